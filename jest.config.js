@@ -1,0 +1,29 @@
+import { readFileSync } from "node:fs";
+
+const { paths } = JSON.parse(readFileSync(new URL("tsconfig.json", import.meta.url), "utf8")).compilerOptions;
+
+export default {
+  roots: ["<rootDir>/test"],
+  testMatch: ["**/*.test.ts"],
+  testPathIgnorePatterns: ["/node_modules/", "/fixtures/"],
+  modulePathIgnorePatterns: ["/fixtures/.*package\\.json$"],
+  // Generous, because many tests start a compiler or a child process. No test measures time with it.
+  testTimeout: 120_000,
+  extensionsToTreatAsEsm: [".ts"],
+  moduleNameMapper: {
+    ...Object.fromEntries(Object.entries(paths).map(([name, [file]]) => [`^${name}$`, `<rootDir>/${file}`])),
+    "^(\\.{1,2}/.*)\\.js$": ["$1.js", "$1.ts"],
+  },
+  transform: {
+    "\\.ts$": [
+      "@swc/jest",
+      {
+        jsc: {
+          target: "es2022",
+          parser: { syntax: "typescript", decorators: true },
+          transform: { decoratorVersion: "2022-03" },
+        },
+      },
+    ],
+  },
+};

@@ -1,0 +1,89 @@
+import type { Json, JsonSchema } from "../arguments/json.js";
+import type { Content } from "../core/content.js";
+import type { ToolDefinition } from "../core/tool-box.js";
+
+/** A tool call as the model made it. */
+export interface ModelCall {
+  /** Never empty: a model makes one up where its provider gives none. */
+  readonly id: string;
+  /** The tool's own name, after any mapping for the provider is undone. */
+  readonly name: string;
+  /** The model's JSON text, or a value where the provider parses it. */
+  readonly args: Json;
+}
+
+/** What the user said. */
+export interface UserMessage {
+  readonly role: "user";
+  readonly text: string;
+}
+
+/** One turn of the model. */
+export interface AssistantMessage {
+  readonly role: "assistant";
+  readonly text: string;
+  readonly calls: readonly ModelCall[];
+  /**
+   * The turn as the provider sent it, with its reasoning and signatures. A model of the same `format` sends it
+   * back unchanged; any other builds the turn from `text` and `calls`.
+   */
+  readonly native?: { readonly format: string; readonly turn: Json };
+}
+
+/** What the model reads in answer to one call. */
+export interface CallAnswer {
+  readonly callId: string;
+  readonly name: string;
+  readonly ok: boolean;
+  readonly text: string;
+  readonly content?: readonly Content[];
+}
+
+/** The answers to all the calls of the turn before it, in their order. */
+export interface ToolMessage {
+  readonly role: "tool";
+  readonly results: readonly CallAnswer[];
+}
+
+/** One entry of a conversation. It is plain JSON. */
+export type Message = UserMessage | AssistantMessage | ToolMessage;
+
+/** Token counts. Input includes cached tokens, and output includes reasoning. */
+export interface Usage {
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+}
+
+/** What an agent asks of a model. */
+export interface ModelRequest {
+  readonly instructions?: string | undefined;
+  readonly messages: readonly Message[];
+  readonly tools: readonly ToolDefinition[];
+  readonly signal?: AbortSignal | undefined;
+  /** If set, the model streams, and passes each piece of its text here. */
+  readonly onText?: ((text: string) => void) | undefined;
+  /**
+   * The schema that the final answer's text must fit, as JSON. `instructions` already say so and the agent
+   * validates the answer, so a model may ignore this.
+   */
+  readonly output?: JsonSchema | undefined;
+}
+
+/** A model's turn, and why it ended. */
+export interface ModelResponse {
+  readonly message: AssistantMessage;
+  /**
+   * `complete`: the turn is whole, with or without calls. `paused`: send it back to let the model go on.
+   * `cut-off` (a token limit), `refused` (a filter or a refusal) and `malformed`: none of its calls may run.
+   */
+  readonly stop: "complete" | "paused" | "cut-off" | "refused" | "malformed";
+  /** The provider's own words for a stop that is not `complete`. */
+  readonly reason?: string | undefined;
+  readonly usage: Usage;
+}
+
+/** A language model that an `Agent` can drive. */
+export interface Model {
+  /** Rejects when the request fails, or when its stream ends before the turn does. */
+  generate(request: ModelRequest): Promise<ModelResponse>;
+}
