@@ -1,0 +1,25 @@
+import type { parseArgs, ParseArgsConfig } from "node:util";
+
+/** A command's flags, as `parseArgs` takes them. */
+export type Flags = NonNullable<ParseArgsConfig["options"]>;
+
+/** The values that were given for `Options`. */
+export type FlagValues<Options extends Flags> = ReturnType<
+  typeof parseArgs<{ options: Options; strict: true; allowPositionals: true }>
+>["values"];
+
+/** One command, such as `toolcrib list`. */
+export interface Command<Options extends Flags = Flags> {
+  /** What `--help` prints. Its first line is `Usage: toolcrib …`. */
+  readonly usage: string;
+  /** Its flags. `--help` is added to them. */
+  readonly options: Options;
+  /** Does the work and gives the exit status. The process ends then, whatever is still open. */
+  run(values: FlagValues<Options>, positionals: string[]): number | Promise<number>;
+}
+
+/** A failure that the user can put right. Its message is printed without a stack, and the status is 1. */
+export class CommandError extends Error {}
+
+/** A wrong command line. Its message is printed with a pointer to `--help`, and the status is 2. */
+export class UsageError extends CommandError {}
