@@ -10,6 +10,10 @@ export interface ModelCall {
   readonly name: string;
   /** The model's JSON text, or a value where the provider parses it. */
   readonly args: Json;
+  /** The name that the model used, when it is not `name`. */
+  readonly calledAs?: string | undefined;
+  /** The tool was sent in a strict form, in which `null` stands for an optional property that is left out. */
+  readonly nullAsAbsent?: boolean | undefined;
 }
 
 /** What the user said. */
