@@ -1,0 +1,102 @@
+// Each answer errs on the safe side: where it cannot tell, two schemas overlap and a schema takes null.
+import { equalJson } from "../arguments/json.js";
+import { mergeSchemas } from "./merge-schemas.js";
+import {
+  acceptsNothing,
+  propertyOf,
+  type SchemaNode,
+  type SchemaTree,
+  valuesOf,
+  without,
+} from "./schema-node.js";
+import { byType } from "./split-types.js";
+
+type Defs = SchemaTree["defs"];
+
+/** How far into two objects the search for a property that tells them apart goes. */
+const MAX_DEPTH = 3;
+
+/** The kinds of value that `node` takes, each with at most one type, and neither a reference nor a union. */
+export function alternativesOf(node: SchemaNode, defs: Defs, open: readonly string[] = []): SchemaNode[] {
+  const { $ref } = node;
+  if ($ref !== undefined) {
+    return open.includes($ref) ? [] : alternativesOf(defs.get($ref) ?? {}, defs, [...open, $ref]);
+  }
+  const members = node.anyOf ?? node.oneOf;
+  if (!members) return byType(node).filter((alternative) => !acceptsNothing(alternative));
+  const base = without(node, node.anyOf ? "anyOf" : "oneOf");
+  return members
+    .flatMap((member) => alternativesOf(member, defs, open))
+    .flatMap((member) => alternativesOf(mergeSchemas(member, base) ?? member, defs, open));
+}
+
+/** Whether `node` accepts `null`. */
+export function takesNull(node: SchemaNode, defs: Defs): boolean {
+  return alternativesOf(node, defs).some(({ type }) => type === undefined || type === "null");
+}
+
+/** What `node` demands of a property, declared or not. */
+function ruleFor(node: SchemaNode, name: string): SchemaNode {
+  const extra = node.patternProperties ? {} : (node.additionalProperties ?? {});
+  return propertyOf(node, name) ?? (extra || { not: {} });
+}
+
+/** Whether a property that `a` requires rules out `b`. */
+function rulesOut(a: SchemaNode, b: SchemaNode, defs: Defs, depth: number): boolean {
+  return (a.required ?? []).some((name) => areDisjoint(ruleFor(a, name), ruleFor(b, name), defs, depth + 1));
+}
+
+/** Whether no value fits both schemas. */
+export function areDisjoint(left: SchemaNode, right: SchemaNode, defs: Defs, depth = 0): boolean {
+  const kindOf = ({ type }: SchemaNode): unknown => (type === "integer" ? "number" : type);
+  const differ = (a: SchemaNode, b: SchemaNode): boolean => {
+    if (a.type === undefined || b.type === undefined) return false;
+    if (kindOf(a) !== kindOf(b)) return true;
+    const [ours, theirs] = [valuesOf(a), valuesOf(b)];
+    if (ours && theirs) return !ours.some((value) => theirs.some((other) => equalJson(value, other)));
+    return depth < MAX_DEPTH && (rulesOut(a, b, defs, depth) || rulesOut(b, a, defs, depth));
+  };
+  const others = alternativesOf(right, defs);
+  return alternativesOf(left, defs).every((a) => others.every((b) => differ(a, b)));
+}
+
+/**
+ * Whether `other` could accept a value of `member` that has `null` for a property left out. In a union of the two
+ * such a value would be valid as it is, so the tool would get the `null`.
+ */
+export function keepsFillerNull(
+  member: SchemaNode,
+  other: SchemaNode,
+  defs: Defs,
+  seen = new Set<string>(),
+): boolean {
+  if (member.$ref !== undefined) {
+    const pair = member.$ref + JSON.stringify(other);
+    if (member.$ref === other.$ref || seen.has(pair)) return false;
+    seen.add(pair);
+  }
+  const itemsOf = (node: SchemaNode): SchemaNode[] => [...(node.prefixItems ?? []), node.items ?? {}];
+  const keeps = (a: SchemaNode, b: SchemaNode): boolean => {
+    if (b.type !== undefined && b.type !== a.type) return false;
+    if (a.type === "array") {
+      return itemsOf(a).some((ours) =>
+        itemsOf(b).some((theirs) => keepsFillerNull(ours, theirs, defs, seen)),
+      );
+    }
+    const properties = Object.entries(a.properties ?? {});
+    const fits =
+      (b.required ?? []).every((name) => propertyOf(a, name)) &&
+      !properties.some(([name]) => acceptsNothing(ruleFor(b, name))) &&
+      !rulesOut(a, b, defs, 0);
+    return (
+      fits &&
+      properties.some(([name, property]) => {
+        const isFilled = !a.required?.includes(name) && !takesNull(property, defs);
+        const rule = ruleFor(b, name);
+        return (isFilled && takesNull(rule, defs)) || keepsFillerNull(property, rule, defs, seen);
+      })
+    );
+  };
+  const others = alternativesOf(other, defs);
+  return alternativesOf(member, defs).some((a) => others.some((b) => keeps(a, b)));
+}

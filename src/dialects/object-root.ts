@@ -1,0 +1,106 @@
+import { invalidSchema } from "./check-keyword.js";
+import { intersection, union } from "./merge-schemas.js";
+import {
+  acceptsNothing,
+  allNodes,
+  mapValues,
+  noteOf,
+  NOTES,
+  propertyOf,
+  type SchemaNode,
+  type SchemaTree,
+  typesOf,
+  withNote,
+  without,
+} from "./schema-node.js";
+
+const BARRED = ["anyOf", "oneOf", "allOf", "enum", "const", "not"];
+
+/** A root that providers take. */
+export interface ObjectRoot extends SchemaTree {
+  /** Whether it lists properties that only some members of a union have. */
+  readonly mixesMembers: boolean;
+}
+
+const takesObjects = (node: SchemaNode): boolean =>
+  !acceptsNothing(node) && (typesOf(node)?.includes("object") ?? true);
+
+/** One object that takes whatever any of `members` takes. */
+function blend(members: readonly SchemaNode[], base: SchemaNode): SchemaNode {
+  const names = Object.keys(
+    Object.assign(Object.create(null), ...members.map((member) => member.properties)),
+  );
+  // A member that is silent on a property of the base takes all that the base takes.
+  const variants = (name: string): SchemaNode[] =>
+    members.some((member) => !propertyOf(member, name)) && propertyOf(base, name)
+      ? [{}]
+      : members.flatMap<SchemaNode>((member) => propertyOf(member, name) ?? []);
+  const extras = members.map((member) => (member.patternProperties ? {} : member.additionalProperties));
+  return {
+    properties: Object.fromEntries(names.map((name) => [name, union(variants(name))])),
+    required: members[0]?.required?.filter((name) => members.every((m) => m.required?.includes(name))) ?? [],
+    ...(extras.every((extra) => extra === false) && { additionalProperties: false }),
+    ...(extras.some(Boolean) && { additionalProperties: {} }),
+  };
+}
+
+/** `node` with the properties of `part` too. */
+function absorb(node: SchemaNode, part: SchemaNode): SchemaNode {
+  const properties = mapValues({ ...node.properties, ...part.properties }, (_, name) =>
+    intersection([node, part].flatMap<SchemaNode>((side) => propertyOf(side, name) ?? [])),
+  );
+  const required = [...new Set([...(node.required ?? []), ...(part.required ?? [])])];
+  const additionalProperties = node.additionalProperties ?? part.additionalProperties;
+  return {
+    ...node,
+    properties,
+    ...(required.length > 0 && { required }),
+    ...(additionalProperties !== undefined && !part.patternProperties && { additionalProperties }),
+  };
+}
+
+/** A member as the root's description shows it: the rest of what it says is already on the properties. */
+function outline(member: SchemaNode, root: SchemaNode): SchemaNode {
+  if (!member.properties) return member;
+  const properties = mapValues(member.properties, (property, name) =>
+    JSON.stringify(property) === JSON.stringify(propertyOf(root, name))
+      ? {}
+      : without(property, "description"),
+  );
+  return { ...without(member, "type"), properties };
+}
+
+/** Gives `tree` a plain object as its root. What that cannot say, such as a union, moves into its description. */
+export function objectRoot({ root, defs }: SchemaTree): ObjectRoot {
+  let mixesMembers = false;
+
+  function flatten(node: SchemaNode, open: readonly string[]): SchemaNode {
+    const { $ref } = node;
+    if ($ref !== undefined) {
+      if (open.includes($ref)) throw invalidSchema("", "the root refers to nothing but itself");
+      return flatten(intersection([without(node, "$ref"), defs.get($ref) ?? {}]), [...open, $ref]);
+    }
+    let flat = without(node, ...BARRED);
+    for (const keyword of BARRED.filter((barred) => barred in node)) {
+      let shown = node[keyword];
+      if (keyword.endsWith("Of")) {
+        const members = (shown as SchemaNode[]).map((member) => flatten(member, open)).filter(takesObjects);
+        if (members.length === 0) return { not: {} };
+        const parts = keyword === "allOf" ? members : [blend(members, flat)];
+        const before = Object.keys(flat.properties ?? {}).length;
+        flat = parts.reduce(absorb, flat);
+        mixesMembers ||= Object.keys(flat.properties ?? {}).length > before;
+        shown = members.map((member) => outline(member, flat));
+        flat = members.flatMap((member) => member[NOTES] ?? []).reduce(withNote, flat);
+      }
+      flat = withNote(flat, noteOf(keyword, shown));
+    }
+    return takesObjects(node) ? flat : { not: {} };
+  }
+
+  const flat = flatten(root, []);
+  if (!takesObjects(flat)) throw invalidSchema("", "the arguments must be an object");
+  const tree = { root: { ...flat, type: "object" }, defs };
+  const used = new Set(allNodes(tree).map((node) => node.$ref));
+  return { ...tree, defs: new Map([...defs].filter(([ref]) => used.has(ref))), mixesMembers };
+}

@@ -1,0 +1,17 @@
+import { copyJson, type JsonSchema } from "../arguments/json.js";
+import { convertSchema } from "./convert-schema.js";
+import { PORTABLE } from "./dialect.js";
+import { SchemaProblem } from "./schema-node.js";
+import type { WireSchema } from "./write-schema.js";
+
+/**
+ * A fresh copy of `parameters` that any provider takes outside strict mode: an object root, references inlined
+ * unless recursive, and `items` on every array. Throws a `TypeError` if the schema is not valid.
+ */
+export function portableSchema(parameters: JsonSchema): WireSchema {
+  const converted = convertSchema(parameters, PORTABLE);
+  if (converted instanceof SchemaProblem) {
+    throw new TypeError(`The schema is not valid at #${converted.pointer}: ${converted.message}.`);
+  }
+  return copyJson(converted.schema);
+}

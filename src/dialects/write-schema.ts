@@ -1,0 +1,99 @@
+import { setOwn } from "../arguments/json.js";
+import type { Dialect } from "./dialect.js";
+import { union } from "./merge-schemas.js";
+import {
+  acceptsAll,
+  acceptsNothing,
+  ANNOTATIONS,
+  AT,
+  LIST_KEYWORDS,
+  MAP_KEYWORDS,
+  mapValues,
+  noteOf,
+  NOTES,
+  SCHEMA_KEYWORDS,
+  type SchemaNode,
+  type SchemaTree,
+  typesOf,
+  without,
+} from "./schema-node.js";
+
+/** A schema as the SDKs type it. */
+export type WireSchema = { type: "object"; [keyword: string]: unknown };
+
+/** Constraints of one node that only its description states. */
+export interface Moved {
+  readonly pointer: string;
+  readonly notes: readonly string[];
+}
+
+const FLAGS = ["uniqueItems", "deprecated", "readOnly", "writeOnly"];
+
+/** Whether a keyword tells a model nothing, so that it needs no place in the description. */
+function saysNothing(keyword: string, value: unknown): boolean {
+  if (keyword === "default") return value === null;
+  if (keyword === "propertyNames") return acceptsAll(without(value as SchemaNode, "type"));
+  return keyword.startsWith("x-") || (value === false && FLAGS.includes(keyword));
+}
+
+/** Says the same, or less, in keywords that the dialect has. */
+function respell(node: SchemaNode, dialect: Dialect): SchemaNode {
+  if (dialect.constAsEnum && "const" in node) {
+    node = { ...without(node, "const"), enum: [node.const as null] };
+  }
+  if (typesOf(node)?.includes("array") && !node.items) {
+    const { prefixItems = [], maxItems = Infinity } = node;
+    // OpenAI wants `items` even where no item can reach it.
+    node = { ...node, items: maxItems > 0 && maxItems <= prefixItems.length ? union(prefixItems) : {} };
+  }
+  const { patternProperties, additionalProperties } = node;
+  if (patternProperties && additionalProperties !== undefined && !dialect.takes("patternProperties", {})) {
+    // Without the patterns, the properties that match them count as additional ones.
+    const rules = [...Object.values(patternProperties), additionalProperties || { not: {} }];
+    node = { ...node, additionalProperties: union(rules) };
+  }
+  return node;
+}
+
+/** Writes `tree` in a dialect. Each keyword that the dialect lacks moves into the description of its node. */
+export function writeSchema(tree: SchemaTree, dialect: Dialect): { schema: WireSchema; moved: Moved[] } {
+  const moved: Moved[] = [];
+
+  function writeValue(keyword: string, value: unknown): unknown {
+    if (keyword === "additionalProperties" && value && Object.keys(value).length === 0) return true;
+    if (SCHEMA_KEYWORDS.includes(keyword)) return value && write(value as SchemaNode);
+    if (LIST_KEYWORDS.includes(keyword)) return (value as SchemaNode[]).map(write);
+    return MAP_KEYWORDS.includes(keyword) ? mapValues(value as Record<string, SchemaNode>, write) : value;
+  }
+
+  function write(source: SchemaNode): Record<string, unknown> {
+    const node = respell(source, dialect);
+    const written: Record<string, unknown> = {};
+    const constraints = [...(node[NOTES] ?? [])];
+    const remarks: string[] = [];
+    for (const [keyword, value] of Object.entries(node)) {
+      if (keyword === "description" || dialect.takes(keyword, value)) {
+        setOwn(written, keyword, writeValue(keyword, value));
+      } else if (keyword === "not" && acceptsNothing(node)) constraints.push("no value is allowed here");
+      else if (saysNothing(keyword, value)) continue;
+      else (ANNOTATIONS.includes(keyword) ? remarks : constraints).push(noteOf(keyword, value));
+    }
+    if (constraints.length > 0) moved.push({ pointer: node[AT] ?? "", notes: constraints });
+    const notes = [...constraints, ...remarks].join("; ");
+    if (notes) written.description = `${node.description ?? ""} (${notes})`.trimStart();
+    const { $ref, ...beside } = written;
+    return dialect.bareRefs && $ref && Object.keys(beside).length > 0
+      ? { ...beside, anyOf: [{ $ref }] }
+      : written;
+  }
+
+  // OpenAI refuses a root without `properties`.
+  const root = write({ ...tree.root, properties: tree.root.properties ?? {} });
+  const defs = [...tree.defs].map(([ref, def]) => [ref.slice(ref.lastIndexOf("/") + 1), write(def)] as const);
+  const schema = {
+    ...root,
+    type: "object" as const,
+    ...(defs.length > 0 && { $defs: Object.fromEntries(defs) }),
+  };
+  return { schema, moved };
+}
