@@ -1,0 +1,38 @@
+import standalone from "ajv/dist/standalone/index.js";
+import { cached } from "../src/arguments/cached.js";
+import { compileInto, createAjv, prepare } from "../src/arguments/compile.js";
+import type { JsonSchema } from "../src/arguments/json.js";
+
+// Node gives an ES module the whole `module.exports` of a CommonJS one, and bundlers give its `default`.
+const standaloneCode = standalone.default ?? standalone;
+
+/**
+ * The validators of a generated file, as plain JavaScript that needs `runtime` in scope. `names[i]` is a hoisted
+ * function that validates `schemas[i]`. The code depends on the schemas alone, so it is the same on every run.
+ */
+export function precompile(schemas: readonly JsonSchema[]): { names: string[]; code: string } {
+  const ajv = createAjv({ source: true, esm: true, lines: true });
+  const keys: Record<string, string> = {};
+  const nameByRules = new Map<string, string>();
+  const extras: string[] = [];
+
+  const names = schemas.map((schema) => {
+    const prepared = prepare(schema);
+    return cached(nameByRules, JSON.stringify(prepared.schema), () => {
+      const key = `root${nameByRules.size}`;
+      const compiled = String(compileInto(ajv, prepared, (keys[key] = key)).source?.validateName);
+      const name = prepared.remembers ? key : compiled;
+      if (prepared.remembers) extras.push(`function ${name}(data){return ${compiled}.call([], data);}`);
+      if (prepared.formats.size > 0) extras.push(`${name}.formats = runtime.formats;`);
+      return name;
+    });
+  });
+
+  // ajv escapes line breaks in strings, so each line is one of its statements and never a user's text.
+  const code = standaloneCode(ajv, keys)
+    .split("\n")
+    .filter((line) => line !== '"use strict";' && !line.startsWith("export const "))
+    .map((line) => (line.startsWith("function ") ? `\n${line}` : line))
+    .join("");
+  return { names, code: [code.trim(), ...extras].join("\n") };
+}

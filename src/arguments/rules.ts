@@ -1,0 +1,98 @@
+/** A draft 2020-12 schema whose references all point into its own root. */
+export type Schema = boolean | Rules;
+
+/** The keywords of a schema that bear on validation. */
+export interface Rules {
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+  type?: string | string[];
+  enum?: unknown[];
+  const?: unknown;
+  default?: unknown;
+  allOf?: Schema[];
+  anyOf?: Schema[];
+  oneOf?: Schema[];
+  not?: Schema;
+  if?: Schema;
+  then?: Schema;
+  else?: Schema;
+  minimum?: number;
+  maximum?: number;
+  exclusiveMinimum?: number;
+  exclusiveMaximum?: number;
+  multipleOf?: number;
+  minLength?: number;
+  maxLength?: number;
+  pattern?: string;
+  format?: string;
+  prefixItems?: Schema[];
+  items?: Schema;
+  unevaluatedItems?: Schema;
+  contains?: Schema;
+  minContains?: number;
+  maxContains?: number;
+  minItems?: number;
+  maxItems?: number;
+  uniqueItems?: boolean;
+  properties?: Record<string, Schema>;
+  patternProperties?: Record<string, Schema>;
+  additionalProperties?: Schema;
+  unevaluatedProperties?: Schema;
+  propertyNames?: Schema;
+  required?: string[];
+  dependentRequired?: Record<string, string[]>;
+  dependentSchemas?: Record<string, Schema>;
+  minProperties?: number;
+  maxProperties?: number;
+}
+
+/** The JSON types. An integer is a `number` here. */
+export type Kind = "null" | "boolean" | "number" | "string" | "array" | "object";
+
+export function kindOf(value: unknown): Kind {
+  return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as Kind);
+}
+
+/** Whether the `type` keyword, if there is one, lists `type`. */
+export function allowsType(rules: Rules, type: string): boolean {
+  return (
+    rules.type === undefined ||
+    rules.type === type ||
+    (Array.isArray(rules.type) && rules.type.includes(type))
+  );
+}
+
+/** The values that `const` or `enum` allows. */
+export function ownLiterals(rules: Rules): unknown[] | undefined {
+  return rules.const === undefined ? rules.enum : [rules.const];
+}
+
+/** The schema that `properties` gives for `key`. */
+export function declared(rules: Rules, key: string): Schema | undefined {
+  return rules.properties && Object.hasOwn(rules.properties, key) ? rules.properties[key] : undefined;
+}
+
+/** The schema for the item at `index`. */
+export function itemSchema(rules: Rules, index: number): Schema | undefined {
+  return rules.prefixItems?.[index] ?? rules.items;
+}
+
+/** Compiles a `pattern`. Real schemas hold escapes such as `\-` that only the older syntax takes. */
+export function regExpOf(pattern: string): RegExp {
+  try {
+    return new RegExp(pattern, "u");
+  } catch {
+    return new RegExp(pattern);
+  }
+}
+
+/** The value that a JSON Pointer leads to. */
+export function atPointer(root: unknown, pointer: string): unknown {
+  let node = root;
+  for (const token of pointer.split("/").slice(1)) {
+    const key = token.replaceAll("~1", "/").replaceAll("~0", "~");
+    if (typeof node !== "object" || node === null || !Object.hasOwn(node, key)) return undefined;
+    node = (node as Record<string, unknown>)[key];
+  }
+  return node;
+}

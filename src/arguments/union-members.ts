@@ -1,0 +1,95 @@
+// Works out which members of a union a model had in mind for a value that fits none.
+import { isObject } from "./json.js";
+import type { Judge } from "./judge.js";
+import { declared, kindOf, type Schema } from "./rules.js";
+import { forbidsAll, unionsOf, type SchemaGraph } from "./schema-graph.js";
+import { fold } from "./spelling.js";
+
+/** The members that take the value's kind, with unions inside the union opened up. */
+export function membersOfKind(graph: SchemaGraph, members: readonly Schema[], value: unknown): Schema[] {
+  const kind = kindOf(value);
+  const open = new Set(members);
+  const found: Schema[] = [];
+  for (const member of open) {
+    if (!graph.takes(member, kind)) continue;
+    const parts = graph.parts(member);
+    const inner = parts.flatMap(unionsOf);
+    const onlyUnion =
+      inner.length === 1 && parts.every((part) => !part.properties && !part.required && !part.items);
+    if (onlyUnion) inner[0]?.forEach((schema) => open.add(schema));
+    else found.push(member);
+  }
+  return found;
+}
+
+/** The values that a member allows for `key`, if it allows only listed ones. */
+export function tagValues(graph: SchemaGraph, member: Schema, key: string): unknown[] | undefined {
+  for (const part of graph.parts(member)) {
+    const schema = declared(part, key);
+    if (schema === undefined || graph.takes(schema, "string") || graph.takes(schema, "number")) continue;
+    const values = graph.literals(schema);
+    if (values.length > 0 && !graph.takes(schema, "object") && !graph.takes(schema, "array")) return values;
+  }
+  return undefined;
+}
+
+/** The keys that tell members apart: two or more of them list values for it, and not the same ones. */
+export function tagKeys(graph: SchemaGraph, members: readonly Schema[]): string[] {
+  return [...new Set(members.flatMap((member) => declaredKeys(graph, member)))].filter((key) => {
+    const lists = members
+      .map((member) => tagValues(graph, member, key))
+      .filter((values) => values !== undefined);
+    return lists.some((values) => String(values) !== String(lists[0]));
+  });
+}
+
+/** The members that the value's tags do not rule out. A tag that no member knows rules out nothing. */
+export function membersByTag(
+  graph: SchemaGraph,
+  members: readonly Schema[],
+  value: unknown,
+): readonly Schema[] {
+  if (!isObject(value) || members.length < 2) return members;
+  let left = members;
+  for (const key of Object.keys(value)) {
+    const tag = value[key];
+    if (typeof tag === "object") continue;
+    const lists = left.map((member) => tagValues(graph, member, key));
+    if (lists.some((values) => values?.includes(tag)))
+      left = left.filter((_, at) => lists[at]?.includes(tag) ?? true);
+  }
+  return left;
+}
+
+/** The member that the value comes closest to; the first of equals. */
+export function closestMember(judge: Judge, members: readonly Schema[], value: unknown): Schema | undefined {
+  if (members.length < 2) return members[0];
+  const scores = members.map((member) => closeness(judge, member, value));
+  return members[scores.indexOf(Math.max(...scores))];
+}
+
+/** The property names that a schema declares, through `$ref` and `allOf`. */
+export function declaredKeys(graph: SchemaGraph, schema: Schema): string[] {
+  return graph
+    .parts(schema)
+    .flatMap((part) => Object.entries(part.properties ?? {}))
+    .flatMap(([key, property]) => (forbidsAll(property) ? [] : [key]));
+}
+
+function closeness(judge: Judge, member: Schema, value: unknown): number {
+  if (typeof value !== "object" || value === null) return 0;
+  const { graph } = judge;
+  const parts = graph.parts(member);
+  const known = new Set(declaredKeys(graph, member).map(fold));
+  let score = 0;
+  for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
+    const schemas = parts.flatMap((part) => judge.childSchemas(part, value, key));
+    if (typeof key === "string" && known.has(fold(key))) score += 4;
+    if (schemas.length === 0) continue;
+    if (schemas.every((schema) => judge.accepts(schema, child))) score += 2;
+    else if (schemas.every((schema) => graph.takes(schema, kindOf(child)))) score += 1;
+  }
+  return (
+    score - parts.flatMap((part) => part.required ?? []).filter((key) => !Object.hasOwn(value, key)).length
+  );
+}
