@@ -1,0 +1,100 @@
+import { cached } from "../arguments/cached.js";
+import { isObject } from "../arguments/json.js";
+import { isStandardSchema } from "../arguments/standard-schema.js";
+import { FixedBox } from "./fixed-box.js";
+import { argumentsSourceOf, inputSourceOf } from "./input-source.js";
+import { ownerName } from "./own-box.js";
+import type { CallOptions } from "./policy.js";
+import { Input, type Runnable } from "./runnable.js";
+import type { ToolDefinition } from "./tool-box.js";
+import { messageOf, ToolError } from "./tool-error.js";
+import { checkToolOptions, definitionOf } from "./tool-options.js";
+import type { ToolResult } from "./tool-result.js";
+import type { Tool, ToolOptions } from "./tool.js";
+
+/** One tool behind the dispatcher. */
+export interface ToolHandle<Out = unknown> {
+  readonly name: string;
+  readonly definition: ToolDefinition;
+  /** Runs the tool on the model's JSON text, or on a value already parsed. It never rejects. */
+  call(args?: unknown, options?: CallOptions): Promise<ToolResult<Out>>;
+}
+
+/** The `value` of a result, for a tool that returns `Out`. */
+export type ValueOf<Out> = Out extends {
+  readonly ok: true;
+  readonly repairs: readonly unknown[];
+  readonly value: infer T;
+}
+  ? T
+  : Exclude<Out, { readonly ok: false; readonly error: ToolError }>;
+
+const boxes = /* @__PURE__ */ new WeakMap<object, FixedBox>();
+
+/** Checks a hand-written tool and infers its types. Its schema is compiled on the first call. */
+export function defineTool<In = Record<string, unknown>, Out = unknown>(
+  tool: Tool<In, Out>,
+): Tool<In, Out> & ToolHandle<ValueOf<Out>> {
+  const box = boxOfTool(tool as Tool);
+  const { name, description, parameters, output } = tool;
+  const defined = {
+    ...tool,
+    ...boundOptions(tool as Tool),
+    ...{ name, description, parameters, ...(output && { output }) },
+    execute: tool.execute.bind(tool),
+    definition: box.definitions()[0],
+    call: (args?: unknown, options?: CallOptions) => box.call(name, args, options),
+  };
+  boxes.set(defined, box);
+  return defined as Tool<In, Out> & ToolHandle<ValueOf<Out>>;
+}
+
+/** The box that holds just this tool. Throws if the tool lacks a part. */
+export function boxOfTool(tool: Tool): FixedBox {
+  if (!isObject(tool as unknown) || typeof tool.name !== "string" || tool.name === "") {
+    throw new ToolError("invalid-definition", "A tool needs a `name`: give it a string that is not empty.");
+  }
+  return cached(
+    boxes,
+    tool,
+    () => new FixedBox(ownerName(tool, `the tool \`${tool.name}\``), [runnableOf(tool)]),
+  );
+}
+
+function runnableOf(tool: Tool): Runnable {
+  const { name, description, output } = tool;
+  const refuse = (problem: string, cause?: unknown): never => {
+    throw new ToolError("invalid-definition", `Tool \`${name}\`: ${problem}.`, { cause });
+  };
+  if (typeof description !== "string")
+    refuse("`description` must be a string that tells the model what it does");
+  if (typeof tool.execute !== "function") refuse("`execute` must be a function");
+  if (output !== undefined && (!isObject(output) || isStandardSchema(output)))
+    refuse("`output` must be a JSON Schema object");
+  checkToolOptions(tool as ToolOptions, `Tool \`${name}\``);
+  try {
+    const source = argumentsSourceOf(inputSourceOf(tool.parameters));
+    const options = boundOptions(tool);
+    return {
+      definition: definitionOf({ name, description, parameters: source.parameters, output }, options),
+      input: new Input(name, source),
+      options,
+      bind: (value, context) => [value, context],
+      invoke: (params) => tool.execute(...(params as Parameters<Tool["execute"]>)),
+    };
+  } catch (cause) {
+    if (cause instanceof ToolError) throw cause;
+    return refuse(`\`parameters\` cannot be used: ${messageOf(cause)}`, cause);
+  }
+}
+
+/** A class keeps its methods on the prototype, where a spread would lose them, `needsApproval` among them. */
+function boundOptions(tool: Tool): ToolOptions {
+  const entries = (["annotations", "timeoutMs", "needsApproval", "toText", "display"] as const).flatMap(
+    (key) => {
+      const value: unknown = tool[key];
+      return value === undefined ? [] : [[key, typeof value === "function" ? value.bind(tool) : value]];
+    },
+  );
+  return Object.fromEntries(entries) as ToolOptions;
+}

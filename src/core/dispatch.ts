@@ -1,0 +1,126 @@
+// The one path of every call:
+// text or object → parse → validate → (repair → validate) → middleware → approval → bind → method → result
+import { feedback } from "../arguments/feedback.js";
+import type { Issue } from "../arguments/issue.js";
+import { head, shorten } from "../arguments/preview.js";
+import type { Accepted, Reader, Reading } from "../arguments/reader.js";
+import { onAbort } from "./abort.js";
+import { approveAndExecute, toolCallOf } from "./approval.js";
+import { nameForModel, repairModeOf } from "./call-options.js";
+import { execute } from "./execute.js";
+import { aborted, thrownBy, unavailable } from "./failures.js";
+import type { CallOptions, Middleware } from "./policy.js";
+import type { Runnable } from "./runnable.js";
+import { asToolResult, failed, revised, type ToolResult } from "./tool-result.js";
+
+const DEFAULT_MAX_RESULT_CHARS = 100_000;
+const CUT_NOTICE = "\n[The result was cut here";
+const NO_OPTIONS: CallOptions = {};
+
+type Outcome = ToolResult | Promise<ToolResult>;
+
+/** Runs one call. It resolves exactly once, and never rejects. */
+export function dispatch(tool: Runnable, args: unknown, given: CallOptions | undefined): Promise<ToolResult> {
+  const options = given ?? NO_OPTIONS;
+  const { signal } = options;
+  if (!signal) return answer(tool, args, options);
+  const { name } = tool.definition;
+  if (signal.aborted) return Promise.resolve(aborted(name, signal));
+  // An abort also ends the wait for middleware or for an approver.
+  return new Promise<ToolResult>((resolve) => {
+    const finish = (result: ToolResult): void => {
+      stopWaiting();
+      resolve(result);
+    };
+    const stopWaiting = onAbort(signal, () => finish(aborted(name, signal)));
+    void answer(tool, args, options).then(finish);
+  }).catch((thrown: unknown) => thrownBy(name, thrown, options));
+}
+
+/** Each `await` costs about as much as a small validation, so a step is awaited only if it has to be. */
+async function answer(tool: Runnable, args: unknown, options: CallOptions): Promise<ToolResult> {
+  const { name } = tool.definition;
+  let reader: Reader;
+  try {
+    reader = tool.input.reader ?? tool.input.loadNow() ?? (await tool.input.load());
+  } catch (broken) {
+    return unavailable(name, broken, options);
+  }
+  let result: ToolResult;
+  try {
+    const pending = reader.read(args, { repair: repairModeOf(options), limits: options.limits });
+    const reading = pending instanceof Promise ? await pending : pending;
+    if (!reading.ok) return invalid(tool, reading.issues, options);
+    const outcome = options.middleware?.length
+      ? through(options.middleware, tool, reader, reading, options)
+      : run(tool, reading, options);
+    result = outcome instanceof Promise ? await outcome : outcome;
+  } catch (thrown) {
+    result = thrownBy(name, thrown, options);
+  }
+  const limit = options.maxResultChars ?? DEFAULT_MAX_RESULT_CHARS;
+  return result.text.length > limit ? cut(result, limit) : result;
+}
+
+function run(tool: Runnable, reading: Accepted, options: CallOptions): Outcome {
+  const mayNeedApproval = tool.options.needsApproval || options.needsApproval;
+  return mayNeedApproval ? approveAndExecute(tool, reading, options) : execute(tool, reading, options);
+}
+
+async function through(
+  chain: readonly Middleware[],
+  tool: Runnable,
+  reader: Reader,
+  reading: Accepted,
+  options: CallOptions,
+): Promise<ToolResult> {
+  const { name } = tool.definition;
+  const [middleware, ...rest] = chain;
+  try {
+    if (!middleware) return await run(tool, reading, options);
+    const call = toolCallOf(tool, reading.json, options);
+    const next = async (changed: Pick<typeof call, "args"> = call): Promise<ToolResult> => {
+      if (options.signal?.aborted) return aborted(name, options.signal);
+      let again: Reading;
+      try {
+        // Always read again: the arguments may have been changed in place, and the copy cannot be changed later.
+        again = await reader.read(changed.args, {
+          repair: false,
+          limits: options.limits,
+          isValue: true,
+          isExact: true,
+        });
+      } catch (thrown) {
+        return thrownBy(name, thrown, options);
+      }
+      if (!again.ok) return invalid(tool, again.issues, options);
+      return through(rest, tool, reader, { ...again, repairs: reading.repairs }, options);
+    };
+    return asToolResult(await middleware(call, next), "Middleware");
+  } catch (thrown) {
+    return thrownBy(name, thrown, options);
+  }
+}
+
+function invalid(
+  { definition: { name } }: Runnable,
+  all: readonly Issue[],
+  options: CallOptions,
+): ToolResult {
+  const { text, issues } = feedback(
+    `Invalid arguments for ${shorten(nameForModel(options, name), 128)}:`,
+    all,
+  );
+  return failed(name, "invalid-arguments", text, { issues });
+}
+
+function cut(result: ToolResult, limit: number): ToolResult {
+  // Our own sentences are short, and a model needs them whole.
+  if (!result.ok && result.error.kind !== "llm" && result.text.length <= 2000) return result;
+  // A dispatcher behind a hand-written box may have cut it already.
+  if (result.text.includes(CUT_NOTICE, limit - 1) && result.text.length < limit + 100) return result;
+  const kept = head(result.text, limit);
+  return revised(result, {
+    text: `${kept}${CUT_NOTICE}: truncated to ${kept.length} of ${result.text.length} characters.]`,
+  });
+}

@@ -1,0 +1,56 @@
+// The failures that several steps of a call can end in.
+import { shorten } from "../arguments/preview.js";
+import { LLMError } from "./llm-error.js";
+import type { Policy } from "./policy.js";
+import { messageOf, ToolError } from "./tool-error.js";
+import { failed, type ToolFailure } from "./tool-result.js";
+
+/** Hands a fault that the model is not shown to `onError`, and returns the failure. */
+export function reported(failure: ToolFailure, { onError }: Policy): ToolFailure {
+  const { name, error } = failure;
+  try {
+    // A callback that fails, at once or later, must not take the call down with it.
+    if (onError) Promise.resolve(onError(error.cause, { name, error })).catch(() => undefined);
+    else console.error("toolcrib: tool %s failed:", JSON.stringify(name), error.cause);
+  } catch {
+    // As above.
+  }
+  return failure;
+}
+
+/** The failure for whatever a tool, or code around it, threw. */
+export function thrownBy(name: string, cause: unknown, policy: Policy): ToolFailure {
+  if (isLlmError(cause)) return failed(name, "llm", messageOf(cause), { cause });
+  const detail = policy.exposeErrors ? `: ${messageOf(cause)}` : "";
+  return reported(failed(name, "execution", `Tool execution failed${detail}`, { cause }), policy);
+}
+
+/** The failure for a tool, or a list of tools, that the developer must mend. */
+export function unavailable(name: string, cause: unknown, policy: Policy): ToolFailure {
+  const kind =
+    cause instanceof ToolError && cause.kind === "definitions-not-ready" ? cause.kind : "invalid-definition";
+  return reported(
+    failed(name, kind, `Tool '${shorten(String(name), 200)}' is unavailable.`, { cause }),
+    policy,
+  );
+}
+
+export function aborted(name: string, signal: AbortSignal): ToolFailure {
+  return failed(
+    name,
+    "aborted",
+    "The call was aborted; if the tool had started, its work may still have happened.",
+    {
+      cause: signal.reason,
+    },
+  );
+}
+
+function isLlmError(thrown: unknown): boolean {
+  try {
+    return thrown instanceof LLMError;
+  } catch {
+    // A revoked proxy throws on any question.
+    return false;
+  }
+}

@@ -1,0 +1,139 @@
+import { copyJson, equalJson, isObject } from "../arguments/json.js";
+import { dispatch } from "./dispatch.js";
+import { unavailable } from "./failures.js";
+import { argumentsSourceOf, inputSourceOf } from "./input-source.js";
+import { notFound } from "./not-found.js";
+import { OwnBox, ownerName, sameItems } from "./own-box.js";
+import type { CallOptions } from "./policy.js";
+import { Input, type Runnable } from "./runnable.js";
+import type { Display, ToolBox, ToolDefinition } from "./tool-box.js";
+import { messageOf, ToolError } from "./tool-error.js";
+import { asToolResult, type ToolResult } from "./tool-result.js";
+import type { ToolContext } from "./tool.js";
+
+interface GuardSettings {
+  /** `false` leaves defaults to the box, as for a remote server. */
+  readonly fillDefaults?: boolean;
+  /** What to call the box in a message to the developer. */
+  readonly owner?: string;
+}
+
+/** Puts the dispatcher in front of a hand-written box, so that its `call` gets parsed, valid, approved arguments. */
+export function guard(box: ToolBox, settings: GuardSettings = {}): ToolBox {
+  return new GuardedBox(box, settings);
+}
+
+class GuardedBox extends OwnBox {
+  readonly #box: ToolBox;
+  readonly #fillsDefaults: boolean;
+  #list: readonly ToolDefinition[] = [];
+  #byName = new Map<string, ToolDefinition>();
+  readonly #inputs = new Map<string, { parameters: unknown; input: Input }>();
+
+  constructor(box: ToolBox, { fillDefaults = true, owner = ownerName(box) }: GuardSettings) {
+    super({ owner, isFixed: false });
+    this.#box = box;
+    this.#fillsDefaults = fillDefaults;
+  }
+
+  /** The box is asked every time, since it may change its list without a word. */
+  definitions(): readonly ToolDefinition[] {
+    const list = this.#box.definitions();
+    if (!Array.isArray(list) || !sameItems(list, this.#list)) {
+      if (
+        !Array.isArray(list) ||
+        !list.every((one) => isObject(one) && typeof one.name === "string" && one.name !== "")
+      ) {
+        throw new ToolError(
+          "invalid-definition",
+          `definitions() of ${ownerName(this.#box)} must return an array of definitions, each with a name.`,
+        );
+      }
+      this.#list = Object.freeze([...list]);
+      this.#byName = new Map(this.#list.toReversed().map((definition) => [definition.name, definition]));
+      for (const name of this.#inputs.keys()) if (!this.#byName.has(name)) this.#inputs.delete(name);
+    }
+    return this.#list;
+  }
+
+  call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult> {
+    try {
+      const list = this.definitions();
+      const definition = this.#byName.get(name);
+      if (!definition)
+        return Promise.resolve(
+          notFound(
+            name,
+            list.map((one) => one.name),
+          ),
+        );
+      return dispatch(this.#runnableOf(definition), args, options);
+    } catch (cause) {
+      return Promise.resolve(unavailable(name, cause, options ?? {}));
+    }
+  }
+
+  onChange(listener: () => void): () => void {
+    return this.#box.onChange?.(listener) ?? (() => undefined);
+  }
+
+  display(name: string): Display | undefined {
+    return this.#box.display?.(name);
+  }
+
+  #runnableOf(definition: ToolDefinition): Runnable {
+    const { name } = definition;
+    return {
+      definition,
+      input: this.#inputOf(definition),
+      options: {},
+      bind: (value, context) => [value, context],
+      invoke: async ([args, context], options, approved) => {
+        const inner = innerOptions(name, context as ToolContext, options, approved);
+        return asToolResult(await this.#box.call(name, args, inner), `call() of ${ownerName(this.#box)}`);
+      },
+    };
+  }
+
+  /** A box may build its definitions anew each time; an equal schema is not compiled again. */
+  #inputOf({ name, parameters }: ToolDefinition): Input {
+    const known = this.#inputs.get(name);
+    if (known && equalJson(known.parameters, parameters)) return known.input;
+    try {
+      const source = argumentsSourceOf(inputSourceOf(parameters));
+      const input = new Input(name, { ...source, fillsDefaults: this.#fillsDefaults });
+      this.#inputs.set(name, { parameters, input });
+      return input;
+    } catch (cause) {
+      throw new ToolError(
+        "invalid-definition",
+        `The schema of tool \`${name}\` cannot be used: ${messageOf(cause)}.`,
+        { cause },
+      );
+    }
+  }
+}
+
+/**
+ * The box may hand the call on to another dispatcher. That one must not run the middleware again or ask twice
+ * about the same call, but a tool there that needs approval must still reach the approver.
+ */
+function innerOptions(
+  name: string,
+  context: ToolContext,
+  options: CallOptions,
+  approved: unknown,
+): CallOptions {
+  const { middleware: _middleware, needsApproval: _needsApproval, approve, onProgress, ...rest } = options;
+  const agreed = approved === undefined ? undefined : copyJson(approved);
+  return {
+    ...rest,
+    signal: context.signal,
+    ...(onProgress && {
+      onProgress: ({ progress, total, message }) => context.progress(progress, total, message),
+    }),
+    ...(approve && {
+      approve: (call) => (call.name === name && equalJson(call.args, agreed)) || approve(call),
+    }),
+  };
+}

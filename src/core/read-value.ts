@@ -1,0 +1,36 @@
+import { feedback } from "../arguments/feedback.js";
+import type { Issue } from "../arguments/issue.js";
+import type { JsonSchema } from "../arguments/json.js";
+import { createReader, type Reader } from "../arguments/reader.js";
+import { inputSourceOf } from "./input-source.js";
+import type { Policy } from "./policy.js";
+import type { StandardSchema } from "./tool.js";
+
+/** Reads a model's JSON against a schema whose root may be of any type. */
+export interface SchemaReader<T> {
+  readonly jsonSchema: JsonSchema;
+  /** Compiles the schema, and rejects if it is broken. `read` does this when it has to. */
+  ready(): Promise<unknown>;
+  /** A string is JSON text. */
+  read(
+    input: unknown,
+    policy?: Pick<Policy, "repair" | "limits">,
+  ): Promise<{ ok: true; value: T } | { ok: false; text: string; issues: readonly Issue[] }>;
+}
+
+/** The parsing, validation, repair and conversion of a tool's arguments, for a value that goes to no tool. */
+export function schemaReader<T = unknown>(schema: JsonSchema | StandardSchema<T>): SchemaReader<T> {
+  const source = inputSourceOf(schema);
+  let reader: Reader | Promise<Reader> | undefined;
+  const ready = async (): Promise<Reader> => (reader ??= createReader(source));
+  return {
+    jsonSchema: source.parameters,
+    ready,
+    async read(input, { repair = true, limits } = {}) {
+      const reading = await (await ready()).read(input, { repair, limits });
+      return reading.ok
+        ? { ok: true, value: reading.value as T }
+        : { ok: false, ...feedback("Invalid answer:", reading.issues) };
+    },
+  };
+}
