@@ -1,0 +1,65 @@
+import type { FunctionSchema } from "../src/arguments/generated-format.js";
+import type { ToolHandle, ValueOf } from "../src/core/define-tool.js";
+import { unavailable } from "../src/core/failures.js";
+import { FixedBox } from "../src/core/fixed-box.js";
+import { TOOLBOX } from "../src/core/own-box.js";
+import type { CallOptions } from "../src/core/policy.js";
+import type { ToolDefinition } from "../src/core/tool-box.js";
+import { checkToolOptions } from "../src/core/tool-options.js";
+import type { ToolOptions } from "../src/core/tool.js";
+import { checkParameterOrder, generatedOrThrow, runnableOf } from "./generated-tool.js";
+
+type Fn = (...params: unknown[]) => unknown;
+
+/** Makes a plain function a tool. `toolcrib generate` rewrites this to `functionTool(schemas.name, fn)`. */
+export function functionTool<Params extends unknown[], Out>(
+  fn: (...params: Params) => Out,
+  options?: ToolOptions<NoInfer<Params>, NoInfer<Awaited<Out>>>,
+): ToolHandle<ValueOf<Awaited<Out>>>;
+/** Makes a plain function a tool, linked to the schema that `toolcrib generate` wrote for it. */
+export function functionTool<Count extends number, Params extends unknown[], Out>(
+  schema: FunctionSchema<Count>,
+  fn: ((...params: Params) => Out) &
+    (Required<Params>["length"] extends Count
+      ? unknown
+      : "The parameters changed. Run `npx toolcrib generate`"),
+  options?: ToolOptions<NoInfer<Params>, NoInfer<Awaited<Out>>>,
+): ToolHandle<ValueOf<Awaited<Out>>>;
+export function functionTool(...given: unknown[]): ToolHandle {
+  const [schema, fn, options = {}] = (typeof given[0] === "function" ? [undefined, ...given] : given) as [
+    FunctionSchema?,
+    Fn?,
+    ToolOptions?,
+  ];
+  if (typeof fn !== "function") throw new TypeError("functionTool needs a function.");
+  checkToolOptions(options, "functionTool");
+  const name = options.name ?? schema?.name ?? fn.name;
+  const owner = `the function \`${name}\``;
+  let made: FixedBox | undefined;
+
+  // Missing schemas fail on registration and not here, so that the module can still be imported.
+  function box(): FixedBox {
+    if (made) return made;
+    const generated = generatedOrThrow(schema, owner);
+    checkParameterOrder(generated, fn, owner);
+    return (made = new FixedBox(owner, [
+      { ...runnableOf(generated, options), invoke: (params) => fn?.(...params) },
+    ]));
+  }
+
+  const handle = {
+    name,
+    get definition(): ToolDefinition {
+      return box().definitions()[0] as ToolDefinition;
+    },
+    call(args?: unknown, callOptions?: CallOptions): ReturnType<ToolHandle["call"]> {
+      try {
+        return box().call(name, args, callOptions);
+      } catch (cause) {
+        return Promise.resolve(unavailable(name, cause, callOptions ?? {}));
+      }
+    },
+  };
+  // Not enumerable: `{ ...handle, needsApproval: true }` must be refused, not run without its new option.
+  return Object.defineProperty(handle, TOOLBOX, { value: box });
+}

@@ -1,0 +1,5 @@
+/**
+ * A whole number.
+ * @integer
+ */
+export type Int = number;
