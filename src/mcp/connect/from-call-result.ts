@@ -1,0 +1,54 @@
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
+import { placeholderOf, type Content } from "../../core/content.js";
+import { ToolResult } from "../../core/tool-result.js";
+
+/** A block as text for the model, or as media. */
+function readBlock(block: ContentBlock): string | Content {
+  switch (block.type) {
+    case "text":
+      return block.text;
+    case "image":
+    case "audio":
+      return { type: block.type, data: block.data, mimeType: block.mimeType };
+    case "resource_link": {
+      const { title = block.name, uri, mimeType, description } = block;
+      return `Resource ${title}: ${uri}${mimeType ? ` (${mimeType})` : ""}${description ? `\n${description}` : ""}`;
+    }
+    case "resource": {
+      const { resource } = block;
+      if ("text" in resource) return `Resource ${resource.uri}:\n${resource.text}`;
+      const { uri, blob: data, mimeType = "application/octet-stream" } = resource;
+      const type = mimeType.startsWith("image/")
+        ? "image"
+        : mimeType.startsWith("audio/")
+          ? "audio"
+          : "document";
+      return { type, data, mimeType, uri };
+    }
+  }
+}
+
+/** A server's result as one of ours. Its `value` is the structured content, or else the text. */
+export function fromCallResult(
+  name: string,
+  result: CallToolResult,
+  redact: (text: string) => string,
+): ToolResult {
+  const parts = result.content.map(readBlock);
+  const texts = parts.filter((part) => typeof part === "string");
+  const content = parts.filter((part) => typeof part !== "string");
+  const { structuredContent } = result;
+  if (
+    structuredContent !== undefined &&
+    !result.content.some((block) => block.type === "text" && block.text)
+  ) {
+    texts.unshift(JSON.stringify(structuredContent));
+  }
+  const text = texts.filter(Boolean).join("\n") || content.map(placeholderOf).join("\n");
+  if (result.isError) {
+    // The server wrote this for the model, as a tool of ours does with an LLMError.
+    return ToolResult.failure(name, redact(text) || "The tool failed, and gave no reason");
+  }
+  const value = structuredContent === undefined ? text : structuredContent;
+  return ToolResult.success(name, value, { text, content });
+}

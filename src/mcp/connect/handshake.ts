@@ -1,0 +1,101 @@
+import type * as Sdk from "@modelcontextprotocol/client";
+import { MAX_DELAY_MS } from "../wait.js";
+import { answeredCode, explain } from "./explain.js";
+import type { Link } from "./link.js";
+import type { ConnectOptions } from "./options.js";
+
+const MODERN = "2026-07-28";
+const DEFAULT_TIMEOUT_MS = 30_000;
+/** Some older servers on stdio ignore a request that they do not know. After this long, silence means "older". */
+const PROBE_MS = 3000;
+/** A bound on a server whose pages never end. */
+const MAX_PAGES = 10_000;
+
+/** How long the server may take to start, and later to list its tools again. */
+export function connectTimeout({ connectTimeoutMs = DEFAULT_TIMEOUT_MS }: ConnectOptions): number {
+  if (!(connectTimeoutMs > 0)) throw new TypeError("connectTimeoutMs must be a number above 0.");
+  return Math.min(connectTimeoutMs, MAX_DELAY_MS);
+}
+
+function firstNegotiation(options: ConnectOptions, timeout: number): Sdk.VersionNegotiationOptions {
+  const { protocol = "auto" } = options;
+  if (protocol === "modern") return { mode: { pin: MODERN } };
+  if (protocol === "legacy") return { mode: "legacy" };
+  if (protocol !== "auto") throw new TypeError("protocol must be 'auto', 'modern' or 'legacy'.");
+  return options.url
+    ? { mode: "auto" }
+    : { mode: "auto", probe: { timeoutMs: Math.min(PROBE_MS, timeout / 2) } };
+}
+
+/** What to try with a new process, when asking the first one for its era went wrong. */
+function secondNegotiation(
+  sdk: typeof Sdk,
+  link: Link,
+  error: unknown,
+): Sdk.VersionNegotiationOptions | undefined {
+  // Some older servers exit on any request that comes before `initialize`.
+  if (link.ending() !== undefined) return { mode: "legacy" };
+  // One that is only modern, and was too slow to start, was taken for an older one.
+  if (answeredCode(error) === sdk.ProtocolErrorCode.UnsupportedProtocolVersion)
+    return { mode: { pin: MODERN } };
+  return undefined;
+}
+
+/**
+ * Connects in whichever era the server speaks, and runs `prepare`, all within the connect timeout. `prepare` must call
+ * `connect`. If this fails, nothing is left running.
+ */
+export async function handshake<T>(
+  sdk: typeof Sdk,
+  newLink: () => Link,
+  options: ConnectOptions,
+  prepare: (client: Sdk.Client, link: Link, connect: () => Promise<void>) => Promise<T>,
+): Promise<T> {
+  const timeout = connectTimeout(options);
+  const first = firstNegotiation(options, timeout);
+  options.signal?.throwIfAborted();
+
+  // The SDK's probe heeds no signal, so the wait is given up from outside, and closing the link ends the rest.
+  let gaveUp = false;
+  let giveUp = (): void => {};
+  const deadline = new Promise<never>((_resolve, reject) => {
+    giveUp = () => {
+      gaveUp = true;
+      reject(new Error());
+    };
+  });
+  const timer = setTimeout(giveUp, timeout);
+  options.signal?.addEventListener("abort", giveUp);
+
+  async function attempt(versionNegotiation: Sdk.VersionNegotiationOptions): Promise<T> {
+    const link = newLink();
+    // The SDK's own log goes partly to standard output, which may be carrying MCP itself.
+    const settings = { versionNegotiation, listMaxPages: MAX_PAGES, logger: { warn: console.warn } };
+    const client = new sdk.Client({ name: "toolcrib", version: "1" }, settings);
+    try {
+      const connect = (): Promise<void> => client.connect(link.transport, { timeout: MAX_DELAY_MS });
+      return await Promise.race([prepare(client, link, connect), deadline]);
+    } catch (error) {
+      const late = gaveUp;
+      await link.close();
+      options.signal?.throwIfAborted();
+      if (late) {
+        throw explain(
+          link,
+          undefined,
+          `did not answer within ${timeout} ms. If it is slow, raise connectTimeoutMs`,
+        );
+      }
+      const second = versionNegotiation.probe && !gaveUp && secondNegotiation(sdk, link, error);
+      if (second) return attempt(second);
+      throw explain(link, error);
+    }
+  }
+
+  try {
+    return await attempt(first);
+  } finally {
+    clearTimeout(timer);
+    options.signal?.removeEventListener("abort", giveUp);
+  }
+}

@@ -1,0 +1,108 @@
+import type * as Sdk from "@modelcontextprotocol/client";
+import type { ChildProcessWithoutNullStreams } from "node:child_process";
+import { once } from "node:events";
+import { PassThrough } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
+import { waitAtMost } from "../wait.js";
+import { killGroup, signalGroup, startGroup, type Program } from "./process-group.js";
+
+/** How long a server gets to leave after its input ends, and again after SIGTERM. */
+const GRACE_MS = 1000;
+
+/**
+ * A transport to a child process. The SDK's own signals only the launcher and not the server behind it, misses a
+ * death while another process holds the pipes, and keeps the exit status to itself.
+ */
+export class ProcessTransport implements Sdk.Transport {
+  onmessage: Sdk.Transport["onmessage"];
+  onerror: Sdk.Transport["onerror"];
+  onclose: Sdk.Transport["onclose"];
+  /** Why the process is gone, if we did not end it. */
+  ending: string | undefined;
+  /** By this and `pid`, the SDK knows a transport for stdio. */
+  readonly stderr = new PassThrough();
+
+  readonly #program: Program;
+  readonly #buffer: Sdk.ReadBuffer;
+  #child: ChildProcessWithoutNullStreams | undefined;
+  #pipesClosed: Promise<unknown> = Promise.resolve();
+  #closing: Promise<void> | undefined;
+
+  constructor(program: Program, buffer: Sdk.ReadBuffer) {
+    this.#program = program;
+    this.#buffer = buffer;
+  }
+
+  get pid(): number | undefined {
+    return this.#child?.pid;
+  }
+
+  async start(): Promise<void> {
+    if (this.#closing) throw new Error("The connection is closed");
+    const child = (this.#child = startGroup(this.#program));
+    const spawned = once(child, "spawn");
+    if (child.pid === undefined) return void (await spawned);
+    this.#pipesClosed = new Promise((resolve) => child.once("close", resolve));
+    const exited = new Promise<void>((resolve) =>
+      child.once("exit", (status, signal) => {
+        this.#lose(signal ? `was ended by ${signal}` : `exited with status ${status}`);
+        resolve();
+      }),
+    );
+    // A pipe breaks when the process dies, and its exit says more about that.
+    for (const source of [child, child.stdin, child.stdout, child.stderr]) source.on("error", () => {});
+    child.stdout.once("end", () => {
+      void waitAtMost(GRACE_MS, exited).then(() => this.#lose("closed its standard output"));
+    });
+    child.stdout.on("data", (chunk: Buffer) => this.#read(chunk));
+    child.stderr.pipe(this.stderr);
+    await spawned;
+  }
+
+  async send(message: Sdk.JSONRPCMessage): Promise<void> {
+    // A message to a process that is going is dropped. `onclose` then fails its request, when the reason is known.
+    if (this.#child?.stdin.writable) this.#child.stdin.write(`${JSON.stringify(message)}\n`);
+  }
+
+  close(): Promise<void> {
+    return (this.#closing ??= this.#stop().then(() => this.onclose?.()));
+  }
+
+  #read(chunk: Buffer): void {
+    try {
+      this.#buffer.append(chunk);
+    } catch {
+      this.#lose("sent a message that is too large");
+    }
+    for (;;) {
+      try {
+        const message = this.#buffer.readMessage();
+        if (message === null) return;
+        this.onmessage?.(message);
+      } catch (error) {
+        // Such as a line of JSON that the server logged to the wrong stream.
+        this.onerror?.(error as Error);
+      }
+    }
+  }
+
+  #lose(ending: string): void {
+    if (this.#closing) return;
+    this.ending = ending;
+    void this.close();
+  }
+
+  async #stop(): Promise<void> {
+    const child = this.#child;
+    if (child?.pid === undefined) return;
+    child.stdin.end();
+    if (this.ending === undefined) await waitAtMost(GRACE_MS, this.#pipesClosed);
+    signalGroup(child.pid, "SIGTERM");
+    await waitAtMost(GRACE_MS, this.#pipesClosed);
+    killGroup(child.pid);
+    await waitAtMost(GRACE_MS, this.#pipesClosed);
+    // No event tells when processes that are not our own children have gone.
+    for (let tries = 0; tries < 20 && signalGroup(child.pid, 0); tries++) await sleep(10);
+    for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
+  }
+}

@@ -1,0 +1,115 @@
+import type * as Sdk from "@modelcontextprotocol/client";
+import { equalJson } from "../../arguments/json.js";
+import type { ToolDefinition } from "../../core/tool-box.js";
+import { reportFault } from "../report-fault.js";
+import { explain } from "./explain.js";
+import { connectTimeout } from "./handshake.js";
+import type { Link } from "./link.js";
+import type { ConnectOptions } from "./options.js";
+import { mendToolLists, toDefinition } from "./read-tools.js";
+
+const FIRST_RETRY_MS = 250;
+const LAST_RETRY_MS = 30_000;
+
+/** A server's list of tools, kept up to date. */
+export class RemoteList {
+  definitions: readonly ToolDefinition[] = [];
+  /** Settles when every change that the server has announced so far has been fetched. */
+  settled: Promise<void> = Promise.resolve();
+
+  readonly #client: Sdk.Client;
+  readonly #link: Link;
+  readonly #options: ConnectOptions;
+  readonly #listeners = new Set<{ readonly listener: () => void }>();
+  #queued = false;
+  #stopped = false;
+  #retry: ReturnType<typeof setTimeout> | undefined;
+
+  /** Must come before the client connects. */
+  constructor(sdk: typeof Sdk, client: Sdk.Client, link: Link, options: ConnectOptions) {
+    this.#client = client;
+    this.#link = link;
+    this.#options = options;
+    mendToolLists(sdk, client, link.transport, options);
+    client.setNotificationHandler("notifications/tools/list_changed", () => this.#refresh());
+  }
+
+  /** Fetches the first list. It listens before it lists, so that no change falls between the two. */
+  async start(): Promise<void> {
+    const announces = this.#client.getServerCapabilities()?.tools?.listChanged === true;
+    if (announces && this.#client.getProtocolEra() === "modern") await this.#listen(0);
+    const first = this.settled.then(() => this.#fetch());
+    this.settled = first.catch(() => {});
+    await first;
+  }
+
+  stop(): void {
+    this.#stopped = true;
+    clearTimeout(this.#retry);
+  }
+
+  onChange(listener: () => void): () => void {
+    const entry = { listener };
+    this.#listeners.add(entry);
+    return () => void this.#listeners.delete(entry);
+  }
+
+  get #connected(): boolean {
+    return !this.#stopped && this.#client.transport !== undefined;
+  }
+
+  /** A modern server announces changes only on a subscription, which a restart or a proxy may end at any time. */
+  async #listen(waited: number): Promise<void> {
+    const again = (): void => {
+      const delay = Math.min(Math.max(waited * 2, FIRST_RETRY_MS), LAST_RETRY_MS);
+      if (this.#connected) this.#retry = setTimeout(() => void this.#listen(delay), delay).unref();
+    };
+    try {
+      const timeout = connectTimeout(this.#options) / 2;
+      const { closed, honoredFilter } = await this.#client.listen({ toolsListChanged: true }, { timeout });
+      if (waited > 0) this.#refresh();
+      const opened = Date.now();
+      void closed.then(() => {
+        if (Date.now() - opened > waited) waited = 0;
+        if (honoredFilter.toolsListChanged) again();
+      });
+    } catch {
+      again();
+    }
+  }
+
+  /** One fetch at a time, so that an older list never replaces a newer one. */
+  #refresh(): void {
+    if (this.#queued) return;
+    this.#queued = true;
+    this.settled = this.settled.then(async () => {
+      this.#queued = false;
+      try {
+        await this.#fetch();
+      } catch (error) {
+        if (this.#connected)
+          this.#report("The MCP server's new list of tools was not read", explain(this.#link, error));
+      }
+    });
+  }
+
+  async #fetch(): Promise<void> {
+    const timeout = connectTimeout(this.#options);
+    const { tools } = await this.#client.listTools(undefined, { timeout, cacheMode: "bypass" });
+    const names = new Set<string>();
+    const definitions = tools.filter(({ name }) => !names.has(name) && names.add(name)).map(toDefinition);
+    if (equalJson(definitions, this.definitions)) return;
+    this.definitions = definitions;
+    for (const { listener } of [...this.#listeners]) {
+      try {
+        listener();
+      } catch (error) {
+        this.#report("An onChange listener failed", error);
+      }
+    }
+  }
+
+  #report(message: string, cause: unknown): void {
+    reportFault(this.#options, "tools/list", "execution", message, cause);
+  }
+}
