@@ -1,0 +1,265 @@
+import { describe, expect, test } from "@jest/globals";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { ToolBoxSet } from "toolcrib";
+import { connectMcp } from "toolcrib/mcp";
+import { closing, fixture, isRunning, names, PNG, until } from "./support.js";
+
+/** The hand-written server, with the ids of all the processes that it came to have. */
+function raw(quirks: string[] = [], moreTools: unknown[] = []) {
+  const folder = mkdtempSync(join(tmpdir(), "toolcrib-mcp-"));
+  closing({ close: () => rmSync(folder, { recursive: true }) });
+  const PID_FILE = join(folder, "pids");
+  writeFileSync(PID_FILE, "");
+  const errors: Error[] = [];
+  const options = {
+    command: process.execPath,
+    args: [fixture("raw-server.js"), ...quirks],
+    env: { PID_FILE, MORE_TOOLS: JSON.stringify(moreTools), UNSET: undefined },
+    onStderr() {},
+    onError: (cause) => errors.push(cause),
+  };
+  const pids = () => readFileSync(PID_FILE, "utf8").split("\n").filter(Boolean).map(Number);
+  const connect = async (more = {}) => closing(await connectMcp({ ...options, ...more }));
+  return { options, connect, errors, pids, running: () => pids().filter(isRunning) };
+}
+
+describe("the list of tools", () => {
+  test("is gathered from all pages", async () => {
+    const more = Array.from({ length: 200 }, (_, index) => ({
+      name: `t${index}`,
+      inputSchema: { type: "object" },
+    }));
+    const box = await raw([], more).connect();
+    expect(names(box.definitions()).slice(-200)).toEqual(names(more));
+  });
+
+  test("follows changes, also inside a set", async () => {
+    const set = new ToolBoxSet([await raw().connect()]);
+    const changed = new Promise((resolve) => set.onChange(() => resolve(names(set.definitions()))));
+    await set.call("grow");
+    expect(await changed).toContain("added");
+    expect((await set.call("added", { content: [] })).ok).toBe(true);
+  });
+
+  test("survives broken schemas", async () => {
+    const { connect, errors } = raw(
+      [],
+      [
+        { name: "noType", inputSchema: {}, description: null, annotations: "none" },
+        { name: "notAnObject", inputSchema: { type: "string" } },
+        { name: "badRef", inputSchema: { type: "object", properties: { a: { $ref: "#/gone" } } } },
+        {
+          name: "badOutput",
+          inputSchema: { type: "object" },
+          outputSchema: { type: "object", $ref: "#/gone" },
+        },
+        { name: "arrayOutput", inputSchema: { type: "object" }, outputSchema: { type: "array" } },
+        { name: "echo", inputSchema: { type: "object" } },
+        null,
+      ],
+    );
+    const box = await connect();
+    expect(errors).toHaveLength(2);
+    expect(names(box.definitions()).slice(-4)).toEqual(["noType", "badRef", "badOutput", "arrayOutput"]);
+    expect((await box.call("badRef", { a: 1 })).error.kind).toBe("invalid-definition");
+    for (const name of ["echo", "noType", "badOutput", "arrayOutput"]) {
+      expect(await box.call(name, { content: [] })).toMatchObject({ ok: true });
+    }
+  });
+});
+
+describe("a call", () => {
+  test("gets no defaults, even through a set", async () => {
+    const inputSchema = { type: "object", properties: { structuredContent: { default: { filled: true } } } };
+    const box = await raw([], [{ name: "defaults", inputSchema }]).connect();
+    const content = [{ type: "text", text: "plain" }];
+    expect((await new ToolBoxSet([box]).call("defaults", { content })).value).toBe("plain");
+  });
+
+  test("runs under the connection's policy as well as its own", async () => {
+    const order: string[] = [];
+    const note = (name) => (_call, next) => (order.push(name), next());
+    const policy = {
+      middleware: [note("connection")],
+      needsApproval: true,
+      approve: ({ args }) => args.go === 1,
+    };
+    const box = await raw().connect(policy);
+    expect((await box.call("echo", { go: 1 }, { middleware: [note("call")] })).text).toBe('{"go":1}');
+    expect(order).toEqual(["call", "connection"]);
+    expect((await box.call("echo", {}, { needsApproval: false })).error.kind).toBe("denied");
+  });
+
+  test("keeps every kind of content", async () => {
+    const content = [
+      { type: "text", text: "Here." },
+      { type: "audio", data: "AAAA", mimeType: "audio/wav" },
+      { type: "resource", resource: { uri: "file:///a.png", mimeType: "image/png", blob: PNG } },
+      { type: "resource", resource: { uri: "file:///a.txt", text: "inside" } },
+      { type: "resource_link", name: "b", uri: "file:///b.txt", description: "The other one." },
+    ];
+    const box = await raw().connect();
+    expect(await box.call("answer", { content })).toMatchObject({
+      text: "Here.\nResource file:///a.txt:\ninside\nResource b: file:///b.txt\nThe other one.",
+      content: [
+        { type: "audio", data: "AAAA", mimeType: "audio/wav" },
+        { type: "image", data: PNG, mimeType: "image/png" },
+      ],
+    });
+    expect(await box.call("answer", { content: [], structuredContent: { a: 1 } })).toMatchObject({
+      text: '{"a":1}',
+      json: { a: 1 },
+    });
+    expect((await box.call("answer", { content: [content[1]] })).text).not.toBe("");
+    expect(await box.call("answer", { content: [], isError: true })).toMatchObject({
+      ok: false,
+      text: expect.stringContaining("failed"),
+    });
+  });
+
+  test("whose result misses the output schema is a failure that keeps the text", async () => {
+    const outputSchema = { type: "object", required: ["id"] };
+    const box = await raw([], [{ name: "typed", inputSchema: { type: "object" }, outputSchema }]).connect();
+    expect(await box.call("typed", { content: [], structuredContent: { name: "Ada" } })).toMatchObject({
+      ok: false,
+      text: expect.stringMatching(/ran.*Ada/s),
+    });
+  });
+
+  test("shows the model a server's complaint about arguments, but not its internal errors", async () => {
+    const { connect, errors } = raw();
+    const box = await connect();
+    const refused = await box.call("echo", { rpcError: { code: -32602, message: "a must be even" } });
+    expect(refused).toMatchObject({ error: { kind: "invalid-arguments" }, text: "a must be even" });
+    const internal = { rpcError: { code: -32603, message: "table users is locked" } };
+    expect((await box.call("echo", internal)).text).toBe("The MCP server answered with an error");
+    expect(errors.map(({ message }) => message)).toEqual([expect.stringContaining("table users is locked")]);
+    expect((await box.call("echo", internal, { exposeErrors: true })).text).toContain(
+      "table users is locked",
+    );
+  });
+
+  test("that hangs ends with the policy's timeout, and the next one works", async () => {
+    const box = await raw().connect();
+    expect((await box.call("hang", {}, { timeoutMs: 50 })).error.kind).toBe("timeout");
+    expect((await box.call("echo")).ok).toBe(true);
+  });
+});
+
+describe("the era", () => {
+  test.each([
+    ["refuses the question", [], 1],
+    ["ignores it", ["ignore-probe"], 1],
+    ["exits on it", ["exit-on-probe"], 2],
+    ["logs to standard output", ["noisy"], 1],
+  ])("is found for an older server that %s", async (_case, quirks, starts) => {
+    const { connect, pids } = raw(quirks);
+    expect((await (await connect()).call("echo", { a: 1 })).text).toBe('{"a":1}');
+    expect(pids()).toHaveLength(starts);
+  });
+
+  test.each([
+    ["modern", 3],
+    ["legacy", { result: 3 }],
+  ])("%s works with our own server, cancellation and changes included", async (protocol, json) => {
+    let stderr = "";
+    const args = [fixture("our-server.js")];
+    const box = closing(
+      await connectMcp({ command: process.execPath, args, protocol, onStderr: (text) => (stderr += text) }),
+    );
+    expect((await box.call("add", { a: 1, b: 2 })).json).toEqual(json);
+    const controller = new AbortController();
+    await box.call("wait", {}, { signal: controller.signal, onProgress: () => controller.abort() });
+    await until(() => stderr.includes("wait was aborted"));
+    await box.call("grow");
+    await until(() => names(box.definitions()).includes("added"));
+  });
+});
+
+describe("a server that fails", () => {
+  test("to be found", async () => {
+    await expect(connectMcp({ command: "toolcrib-no-such-program" })).rejects.toThrow(
+      "The MCP server 'toolcrib-no-such-program' was not found.",
+    );
+    await expect(raw().connect({ cwd: fixture("nowhere") })).rejects.toThrow("is not a folder");
+  });
+
+  test("to start is reported with its status and standard error", async () => {
+    await expect(raw(["crash"]).connect()).rejects.toThrow(
+      /exited with status 3\.\n.*\nDATABASE_URL is not set$/,
+    );
+  });
+
+  test.each(["mute", "mute-list"])("to answer (%s) is ended, though it ignores SIGTERM", async (quirk) => {
+    const { connect, running } = raw([quirk, "stubborn"]);
+    await expect(connect({ connectTimeoutMs: 500 })).rejects.toThrow("did not answer within 500 ms");
+    expect(running()).toEqual([]);
+  });
+
+  test("to answer can be given up with a signal", async () => {
+    const { connect, pids, running } = raw(["mute"]);
+    const controller = new AbortController();
+    const connecting = connect({ signal: controller.signal });
+    await until(() => pids().length > 0);
+    controller.abort(new Error("enough"));
+    await expect(connecting).rejects.toThrow("enough");
+    expect(running()).toEqual([]);
+  });
+
+  test.each([
+    ["die", "exited with status 7"],
+    ["dieLeavingHelper", "exited with status 7"],
+    ["closeOutput", "closed its standard output"],
+  ])("later (%s) fails the running calls and the next, and leaves nothing", async (name, what) => {
+    const { connect, running, errors } = raw();
+    const box = await connect();
+    const results = [...(await Promise.all([box.call("hang"), box.call(name)])), await box.call("echo")];
+    for (const result of results) expect(result).toMatchObject({ ok: false, text: `The MCP server ${what}` });
+    if (name === "die") expect(errors[0].message).toContain("out of memory");
+    expect(running()).toEqual([]);
+  });
+});
+
+describe("no process is left", () => {
+  test("after close(), not even a stubborn one behind a launcher", async () => {
+    const { connect, running } = raw(["launcher", "stubborn"]);
+    const box = await connect();
+    const hanging = box.call("hang");
+    expect(running()).toHaveLength(2);
+    await Promise.all([box.close(), box.close()]);
+    expect(running()).toEqual([]);
+    for (const result of [await hanging, await box.call("echo")]) {
+      expect(result).toMatchObject({ ok: false, text: "The connection to the MCP server is closed" });
+    }
+  });
+
+  test.each([
+    ["exits", "process.exit(0)", [0, null]],
+    ["gets Ctrl-C", "process.kill(process.pid, 'SIGINT')", [null, "SIGINT"]],
+    ["closes the box, and so has nothing left to do", "box.close()", [0, null]],
+    [
+      "handles a signal, with the server still there to use",
+      `process.once('SIGTERM', async () => process.exit((await box.call('echo')).ok ? 5 : 6));
+       process.kill(process.pid, 'SIGTERM')`,
+      [5, null],
+    ],
+  ])("when the program %s", async (_case, ending, outcome) => {
+    const { options, pids, running } = raw(["stubborn"]);
+    const script = `require("toolcrib/mcp").connectMcp(JSON.parse(process.argv[1])).then((box) => { ${ending} })`;
+    const program = spawn(process.execPath, ["-e", script, JSON.stringify(options)]);
+    expect(await once(program, "exit")).toEqual(outcome);
+    expect(pids()).toHaveLength(1);
+    await until(() => running().length === 0);
+  });
+});
+
+test.each([undefined, {}, { command: "" }, { command: "a", url: "http://localhost" }])(
+  "%j says neither which program nor which URL",
+  async (options) => {
+    await expect(connectMcp(options)).rejects.toThrow("either { command, args } or { url }");
+  },
+);
