@@ -1,0 +1,102 @@
+import {
+  InvalidToolInputError,
+  jsonSchema,
+  type Tool,
+  type ToolCallRepairFunction,
+  type ToolResultPart,
+  type ToolSet,
+} from "ai";
+import { cached } from "../arguments/cached.js";
+import { equalJson, type Json } from "../arguments/json.js";
+import type { Content } from "../core/content.js";
+import type { ToolSource } from "../core/to-tool-box.js";
+import { ToolError } from "../core/tool-error.js";
+import { bridge, isBridged, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
+import { wrapText } from "./unparsed-text.js";
+
+export type { FrameworkOptions };
+
+/** A tool's `output` in the AI SDK's steps and UI messages. The model gets `text` and `content`. */
+export interface AISDKToolOutput {
+  readonly text: string;
+  /** The JSON form of what the tool returned. */
+  readonly json?: Json;
+  readonly content?: readonly Content[];
+}
+
+function parsesTo(text: string, input: unknown): boolean {
+  try {
+    return equalJson(JSON.parse(text), input);
+  } catch {
+    return false;
+  }
+}
+
+/** `streamed` shows what parsing hides, such as a key given twice, but counts only if the input is unedited. */
+function argumentsOf(input: unknown, streamed: string | undefined): unknown {
+  if (streamed !== undefined && parsesTo(streamed, input)) return streamed;
+  // The SDK has parsed once already, and the dispatcher would take a string for the model's own text.
+  return typeof input === "string" ? JSON.stringify(input) : input;
+}
+
+/** The SDK sends `String(error)` to the model and records the error in telemetry, so the cause stays behind. */
+function errorFor(text: string, { kind, issues }: ToolError): ToolError {
+  return Object.defineProperty(new ToolError(kind, text, { issues }), "toString", { value: () => text });
+}
+
+function toModelOutput({ text, content = [] }: AISDKToolOutput): ToolResultPart["output"] {
+  if (content.length === 0) return { type: "text", value: text };
+  const files = content.map(({ data, mimeType, name }) => ({
+    type: "file" as const,
+    mediaType: mimeType,
+    data: { type: "data" as const, data },
+    ...(name !== undefined && { filename: name }),
+  }));
+  return { type: "content", value: [{ type: "text", text }, ...files] };
+}
+
+function toTool({ description, parameters, call }: BridgedTool): Tool<unknown, AISDKToolOutput> {
+  // By a step's messages, so that the text of calls that never run is dropped with them.
+  const streamed = new WeakMap<object, Map<string, string>>();
+  const tool: Tool<unknown, AISDKToolOutput> = {
+    type: "dynamic",
+    description,
+    // With no `validate`, the SDK leaves the checking to the dispatcher.
+    inputSchema: jsonSchema(parameters),
+    // Unless told otherwise, OpenAI's Responses API makes the model fill in every optional property.
+    strict: false,
+    onInputDelta({ inputTextDelta, toolCallId, messages }) {
+      const texts = cached(streamed, messages, () => new Map<string, string>());
+      texts.set(toolCallId, (texts.get(toolCallId) ?? "") + inputTextDelta);
+    },
+    async execute(input, { toolCallId, abortSignal, messages }) {
+      const args = argumentsOf(input, streamed.get(messages)?.get(toolCallId));
+      const result = await call(args, { callId: toolCallId, signal: abortSignal });
+      if (!result.ok) throw errorFor(result.text, result.error);
+      const { text, json, content } = result;
+      return { text, ...(json !== undefined && { json }), ...(content && { content }) };
+    },
+    toModelOutput: ({ output }) => toModelOutput(output),
+  };
+  return markBridged(tool, { enumerable: true });
+}
+
+/**
+ * The tools of `source`, for the `tools` option of the AI SDK's `generateText`, `streamText` and agents.
+ * Pass `repairToolCall` beside them, so that text which is not valid JSON is repaired or explained too.
+ */
+export function toAISDKTools(
+  source: ToolSource,
+  options: FrameworkOptions = {},
+): Record<string, Tool<unknown, AISDKToolOutput>> {
+  return Object.fromEntries(bridge(source, options, "toAISDKTools").map((tool) => [tool.name, toTool(tool)]));
+}
+
+/**
+ * For the AI SDK's option of the same name. The SDK answers text that is not valid JSON itself; this hands it on
+ * to the tools of `toAISDKTools`. For any other tool or error it gives `null`, so your own repair can follow it.
+ */
+export const repairToolCall: ToolCallRepairFunction<ToolSet> = async ({ toolCall, tools, error }) => {
+  if (!InvalidToolInputError.isInstance(error) || !isBridged(tools[toolCall.toolName])) return null;
+  return { ...toolCall, input: JSON.stringify(wrapText(toolCall.input)) };
+};

@@ -1,0 +1,84 @@
+import type { JsonSchema } from "../arguments/json.js";
+import { calledAs, checkPolicy } from "../core/call-options.js";
+import type { CallOptions, Policy } from "../core/policy.js";
+import { toToolBox, type ToolSource } from "../core/to-tool-box.js";
+import type { ToolDefinition } from "../core/tool-box.js";
+import { messageOf, ToolError } from "../core/tool-error.js";
+import { ToolResult } from "../core/tool-result.js";
+import { portableSchema } from "../dialects/portable-schema.js";
+import { mapNames, type NameRule } from "../dialects/tool-names.js";
+import { carriesText, unwrapText } from "./unparsed-text.js";
+
+/** What OpenAI, Anthropic, Gemini and Bedrock all take. */
+const NAMES: NameRule = { character: /[\w-]/, first: /[A-Za-z_]/, maxLength: 64 };
+
+const MARK = /* @__PURE__ */ Symbol.for("toolcrib.bridged");
+
+/** Stands for arguments that the model may not have finished, and whose text is not known. */
+export const INCOMPLETE = /* @__PURE__ */ Symbol("incomplete");
+
+/** The rules that a framework's calls run under. */
+export interface FrameworkOptions extends Policy {
+  /** Reaches tools and middleware as `context.data`. The model never sees it. */
+  readonly data?: unknown;
+}
+
+/** One tool in the form that every framework needs, whichever provider is behind it. */
+export interface BridgedTool {
+  readonly name: string;
+  readonly description: string;
+  /** A copy, which the framework may write into. */
+  readonly parameters: JsonSchema;
+  /** `run.data` is the framework's own context, and counts only if the options have no `data`. */
+  call(args: unknown, run: Pick<CallOptions, "signal" | "callId" | "data" | "approve">): Promise<ToolResult>;
+}
+
+/** Lets our hooks tell our tools from the others in a run. An `enumerable` mark survives a spread. */
+export function markBridged<T extends object>(target: T, { enumerable = false } = {}): T {
+  return Object.defineProperty(target, MARK, { value: true, enumerable });
+}
+
+/** Whether `markBridged` has marked `value`. */
+export function isBridged(value: object | undefined): boolean {
+  return value !== undefined && MARK in value;
+}
+
+function schemaFor({ name, parameters }: ToolDefinition): JsonSchema {
+  try {
+    return portableSchema(parameters);
+  } catch (cause) {
+    throw new ToolError("invalid-definition", `Tool '${name}' cannot be used. ${messageOf(cause)}`, {
+      cause,
+    });
+  }
+}
+
+/** The tools that `source` has now, with names and schemas that any provider takes. Errors name `caller`. */
+export function bridge(source: ToolSource, options: FrameworkOptions, caller: string): BridgedTool[] {
+  const policy = checkPolicy(options, caller);
+  const box = toToolBox(source);
+  const definitions = box.definitions();
+  const names = mapNames(
+    definitions.map(({ name }) => name),
+    NAMES,
+  );
+  return definitions.map((definition) => {
+    const { name, description } = definition;
+    const wireName = names.toWire(name);
+    return {
+      name: wireName,
+      // Bedrock refuses an empty one.
+      description: description || name,
+      parameters: schemaFor(definition),
+      async call(given, run) {
+        const args = carriesText(given) ? (unwrapText(given) ?? INCOMPLETE) : given;
+        if (args === INCOMPLETE) {
+          const text = `The arguments for ${wireName} were cut off or malformed. Send the whole call again.`;
+          return ToolResult.failure(name, new ToolError("invalid-arguments", text));
+        }
+        const data = options.data === undefined ? run.data : options.data;
+        return box.call(name, args, calledAs({ ...policy, ...run, data }, wireName));
+      },
+    };
+  });
+}

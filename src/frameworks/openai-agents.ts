@@ -1,0 +1,56 @@
+import { getCurrentSpan, tool, type FunctionTool, type ToolCallOutputContent } from "@openai/agents";
+import type { Content } from "../core/content.js";
+import type { ToolSource } from "../core/to-tool-box.js";
+import { bridge, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
+import { parseIfWrapped } from "./unparsed-text.js";
+
+export { repairingModel } from "./openai-agents-model.js";
+export type { FrameworkOptions };
+
+function toOutputItem({ type, data, mimeType, name }: Content): ToolCallOutputContent {
+  if (type === "image") return { type: "image", image: `data:${mimeType};base64,${data}` };
+  if (type === "audio") return { type: "text", text: `[${mimeType} audio cannot be sent to this model]` };
+  // OpenAI refuses a file's data without a name.
+  const filename = name ?? (mimeType === "application/pdf" ? "document.pdf" : "document");
+  return { type: "file", file: { data, mediaType: mimeType, filename } };
+}
+
+function toTool<Context>({ name, description, parameters, call }: BridgedTool): FunctionTool<Context> {
+  // The SDK's type wants `required` and `additionalProperties`, but without strict mode it passes any schema on.
+  const schema = markBridged(parameters) as never;
+  return {
+    // `tool()` supplies the SDK's defaults, of which it recognises some by identity.
+    ...tool<undefined, Context, unknown>({
+      name,
+      description,
+      parameters: schema,
+      strict: false,
+      execute: () => "",
+    }),
+    // `tool()` turns `-` into `_`, which could make two names one.
+    name,
+    // It replaces `execute`, because it gets the model's own text.
+    async invoke(run, text, details) {
+      const callId = details?.toolCall?.callId;
+      const result = await call(parseIfWrapped(text), { callId, signal: details?.signal, data: run.context });
+      if (!result.ok) {
+        // Results have no error flag here. The SDK marks its own tools' failures in the trace, in these words.
+        const data = { tool_name: name, error: result.error.kind };
+        getCurrentSpan()?.setError({ message: "Error running tool (non-fatal)", data });
+      }
+      if (!result.ok || !result.content?.length) return result.text;
+      return [{ type: "text", text: result.text }, ...result.content.map(toOutputItem)];
+    },
+  };
+}
+
+/**
+ * The tools of `source`, for the `tools` of an OpenAI Agents SDK `Agent`. Without `options.data`, tools get the
+ * run's `context` as their `context.data`.
+ */
+export function toOpenAIAgentsTools<Context = unknown>(
+  source: ToolSource,
+  options: FrameworkOptions = {},
+): FunctionTool<Context>[] {
+  return bridge(source, options, "toOpenAIAgentsTools").map(toTool<Context>);
+}
