@@ -57,7 +57,9 @@ export function compile(schema: JsonSchema, checksFormats: boolean): { rules: Ru
 /** JSON Schema's own schemas, which a tool that takes a schema may refer to. */
 function metaSchema(uri: string): unknown {
   if (!uri.includes("//json-schema.org/")) return undefined;
-  return new Ajv2020({ validateSchema: false }).schemas[uri]?.schema ?? OLDER_DRAFT;
+  const schema = new Ajv2020({ validateSchema: false }).schemas[uri]?.schema ?? OLDER_DRAFT;
+  // Its defaults say what a missing keyword means, and are not for filling in.
+  return JSON.parse(JSON.stringify(schema, (key, value: unknown) => (key === "default" ? undefined : value)));
 }
 
 /** ajv's class for 2020-12 does not hold the older drafts' schemas, so only their type is checked. */

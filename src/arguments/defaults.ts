@@ -46,7 +46,7 @@ export function defaultFiller(
 class FillingWalk extends ValueWalk {
   readonly fillings: Filling[] = [];
   /** The defaults being filled, whose own defaults must not lead back to them. */
-  private readonly open: Default[] = [];
+  private readonly open: unknown[] = [];
 
   constructor(
     graph: SchemaGraph,
@@ -63,10 +63,9 @@ class FillingWalk extends ValueWalk {
 
   protected leave(rules: Rules, value: unknown): unknown {
     if (!isObject(value)) return value;
-    for (const entry of this.defaults.get(rules) ?? []) {
-      const [key, fallback, schema] = entry;
-      if (Object.hasOwn(value, key) || this.open.includes(entry)) continue;
-      this.open.push(entry);
+    for (const [key, fallback, schema] of this.defaults.get(rules) ?? []) {
+      if (Object.hasOwn(value, key) || this.open.includes(fallback)) continue;
+      this.open.push(fallback);
       const filled = this.visit(schema, copyJson(fallback));
       this.open.pop();
       setOwn(value, key, filled);

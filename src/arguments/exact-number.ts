@@ -18,11 +18,14 @@ export function decimalOf(literal: string): { digits: string; exponent: number }
 export function exactNumber(literal: string): number | undefined {
   const value = Number(literal);
   if (!Number.isFinite(value)) return undefined;
-  if (Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+  return Math.abs(value) <= Number.MAX_SAFE_INTEGER || denotes(literal, value) ? value : undefined;
+}
+
+/** Whether a literal is a whole number's exact or shortest form. */
+export function denotes(literal: string, whole: number): boolean {
+  if (literal === String(whole)) return true;
   const written = decimalOf(literal);
-  const matches = (text: string): boolean => {
-    const { digits, exponent } = decimalOf(text);
-    return digits === written.digits && exponent === written.exponent;
-  };
-  return matches(String(value)) || matches(String(BigInt(value))) ? value : undefined;
+  return [String(whole), String(BigInt(whole))]
+    .map(decimalOf)
+    .some(({ digits, exponent }) => digits === written.digits && exponent === written.exponent);
 }

@@ -203,6 +203,7 @@ class Parser {
   }
 
   private inexact(literal: string): never {
+    if (this.path.length > 0 && (this.at === this.text.length || this.take(STUMP))) this.fail("more digits");
     throw new Refusal(
       `the number ${shorten(literal, 40)} is too large to be held exactly; send it as a string if the schema takes one`,
       this.path,

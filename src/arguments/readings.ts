@@ -1,5 +1,5 @@
 // The other things that a misfit could stand for. Whether one of them fits is for the repairer to find out.
-import { exactNumber, NUMBER } from "./exact-number.js";
+import { denotes, exactNumber, NUMBER } from "./exact-number.js";
 import type { Repair } from "./issue.js";
 import { isObject } from "./json.js";
 import { parseLenient } from "./lenient-json.js";
@@ -15,7 +15,7 @@ const ONLY_A_NUMBER = /* @__PURE__ */ new RegExp(`^${NUMBER.source}$`);
 /** Text that may be a list, or no value at all, as well as one item. */
 const NOT_ONE_ITEM = /[,;|\n\r\t，、]|^\s*(?:[[{]|```|(?:null|none|undefined)?$)/i;
 /** Text that sets out to be an array or an object, perhaps fenced or encoded once more. */
-export const LOOKS_ENCODED = /^\s*(?:"\s*)?(?:[[{]|```)/;
+const LOOKS_ENCODED = /^\s*(?:"\s*)?(?:[[{]|```)/;
 
 export function reading(kind: Repair["kind"], message: string, value: unknown): Outcome {
   return { value, notes: [{ kind, message }] };
@@ -41,7 +41,9 @@ export function scalarReadings(graph: SchemaGraph, schema: Schema, value: unknow
 function scalarIn(text: string): number | boolean | null | undefined {
   if (/^(?:true|false)$/i.test(text)) return text.length === 4;
   if (text === "null") return null;
-  return ONLY_A_NUMBER.test(text) ? exactNumber(text) : undefined;
+  const value = ONLY_A_NUMBER.test(text) ? exactNumber(text) : undefined;
+  // "1e-999" is not 0.
+  return value !== undefined && Number.isInteger(value) && !denotes(text, value) ? undefined : value;
 }
 
 /** The array or object that a string holds, however often it was encoded. */

@@ -82,7 +82,9 @@ export class Repairer {
     const key = wrapperKey(graph, schema, value, soleName);
     if (key === undefined) return undefined;
     const outcome = this.repair(schema, (value as Record<string, unknown>)[key], soleName);
-    if (!isObject(outcome.value)) return undefined;
+    // Text that stayed text is kept only if it was cut off, so that the feedback can say so.
+    const rest = typeof outcome.value === "string" && decode(outcome.value, this.settings.maxDepth);
+    if (!isObject(outcome.value) && !(rest instanceof Refusal && rest.cutOff)) return undefined;
     return after(reading("wrapper-key", `removed the wrapper ${quote(key)}`, value), outcome);
   }
 

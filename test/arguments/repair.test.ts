@@ -1,0 +1,289 @@
+import { describe, expect, test } from "@jest/globals";
+import { attempt, object } from "./attempt.js";
+
+const string = { type: "string" };
+const integer = { type: "integer" };
+const number = { type: "number" };
+const boolean = { type: "boolean" };
+const list = (items, more = {}) => ({ type: "array", items, ...more });
+const anyOf = (...members) => ({ anyOf: members });
+const circle = object({ kind: { const: "circle" }, radius: number, label: string }, ["kind", "radius"]);
+const square = object({ kind: { const: "square" }, sideLength: number });
+const size = object({ width: number, height: number });
+
+/** Puts a case at the top, deep down, inside a union and behind a reference. */
+const PLACES = {
+  "at the top": (schema) => [object({ it: schema }), (it) => ({ it })],
+  "deep down": (schema) => [object({ a: list(object({ it: schema })) }), (it) => ({ a: [{ it }] })],
+  "in a union": (schema) => [
+    object({ u: { oneOf: [square, object({ kind: { const: "x" }, it: schema }), { type: "null" }] } }),
+    (it) => ({ u: { kind: "x", it } }),
+  ],
+  "behind $ref and allOf": (schema) => [
+    { ...object({ it: { allOf: [{ $ref: "#/definitions/It" }] } }), definitions: { It: schema } },
+    (it) => ({ it }),
+  ],
+};
+
+const REPAIRED = [
+  ["digits", integer, "6", 6],
+  ["an exponent", number, "1e3", 1000],
+  ["a boolean in words", boolean, "False", false],
+  ["null in words", anyOf(integer, { type: "null" }), "null", null],
+  ["digits beside a listed word", anyOf(integer, { const: "auto" }), "6", 6],
+  ["digits for a listed number", { enum: [1, 2] }, "2", 2],
+  ["a whole number for a string", string, -214, "-214"],
+  ["a whole number for a listed string", { enum: ["1", "2"] }, 2, "2"],
+  ["an array in a string", list(integer), '[1, "2"]', [1, 2]],
+  ["a loose object in a string", size, "{width: 1, 'height': '2',}", { width: 1, height: 2 }],
+  ["an object encoded twice", size, JSON.stringify('{"width":1,"height":2}'), { width: 1, height: 2 }],
+  ["a lone value", list(string), "New York", ["New York"]],
+  ["a lone value that needs repair", list(integer), "7", [7]],
+  ["a lone object", list(size), { width: 1, height: 2 }, [{ width: 1, height: 2 }]],
+  ["a lone pair", list(list(number, { minItems: 2 })), [1, 2], [[1, 2]]],
+  ["a lone listed value with a comma", list({ enum: ["a, b"] }), "a, b", ["a, b"]],
+  ["digits for one or many", anyOf(integer, list(integer)), "5", 5],
+  ["an enum's case", { enum: ["in_review", "done"] }, "In-Review", "in_review"],
+  [
+    "a tag's case and a key's",
+    anyOf(circle, square),
+    { kind: "SQUARE", side_length: "2" },
+    { kind: "square", sideLength: 2 },
+  ],
+  [
+    "null for an optional property",
+    anyOf(circle, square),
+    { kind: "circle", radius: 1, label: null },
+    { kind: "circle", radius: 1 },
+  ],
+  ["a wrapper", size, { properties: { width: 1, height: 2 } }, { width: 1, height: 2 }],
+  ["a wrapper around text", size, { arguments: '{"width":1,"height":2}' }, { width: 1, height: 2 }],
+  ["a record's values", { type: "object", additionalProperties: integer }, { a: "1" }, { a: 1 }],
+  ["a tuple's items", { type: "array", prefixItems: [string, integer], items: false }, [1, "2"], ["1", 2]],
+  [
+    "every key of an open object that is wrong anyway",
+    { type: "object", properties: { shelfCode: string, maxItems: integer }, required: ["shelfCode"] },
+    { shelf_code: "B", max_items: 1 },
+    { shelfCode: "B", maxItems: 1 },
+  ],
+  [
+    "what a condition demands",
+    { type: "object", if: { required: ["a"] }, then: { properties: { b: integer } } },
+    { a: 1, b: "2" },
+    { a: 1, b: 2 },
+  ],
+];
+
+const REFUSED = [
+  ...[
+    "12abc",
+    "1,250",
+    "",
+    " ",
+    "0x10",
+    "007",
+    "1_000",
+    "Infinity",
+    "NaN",
+    "1e999",
+    "1e-999",
+    "9007199254740993",
+    "+5",
+  ].map((text) => [`${JSON.stringify(text)} for a number`, number, text]),
+  ["a fraction for an integer", integer, "1.5"],
+  ["a fraction that a double rounds to an integer", integer, "1.00000000000000000001"],
+  ["a fraction for a string", string, 1.5],
+  ["a boolean for a string", string, true],
+  ["a number for a boolean", boolean, 1],
+  ["yes for a boolean", boolean, "yes"],
+  ["an object for a string", string, { a: 1 }],
+  ["an array of one for a scalar", integer, [1]],
+  ["null for a required property", number, null],
+  ["null in an array", list(integer), [1, null]],
+  ["null for an array", list({}), null],
+  ["null in a record", { type: "object", additionalProperties: string }, { a: null }],
+  ...["a, b", "a;b", "a\nb", "", "[a, b]", '["a", "b', "None"].map((text) => [
+    `${JSON.stringify(text)} for an array`,
+    list(string),
+    text,
+  ]),
+  ["an empty object for an array", list({ type: "object" }), {}],
+  ["a row or a column", list(list(integer)), [1, 2]],
+  ["a number or a list of strings", anyOf(integer, list(string)), "5"],
+  ["a retyping that dodges a bound", anyOf({ type: "integer", minimum: 10 }, string), 5],
+  ["digits where the schema takes strings", anyOf(integer, { type: "string", minLength: 3 }), "6"],
+  ["a wrapping that dodges a length", anyOf({ type: "string", maxLength: 2 }, list(string)), "abc"],
+  ["a wrapping that dodges maxItems", list({}, { maxItems: 1 }), [1, 2]],
+  ["a sign that is not between letters", { enum: ["date", "name"] }, "-date"],
+  ["an underscore beside a digit", object({ line1: string }), { line_1: "x" }],
+  ["an enum value with two matches", { enum: ["MB", "Mb"] }, "mb"],
+  ["a key with two matches", object({ userId: integer, user_id: integer }, []), { USERID: 1 }],
+  ["two stray spellings of one key", object({ userId: integer }), { user_id: 1, UserId: 1 }],
+  [
+    "two members that repair differently",
+    anyOf(object({ a: integer, b: integer }), object({ a: string, b: string })),
+    { a: 1, b: "2" },
+  ],
+  [
+    "another member than the tag names",
+    anyOf(object({ k: { const: "a" }, x: boolean }), object({ k: { const: "A" }, x: integer })),
+    { k: "a", x: 1 },
+  ],
+  ["a wrapper beside another key", size, { input: { width: 1, height: 2 }, note: "x" }],
+  [
+    "a wrapper that is a property",
+    object({ input: object({ text: string }), text: string, n: integer }, []),
+    { input: { text: "a", n: 1 } },
+  ],
+  ["a cut-off object in a string", size, '{"width": 1, "height": 2'],
+];
+
+describe.each(Object.entries(PLACES))("%s", (_, place) => {
+  test.each(REPAIRED)("repairs %s", async (_name, schema, sent, meant) => {
+    const [parameters, wrap] = place(schema);
+    const { result, received } = await attempt(parameters, JSON.stringify(wrap(sent)));
+    expect(received).toEqual([wrap(meant)]);
+    expect(result.repairs.length).toBeGreaterThan(0);
+  });
+
+  test.each(REFUSED)("refuses %s", async (_name, schema, sent) => {
+    const [parameters, wrap] = place(schema);
+    const { result, received } = await attempt(parameters, JSON.stringify(wrap(sent)));
+    expect(received).toEqual([]);
+    expect(result.error.kind).toBe("invalid-arguments");
+    expect(result.text).not.toContain("does not fit the schema");
+  });
+});
+
+describe("syntax", () => {
+  const schema = object({ a: {} });
+
+  test.each([
+    ['\ufeff{"a": 1}', 1],
+    ['```JSON\r\n{"a": 1}\r\n```<|im_end|>', 1],
+    ['```{"a": "```"}```', "```"],
+    ['{"a": 1}\n</tool_call>', 1],
+    ['{"a": 1}<｜tool▁call▁end｜></s>', 1],
+    ['{"a": [1]} {"a":[1]}\n{a: [1,]}', [1]],
+    ["{'a': [None, True, 'it\\'s \"so\"']}", [null, true, 'it\'s "so"']],
+    ["{a: 'True, None,}'}", "True, None,}"],
+    ['{"a": 1, "a": 1}', 1],
+    ['{"a": 9007199254740992}', 2 ** 53],
+    ['{"a": 6.02214076e23}', 6.02214076e23],
+    ['{"a": "9007199254740993 \\": x"}', '9007199254740993 ": x'],
+    [JSON.stringify(JSON.stringify('{"a": 1}')), 1],
+  ])("reads %j", async (text, a) => {
+    expect((await attempt(schema, text)).received).toEqual([{ a }]);
+  });
+
+  test.each([
+    ['{"a": 1, "a": 2}', "given twice"],
+    ['{"a": {"b\\\\" : 1, "b\\\\"\n: 2}}', "given twice"],
+    ['{"a": [9007199254740993]}', "a[0]: the number 9007199254740993 is too large"],
+    ['{"a": 9.007199254740993e15}', "too large"],
+    ['{"a": 1e999}', "too large"],
+    ['{}{"a": 1}', "two different values"],
+    ['Here you go: {"a": 1}', "not valid JSON"],
+    ['{"a": 1} Hope this helps', "not valid JSON"],
+    ['{"a": 1}}', "not valid JSON"],
+    ['{"a": 1 + 2}', "not valid JSON"],
+    ['{"a": hello}', "not valid JSON"],
+    ['{"a": [1,,2]}', "not valid JSON"],
+    ['{"a": [1 2]}', "not valid JSON"],
+    ['{"a": "say "hi""}', "not valid JSON"],
+    ['{"a": "C:\\dir"}', "write a backslash"],
+    ['{"a": NaN}', "not valid JSON"],
+    ['[{"a": 1}]', "expected an object"],
+    ...[
+      '{"a": tr',
+      '{"a": 1.',
+      '{"a": "\\u00',
+      '{"a": 1,',
+      '```json\n{"a": 1}',
+      '```json\n{"a": 1\n```',
+      '{"a": 1<|call|>',
+      '{"a": 1}{"a"',
+      '"{\\"a\\": 1"',
+      '{"arguments": "{\\"a\\": 1"}',
+    ].map((text) => [text, "cut off"]),
+  ])("refuses %j", async (text, words) => {
+    const { result, received } = await attempt(schema, text);
+    expect(received).toEqual([]);
+    expect(result.text).toContain(words);
+  });
+});
+
+test("records each repair with its kind and path", async () => {
+  const schema = object({ rows: list(object({ maxItems: integer, note: string }, [])) });
+  const { result } = await attempt(schema, "{input: {rows: {max_items: '2', note: null}}}");
+  expect(result.repairs.map(({ kind, path }) => [kind, path])).toEqual([
+    ["syntax", []],
+    ["syntax", []],
+    ["wrapper-key", []],
+    ["lone-value", ["rows"]],
+    ["key-spelling", ["rows", 0, "maxItems"]],
+    ["scalar-type", ["rows", 0, "maxItems"]],
+    ["null-as-absent", ["rows", 0, "note"]],
+  ]);
+});
+
+test.each(["", "null", "{n: 1}", '{"n": "1"}', '{"n": null}', '{"N": 1}', '"{}"'])(
+  "repair: false refuses %j",
+  async (text) => {
+    const { result } = await attempt(object({ n: integer }, []), text, { repair: false });
+    expect(result.error.kind).toBe("invalid-arguments");
+  },
+);
+
+test("repair: false still takes a call without arguments, and fills defaults", async () => {
+  const { received } = await attempt(object({ n: { default: 1 } }, []), undefined, { repair: false });
+  expect(received).toEqual([{ n: 1 }]);
+});
+
+test("neither repair, defaults nor the tool can change the caller's object", async () => {
+  const schema = object({ a: list(integer), b: { default: 1 } }, []);
+  for (const a of [["1"], [1]]) {
+    const args = { a: [...a] };
+    const { received } = await attempt(schema, args);
+    received[0].a.push(2);
+    expect(args).toEqual({ a });
+  }
+});
+
+test("two equal strings do not become one shared object", async () => {
+  const { received } = await attempt(object({ rows: list(list(integer)) }), { rows: ["[1]", "[1]"] });
+  expect(received[0].rows).toEqual([[1], [1]]);
+  expect(received[0].rows[0]).not.toBe(received[0].rows[1]);
+});
+
+test("a recursive array does not wrap for ever", async () => {
+  const schema = {
+    ...object({ it: { $ref: "#/$defs/N" } }),
+    $defs: { N: anyOf(integer, list({ $ref: "#/$defs/N" })) },
+  };
+  expect((await attempt(schema, { it: [["1"], "2"] })).received).toEqual([{ it: [[1], 2] }]);
+  expect((await attempt(schema, { it: [["x"]] })).result.text).toContain("it[0][0]");
+});
+
+describe("a value that was already parsed", () => {
+  test("is read as JSON would write it", async () => {
+    const { received } = await attempt(object({ at: string }), { at: new Date(0), gone: undefined });
+    expect(received).toEqual([{ at: "1970-01-01T00:00:00.000Z" }]);
+  });
+
+  test.each([NaN, Infinity, 1n, () => 1, Symbol(), new Map([["a", 1]]), [undefined]].map((it) => [it]))(
+    "is refused if it holds %p",
+    async (it) => {
+      expect((await attempt(object({ it: {} }), { it })).result.text).toMatch(
+        /it(\[0\])?: expected a JSON value/,
+      );
+    },
+  );
+
+  test("is refused where an integer may have been rounded on the way", async () => {
+    expect((await attempt(object({ id: integer }), { id: 2 ** 53 })).result.text).toContain(
+      "too large to be held exactly",
+    );
+    expect((await attempt(object({ mass: number }), { mass: 6e24 })).received).toEqual([{ mass: 6e24 }]);
+  });
+});
