@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, jest, test } from "@jest/globals";
-import { toNodeHandler } from "@modelcontextprotocol/node";
+import { NodeStreamableHTTPServerTransport, toNodeHandler } from "@modelcontextprotocol/node";
 import { createMcpHandler as sdkHandler, McpServer } from "@modelcontextprotocol/server";
 import { inspect } from "node:util";
 import { image, LLMError, ToolBoxSet } from "toolcrib";
@@ -50,12 +50,10 @@ describe.each(ERAS)("in the %s era", (protocol) => {
   test("list changes are followed", async () => {
     const set = new ToolBoxSet();
     const { box } = await connect(set);
-    let changes = 0;
-    box.onChange(() => changes++);
-    // An older client's stream opens in its own time, so changes go on until one is heard.
-    await until(() => (set.add(tool(`t${set.size}`, () => 1)), changes > 0));
-    await until(() => box.definitions().length === set.size);
-    expect(names(box.definitions())).toEqual(names(set.definitions()));
+    const changed = new Promise((resolve) => box.onChange(resolve));
+    set.add(tool("added", () => 1));
+    await changed;
+    expect(names(box.definitions())).toEqual(["added"]);
   });
 
   test("a server that goes away fails the running call and the next", async () => {
@@ -128,6 +126,22 @@ test("a server that is only modern is found out", async () => {
   };
   const { url } = await listen(toNodeHandler(sdkHandler(factory, { legacy: "reject" })));
   expect((await closing(await connectMcp({ url })).call("hello")).text).toBe("hi");
+});
+
+test("an older server's session is used, and ended by close()", async () => {
+  const ended: string[] = [];
+  const server = closing(new McpServer({ name: "old", version: "1" }));
+  server.registerTool("session", {}, ({ sessionId }) => ({ content: [{ type: "text", text: sessionId }] }));
+  const transport = new NodeStreamableHTTPServerTransport({
+    sessionIdGenerator: () => "s1",
+    onsessionclosed: (id) => void ended.push(id),
+  });
+  await server.connect(transport);
+  const { url } = await listen((request, response) => transport.handleRequest(request, response));
+  const box = await connectMcp({ url });
+  expect((await box.call("session")).text).toBe("s1");
+  await box.close();
+  expect(ended).toEqual(["s1"]);
 });
 
 test("a modern server is listened to again after it restarts", async () => {

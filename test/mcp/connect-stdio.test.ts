@@ -240,6 +240,7 @@ describe("no process is left", () => {
   test.each([
     ["exits", "process.exit(0)", [0, null]],
     ["gets Ctrl-C", "process.kill(process.pid, 'SIGINT')", [null, "SIGINT"]],
+    ["is killed", "process.kill(process.pid, 'SIGKILL')", [null, "SIGKILL"]],
     ["closes the box, and so has nothing left to do", "box.close()", [0, null]],
     [
       "handles a signal, with the server still there to use",

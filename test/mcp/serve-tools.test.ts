@@ -125,11 +125,14 @@ describe.each(Object.keys(WAYS).flatMap((way) => ERAS.map((era) => [way, era])))
     test.each([
       ["a wrong type", () => ({ x: "one" }), '{"x":"one"}'],
       ["nothing", () => undefined, "ran"],
+      ["no object", () => "oops", "oops"],
       ["an image", () => ["caption", image(PNG)], "caption"],
     ])(
       "a result that misses its output schema still reaches the client: %s",
       async (_case, execute, text) => {
-        const { call, errors } = await serve(tool("get", execute, { output: point }));
+        const { call, errors } = await serve(
+          tool("get", execute, { output: { properties: point.properties } }),
+        );
         const result = await call("get");
         expect(result.isError).toBe(true);
         expect(result.content[0]).toMatchObject({ text: expect.stringContaining(text) });
@@ -147,10 +150,11 @@ describe.each(Object.keys(WAYS).flatMap((way) => ERAS.map((era) => [way, era])))
         },
         { name: "badInput", description: "", parameters: { type: "object", required: "a" } },
         { name: "anything", description: "", parameters: { properties: { a: true } } },
+        { name: "anything", description: "Listed twice.", parameters: { type: "object" } },
       ];
       const box = { definitions: () => definitions, call: async (name) => ToolResult.success(name, "ran") };
-      const { call, listed, errors } = await serve([box, double]);
-      expect(names(listed)).toEqual(["badOutput", "anything", "double"]);
+      const { call, listed, errors } = await serve(box);
+      expect(names(listed)).toEqual(["badOutput", "anything"]);
       expect(listed[1].inputSchema).toEqual({ type: "object", properties: { a: {} } });
       expect(await call("badOutput")).toMatchObject(says("ran"));
       expect(errors).toHaveLength(2);

@@ -35,9 +35,10 @@ export function whatHappened(link: Link, error: unknown): string {
   const failures = chain(error);
   const status = failures.find(({ status }) => typeof status === "number")?.status;
   const codes = failures.map(({ code }) => String(code));
-  const system = codes.find((code) => /^E[A-Z_]+$/.test(code) && code !== "ERA_NEGOTIATION_FAILED");
+  const system = codes.find((code) => /^E(AI_)?[A-Z]+$/.test(code));
   const started = !/^spawn /.test(String(failures[0]?.message));
-  if (link.ending() !== undefined) return `${link.ending()}`;
+  const ending = link.ending();
+  if (ending !== undefined) return ending;
   if (!started) return system === "ENOENT" ? "was not found" : `could not be started (${system})`;
   if (status === 401 || status === 403) return `refused access (HTTP ${status})`;
   if (status !== undefined) return `answered with HTTP ${String(status)}`;

@@ -6,8 +6,10 @@ import type { ConnectHttpOptions } from "./options.js";
 /** The code of the error that stands in for an answer that can no longer come. */
 export const CONNECTION_LOST = -32099;
 
-/** Anything shorter is no secret, and would be found all over a message. */
-const MIN_SECRET_CHARS = 4;
+// Anything shorter is no secret, and hiding it would maim the ordinary words of a message.
+const MIN_VALUE_CHARS = 4;
+const MIN_PART_CHARS = 8;
+
 const GOODBYE_MS = 1000;
 
 function checkedUrl(url: string | URL): URL {
@@ -38,12 +40,18 @@ function checkedHeaders(given: ConnectHttpOptions["headers"] = {}): Headers {
   return headers;
 }
 
-/** Servers quote what they refuse: a whole header, or the token in it. */
+/** Servers quote what they refuse: a whole header, the token in it, or a cookie. */
 function redactor(url: URL, headers: Headers): (text: string) => string {
-  const secrets = [...headers.values(), ...url.searchParams.values()]
-    .flatMap((value) => [value, ...value.replace(/^(Bearer|Basic|Token) +/i, "").split(/[\s;,=]+/)])
+  const values = [...headers.values()].flatMap((value) => [
+    value,
+    value.replace(/^(Bearer|Basic|Token) +/i, ""),
+  ]);
+  const parts = [...values.flatMap((value) => value.split(/[\s;,=]+/)), ...url.searchParams.values()];
+  const secrets = [
+    ...values.filter((value) => value.length >= MIN_VALUE_CHARS),
+    ...parts.filter((part) => part.length >= MIN_PART_CHARS),
+  ]
     .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
-    .filter((secret) => secret.length >= MIN_SECRET_CHARS)
     .sort((left, right) => right.length - left.length);
   return (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text);
 }
@@ -84,9 +92,16 @@ function watchStreams(sdk: typeof Sdk, transport: Sdk.StreamableHTTPClientTransp
 export function httpLink(sdk: typeof Sdk, options: ConnectHttpOptions): Link {
   const url = checkedUrl(options.url);
   const headers = checkedHeaders(options.headers);
-  const transport = new sdk.StreamableHTTPClientTransport(url, {
+  const transport: Sdk.StreamableHTTPClientTransport = new sdk.StreamableHTTPClientTransport(url, {
     requestInit: { headers },
-    fetch: options.fetch,
+    async fetch(target, init) {
+      const response = await (options.fetch ?? fetch)(target, init);
+      // An older server's stream of changes has just opened, or opened again, and what came before it was missed.
+      if (init?.method === "GET" && response.ok) {
+        transport.onmessage?.({ jsonrpc: "2.0", method: "notifications/tools/list_changed" });
+      }
+      return response;
+    },
   });
   watchStreams(sdk, transport);
   return {

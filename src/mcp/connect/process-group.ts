@@ -1,4 +1,4 @@
-import { spawn, type ChildProcessWithoutNullStreams } from "node:child_process";
+import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams } from "node:child_process";
 
 /** A program to start. */
 export interface Program {
@@ -8,57 +8,43 @@ export interface Program {
   readonly cwd: string | undefined;
 }
 
-const SIGNALS = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
-
-/** The process groups that are running, each by the id of its leader. */
-const groups = /* @__PURE__ */ new Set<number>();
-
-/** Signals every process of a group. Tells whether there was any. */
-export function signalGroup(leader: number, signal: NodeJS.Signals | 0): boolean {
-  try {
-    return process.kill(-leader, signal);
-  } catch {
-    return false;
-  }
-}
-
-function killAll(): void {
-  for (const leader of groups) signalGroup(leader, "SIGKILL");
-}
-
-// A group of its own does not get the terminal's Ctrl-C, and a process that a signal ends emits no "exit".
-function onSignal(signal: NodeJS.Signals): void {
-  if (process.listenerCount(signal) > 0) {
-    // The program handles the signal itself, and may go on using its servers.
-    setImmediate(updateListeners);
-    return;
-  }
-  killAll();
-  process.kill(process.pid, signal);
-}
-
-function updateListeners(): void {
-  process.off("exit", killAll);
-  for (const signal of SIGNALS) process.off(signal, onSignal);
-  if (groups.size === 0) return;
-  process.on("exit", killAll);
-  // First and only once, so that other listeners, which may count each other too, never see this one.
-  for (const signal of SIGNALS) process.prependOnceListener(signal, onSignal);
-}
+/** Waits for the end of its input, which comes when this process ends in any way, and then ends the group `$1`. */
+const WATCHDOG = 'read -r line; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"';
 
 /**
- * Starts a program as the leader of a process group, so that the server behind a launcher such as `npx` can be
- * ended with it. The group is killed when this process ends, unless `killGroup` came first.
+ * A program and all that it starts, such as the server behind `npx`. A group of its own misses the terminal's
+ * Ctrl-C, and a library should not take over the program's signals, so a small shell ends it if we cannot.
  */
-export function startGroup({ command, args, env, cwd }: Program): ChildProcessWithoutNullStreams {
-  const child = spawn(command, args, { env, cwd, detached: true });
-  if (child.pid !== undefined) groups.add(child.pid);
-  updateListeners();
-  return child;
-}
+export class ProcessGroup {
+  readonly leader: ChildProcessWithoutNullStreams;
+  readonly #watchdog: ChildProcess | undefined;
 
-/** Kills what is left of a group. */
-export function killGroup(leader: number): void {
-  if (groups.delete(leader)) signalGroup(leader, "SIGKILL");
-  updateListeners();
+  constructor({ command, args, env, cwd }: Program) {
+    this.leader = spawn(command, args, { env, cwd, detached: true });
+    if (this.leader.pid === undefined) return;
+    this.#watchdog = spawn("/bin/sh", ["-c", WATCHDOG, "toolcrib-watchdog", String(this.leader.pid)], {
+      detached: true,
+      stdio: ["pipe", "ignore", "ignore"],
+    });
+    // Where there is no shell, a server that outlives us still sees the end of its input.
+    this.#watchdog.on("error", () => {});
+  }
+
+  /** Signals every process of the group. Tells whether there was any. */
+  signal(signal: NodeJS.Signals | 0): boolean {
+    try {
+      return this.leader.pid !== undefined && process.kill(-this.leader.pid, signal);
+    } catch {
+      return false;
+    }
+  }
+
+  /** Kills what is left of the group, and the watchdog. */
+  async kill(): Promise<void> {
+    this.signal("SIGKILL");
+    const watchdog = this.#watchdog;
+    if (watchdog?.pid !== undefined && watchdog.kill("SIGKILL")) {
+      await new Promise((resolve) => watchdog.once("exit", resolve));
+    }
+  }
 }

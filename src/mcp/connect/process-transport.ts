@@ -1,10 +1,9 @@
 import type * as Sdk from "@modelcontextprotocol/client";
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
 import { waitAtMost } from "../wait.js";
-import { killGroup, signalGroup, startGroup, type Program } from "./process-group.js";
+import { ProcessGroup, type Program } from "./process-group.js";
 
 /** How long a server gets to leave after its input ends, and again after SIGTERM. */
 const GRACE_MS = 1000;
@@ -24,7 +23,7 @@ export class ProcessTransport implements Sdk.Transport {
 
   readonly #program: Program;
   readonly #buffer: Sdk.ReadBuffer;
-  #child: ChildProcessWithoutNullStreams | undefined;
+  #group: ProcessGroup | undefined;
   #pipesClosed: Promise<unknown> = Promise.resolve();
   #closing: Promise<void> | undefined;
 
@@ -34,12 +33,13 @@ export class ProcessTransport implements Sdk.Transport {
   }
 
   get pid(): number | undefined {
-    return this.#child?.pid;
+    return this.#group?.leader.pid;
   }
 
   async start(): Promise<void> {
     if (this.#closing) throw new Error("The connection is closed");
-    const child = (this.#child = startGroup(this.#program));
+    this.#group = new ProcessGroup(this.#program);
+    const child = this.#group.leader;
     const spawned = once(child, "spawn");
     if (child.pid === undefined) return void (await spawned);
     this.#pipesClosed = new Promise((resolve) => child.once("close", resolve));
@@ -61,7 +61,7 @@ export class ProcessTransport implements Sdk.Transport {
 
   async send(message: Sdk.JSONRPCMessage): Promise<void> {
     // A message to a process that is going is dropped. `onclose` then fails its request, when the reason is known.
-    if (this.#child?.stdin.writable) this.#child.stdin.write(`${JSON.stringify(message)}\n`);
+    if (this.#group?.leader.stdin.writable) this.#group.leader.stdin.write(`${JSON.stringify(message)}\n`);
   }
 
   close(): Promise<void> {
@@ -93,16 +93,17 @@ export class ProcessTransport implements Sdk.Transport {
   }
 
   async #stop(): Promise<void> {
-    const child = this.#child;
-    if (child?.pid === undefined) return;
+    const group = this.#group;
+    if (group?.leader.pid === undefined) return;
+    const child = group.leader;
     child.stdin.end();
     if (this.ending === undefined) await waitAtMost(GRACE_MS, this.#pipesClosed);
-    signalGroup(child.pid, "SIGTERM");
+    group.signal("SIGTERM");
     await waitAtMost(GRACE_MS, this.#pipesClosed);
-    killGroup(child.pid);
+    await group.kill();
     await waitAtMost(GRACE_MS, this.#pipesClosed);
     // No event tells when processes that are not our own children have gone.
-    for (let tries = 0; tries < 20 && signalGroup(child.pid, 0); tries++) await sleep(10);
+    for (let tries = 0; tries < 20 && group.signal(0); tries++) await sleep(10);
     for (const pipe of [child.stdin, child.stdout, child.stderr]) pipe.destroy();
   }
 }

@@ -12,14 +12,16 @@ const STDERR_TAIL_CHARS = 4000;
 
 /** A link to a server that is started when the client connects. */
 export function stdioLink(sdk: typeof Sdk, stdio: typeof StdioSdk, options: ConnectStdioOptions): Link {
-  const { command, cwd, onStderr = (text) => void process.stderr.write(text) } = options;
+  const { command, args = [], cwd, onStderr = (text) => void process.stderr.write(text) } = options;
+  if (!Array.isArray(args))
+    throw new TypeError('connectMcp: `args` must be an array, such as ["server.js"].');
   // Node would blame the command.
   if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) {
     throw new Error(`Could not start the MCP server '${command}': its cwd, ${cwd}, is not a folder.`);
   }
   const env = stdio.getDefaultEnvironment();
   for (const [name, value] of Object.entries(options.env ?? {})) if (value !== undefined) env[name] = value;
-  const program = { command, args: [...(options.args ?? [])], env, cwd };
+  const program = { command, args: args, env, cwd };
   // Windows has no process groups, and needs the SDK's way of starting a `.cmd` file such as npx.
   const transport =
     process.platform === "win32"

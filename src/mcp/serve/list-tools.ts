@@ -45,6 +45,14 @@ function withoutBooleanProperties(schema: JsonSchema): JsonSchema {
   return { ...schema, properties: Object.fromEntries(spelled) };
 }
 
+/** The SDK lists such a schema with `type: "object"`, so results must be checked against that too. */
+function withRootType(schema: JsonSchema): JsonSchema {
+  const describesObject = ["properties", "patternProperties", "additionalProperties", "required"].some(
+    (key) => key in schema,
+  );
+  return describesObject ? { type: "object", ...schema } : schema;
+}
+
 function describe(definition: ToolDefinition, policy: Policy): Omit<ListedTool, "wireName"> | null {
   const { name, description, parameters, output, annotations } = definition;
   const report = (what: string, why: string): void =>
@@ -65,15 +73,15 @@ function describe(definition: ToolDefinition, policy: Policy): Omit<ListedTool, 
     title: annotations?.title,
     description,
     inputSchema: withoutBooleanProperties(parameters),
-    outputSchema: output && !fault ? withoutBooleanProperties(output) : undefined,
+    outputSchema: output && !fault ? withoutBooleanProperties(withRootType(output)) : undefined,
     annotations: annotations && toMcpAnnotations(annotations),
   };
 }
 
 /** The tools of `box` in a form that every client takes. One that has no such form is reported and left out. */
 export function listTools(box: ToolBox, policy: Policy): ListedTool[] {
-  const definitions = box.definitions();
-  const names = new Set(definitions.map(({ name }) => name));
+  const names = new Set<string>();
+  const definitions = box.definitions().filter(({ name }) => !names.has(name) && names.add(name));
   const { toWire } = mapNames(names, MCP_NAMES);
   return definitions.flatMap((definition) => {
     const tool = cached(described, definition, () => describe(definition, policy));
