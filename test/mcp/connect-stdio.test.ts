@@ -162,6 +162,13 @@ describe("the era", () => {
     expect(pids()).toHaveLength(starts);
   });
 
+  test("is found for a server that is only modern, and slow to start", async () => {
+    const { connect, running } = raw();
+    const box = await connect({ args: [fixture("slow-modern-server.js")] });
+    expect((await box.call("hello")).text).toBe("hi");
+    expect(running()).toHaveLength(1);
+  });
+
   test.each([
     ["modern", 3],
     ["legacy", { result: 3 }],

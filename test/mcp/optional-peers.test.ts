@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
-import { execFile } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { execFile, spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { promisify } from "node:util";
@@ -61,4 +61,16 @@ describe.each(["import", "require"])("through %s", (load) => {
       http: "works",
     });
   });
+});
+
+test("the declarations compile without any of the packages", () => {
+  const folder = project([]);
+  writeFileSync(join(folder, "use.mts"), 'export * from "toolcrib/mcp";');
+  const flags = ["--noEmit", "--strict", "--module", "nodenext", "--skipDefaultLibCheck", "use.mts"];
+  const { stdout, status } = spawnSync(
+    process.execPath,
+    [resolve("node_modules/typescript/bin/tsc"), ...flags],
+    { cwd: folder, encoding: "utf8" },
+  );
+  expect({ stdout, status }).toEqual({ stdout: "", status: 0 });
 });

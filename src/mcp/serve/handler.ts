@@ -7,8 +7,8 @@ import { missingPeer } from "../missing-peer.js";
 import { reportFault } from "../report-fault.js";
 import { changeStream } from "./change-stream.js";
 import { createServer } from "./create-server.js";
-import { maxMessageBytes, type ServeOptions } from "./options.js";
-import { originCheck, type OriginOptions } from "./request-origin.js";
+import { maxMessageBytes, type OriginOptions, type ServeOptions } from "./options.js";
+import { originCheck } from "./request-origin.js";
 
 type Verdict<Caller> = Caller | Response | false | null | undefined | "";
 
@@ -17,6 +17,7 @@ export interface HandlerOptions<Caller = unknown> extends ServeOptions, OriginOp
   /**
    * Runs on every request. What it returns is the caller, which tools get as `context.data`. A falsy value refuses
    * with 401, and a `Response` is sent as it is. If it throws, the client gets a bare 500 and `onError` the error.
+   * To read the body, read that of `request.clone()`.
    */
   readonly authenticate?: ((request: Request) => Verdict<Caller> | Promise<Verdict<Caller>>) | undefined;
 }

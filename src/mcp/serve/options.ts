@@ -10,6 +10,14 @@ export interface ServeOptions extends Policy {
   readonly instructions?: string | undefined;
 }
 
+/** Which requests an HTTP server takes. Both lists add to `localhost`, `127.0.0.1` and `[::1]`, on any port. */
+export interface OriginOptions {
+  /** The names that clients may reach this server by, such as `tools.example.com`. */
+  readonly allowedHosts?: readonly string[] | undefined;
+  /** The web pages that may call it: a whole origin such as `https://app.example.com`, or a host name. */
+  readonly allowedOrigins?: readonly string[] | undefined;
+}
+
 const DEFAULT_ARGUMENT_BYTES = 16 * 1024 * 1024;
 const ENVELOPE_BYTES = 1024 * 1024;
 

@@ -1,12 +1,5 @@
 import type * as Sdk from "@modelcontextprotocol/server";
-
-/** Which requests an HTTP server takes. Both lists add to `localhost`, `127.0.0.1` and `[::1]`, on any port. */
-export interface OriginOptions {
-  /** The names that clients may reach this server by, such as `tools.example.com`. */
-  readonly allowedHosts?: readonly string[] | undefined;
-  /** The web pages that may call it: a whole origin such as `https://app.example.com`, or a host name. */
-  readonly allowedOrigins?: readonly string[] | undefined;
-}
+import type { OriginOptions } from "./options.js";
 
 /** A host as a URL spells it: in lower case, and with brackets round an IPv6 address. */
 export function hostName(host: string): string {
