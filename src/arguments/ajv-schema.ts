@@ -16,7 +16,7 @@ export interface AjvSchema {
   readonly remembers: boolean;
   /** Whether it names a property that every object inherits, such as `constructor`. */
   readonly namesInherited: boolean;
-  /** Whether ajv must track what was evaluated, which it cannot do through our wrapping keywords. */
+  /** Whether it has `unevaluatedProperties` or `unevaluatedItems`, which ajv is not given. */
   readonly tracksEvaluated: boolean;
 }
 
@@ -82,15 +82,14 @@ export function ajvSchemaOf(root: Rules, isFormat: (name: string) => boolean): A
   const body = rewrite(root) as Rules;
   const shared = Object.entries(root.$defs ?? {});
   for (const [name, schema] of shared) defs[name] = rewrite(schema);
-  const found = { formats, namesInherited, tracksEvaluated };
-  if (tracksEvaluated) return { ...found, schema: { ...body, $defs: defs }, remembers: false };
-
   const wrapped = Object.entries(defs).map(([name, schema], slot) => [
     name,
     name.startsWith("p") ? { quietly: schema } : { remembered: schema, slot },
   ]);
   return {
-    ...found,
+    formats,
+    namesInherited,
+    tracksEvaluated,
     schema: { quietly: body, $defs: Object.fromEntries(wrapped) } as Rules,
     remembers: shared.length > 0,
   };

@@ -1,12 +1,16 @@
 // The only way to ajv's compiler. Load it with import(), so that generated tools never pay for it.
+import { Ajv } from "ajv";
+import { Ajv2019 } from "ajv/dist/2019.js";
 import { Ajv2020, type CodeOptions, type ValidateFunction } from "ajv/dist/2020.js";
 import { OWN_KEYWORDS } from "./ajv-keywords.js";
 import { ajvSchemaOf, type AjvSchema } from "./ajv-schema.js";
 import { formats } from "./formats.js";
 import type { Validator } from "./generated-format.js";
 import type { JsonSchema } from "./json.js";
+import { Judge } from "./judge.js";
 import { normalize } from "./normalize.js";
 import { regExpOf, type Rules } from "./rules.js";
+import { SchemaGraph } from "./schema-graph.js";
 
 /** An ajv that only says yes or no, and has our keywords. */
 export function createAjv(code: CodeOptions): Ajv2020 {
@@ -22,8 +26,8 @@ export function createAjv(code: CodeOptions): Ajv2020 {
     code,
   });
   for (const definition of OWN_KEYWORDS) ajv.removeKeyword(String(definition.keyword)).addKeyword(definition);
-  // References are resolved beforehand, and passing dynamic anchors along costs an object on every call.
-  ajv.opts.dynamicRef = false;
+  // The class turns both on whatever it is told, and both cost objects on every call.
+  ajv.opts.dynamicRef = ajv.opts.unevaluated = false;
   return ajv;
 }
 
@@ -35,32 +39,45 @@ export function prepare(schema: JsonSchema, checksFormats = true): AjvSchema & {
 
 /** Compiles a prepared schema, and adds it to `ajv` under `key`. */
 export function compileInto(ajv: Ajv2020, prepared: AjvSchema, key: string): ValidateFunction {
-  // Both slow every check, so they are on only for a schema that needs them.
+  if (prepared.tracksEvaluated)
+    throw new Error("unevaluatedProperties and unevaluatedItems cannot be compiled");
+  // It slows every check, so it is on only for a schema that needs it.
   ajv.opts.ownProperties = prepared.namesInherited;
-  ajv.opts.unevaluated = prepared.tracksEvaluated;
   return ajv.addSchema(prepared.schema, key).getSchema(key) as ValidateFunction;
 }
 
 /** The validator of a hand-written schema, and the schema as repair and feedback read it. */
 export function compile(schema: JsonSchema, checksFormats: boolean): { rules: Rules; validate: Validator } {
+  const prepared = prepare(schema, checksFormats);
+  const { rules } = prepared;
+  const validate: Validator = prepared.tracksEvaluated
+    ? interpreted(rules, checksFormats)
+    : compiled(prepared);
+  if (checksFormats) validate.formats = formats;
+  return { rules, validate };
+}
+
+function compiled(prepared: AjvSchema): Validator {
   // An ajv keeps all that it ever compiled, so a shared one would grow with every tool that is dropped.
   const ajv = createAjv({
     regExp: Object.assign((pattern: string) => regExpOf(pattern), { code: "new RegExp" }),
   });
-  const prepared = prepare(schema, checksFormats);
-  const compiled = compileInto(ajv, prepared, "tool");
-  const validate: Validator = prepared.remembers ? (data) => compiled.call([], data) : compiled;
-  if (checksFormats) validate.formats = formats;
-  return { rules: prepared.rules, validate };
+  const validate = compileInto(ajv, prepared, "tool");
+  return prepared.remembers ? (data) => validate.call([], data) : validate;
+}
+
+/** For the `unevaluated` keywords. ajv's tracking for them throws on `patternProperties` beside a union. */
+function interpreted(rules: Rules, checksFormats: boolean): Validator {
+  const graph = new SchemaGraph(rules, checksFormats ? formats : {});
+  return (data) => new Judge(graph).accepts(rules, data);
 }
 
 /** JSON Schema's own schemas, which a tool that takes a schema may refer to. */
 function metaSchema(uri: string): unknown {
   if (!uri.includes("//json-schema.org/")) return undefined;
-  const schema = new Ajv2020({ validateSchema: false }).schemas[uri]?.schema ?? OLDER_DRAFT;
+  const Draft = uri.includes("2020-12") ? Ajv2020 : uri.includes("2019-09") ? Ajv2019 : Ajv;
+  const schema = new Draft({ validateSchema: false }).schemas[uri]?.schema;
   // Its defaults say what a missing keyword means, and are not for filling in.
-  return JSON.parse(JSON.stringify(schema, (key, value: unknown) => (key === "default" ? undefined : value)));
+  const withoutDefaults = (key: string, value: unknown): unknown => (key === "default" ? undefined : value);
+  return schema && JSON.parse(JSON.stringify(schema, withoutDefaults));
 }
-
-/** ajv's class for 2020-12 does not hold the older drafts' schemas, so only their type is checked. */
-const OLDER_DRAFT = { type: ["object", "boolean"] };

@@ -193,7 +193,7 @@ class Explainer {
 
   private union(all: Schema[], value: unknown, path: Path): void {
     const { judge, graph } = this;
-    const members = membersByTag(graph, membersOfKind(graph, all, value), value);
+    const members = membersByTag(graph, membersOfKind(judge, all, value), value);
     if (isObject(value) && members.length > 1) {
       for (const key of tagKeys(graph, members)) {
         const lists = members.map((member) => tagValues(graph, member, key));

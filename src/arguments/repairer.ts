@@ -110,7 +110,7 @@ export class Repairer {
   private union(all: readonly Schema[], value: unknown): Outcome {
     const { judge } = this;
     if (all.some((member) => judge.accepts(member, value))) return unchanged(value);
-    const members = membersByTag(judge.graph, membersOfKind(judge.graph, all, value), value);
+    const members = membersByTag(judge.graph, membersOfKind(judge, all, value), value);
     const fitting = members.flatMap((member) => {
       const outcome = this.inside(member, value);
       return judge.accepts(member, outcome.value) ? [outcome] : [];

@@ -5,18 +5,24 @@ import { declared, kindOf, type Schema } from "./rules.js";
 import { forbidsAll, unionsOf, type SchemaGraph } from "./schema-graph.js";
 import { fold } from "./spelling.js";
 
+/** The keywords that a schema may have and still be nothing but its union. */
+const BESIDE_A_UNION = /^(?:\$\w+|(?:all|any|one)Of|type|title|description|default|examples|deprecated)$/;
+
 /** The members that take the value's kind, with unions inside the union opened up. */
-export function membersOfKind(graph: SchemaGraph, members: readonly Schema[], value: unknown): Schema[] {
-  const kind = kindOf(value);
+export function membersOfKind(judge: Judge, members: readonly Schema[], value: unknown): Schema[] {
+  const { graph } = judge;
   const open = new Set(members);
   const found: Schema[] = [];
   for (const member of open) {
-    if (!graph.takes(member, kind)) continue;
+    if (!graph.takes(member, kindOf(value))) continue;
     const parts = graph.parts(member);
-    const inner = parts.flatMap(unionsOf);
-    const onlyUnion =
-      inner.length === 1 && parts.every((part) => !part.properties && !part.required && !part.items);
-    if (onlyUnion) inner[0]?.forEach((schema) => open.add(schema));
+    const [inner, second] = parts.flatMap(unionsOf);
+    const isOnlyUnion =
+      inner &&
+      !second &&
+      !inner.some((schema) => judge.accepts(schema, value)) &&
+      parts.every((part) => Object.keys(part).every((keyword) => BESIDE_A_UNION.test(keyword)));
+    if (isOnlyUnion) inner.forEach((schema) => open.add(schema));
     else found.push(member);
   }
   return found;

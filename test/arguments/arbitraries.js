@@ -63,19 +63,17 @@ const { member } = fc.letrec((tie) => ({
         fc.dictionary(key, values, { maxKeys: 2, noNullPrototype: true }),
       ),
     ),
-    fc
-      .array(tie("member"), { minLength: 1, maxLength: 2 })
-      .map((items) =>
-        typed(
-          {
-            type: "array",
-            prefixItems: items.map(({ schema }) => schema),
-            items: false,
-            minItems: items.length,
-          },
-          fc.tuple(...items.map(({ values }) => values)),
-        ),
+    fc.array(tie("member"), { minLength: 1, maxLength: 2 }).map((items) =>
+      typed(
+        {
+          type: "array",
+          prefixItems: items.map(({ schema }) => schema),
+          items: false,
+          minItems: items.length,
+        },
+        fc.tuple(...items.map(({ values }) => values)),
       ),
+    ),
     fc
       .array(tie("member"), { minLength: 2, maxLength: 3 })
       .map((members) =>

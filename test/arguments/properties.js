@@ -7,9 +7,10 @@ import { damaged, dice, edited, edits, schemaWithValues, wildSchema, wildValue }
 
 /** A plain ajv, with none of our rewriting, is the referee. */
 function referee(schema) {
-  return new Ajv2020({ strict: false, meta: false, validateSchema: false, ownProperties: true }).compile(
-    schema,
-  );
+  const ajv = new Ajv2020({ strict: false, meta: false, validateSchema: false, ownProperties: true });
+  // Its tracking of evaluated properties throws on `patternProperties` beside a union.
+  ajv.opts.unevaluated = false;
+  return ajv.compile(schema);
 }
 
 /** Calls a tool, checks what holds for any call, and gives the result. Its `value` is what reached the tool. */

@@ -64,7 +64,22 @@ test.each([
     1,
     [],
   ],
-  ["a reference to JSON Schema itself", it({ $ref: DRAFT2020 }), { type: "string" }, { type: 5 }],
+  ...[DRAFT7, DRAFT2019, DRAFT2020].map(($ref) => [
+    `a reference to ${$ref}`,
+    it({ $ref }),
+    { not: { type: "string" } },
+    { not: { type: 5 } },
+  ]),
+  [
+    "unevaluated properties beside patterns and a union",
+    it({
+      anyOf: [{ properties: { a: integer }, required: ["a"] }, true],
+      patternProperties: { "^u": true },
+      unevaluatedProperties: false,
+    }),
+    { user: 1 },
+    { other: 1 },
+  ],
   [
     "unknown keywords and formats",
     it({ ...integer, format: "snowflake", "x-hint": { type: 5 }, quietly: 1 }, { $async: true }),
@@ -236,4 +251,9 @@ describe("Standard Schemas", () => {
       /Tool `mine`: `parameters`/,
     );
   });
+});
+
+test("a union inside a union still has its own keywords explained", async () => {
+  const schema = { anyOf: [{ anyOf: [true], patternProperties: { "^u": integer } }] };
+  expect((await attempt(schema, { user: [] })).result.text).toContain("user: expected an integer");
 });
