@@ -1,9 +1,7 @@
 import { parseLenient, type Parsed } from "./lenient-json.js";
-import { exceedsBytes, exceedsDepth, tooDeep, tooLarge } from "./limits.js";
+import { textPastLimits } from "./limits.js";
 import type { Refusal } from "./refusal.js";
 
-/** From this length on, depth is checked before parsing, since parsing first would delay the refusal. */
-const LONG_TEXT = 65_536;
 const NO_SLIPS: Parsed["slips"] = [];
 
 /**
@@ -11,8 +9,8 @@ const NO_SLIPS: Parsed["slips"] = [];
  * equal keys and rounds long integers, so any sign of those sends the text to the careful parser.
  */
 export function parseText(text: string, maxBytes: number, maxDepth: number): Parsed | Refusal {
-  if (exceedsBytes(text, maxBytes)) return tooLarge(maxBytes);
-  if (text.length > LONG_TEXT && exceedsDepth(text, maxDepth)) return tooDeep(maxDepth);
+  const refusal = textPastLimits(text, maxBytes, maxDepth);
+  if (refusal) return refusal;
   let value: unknown;
   try {
     value = JSON.parse(text);

@@ -1,0 +1,35 @@
+import { basename } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { entryOf } from "../projects.js";
+import { printRatios } from "../report.js";
+
+/** The gzipped kB of the entry and all that it imports statically. */
+async function loadedSize(name, splitting) {
+  const { outputFiles, metafile } = await build({
+    entryPoints: [entryOf(name, 1)],
+    bundle: true,
+    minify: true,
+    format: "esm",
+    platform: "browser",
+    splitting,
+    outdir: "out",
+    write: false,
+    metafile: true,
+  });
+  const loaded = new Set(Object.keys(metafile.outputs).filter((path) => basename(path) === "index.js"));
+  for (const path of loaded) {
+    for (const { kind, path: next } of metafile.outputs[path].imports)
+      if (kind === "import-statement") loaded.add(next);
+  }
+  const files = outputFiles.filter((file) =>
+    [...loaded].some((path) => basename(path) === basename(file.path)),
+  );
+  return files.reduce((sum, file) => sum + gzipSync(file.contents, { level: 9 }).length, 0) / 1000;
+}
+
+export async function bundle() {
+  const sizes = { "toolcrib, as one file": await loadedSize("toolcrib", false) };
+  for (const name of ["toolcrib", "typia", "zod", "ai"]) sizes[name] = await loadedSize(name, true);
+  printRatios("One tool: bundled with code splitting, minified, gzipped", sizes, "kB", "typia");
+}
