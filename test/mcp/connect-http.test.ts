@@ -175,6 +175,17 @@ describe("a failure to connect says what happened, and shows no secret", () => {
     expect(text).not.toMatch(/s3cr3t|query-secret/);
   });
 
+  test("an answer that should be JSON, and starts with the token", async () => {
+    const { url } = await listen((_request, response) => {
+      response
+        .writeHead(200, { "content-type": "application/json" })
+        .end(`${TOKEN} is not a token that we know`);
+    });
+    const text = await failure({ url, headers });
+    expect(text).toContain("not JSON");
+    expect(text).not.toContain("s3cr3t");
+  });
+
   test("a port that is closed", async () => {
     const server = await listen(() => {});
     server.close();

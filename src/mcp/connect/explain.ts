@@ -2,22 +2,22 @@ import { CONNECTION_LOST } from "./http-link.js";
 import type { Link } from "./link.js";
 
 const MAX_REASON_CHARS = 1000;
+const NOT_FOUND = "was not found";
+const REFUSED = "refused access";
 
 interface Failure {
+  readonly name?: unknown;
   readonly message?: unknown;
+  readonly syscall?: unknown;
   readonly code?: unknown;
   readonly status?: unknown;
-  readonly cause?: unknown;
+  readonly cause?: Failure;
 }
 
 /** `error` and its causes, outermost first. */
 function chain(error: unknown): Failure[] {
   const failures: Failure[] = [];
-  for (
-    let next = error as Failure | undefined;
-    next && !failures.includes(next);
-    next = next.cause as Failure
-  ) {
+  for (let next = error as Failure | undefined; next && !failures.includes(next); next = next.cause) {
     failures.push(next);
   }
   return failures;
@@ -25,7 +25,7 @@ function chain(error: unknown): Failure[] {
 
 /** The code of the JSON-RPC error that the server answered with, if that is what `error` is. */
 export function answeredCode(error: unknown): number | undefined {
-  const { code, name } = (error ?? {}) as { code?: unknown; name?: unknown };
+  const { code, name } = (error ?? {}) as Failure;
   // A DOMException has a number for a code too.
   return typeof code === "number" && code !== CONNECTION_LOST && name === "ProtocolError" ? code : undefined;
 }
@@ -36,11 +36,11 @@ export function whatHappened(link: Link, error: unknown): string {
   const status = failures.find(({ status }) => typeof status === "number")?.status;
   const codes = failures.map(({ code }) => String(code));
   const system = codes.find((code) => /^E(AI_)?[A-Z]+$/.test(code));
-  const started = !/^spawn /.test(String(failures[0]?.message));
+  const started = !String(failures[0]?.syscall).startsWith("spawn");
   const ending = link.ending();
   if (ending !== undefined) return ending;
-  if (!started) return system === "ENOENT" ? "was not found" : `could not be started (${system})`;
-  if (status === 401 || status === 403) return `refused access (HTTP ${status})`;
+  if (!started) return system === "ENOENT" ? NOT_FOUND : `could not be started (${system})`;
+  if (status === 401 || status === 403) return `${REFUSED} (HTTP ${status})`;
   if (status !== undefined) return `answered with HTTP ${String(status)}`;
   if (codes.includes("REQUEST_TIMEOUT")) return "did not answer in time";
   if (system !== undefined) return `could not be reached (${system})`;
@@ -49,30 +49,30 @@ export function whatHappened(link: Link, error: unknown): string {
   return codes.some((code) => lost.includes(code)) ? "closed the connection" : "gave no usable answer";
 }
 
+/** What the SDK and the platform said, as one line without secrets. */
+function reasonOf(link: Link, error: unknown): string {
+  const failures = chain(error);
+  // Its message quotes a fragment of the answer, and a fragment of a secret cannot be recognised.
+  if (failures.some(({ name }) => name === "SyntaxError")) return "Its answer is not JSON.";
+  let reason = "";
+  for (const { message } of failures) {
+    if (typeof message === "string" && !reason.includes(message)) reason += reason ? `: ${message}` : message;
+  }
+  const line = link.redact(reason).replace(/\p{Cc}+/gu, " ");
+  return line.slice(0, MAX_REASON_CHARS);
+}
+
 /**
  * An error for the developer, with all that is known and no secret. It has no `cause`, because the SDK's errors
  * keep the body of the response, in which a server may have quoted our headers.
  */
 export function explain(link: Link, error: unknown, what = whatHappened(link, error)): Error {
-  const lines = [`The MCP server ${link.label} ${what}.`];
-  const messages = chain(error).flatMap(({ message }) =>
-    typeof message === "string" && message ? [message] : [],
-  );
-  const reason = messages.reduce(
-    (text, message) => (text.includes(message) ? text : `${text}: ${message}`),
-    messages[0] ?? "",
-  );
-  if (reason && link.ending() === undefined) {
-    lines.push(
-      link
-        .redact(reason)
-        .replace(/\p{Cc}+/gu, " ")
-        .slice(0, MAX_REASON_CHARS),
-    );
-  }
-  if (what === "was not found")
-    lines.push("Give the program alone as command, on PATH or by its path, and the rest as args.");
-  if (what.startsWith("refused access")) lines.push("Check the credentials in headers.");
-  if (link.stderr()) lines.push(`Its standard error ended with:\n${link.stderr()}`);
-  return new Error(lines.join("\n"));
+  const lines = [
+    `The MCP server ${link.label} ${what}.`,
+    link.ending() === undefined && reasonOf(link, error),
+    what === NOT_FOUND && "Give the program alone as command, on PATH or by its path, and the rest as args.",
+    what.startsWith(REFUSED) && "Check the credentials in headers.",
+    link.stderr() && `Its standard error ended with:\n${link.stderr()}`,
+  ];
+  return new Error(lines.filter(Boolean).join("\n"));
 }
