@@ -1,8 +1,10 @@
+import { calledAs, withNullAsAbsent } from "../core/call-options.js";
 import type { CallOptions } from "../core/policy.js";
 import type { ToolBox } from "../core/tool-box.js";
-import type { ToolResult } from "../core/tool-result.js";
+import { ToolError } from "../core/tool-error.js";
+import { ToolResult } from "../core/tool-result.js";
 import { checkCount } from "./check-count.js";
-import type { CallAnswer, ModelCall } from "./model.js";
+import type { CallAnswer, ModelCall, ModelResponse } from "./model.js";
 
 const DEFAULT_CONCURRENCY = 8;
 
@@ -24,14 +26,32 @@ export async function runCalls(
   // The workers share one iterator, so each call is taken once.
   const waiting = calls.entries();
   const work = async (): Promise<void> => {
-    for (const [index, { id, name, args }] of waiting) {
-      // A signal for each call, because Node warns when more than ten listeners wait on one.
-      const signal = shared.signal && AbortSignal.any([shared.signal]);
-      results[index] = await box.call(name, args, { ...shared, signal, callId: id });
+    for (const [index, call] of waiting) {
+      results[index] = await box.call(call.name, call.args, optionsFor(call, shared));
     }
   };
   await Promise.all(Array.from({ length: Math.min(concurrency, calls.length) }, work));
   return results;
+}
+
+function optionsFor(call: ModelCall, shared: CallOptions): CallOptions {
+  const own = { ...shared, callId: call.id };
+  const named = call.calledAs === undefined ? own : calledAs(own, call.calledAs);
+  return call.nullAsAbsent ? withNullAsAbsent(named) : named;
+}
+
+/** The results for the calls of a turn that was not whole, none of which may run. */
+export function declineCalls(
+  calls: readonly ModelCall[],
+  stop: Exclude<ModelResponse["stop"], "complete" | "paused">,
+): ToolResult[] {
+  const why = {
+    "cut-off": "was cut off. Send the call again, whole",
+    malformed: "was malformed. Send the call again",
+    refused: "was refused",
+  }[stop];
+  const message = `This call did not run, because its turn ${why}.`;
+  return calls.map((call) => ToolResult.failure(call.name, new ToolError("aborted", message)));
 }
 
 /** What the model reads of a call's result. */

@@ -1,0 +1,45 @@
+import { isInstance } from "../core/mark.js";
+import type { Usage } from "./model.js";
+import { totalUsage, type Step } from "./step.js";
+
+const MARK = /* @__PURE__ */ Symbol.for("toolcrib.AgentError");
+
+/** The ways in which an agent fails. */
+export type AgentErrorKind =
+  | "max-steps"
+  | "aborted"
+  | "model"
+  | "cut-off"
+  | "refused"
+  | "malformed"
+  | "invalid-output"
+  | "tools"
+  | "busy"
+  | "invalid-history";
+
+/** A run that ended without an answer, or a saved history that cannot be loaded. */
+export class AgentError extends Error {
+  override readonly name = "AgentError";
+  readonly kind: AgentErrorKind;
+  /** The steps that the run had taken. */
+  readonly steps: readonly Step[];
+  /** The tokens that those steps used. */
+  readonly usage: Usage;
+
+  constructor(
+    kind: AgentErrorKind,
+    message: string,
+    { steps = [], ...options }: { steps?: readonly Step[]; cause?: unknown } = {},
+  ) {
+    super(message, options);
+    this.kind = kind;
+    this.steps = steps;
+    this.usage = totalUsage(steps);
+    Object.defineProperty(this, MARK, { value: true });
+  }
+
+  /** Makes `instanceof` accept an error from another copy of the package too. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return isInstance(value, MARK, AgentError, this);
+  }
+}

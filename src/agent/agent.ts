@@ -1,0 +1,110 @@
+import { copyJson, type JsonSchema } from "../arguments/json.js";
+import type { ToolSource } from "../core/to-tool-box.js";
+import { ToolBoxSet } from "../core/tool-box-set.js";
+import type { StandardSchema } from "../core/tool.js";
+import { AgentError } from "./agent-error.js";
+import type { Message } from "./model.js";
+import { checkSettings, MODEL_HINT, type AgentOptions, type RunOptions } from "./options.js";
+import { planRun } from "./plan-run.js";
+import { Run } from "./run.js";
+import { readHistory, toSavedHistory, type HistorySource, type SavedHistory } from "./saved-history.js";
+import type { RunResult } from "./step.js";
+import { Transcript } from "./transcript.js";
+
+interface Conversation {
+  readonly messages: Message[];
+  /** The one run that may add to the messages. */
+  running?: { readonly signal: AbortSignal | undefined; readonly ended: Promise<void> } | undefined;
+}
+
+/** A conversation with a model that can call tools. */
+export class Agent {
+  /** The agent's tools. Its policy applies in runs, not to calls made on this set directly. */
+  readonly tools: ToolBoxSet;
+  readonly #options: AgentOptions;
+  #conversation: Conversation = { messages: [] };
+
+  constructor(options: AgentOptions) {
+    if (!options?.model) throw new TypeError(`new Agent({ model }) needs a model. ${MODEL_HINT}`);
+    checkSettings(options, "Agent");
+    for (const option of ["output", "signal"]) {
+      if (Reflect.get(options, option) === undefined) continue;
+      throw new TypeError(`\`${option}\` belongs to a run: pass it as agent.run(prompt, { ${option} }).`);
+    }
+    const { history, tools = [], ...settings } = options;
+    this.#options = settings;
+    this.tools = new ToolBoxSet([tools], { onDuplicate: options.onDuplicate });
+    if (history !== undefined) this.loadHistory(history);
+  }
+
+  /** Adds tools. A run in progress sees them from its next step. */
+  addTools(...sources: ToolSource[]): this {
+    this.tools.add(...sources);
+    return this;
+  }
+
+  /** A copy of the conversation so far. Every call in it has its result, even during a run. */
+  get history(): Message[] {
+    return copyJson(this.#conversation.messages);
+  }
+
+  /** The conversation as versioned, plain JSON, for `loadHistory` or the `history` option. */
+  saveHistory(): SavedHistory {
+    return toSavedHistory(this.#conversation.messages);
+  }
+
+  /** Replaces the conversation, as `reset` does. If `history` is damaged, it throws and nothing changes. */
+  loadHistory(history: HistorySource): void {
+    this.#conversation = { messages: readHistory(history) };
+  }
+
+  /** Starts a new conversation. A run in progress finishes in the old one, and adds nothing to the new. */
+  reset(): void {
+    this.#conversation = { messages: [] };
+  }
+
+  /** Runs until the model gives an answer that fits `output`, and returns that as a typed value. */
+  run<Output>(
+    prompt: string,
+    options: RunOptions & { readonly output: StandardSchema<Output> },
+  ): Promise<RunResult<Output>>;
+  /** Runs until the model gives an answer that fits the JSON Schema `output`. */
+  run<Output = unknown>(
+    prompt: string,
+    options: RunOptions & { readonly output: JsonSchema },
+  ): Promise<RunResult<Output>>;
+  /** Sends `prompt` and runs the model's calls until it answers. If it does not, rejects with an `AgentError`. */
+  run(prompt: string, options?: RunOptions): Promise<RunResult>;
+  async run(prompt: string, options: RunOptions = {}): Promise<RunResult<unknown>> {
+    if (typeof prompt !== "string" || !prompt.trim()) {
+      throw new TypeError("The prompt must be a string that is not blank.");
+    }
+    checkSettings(options, "run");
+    const plan = planRun(this.#options, this.tools, options);
+
+    const conversation = this.#conversation;
+    // An aborted run is about to end, so "stop, and do this instead" need not wait for it by hand.
+    while (conversation.running?.signal?.aborted) await conversation.running.ended;
+    // Refused, not queued: a tool that runs its own agent would wait in a queue for ever.
+    if (conversation.running) {
+      throw new AgentError(
+        "busy",
+        "This agent is already running. Await or abort that run first, or use one Agent for each conversation.",
+      );
+    }
+    let end = (): void => {};
+    conversation.running = { signal: options.signal, ended: new Promise((resolve) => (end = resolve)) };
+
+    try {
+      const result = await new Run(plan, new Transcript(conversation.messages)).answer(prompt).finally(() => {
+        conversation.running = undefined;
+        end();
+      });
+      plan.emit({ type: "run-end", result });
+      return result;
+    } catch (error) {
+      if (error instanceof AgentError) plan.emit({ type: "run-error", error });
+      throw error;
+    }
+  }
+}

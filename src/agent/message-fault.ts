@@ -1,0 +1,55 @@
+import { isObject } from "../arguments/json.js";
+
+/** Says what is wrong with the value at `path`, or nothing. */
+type Check = (value: unknown, path: string) => string | undefined;
+
+function must(expected: string, test: (value: unknown) => boolean): Check {
+  return (value, path) => (test(value) ? undefined : `${path} must be ${expected}`);
+}
+
+function optional(check: Check): Check {
+  return (value, path) => (value === undefined ? undefined : check(value, path));
+}
+
+function listOf(check: Check): Check {
+  return (value, path) =>
+    Array.isArray(value)
+      ? Array.from(value, (item, index) => check(item, `${path}[${index}]`)).find(Boolean)
+      : `${path} must be an array`;
+}
+
+function record(fields: Record<string, Check>): Check {
+  return (value, path) =>
+    isObject(value)
+      ? Object.entries(fields)
+          .map(([key, check]) => check(value[key], `${path}.${key}`))
+          .find(Boolean)
+      : `${path} must be an object`;
+}
+
+/** Says how `message`, which is called `path`, differs from a `Message`, or nothing if it is one. */
+export function messageFault(message: unknown, path: string): string | undefined {
+  const text = must("a string", (value) => typeof value === "string");
+  const words = must("a string that is not blank", (value) => typeof value === "string" && /\S/.test(value));
+  const present = must("present", (value) => value !== undefined);
+  const oneOf = (...names: unknown[]): Check =>
+    must(`one of ${names.join(", ")}`, (value) => names.includes(value));
+
+  switch (isObject(message) && message.role) {
+    case "user":
+      return record({ text: words })(message, path);
+    case "assistant": {
+      const calls = listOf(record({ id: words, name: text, args: present }));
+      const native = optional(record({ format: text, turn: present }));
+      return record({ text, calls, native })(message, path);
+    }
+    case "tool": {
+      const ok = must("a boolean", (value) => typeof value === "boolean");
+      const media = record({ type: oneOf("image", "audio", "document"), data: text, mimeType: text });
+      const answer = record({ callId: words, name: text, ok, text, content: optional(listOf(media)) });
+      return record({ results: listOf(answer) })(message, path);
+    }
+    default:
+      return record({ role: oneOf("user", "assistant", "tool") })(message, path);
+  }
+}

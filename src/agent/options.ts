@@ -1,0 +1,77 @@
+import { isObject, type JsonSchema } from "../arguments/json.js";
+import { checkPolicy } from "../core/call-options.js";
+import type { Policy } from "../core/policy.js";
+import type { ToolSource } from "../core/to-tool-box.js";
+import type { StandardSchema } from "../core/tool.js";
+import { checkCount } from "./check-count.js";
+import type { AgentEvent } from "./events.js";
+import type { Model } from "./model.js";
+import type { HistorySource } from "./saved-history.js";
+
+/** What both an agent and a single run can set. The run's value wins, unless it says otherwise here. */
+interface Settings extends Policy {
+  /** The system prompt. It is sent with each request, and is not part of the history. */
+  readonly instructions?: string | undefined;
+  /** How many turns the model may take in one run. The default is 20. */
+  readonly maxSteps?: number | undefined;
+  /** How many calls of one turn may run at once. The default is 8. */
+  readonly concurrency?: number | undefined;
+  /** How often the model is asked again after an answer that does not fit `output`. The default is 2. */
+  readonly outputRetries?: number | undefined;
+  /** What tools get as `context.data`, such as the signed-in user. The model never sees it. */
+  readonly data?: unknown;
+  /** Watches runs. The agent's listener and the run's both get every event. */
+  readonly onEvent?: ((event: AgentEvent) => unknown) | undefined;
+  /** Whether the model streams its text. By default it does if there is an `onEvent`. */
+  readonly stream?: boolean | undefined;
+}
+
+/** The settings of an `Agent`. */
+export interface AgentOptions extends Settings {
+  readonly model: Model;
+  readonly tools?: ToolSource | undefined;
+  /** A conversation to go on with: what `saveHistory()` returned, its JSON text, or messages. */
+  readonly history?: HistorySource | undefined;
+  /** What to do about two tools of one name. The first always wins; the default is to warn. */
+  readonly onDuplicate?: "warn" | "first" | "error" | undefined;
+}
+
+/** The settings of one run. */
+export interface RunOptions extends Settings {
+  /** The model for this run, in place of the agent's. */
+  readonly model?: Model | undefined;
+  /** The tools for this run, in place of the agent's. To have both, pass `[agent.tools, more]`. */
+  readonly tools?: ToolSource | undefined;
+  /** Ends the run, and tells its tools to stop. */
+  readonly signal?: AbortSignal | undefined;
+  /** The schema that the answer must fit: `schemaOf<T>()`, any Standard Schema, or a JSON Schema. */
+  readonly output?: StandardSchema<unknown> | JsonSchema | undefined;
+}
+
+/** How to make a model, for error messages. */
+export const MODEL_HINT =
+  'Pass one such as openaiChat(client, name) from "toolcrib/openai" or scriptedModel(turns) from "toolcrib/testing".';
+
+/** Throws a `TypeError` for a setting that could only fail later, or silently do nothing. */
+export function checkSettings(settings: RunOptions, owner: string): void {
+  if (!isObject(settings as unknown)) throw new TypeError("The options must be an object.");
+  checkPolicy(settings, owner);
+  const { model, signal, output } = settings;
+  if (output !== undefined && !isObject(output) && typeof output !== "function") {
+    throw new TypeError("`output` must be schemaOf<T>(), a Standard Schema or a JSON Schema object.");
+  }
+  if (model !== undefined && typeof model?.generate !== "function") {
+    throw new TypeError(`\`model\` is not a Model. ${MODEL_HINT}`);
+  }
+  if (signal !== undefined && typeof signal?.throwIfAborted !== "function") {
+    throw new TypeError("`signal` must be an AbortSignal, such as the `signal` of an AbortController.");
+  }
+  checkCount("maxSteps", settings.maxSteps, 1);
+  checkCount("concurrency", settings.concurrency, 1);
+  checkCount("outputRetries", settings.outputRetries, 0);
+  const types = { instructions: "string", onEvent: "function", stream: "boolean" } as const;
+  for (const [option, type] of Object.entries(types)) {
+    const value = settings[option as keyof typeof types];
+    if (value !== undefined && typeof value !== type) throw new TypeError(`\`${option}\` must be a ${type}.`);
+  }
+}
