@@ -17,3 +17,5 @@ export type { Display, DisplayStyle, ToolAnnotations, ToolBox, ToolDefinition } 
 export { ToolError, type ToolErrorKind } from "./src/core/tool-error.js";
 export { ToolResult, type ToolFailure, type ToolSuccess } from "./src/core/tool-result.js";
 export type { StandardSchema, Tool, ToolContext, ToolOptions } from "./src/core/tool.js";
+export * from "./src/agent/index.js";
+export * from "./src/display/index.js";

@@ -24,3 +24,8 @@ export function markdownCode(text: string): string {
   const pad = /^[` ]|[` ]$/.test(text) ? " " : "";
   return `${fence}${pad}${text}${pad}${fence}`;
 }
+
+/** A tool's name in bold. An odd one is code instead, because renderers disagree about escapes inside emphasis. */
+export function markdownName(name: string): string {
+  return /^[a-z][\w.-]*$/i.test(name) && escapeMarkdown(name) === name ? `**${name}**` : markdownCode(name);
+}

@@ -1,6 +1,7 @@
+import { head } from "../arguments/preview.js";
 import { uncoloured, type Paint } from "./colour.js";
 import { quote } from "./control-codes.js";
-import { head, omitted } from "./shorten.js";
+import { omitted } from "./shorten.js";
 
 /** Deeper than arguments may nest by default, and shallow enough for any stack. */
 const MAX_DEPTH = 200;
@@ -12,9 +13,10 @@ const LEAST_DETAIL = 16;
  */
 export function preview(value: unknown, maxChars: number, paint: Paint, braces = true): string {
   const draft = (detail: number, using: Paint): string =>
-    new Draft(maxChars, detail, using).value(value, braces);
+    new Draft(maxChars, detail, using).value(() => value, braces);
   let detail = maxChars;
-  while (detail > LEAST_DETAIL && draft(detail, uncoloured).length > maxChars) detail = Math.floor(detail * 0.7);
+  while (detail > LEAST_DETAIL && draft(detail, uncoloured).length > maxChars)
+    detail = Math.floor(detail * 0.7);
   return draft(detail, paint);
 }
 
@@ -38,9 +40,9 @@ class Draft {
     this.#paint = paint;
   }
 
-  value(given: unknown, braces = true): string {
+  value(read: () => unknown, braces = true): string {
     try {
-      const value = jsonForm(given);
+      const value = jsonForm(read());
       if (typeof value === "string") return this.#string(value);
       if (typeof value === "function" || typeof value === "symbol") return this.#note(`[${typeof value}]`);
       if (typeof value !== "object" || value === null) return this.#piece("literal", String(value));
@@ -63,12 +65,12 @@ class Draft {
     if (Array.isArray(value) || kind === "[object Set]" || kind === "[object Map]") {
       // Sets and maps are shown as the list of what they hold.
       const items = Array.isArray(value) ? value : Array.from(value as Iterable<unknown>);
-      return `[${this.#members(value, items, this.#detail / 4, (item) => this.value(item))}]`;
+      return `[${this.#members(value, items, this.#detail / 4, (item) => this.value(() => item))}]`;
     }
     const most = this.#ancestors.length === 0 ? Infinity : this.#detail / 4;
     const members = this.#members(value, Object.keys(value), most, (key) => {
       const name = this.#piece("key", `${label(key, Math.max(this.#detail, 64))}:`);
-      return `${name} ${this.value(Reflect.get(value, key))}`;
+      return `${name} ${this.value(() => Reflect.get(value, key))}`;
     });
     if (!braces) return members;
     return members ? `{ ${members} }` : "{}";

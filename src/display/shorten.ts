@@ -1,15 +1,20 @@
-/** The start of `text`, of at most `length` code units, without half of a surrogate pair at its end. */
-export function head(text: string, length: number): string {
-  return text.length <= length ? text : text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
-}
+import { counted, head } from "../arguments/preview.js";
+import { showControls } from "./control-codes.js";
 
-/** `text`, or if it is longer than `maxChars`, its start and how much is left out. */
+/** What a line counts for at least, so that many short lines cannot fill a screen. */
+const CHARS_PER_LINE = 40;
+
+/** `text`, or if it is too long or has too many lines for `maxChars`, its start and how much is left out. */
 export function shorten(text: string, maxChars: number): string {
-  const start = head(text, maxChars);
+  let length = Math.min(text.length, maxChars);
+  // A control code takes six characters once it is shown.
+  while (length > 1 && showControls(head(text, length)).length > maxChars) length = Math.floor(length * 0.9);
+  const lines = head(text, length).split("\n");
+  const start = lines.slice(0, Math.ceil(maxChars / CHARS_PER_LINE)).join("\n");
   return start + omitted(text.length - start.length);
 }
 
 /** The note that stands for `count` characters that were left out, if any were. */
 export function omitted(count: number): string {
-  return count > 0 ? `… (${count} more character${count === 1 ? "" : "s"})` : "";
+  return count > 0 ? `… (${counted(count, "more character")})` : "";
 }

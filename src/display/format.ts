@@ -1,0 +1,117 @@
+import { isObject } from "../arguments/json.js";
+import { toToolBox, type ToolSource } from "../core/to-tool-box.js";
+import type { Display, DisplayStyle } from "../core/tool-box.js";
+import type { ToolResult } from "../core/tool-result.js";
+import { coloured, noColour, uncoloured, type Paint } from "./colour.js";
+import { showControls } from "./control-codes.js";
+import { markdownCode, markdownName } from "./markdown.js";
+import { renderOverride } from "./override.js";
+import { label, preview } from "./preview.js";
+import { shorten } from "./shorten.js";
+
+const MAX_CHARS = 400;
+const MAX_NAME_CHARS = 128;
+
+/** How to render a call or a result. */
+export interface FormatOptions {
+  /** The default is `"plain"`. When `NO_COLOR` is set, `"ansi"` is plain too. */
+  readonly style?: DisplayStyle | undefined;
+  /** Where to find the tool's own `display`, such as `agent.tools`. */
+  readonly tools?: ToolSource | undefined;
+  /** About how much of the value to show. The default is 400, and `Infinity` shows all of it. */
+  readonly maxChars?: number | undefined;
+}
+
+/**
+ * Renders a call for people: a `tool-start` event, what `approve` or middleware gets, or any name and arguments.
+ *
+ * @example
+ * formatInput({ name: "forecast", args: { city: "Oslo" } }); // forecast(city: "Oslo")
+ */
+export function formatInput(
+  call: { readonly name: string; readonly args?: unknown },
+  options: DisplayStyle | FormatOptions = {},
+): string {
+  if (typeof call?.name !== "string") throw new TypeError("formatInput takes a call: { name, args }.");
+  const { style, paint, maxChars, name, display } = settle(call.name, options);
+  const args = parseArguments(call.args);
+  const own = isObject(args) ? renderOverride(display?.input, args, style, maxChars) : undefined;
+  if (own !== undefined) return own;
+
+  const list = preview(args, maxChars, paint, false);
+  if (style !== "markdown") return `${name}(${list})`;
+  return list ? `${name} ${markdownCode(list)}` : name;
+}
+
+/**
+ * Renders a result for people. Of a failure it shows what the model reads, never the hidden cause.
+ *
+ * @example
+ * formatOutput(result); // forecast → { high: 4, rain: true }
+ */
+export function formatOutput(result: ToolResult, options: DisplayStyle | FormatOptions = {}): string {
+  if (typeof result?.name !== "string" || typeof result.text !== "string") {
+    throw new TypeError("formatOutput takes a ToolResult, such as the `result` of a tool-end event.");
+  }
+  const { style, paint, maxChars, name, display } = settle(result.name, options);
+  const own = result.ok ? renderOverride(display?.output, result.value, style, maxChars) : undefined;
+  if (own !== undefined) return own;
+
+  const heading = result.ok ? `${name} →` : `${name} ${paint("failure", `failed (${result.error.kind}):`)}`;
+  const body = bodyOf(result, maxChars, paint);
+  if (style === "markdown") return `${heading}${body.includes("\n") ? "\n\n" : " "}${markdownCode(body)}`;
+  // Indented, so that no line of a value can pass for the next call.
+  return `${heading} ${body.replaceAll("\n", "\n  ")}`;
+}
+
+interface Settled {
+  readonly style: DisplayStyle;
+  readonly paint: Paint;
+  readonly maxChars: number;
+  /** The tool's name, rendered. */
+  readonly name: string;
+  readonly display: Display | undefined;
+}
+
+function settle(toolName: string, given: DisplayStyle | FormatOptions): Settled {
+  const options: FormatOptions = typeof given === "string" ? { style: given } : given;
+  const { style: wanted = "plain", tools, maxChars = MAX_CHARS } = options;
+  if (!["plain", "ansi", "markdown"].includes(wanted)) {
+    throw new TypeError('`style` must be "plain", "ansi" or "markdown".');
+  }
+  if (typeof maxChars !== "number" || !(maxChars >= 1)) {
+    throw new TypeError("`maxChars` must be a number of at least 1, or Infinity.");
+  }
+  const style = wanted === "ansi" && noColour() ? "plain" : wanted;
+  const paint = style === "ansi" ? coloured : uncoloured;
+  const bare = label(toolName, MAX_NAME_CHARS);
+  const name = style === "markdown" ? markdownName(bare) : paint("name", bare);
+  return { style, paint, maxChars, name, display: tools && toToolBox(tools).display?.(toolName) };
+}
+
+/** Text that is not JSON is shown as the text it is. */
+function parseArguments(args: unknown): unknown {
+  if (typeof args !== "string") return args ?? {};
+  try {
+    return (args.trim() ? JSON.parse(args) : null) ?? {};
+  } catch {
+    return args;
+  }
+}
+
+function bodyOf(result: ToolResult, maxChars: number, paint: Paint): string {
+  if (!result.ok) return excerpt(result.text, maxChars);
+  const { value, content = [] } = result;
+  if (content.length === 0) {
+    if (value === undefined) return excerpt(result.text, maxChars);
+    return typeof value === "string" ? excerpt(value, maxChars) : preview(value, maxChars, paint);
+  }
+  const media = content.map(({ type, mimeType, data }) => {
+    return `[${type}: ${mimeType}, ${Math.ceil((data.length * 0.75) / 1000)} kB]`;
+  });
+  return `${excerpt(result.text, maxChars)} ${paint("note", excerpt(media.join(" "), maxChars))}`;
+}
+
+function excerpt(text: string, maxChars: number): string {
+  return showControls(shorten(text.trimEnd(), maxChars)) || '""';
+}

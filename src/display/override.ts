@@ -1,0 +1,58 @@
+import type { DisplayStyle, Renderers } from "../core/tool-box.js";
+import { onlyColours } from "./colour.js";
+import { showControls } from "./control-codes.js";
+import { escapeMarkdown } from "./markdown.js";
+import { shorten } from "./shorten.js";
+
+/** A tool's own rendering, and whether the tool wrote it for the style or as plain text. */
+interface Rendering {
+  readonly text: unknown;
+  readonly styled: boolean;
+}
+
+/**
+ * Renders `subject` as its tool wants, or gives nothing if the tool has no renderer for `style` or that fails.
+ * A renderer puts values into its text as they are, so the text is made safe here.
+ */
+export function renderOverride(
+  renderers: Renderers<unknown> | undefined,
+  subject: unknown,
+  style: DisplayStyle,
+  maxChars: number,
+): string | undefined {
+  const { text, styled } = render(renderers, subject, style);
+  if (typeof text !== "string") return undefined;
+  if (styled && style === "markdown") return showControls(text);
+  if (styled && style === "ansi") return holdsEscape(subject) ? undefined : onlyColours(text);
+  const short = shorten(text, maxChars);
+  return style === "markdown" ? escapeMarkdown(short) : showControls(short);
+}
+
+function render(renderers: Renderers<unknown> | undefined, subject: unknown, style: DisplayStyle): Rendering {
+  try {
+    if (typeof renderers !== "function") return { text: renderers?.[style]?.(subject), styled: true };
+    // A function that does not ask for the style cannot be writing for it.
+    return { text: renderers(subject, style), styled: renderers.length > 1 };
+  } catch {
+    // The arguments are the model's, and may not be what the renderer expects.
+    return { text: undefined, styled: false };
+  }
+}
+
+/** Whether `subject` may hold an escape code, which could not be told from the renderer's own colours. */
+function holdsEscape(subject: unknown): boolean {
+  const reached = new Set([subject]);
+  try {
+    // A set's iterator also visits what is added on the way.
+    for (const value of reached) {
+      if (typeof value === "string" && value.includes("\x1b")) return true;
+      if (typeof value !== "object" || value === null || ArrayBuffer.isView(value)) continue;
+      const inner =
+        "forEach" in value && "size" in value ? Array.from(value as Set<unknown>) : Object.entries(value);
+      for (const member of inner.flat()) reached.add(member);
+    }
+    return false;
+  } catch {
+    return true;
+  }
+}
