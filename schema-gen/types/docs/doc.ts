@@ -1,0 +1,105 @@
+import type { Json } from "../../../src/arguments/json.js";
+import { ts } from "../../compiler.js";
+import type { Diagnostic } from "../../diagnostic.js";
+import { parseComment } from "./parse-comment.js";
+import { CONSTRAINTS } from "./tag-names.js";
+
+/** A tag in a doc comment, or a default value in the code. */
+export interface Tag {
+  readonly name: string;
+  readonly text: string;
+  /** What the tag is about. */
+  readonly node: ts.Node;
+  /** Where it starts in its file. */
+  readonly position: number;
+  readonly inline: boolean;
+  /** The value, if it comes from code and not from `text`. */
+  readonly value?: Json;
+}
+
+/** What the source says about a value, beyond its type. */
+export interface Doc {
+  /** The declaration that it was written on. Two docs of one node are the same doc. */
+  readonly node: ts.Node;
+  readonly description: string;
+  readonly tags: readonly Tag[];
+  /** It was written for a type that has been mapped or overridden since, so a tag may rightly not apply. */
+  readonly lenient?: boolean;
+  /** A default from further in must not be filled in here. */
+  readonly withoutDefault?: boolean;
+  /** The property that it is about, if not the value itself, as in `@param options.limit`. */
+  readonly path?: readonly string[];
+  /** The property at `path` need not be sent, as its default is filled in. */
+  readonly optional?: boolean;
+  /** The `@param` tag that it comes from. */
+  readonly source?: Tag;
+}
+
+const cache = new WeakMap<ts.Node, Doc | undefined>();
+
+/** The doc comment of a declaration, as a list of none or one. */
+export function docsOf(node: ts.Node): Doc[] {
+  if (!cache.has(node)) cache.set(node, readDoc(node));
+  const doc = cache.get(node);
+  return doc ? [doc] : [];
+}
+
+/** Copies of `docs` whose tags are dropped without a word where they do not apply. */
+export function lenient(docs: readonly Doc[]): Doc[] {
+  return docs.map((doc) => ({ ...doc, lenient: true }));
+}
+
+/** Whether a doc changes which values are accepted. */
+export function constrains(doc: Doc): boolean {
+  return doc.tags.some((tag) => CONSTRAINTS.has(tag.name));
+}
+
+/** The doc that a default value in the code amounts to. `value` is absent if only running the code would tell. */
+export function defaultDoc(initializer: ts.Expression, value: Json | undefined, path: string[] = []): Doc {
+  const tag = {
+    name: "default",
+    text: "",
+    node: initializer,
+    position: initializer.getStart(),
+    inline: true,
+  };
+  const tags = value === undefined ? [] : [{ ...tag, value }];
+  return { node: initializer, description: "", tags, path, withoutDefault: true };
+}
+
+/** A diagnostic that points at a tag. */
+export function diagnosticAtTag(
+  tag: Tag,
+  severity: Diagnostic["severity"],
+  message: string,
+  remedy: string,
+): Diagnostic {
+  const source = tag.node.getSourceFile();
+  const { line, character } = source.getLineAndCharacterOfPosition(tag.position);
+  return { severity, file: source.fileName, line: line + 1, column: character + 1, message, remedy };
+}
+
+function readDoc(node: ts.Node): Doc | undefined {
+  if (node.pos < 0) return undefined;
+  const { text } = node.getSourceFile();
+  // A comment may also stand between a decorator and the name.
+  const decorators = (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
+  const range = [node.pos, ...decorators.map((decorator) => decorator.end)]
+    .flatMap((position) => commentsAt(text, position))
+    .findLast(({ pos, end }) => text.startsWith("/**", pos) && end - pos > 4);
+  if (!range) return undefined;
+  const { description, tags } = parseComment(text.slice(range.pos, range.end));
+  return {
+    node,
+    description,
+    tags: tags.map(({ offset, ...tag }) => ({ ...tag, node, position: range.pos + offset })),
+  };
+}
+
+/** The compiler counts a comment on the previous token's line as that token's, as in `{ /** x *\/ a: 1 }`. */
+function commentsAt(text: string, position: number): ts.CommentRange[] {
+  const sameLine = ts.getTrailingCommentRanges(text, position) ?? [];
+  const opens = "({[<".includes(text[position - 1] ?? "");
+  const endsLine = /^[ \t]*(?:\r|\n|\/\/)/.test(text.slice(sameLine.at(-1)?.end ?? position).slice(0, 200));
+  return [...(opens || !endsLine ? sameLine : []), ...(ts.getLeadingCommentRanges(text, position) ?? [])];
+}

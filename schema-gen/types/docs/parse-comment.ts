@@ -1,0 +1,71 @@
+// The compiler's own reading will not do: it cuts a description at "@alice", and a pattern at " @".
+import { KNOWN_TAGS } from "./tag-names.js";
+
+/** One tag, as written. */
+export interface WrittenTag {
+  readonly name: string;
+  readonly text: string;
+  /** Where its `@` is in the comment. */
+  readonly offset: number;
+  /** Whether other text comes before it on its line. */
+  readonly inline: boolean;
+}
+
+const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
+const LEADING_VALUE = new RegExp(String.raw`^\s+(?:${STRING}|[[{](?:${STRING}|[^@"'])*[\]}])`);
+
+/** Splits the text of a doc comment, delimiters included, into its description and its tags. */
+export function parseComment(comment: string): { description: string; tags: WrittenTag[] } {
+  const description: string[] = [];
+  const tags: (Omit<WrittenTag, "text"> & { lines: string[] })[] = [];
+  let lines = description;
+  let fenced = false;
+  for (const match of comment.slice(0, -2).matchAll(/^(\/\*\*+ ?|[ \t]*\*(?!\*\S) ?|[ \t]*)(.*)/gm)) {
+    // With CRLF, `^` also matches between the two characters.
+    if (comment[match.index - 1] === "\r" && comment[match.index] === "\n") continue;
+    const [, margin = "", line = ""] = match;
+    const fence = /^\s*```[^`]*$/.test(line);
+    if (fence) fenced = !fenced;
+    let from = 0;
+    for (const { name, index } of fenced || fence ? [] : tagsIn(line)) {
+      const inline = line.slice(0, index).trim() !== "";
+      if (inline) lines.push(line.slice(from, index));
+      tags.push({ name, offset: match.index + margin.length + index, inline, lines: (lines = []) });
+      from = index + name.length + 1;
+    }
+    lines.push(line.slice(from));
+  }
+  const joined = (text: string[]) =>
+    text
+      .map((line) => line.trimEnd())
+      .join("\n")
+      .trim();
+  return {
+    description: withoutLinks(joined(description)),
+    tags: tags.map(({ lines, ...tag }) => ({ ...tag, text: joined(lines) })),
+  };
+}
+
+/** Any name starts a tag at the start of a line. Further on only a known one does, and not in code or a value. */
+function* tagsIn(line: string): Generator<{ name: string; index: number }> {
+  const scanner = /`[^`]*`|(?<!\S)@([A-Za-z][\w-]*)(?=\s|$)/g;
+  for (let match; (match = scanner.exec(line));) {
+    const name = match[1];
+    if (name === undefined) continue;
+    if (!KNOWN_TAGS.has(name.toLowerCase()) && line.slice(0, match.index).trim() !== "") continue;
+    yield { name, index: match.index };
+    const value = name === "pattern" ? /^\s+\S+/ : /^(?:default|examples?)$/.test(name) && LEADING_VALUE;
+    if (value) scanner.lastIndex += value.exec(line.slice(scanner.lastIndex))?.[0].length ?? 0;
+  }
+}
+
+/** Replaces each inline link with its label, or else its target. */
+export function withoutLinks(text: string): string {
+  return text
+    .replace(/\{@inheritDoc[^}]*\}/gi, "")
+    .replace(/\{@link(?:code|plain)?\s+([^\s|}]+)[\s|]*([^}]*)\}/g, (_, target: string, label: string) => {
+      if (!label) return target;
+      return target.includes("://") ? `${label.trim()} (${target})` : label.trim();
+    })
+    .trim();
+}

@@ -1,0 +1,56 @@
+/** A kind of JSON value. An integer is a `number`. */
+export type Kind = "string" | "number" | "boolean" | "null" | "array" | "object";
+
+/** The tags that narrow what a schema accepts, each with the kinds of value that it is about. */
+export const CONSTRAINTS: ReadonlyMap<string, readonly Kind[]> = new Map<string, Kind[]>([
+  ["integer", ["number"]],
+  ["minimum", ["number"]],
+  ["maximum", ["number"]],
+  ["exclusiveMinimum", ["number"]],
+  ["exclusiveMaximum", ["number"]],
+  ["multipleOf", ["number"]],
+  ["minLength", ["string"]],
+  ["maxLength", ["string"]],
+  ["pattern", ["string"]],
+  ["format", ["string", "number"]],
+  ["contentMediaType", ["string"]],
+  ["contentEncoding", ["string"]],
+  ["minItems", ["array"]],
+  ["maxItems", ["array"]],
+  ["uniqueItems", ["array"]],
+  ["minProperties", ["object"]],
+  ["maxProperties", ["object"]],
+]);
+
+/** The tags that say something about a value of any kind. */
+export const ANNOTATIONS: ReadonlySet<string> = new Set(
+  "default example examples deprecated title description readOnly writeOnly".split(" "),
+);
+
+/** Tags that other generators read, and ours does not, each with what to write instead. */
+export const FOREIGN_TAGS: ReadonlyMap<string, string> = new Map([
+  ["min", "Write `@minimum`, `@minLength` or `@minItems`."],
+  ["max", "Write `@maximum`, `@maxLength` or `@maxItems`."],
+  ["int", "Write `@integer`."],
+  ["regex", "Write `@pattern`."],
+  ["asType", "For a whole number, write `@integer`."],
+  ["TJS-type", "For a whole number, write `@integer`."],
+  ["TJS-format", "Write `@format`."],
+  ["TJS-pattern", "Write `@pattern`."],
+  ["nullable", "Add `| null` to the type."],
+  ["const", "Use a literal type."],
+  ["propertyNames", "Put the constraint on an alias of `string`, and use that as the key type."],
+  ["additionalProperties", "Add an index signature to the type."],
+  ["contains", "Check this in the method."],
+  ["if", "Use a union of object types."],
+]);
+
+const JSDOC =
+  "param arg argument returns return throws see remarks since template typeParam defaultValue inheritDoc internal";
+
+/** The names, in lower case, that start a tag even in the middle of a line. */
+export const KNOWN_TAGS: ReadonlySet<string> = new Set(
+  [...CONSTRAINTS.keys(), ...ANNOTATIONS, ...FOREIGN_TAGS.keys(), "rename", ...JSDOC.split(" ")].map((name) =>
+    name.toLowerCase(),
+  ),
+);

@@ -1,0 +1,141 @@
+import { ts } from "../../compiler.js";
+import { constrains, lenient } from "../docs/doc.js";
+import { membersOf, symbolAt } from "../type-facts.js";
+import { docsWithin } from "./fingerprint.js";
+import { bind, OPAQUE, withDocs, type Origin, type Scope } from "./origin.js";
+import { argumentOrigins, elementOrigins, project, propertyOrigins } from "./projections.js";
+import type { Tracer } from "./tracer.js";
+
+type Inferred = [ts.InferTypeNode, Origin[]][];
+
+/** The origins of `A extends B ? C : D`: those of the branch taken, or of both if the syntax does not tell. */
+export function traceConditional(tracer: Tracer, node: ts.ConditionalTypeNode, scope: Scope): Origin[] {
+  const checked = tracer.trace(node.checkType, scope);
+  const parameter = tracer.parameterOf(node.checkType);
+  if (!parameter) return branch(tracer, node, scope, checked);
+  return checked.flatMap(split).flatMap((member) => {
+    return branch(tracer, node, bind(scope, parameter, [member]), [member]);
+  });
+}
+
+/** An enum or `boolean` is one origin, but a conditional type takes its members one by one. */
+function split(origin: Origin): Origin[] {
+  const splits = origin.type?.isUnion() && origin.leaves.length > 0;
+  return splits && origin.type ? membersOf(origin.type).map((type) => ({ ...origin, type })) : [origin];
+}
+
+function branch(tracer: Tracer, node: ts.ConditionalTypeNode, scope: Scope, checked: Origin[]): Origin[] {
+  const otherwise = () => tracer.trace(node.falseType, scope);
+  const wanted = infersIn(node.extendsType);
+  if (wanted.length === 0) {
+    const verdict = isAssignable(tracer, checked, node.extendsType, scope);
+    if (verdict !== undefined) return verdict ? tracer.trace(node.trueType, scope) : otherwise();
+    return [...tracer.trace(node.trueType, scope), ...otherwise()].map((each) => ({
+      ...each,
+      guessed: true,
+    }));
+  }
+  const inferred = infer(tracer, node.extendsType, checked);
+  if (inferred === "unsupported") {
+    const lost = docsWithin(tracer, checked).find(([, doc]) => constrains(doc))?.[1];
+    return [{ leaves: [], docs: [], lost }, ...otherwise().map((each) => ({ ...each, guessed: true }))];
+  }
+  if (inferred.length < wanted.length) return checked.some(isOpaque) ? OPAQUE : otherwise();
+  const inner = inferred.reduce(
+    (outer, [{ typeParameter }, origins]) =>
+      bind(outer, tracer.checker.getSymbolAtLocation(typeParameter.name), origins),
+    scope,
+  );
+  // `T extends (infer U)[] ? F<U>[] : ...` rebuilds an array, which is still the one that T's comments describe.
+  const rebuilt = isArraySyntax(node.extendsType) && isArraySyntax(node.trueType);
+  return withDocs(rebuilt ? lenient(checked[0]?.docs ?? []) : [], tracer.trace(node.trueType, inner));
+}
+
+function isOpaque({ leaves }: Origin): boolean {
+  return leaves.length === 0;
+}
+
+function isArraySyntax(node: ts.TypeNode): boolean {
+  if (ts.isTypeOperatorNode(node)) return isArraySyntax(node.type);
+  return ts.isArrayTypeNode(node) || (ts.isTypeReferenceNode(node) && /Array$/.test(node.typeName.getText()));
+}
+
+function isAssignable(tracer: Tracer, checked: Origin[], target: ts.Node, scope: Scope): boolean | undefined {
+  const closed = tracer.closedType(target);
+  const targets = closed ? [closed] : tracer.trace(target, scope).map(({ type }) => type);
+  const sources = checked.map(({ type }) => type);
+  const known = (type: ts.Type | undefined) => type !== undefined;
+  if (!sources.every(known) || !targets.every(known)) return undefined;
+  return sources.every((source) => targets.some((each) => tracer.checker.isTypeAssignableTo(source, each)));
+}
+
+function infersIn(node: ts.Node): ts.InferTypeNode[] {
+  const found = ts.isInferTypeNode(node) ? [node] : [];
+  ts.forEachChild(node, (child) => void found.push(...infersIn(child)));
+  return found;
+}
+
+/** Matches a pattern against origins. An `infer` that finds nothing is left out. */
+function infer(tracer: Tracer, pattern: ts.Node, origins: Origin[] | undefined): Inferred | "unsupported" {
+  if (!origins || infersIn(pattern).length === 0) return [];
+  if (ts.isInferTypeNode(pattern)) return [[pattern, origins]];
+  const pairs = holes(tracer, pattern, origins);
+  const results = pairs?.map(([inner, held]) => (inner ? infer(tracer, inner, held) : []));
+  return results?.every((result) => result !== "unsupported") ? results.flat() : "unsupported";
+}
+
+/** Each part of a pattern, with the origins that it stands opposite. */
+function holes(
+  tracer: Tracer,
+  pattern: ts.Node,
+  origins: Origin[],
+): [ts.Node | undefined, Origin[] | undefined][] | undefined {
+  const arrays = origins.filter(({ leaves }) =>
+    leaves.some(({ node }) => !ts.isMappedTypeNode(node) && !ts.isFunctionLike(node)),
+  );
+  if (ts.isParenthesizedTypeNode(pattern) || ts.isTypeOperatorNode(pattern)) return [[pattern.type, origins]];
+  if (ts.isArrayTypeNode(pattern)) return [[pattern.elementType, elementOrigins(tracer, arrays)]];
+  if (ts.isIntersectionTypeNode(pattern)) return pattern.types.map((part) => [part, origins]);
+  if (ts.isTupleTypeNode(pattern)) {
+    const rest = pattern.elements.findIndex(ts.isRestTypeNode);
+    if (rest >= 0 && pattern.elements.slice(rest).some((each) => infersIn(each).length > 0)) return undefined;
+    return pattern.elements.map((element, index) => [element, elementOrigins(tracer, origins, index)]);
+  }
+  if (ts.isTypeLiteralNode(pattern)) {
+    return pattern.members.map((member) => [
+      ts.isPropertySignature(member) ? member.type : member,
+      propertyOrigins(tracer, origins, member.name?.getText() ?? ""),
+    ]);
+  }
+  if (ts.isFunctionLike(pattern)) {
+    const functions = origins.filter(({ leaves }) => leaves.some(({ node }) => ts.isFunctionLike(node)));
+    const result = project(functions, ({ node, scope }) =>
+      tracer.trace((node as typeof pattern).type, scope),
+    );
+    // A function's leaf doubles as the tuple of its parameters.
+    const list = functions.length > 0 ? functions.map(({ leaves }) => asParameters(leaves)) : undefined;
+    return [
+      [pattern.type, result],
+      ...pattern.parameters.map(
+        ({ type, dotDotDotToken }, index): [ts.Node | undefined, Origin[] | undefined] => [
+          type,
+          dotDotDotToken ? (index === 0 ? list : OPAQUE) : elementOrigins(tracer, functions, index),
+        ],
+      ),
+    ];
+  }
+  if (!ts.isTypeReferenceNode(pattern)) return undefined;
+  const symbol = symbolAt(pattern.typeName, tracer.checker);
+  if (!symbol || symbol.flags & ts.SymbolFlags.TypeAlias) return undefined;
+  const family = (name: string) => name.replace(/^Readonly|Like$/g, "");
+  return (pattern.typeArguments ?? []).map((argument, index) => [
+    argument,
+    family(symbol.name) === "Array"
+      ? elementOrigins(tracer, arrays)
+      : argumentOrigins(origins, (name) => family(name) === family(symbol.name), index),
+  ]);
+}
+
+function asParameters(leaves: Origin["leaves"]): Origin {
+  return { leaves: leaves.map(({ node, scope }) => ({ node, scope })), docs: [] };
+}

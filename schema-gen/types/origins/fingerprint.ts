@@ -1,0 +1,55 @@
+import { ts } from "../../compiler.js";
+import type { Doc } from "../docs/doc.js";
+import { idOf } from "../type-facts.js";
+import type { Leaf, Origin } from "./origin.js";
+import type { Tracer } from "./tracer.js";
+
+// Type arguments can be recursive, as in `type Json = Record<string, Json>`.
+const MAX_DEPTH = 6;
+
+const cache = new WeakMap<Leaf, [string, Doc][][]>();
+
+/** The docs on `origins` and on their type arguments and elements, each with the way to it. */
+export function docsWithin(tracer: Tracer, origins: readonly Origin[], depth = MAX_DEPTH): [string, Doc][] {
+  const found = origins.flatMap(({ docs, leaves }, index) =>
+    [
+      ...docs.map((doc): [string, Doc] => ["", doc]),
+      ...leaves.flatMap((leaf) => below(tracer, leaf, depth)),
+    ].map(([way, doc]): [string, Doc] => [`${index}${way}`, doc]),
+  );
+  // One way to each doc on each level is enough, and keeps recursive unions from multiplying.
+  const seen = new Set<string>();
+  return found.filter(([way, doc]) => {
+    const key = `${way.split("/").length}:${way.split("/", 2)[1]}:${idOf(doc.node)}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}
+
+/** Text that tells `Box<Int>` from `Box<number>`, which are one type to the checker. */
+export function fingerprint(tracer: Tracer, origin: Origin): string {
+  return docsWithin(tracer, [origin])
+    .map(([way, doc]) => `${way}=${idOf(doc.node)}`)
+    .join();
+}
+
+function below(tracer: Tracer, leaf: Leaf, depth: number): [string, Doc][] {
+  if (depth === 0) return [];
+  const levels = cache.get(leaf) ?? [];
+  cache.set(leaf, levels);
+  return (levels[depth] ??= held(tracer, leaf).flatMap((origins, index) =>
+    docsWithin(tracer, origins, depth - 1).map(([way, doc]): [string, Doc] => [`/${index}.${way}`, doc]),
+  ));
+}
+
+function held(tracer: Tracer, { node, scope }: Leaf): Origin[][] {
+  if (ts.isArrayTypeNode(node)) return [tracer.trace(node.elementType, scope)];
+  if (ts.isTemplateLiteralTypeNode(node))
+    return node.templateSpans.map(({ type }) => tracer.trace(type, scope));
+  if (ts.isTupleTypeNode(node)) {
+    return node.elements.map((element) =>
+      tracer.trace(ts.isRestTypeNode(element) ? element.type : element, scope),
+    );
+  }
+  const generic = ts.isTypeLiteralNode(node) || ts.isMappedTypeNode(node) || ts.isInterfaceDeclaration(node);
+  return generic || ts.isClassLike(node) ? [...scope.values()].map((origins) => origins()) : [];
+}

@@ -1,0 +1,122 @@
+import { ts } from "../../compiler.js";
+import { constrains, type Doc } from "../docs/doc.js";
+import { hasObjectFlag, isPrimitive, membersOf, partsOf, regular } from "../type-facts.js";
+import { NO_SCOPE, sharedDocs, type Leaf, type Origin } from "./origin.js";
+import { sortTypes } from "./stable-order.js";
+import type { Tracer } from "./tracer.js";
+
+/** One member of a resolved type, and one way in which it was written. */
+export interface Choice {
+  readonly type: ts.Type;
+  readonly origin: Origin;
+}
+
+/**
+ * Pairs each member of a type with its origins, in the order of the source. `Email | Uuid` is one member with two
+ * origins. Members that the syntax does not show come last, sorted.
+ */
+export function matchOrigins(tracer: Tracer, members: readonly ts.Type[], origins: Origin[]): Choice[] {
+  const exact = new Map<ts.Type, Origin[]>();
+  for (const origin of origins) {
+    for (const member of origin.type ? membersOf(origin.type).map(regular) : []) {
+      exact.set(member, [...(exact.get(member) ?? []), origin]);
+    }
+  }
+  const ranks = new Map(origins.map((origin, index) => [origin, index]));
+  const shared = sharedDocs(origins.map(({ docs }) => docs));
+  const lost = origins.find((origin) => origin.lost)?.lost;
+  const ranked: [number, Choice][] = [];
+  for (const type of sortTypes(tracer.checker, members)) {
+    const found = settle(exact.get(regular(type)) ?? closest(tracer, type, origins));
+    for (const origin of found) {
+      ranked.push([ranks.get(origin) ?? 0, { type, origin: complete(tracer, type, origin) }]);
+    }
+    if (found.length === 0) {
+      ranked.push([
+        origins.length,
+        { type, origin: complete(tracer, type, { leaves: [], docs: shared, lost }) },
+      ]);
+    }
+  }
+  const own = new Set(members.map(regular));
+  const constrained = ranked.filter(([, { origin }]) => origin.docs.slice(shared.length).some(constrains));
+  for (const [type, [origin]] of constrained.length > 0 ? exact : []) {
+    // In `Email | "none"` the checker drops the literal, as `string` covers it. With its tags, it does not.
+    if (own.has(type) || !origin || origin.guessed || !isPrimitive(type)) continue;
+    const covered = constrained.some(([, choice]) => tracer.checker.isTypeAssignableTo(type, choice.type));
+    if (covered) ranked.push([ranks.get(origin) ?? 0, { type, origin }]);
+  }
+  return ranked.sort(([left], [right]) => left - right).map(([, choice]) => choice);
+}
+
+/** Branches of a conditional type are rivals, not a union: keep the first, and note if their tags differ. */
+function settle(found: Origin[]): Origin[] {
+  const [first, ...others] = found.filter(({ guessed }) => guessed);
+  if (!first || others.length === 0) return found;
+  const rivals = [first, ...others];
+  const everywhere = (doc: Doc) => rivals.every(({ docs }) => docs.some(({ node }) => node === doc.node));
+  const disputed = rivals.flatMap(({ docs }) => docs).find((doc) => constrains(doc) && !everywhere(doc));
+  return [...found.filter(({ guessed }) => !guessed), disputed ? { ...first, lost: disputed } : first];
+}
+
+/** Inside generics an origin has no type of its own, so it is known by how many of a type's parts it shows. */
+function closest(tracer: Tracer, type: ts.Type, origins: Origin[]): Origin[] {
+  const parts = partsOf(type);
+  const scores = origins.map(
+    ({ leaves }) => parts.filter((part) => leaves.some((leaf) => shows(tracer, leaf, part))).length,
+  );
+  const best = Math.max(1, ...scores);
+  const found = origins.filter((_, index) => scores[index] === best);
+  if (found.length < 2) return found;
+  // Several instances of one generic, such as the members of `Partial<A | B>`: go by their arguments.
+  const given = new Set(parts.flatMap((part) => ingredients(tracer.checker, part)));
+  const overlap = found.map(
+    ({ leaves }) =>
+      leaves
+        .flatMap(({ scope }) => [...scope.values()].flatMap((bound) => bound()))
+        .filter(
+          ({ type: bound }) => bound && ingredients(tracer.checker, bound, true).some((x) => given.has(x)),
+        ).length,
+  );
+  return found.filter((_, index) => overlap[index] === Math.max(...overlap)).slice(0, 1);
+}
+
+/** What an instance of a generic type is made from: its type arguments, and where its properties are declared. */
+function ingredients(checker: ts.TypeChecker, type: ts.Type, itself = false): unknown[] {
+  if (itself && isPrimitive(type)) return [type];
+  const isReference = hasObjectFlag(type, ts.ObjectFlags.Reference);
+  const given = isReference
+    ? checker.getTypeArguments(type as ts.TypeReference)
+    : (type.aliasTypeArguments ?? []);
+  const properties = checker.isArrayType(type) ? [] : type.getProperties();
+  return [
+    ...(itself ? [type] : given.flatMap(membersOf)),
+    ...properties.flatMap((property) => property.declarations?.[0]?.parent ?? []),
+    ...(itself ? [] : properties.map((property) => checker.getTypeOfSymbol(property))),
+  ];
+}
+
+function shows({ checker }: Tracer, { node, type }: Leaf, part: ts.Type): boolean {
+  if (type && membersOf(type).some((member) => partsOf(regular(member)).includes(regular(part)))) return true;
+  const list = checker.isArrayType(part) || checker.isTupleType(part);
+  if (type && ts.isTypeNode(node)) return false;
+  if (ts.isTemplateLiteralTypeNode(node)) return (part.flags & ts.TypeFlags.TemplateLiteral) !== 0;
+  if (ts.isArrayTypeNode(node) || ts.isTupleTypeNode(node) || ts.isArrayLiteralExpression(node)) return list;
+  if (list && (ts.isMappedTypeNode(node) || ts.isFunctionLike(node))) return true;
+  return part.getSymbol()?.declarations?.some((declaration) => declaration === node) ?? false;
+}
+
+/** Where the syntax gave out, a named type still knows its own declaration. */
+function complete(tracer: Tracer, type: ts.Type, origin: Origin): Origin {
+  const followed = origin.leaves.some(({ node }) => !ts.isCallOrNewExpression(node));
+  if (followed || isPrimitive(type)) return origin;
+  const symbol = type.aliasSymbol && !type.aliasTypeArguments ? type.aliasSymbol : type.getSymbol();
+  const [declared, ...others] = tracer.traceSymbol(symbol, [], NO_SCOPE);
+  if (!declared || others.length > 0) return origin;
+  const docs = declared.docs.filter((doc) => !origin.docs.some(({ node }) => node === doc.node));
+  // Its type arguments are not known, and must not fall back on their defaults.
+  const leaves = declared.leaves.map((leaf) =>
+    symbol === type.aliasSymbol ? leaf : { ...leaf, scope: NO_SCOPE },
+  );
+  return { ...origin, leaves, docs: [...origin.docs, ...docs] };
+}

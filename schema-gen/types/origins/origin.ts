@@ -1,0 +1,82 @@
+// The checker says what a type is, but forgets how it was written: `Int` is just `number` to it, and a union's
+// members come in any order. Origins follow the syntax beside it, to recover tags and order. They never decide
+// a value's type.
+import { ts } from "../../compiler.js";
+import type { Doc } from "../docs/doc.js";
+
+/** What each type parameter in reach stands for. Arguments are traced on demand, since they may be recursive. */
+export type Scope = ReadonlyMap<ts.Symbol, () => Origin[]>;
+
+/** A piece of syntax that no alias hides any more: a keyword, an array, an object type, an interface. */
+export interface Leaf {
+  readonly node: ts.Node;
+  readonly scope: Scope;
+  /** Known if the syntax that led here holds no type parameter. */
+  readonly type?: ts.Type | undefined;
+}
+
+/** One way in which a type was written. A union has several. */
+export interface Origin {
+  /** Several for an intersection, and none where the syntax could not be followed. */
+  readonly leaves: readonly Leaf[];
+  /** The comments passed on the way, outermost first. */
+  readonly docs: readonly Doc[];
+  readonly type?: ts.Type | undefined;
+  /** It is one branch of a conditional type whose outcome is not known. */
+  readonly guessed?: boolean;
+  /** Constraints that went into syntax which could not be followed. */
+  readonly lost?: Doc | undefined;
+}
+
+/** The scope outside any generic type. */
+export const NO_SCOPE: Scope = new Map();
+
+/** The origins of a type about which the syntax says nothing. */
+export const OPAQUE: Origin[] = [{ leaves: [], docs: [] }];
+
+/** `origins`, reached through `docs`. */
+export function withDocs(docs: readonly Doc[], origins: Origin[]): Origin[] {
+  if (docs.length === 0) return origins;
+  return origins.map((origin) => ({ ...origin, docs: [...docs, ...origin.docs] }));
+}
+
+/** `scope`, and one more type parameter. */
+export function bind(scope: Scope, parameter: ts.Symbol | undefined, origins: Origin[]): Scope {
+  return parameter ? new Map(scope).set(parameter, () => origins) : scope;
+}
+
+/** The origins of an intersection: one for each way of picking a member from every part. */
+export function intersect(parts: Origin[][]): Origin[] {
+  return parts.reduce((lefts, rights) =>
+    lefts.flatMap((left) =>
+      rights.map((right) => ({
+        leaves: [...left.leaves, ...right.leaves],
+        docs: [...left.docs, ...right.docs],
+        type: left.type === right.type ? left.type : undefined,
+        guessed: left.guessed === true || right.guessed === true,
+        lost: left.lost ?? right.lost,
+      })),
+    ),
+  );
+}
+
+/** The docs that all of `lists` start with. */
+export function sharedDocs(lists: readonly (readonly Doc[])[]): readonly Doc[] {
+  const [first = [], ...others] = lists;
+  const end = first.findIndex((doc, index) => others.some((docs) => docs[index]?.node !== doc.node));
+  return end < 0 ? first : first.slice(0, end);
+}
+
+/** The name in a reference to a type, if `node` is one. */
+export function referenceName(node: ts.Node): ts.Node | undefined {
+  if (ts.isTypeReferenceNode(node)) return node.typeName;
+  if (ts.isExpressionWithTypeArguments(node)) return node.expression;
+  return ts.isImportTypeNode(node) && !node.isTypeOf ? node.qualifier : undefined;
+}
+
+/** The types that a class or interface extends. */
+export function basesOf(node: ts.Node): ts.ExpressionWithTypeArguments[] {
+  if (!ts.isClassLike(node) && !ts.isInterfaceDeclaration(node)) return [];
+  const clauses = [...(node.heritageClauses ?? [])];
+  return clauses.filter(({ token }) => token === ts.SyntaxKind.ExtendsKeyword).flatMap(({ types }) => types);
+}

@@ -1,0 +1,198 @@
+// From the origins of a type to the origins of what it holds.
+import { ts } from "../../compiler.js";
+import { docsOf, lenient } from "../docs/doc.js";
+import { literalOf, membersOf } from "../type-facts.js";
+import { basesOf, bind, intersect, OPAQUE, withDocs, type Leaf, type Origin } from "./origin.js";
+import type { Tracer } from "./tracer.js";
+
+/** Projects every leaf of every origin. The result is `undefined` if no leaf has what is asked for. */
+export function project(origins: Origin[], from: (leaf: Leaf) => Origin[] | undefined): Origin[] | undefined {
+  const found = origins.flatMap((origin) => {
+    const parts = origin.leaves.map(from).filter((part) => part !== undefined);
+    if (parts.length === 0) return origin.lost ? [[{ leaves: [], docs: [], lost: origin.lost }]] : [];
+    return [intersect(parts)];
+  });
+  return found.length > 0 ? found.flat() : undefined;
+}
+
+/** The origins of a property's type, with its comment. `key` is its name before a mapped type renamed it. */
+export function propertyOrigins(
+  tracer: Tracer,
+  origins: Origin[],
+  name: string,
+  key = name,
+): Origin[] | undefined {
+  return project(origins, (leaf) => {
+    const { node, scope } = leaf;
+    if (ts.isMappedTypeNode(node)) {
+      const wanted = tracer.checker.getStringLiteralType(node.nameType ? key : name);
+      const admits = (type: ts.Type) => {
+        const literal = literalOf(type);
+        return literal === undefined || String(literal) === wanted.value;
+      };
+      const keys = tracer.trace(node.typeParameter.constraint, scope);
+      if (!keys.some(({ type }) => !type || membersOf(type).some(admits))) return undefined;
+      return mappedValue(tracer, node, leaf, [{ leaves: [], docs: [], type: wanted }]);
+    }
+    const declaration = symbolOf(tracer, leaf)?.members?.get(
+      ts.escapeLeadingUnderscores(name),
+    )?.valueDeclaration;
+    if (declaration) return withDocs(docsOf(declaration), tracer.traceDeclared(declaration, scope));
+    return propertyOrigins(tracer, inherited(tracer, leaf), name, key);
+  });
+}
+
+/** The origins of an index signature's keys or values. `key` tells several signatures apart. */
+export function signatureOrigins(
+  tracer: Tracer,
+  origins: Origin[],
+  key: ts.Type,
+  side: "key" | "value",
+): Origin[] | undefined {
+  const covers = (keys: Origin[]) => keys.some(({ type }) => !type || membersOf(type).includes(key));
+  return project(origins, (leaf) => {
+    const { node, scope } = leaf;
+    if (ts.isMappedTypeNode(node)) {
+      const keys = tracer.trace(node.typeParameter.constraint, scope);
+      if (!covers(keys)) return undefined;
+      return side === "key" ? keys : mappedValue(tracer, node, leaf, [{ leaves: [], docs: [], type: key }]);
+    }
+    for (const signature of indexSignatures(tracer, leaf)) {
+      const keys = tracer.trace(signature.parameters[0]?.type, scope);
+      if (!covers(keys)) continue;
+      return side === "key" ? keys : withDocs(docsOf(signature), tracer.trace(signature.type, scope));
+    }
+    return signatureOrigins(tracer, inherited(tracer, leaf), key, side);
+  });
+}
+
+/** The origins of a tuple's element at `index`, or without one, of any element of an array or a tuple. */
+export function elementOrigins(tracer: Tracer, origins: Origin[], index?: number): Origin[] | undefined {
+  return project(origins, (leaf) => {
+    const { node, scope } = leaf;
+    if (ts.isArrayTypeNode(node)) return tracer.trace(node.elementType, scope);
+    if (ts.isMappedTypeNode(node)) {
+      const { checker } = tracer;
+      const type = index === undefined ? checker.getNumberType() : checker.getNumberLiteralType(index);
+      return mappedValue(tracer, node, leaf, [{ leaves: [], docs: [], type }]);
+    }
+    const slots = slotsOf(tracer, leaf);
+    if (slots) return index === undefined ? slots.flat() : slots[Math.min(index, slots.length - 1)];
+    if (ts.isInterfaceDeclaration(node) && /^(?:Readonly)?Array$/.test(node.name.text)) {
+      return [...scope.values()][0]?.();
+    }
+    return elementOrigins(tracer, inherited(tracer, leaf), index);
+  });
+}
+
+/** The origins of a type argument, such as the `V` of `Map<K, V>`, of an interface whose name is `accepted`. */
+export function argumentOrigins(
+  origins: Origin[],
+  accepted: (name: string) => boolean,
+  index: number,
+): Origin[] | undefined {
+  return project(origins, ({ node, scope }) => {
+    const named =
+      (ts.isInterfaceDeclaration(node) || ts.isClassLike(node)) && accepted(node.name?.text ?? "");
+    return named ? [...scope.values()][index]?.() : undefined;
+  });
+}
+
+/** The origins of `keyof T`, in the order of the source. */
+export function keyOrigins(tracer: Tracer, origins: Origin[]): Origin[] {
+  if (origins.some(({ leaves }) => leaves.length === 0)) return OPAQUE;
+  const keys = origins.flatMap(({ leaves }) => leaves.flatMap((leaf) => keysOfLeaf(tracer, leaf)));
+  const seen = new Set<ts.Type | undefined>();
+  return keys.filter(({ type }) => !seen.has(type) && seen.add(type));
+}
+
+/** The origins of `T[K]`. */
+export function indexedOrigins(tracer: Tracer, objects: Origin[], keys: Origin[]): Origin[] {
+  return keys.flatMap(({ type }) =>
+    (type ? membersOf(type) : [])
+      .flatMap((key) => {
+        const literal = literalOf(key);
+        const numeric = key.flags & ts.TypeFlags.NumberLike || /^\d+$/.test(String(literal));
+        const at = literal === undefined ? undefined : Number(literal);
+        return (
+          (literal === undefined ? undefined : propertyOrigins(tracer, objects, String(literal))) ??
+          (numeric ? elementOrigins(tracer, objects, at) : undefined) ??
+          signatureOrigins(tracer, objects, tracer.checker.getBaseTypeOfLiteralType(key), "value") ??
+          OPAQUE
+        );
+      })
+      .concat(type ? [] : OPAQUE),
+  );
+}
+
+/** The leaves of the types that a class or interface extends. */
+export function inherited(tracer: Tracer, leaf: Leaf): Origin[] {
+  if (!ts.isInterfaceDeclaration(leaf.node) && !ts.isClassLike(leaf.node)) return [];
+  const bases = (symbolOf(tracer, leaf)?.declarations ?? []).flatMap(basesOf);
+  // A type that extends itself has no bases in the checker's eyes.
+  const declared = tracer.checker.getTypeAtLocation(leaf.node);
+  if (bases.length === 0 || !declared.getBaseTypes()?.length) return [];
+  return intersect(bases.map((base) => tracer.trace(base, leaf.scope)));
+}
+
+function keysOfLeaf(tracer: Tracer, leaf: Leaf): Origin[] {
+  const { node, scope } = leaf;
+  if (ts.isMappedTypeNode(node)) {
+    return node.nameType ? OPAQUE : tracer.trace(node.typeParameter.constraint, scope);
+  }
+  const members = symbolOf(tracer, leaf)?.members;
+  if (!members) return OPAQUE;
+  const named = [...members.values()].filter((member) => member.flags & ts.SymbolFlags.ClassMember);
+  return [
+    ...keyOrigins(tracer, inherited(tracer, leaf)),
+    ...named.map(({ name }) => ({ leaves: [], docs: [], type: tracer.checker.getStringLiteralType(name) })),
+    ...indexSignatures(tracer, leaf).flatMap(({ parameters }) => tracer.trace(parameters[0]?.type, scope)),
+  ];
+}
+
+function mappedValue(tracer: Tracer, node: ts.MappedTypeNode, { scope }: Leaf, key: Origin[]): Origin[] {
+  const parameter = tracer.checker.getSymbolAtLocation(node.typeParameter.name);
+  const origins = tracer.trace(node.type, bind(scope, parameter, key));
+  return origins.map((origin) => ({ ...origin, docs: origin.docs.flatMap(softenProperty) }));
+}
+
+/** A mapped type may change a property's type so that the property's own tags no longer apply. */
+function softenProperty(doc: Origin["docs"][number]) {
+  return ts.isTypeElement(doc.node) || ts.isClassElement(doc.node) ? lenient([doc]) : [doc];
+}
+
+/** The elements of a tuple, an array literal or a parameter list. A rest element is one slot. */
+function slotsOf(tracer: Tracer, { node, scope }: Leaf): Origin[][] | undefined {
+  const spread = (origins: Origin[]): Origin[][] => {
+    const [leaf, ...others] = origins.flatMap(({ leaves }) => leaves);
+    const slots = leaf && others.length === 0 ? slotsOf(tracer, leaf) : undefined;
+    return slots ?? [elementOrigins(tracer, origins) ?? OPAQUE];
+  };
+  if (ts.isFunctionLike(node)) {
+    const parameters = node.parameters.filter(({ name }) => name.getText() !== "this");
+    return parameters.flatMap((parameter) => {
+      const origins = tracer.traceDeclared(parameter, scope);
+      return parameter.dotDotDotToken ? spread(origins) : [withDocs(docsOf(parameter), origins)];
+    });
+  }
+  if (!ts.isTupleTypeNode(node) && !ts.isArrayLiteralExpression(node)) return undefined;
+  return [...node.elements].flatMap((element) => {
+    if (ts.isSpreadElement(element)) return spread(tracer.trace(element.expression, scope));
+    const rest = ts.isRestTypeNode(element) || (ts.isNamedTupleMember(element) && element.dotDotDotToken);
+    return rest ? spread(tracer.trace(element.type, scope)) : [tracer.trace(element, scope)];
+  });
+}
+
+function symbolOf({ checker }: Tracer, { node }: Leaf): ts.Symbol | undefined {
+  const hasMembers =
+    ts.isInterfaceDeclaration(node) ||
+    ts.isClassLike(node) ||
+    ts.isTypeLiteralNode(node) ||
+    ts.isObjectLiteralExpression(node);
+  return hasMembers ? checker.getTypeAtLocation(node).getSymbol() : undefined;
+}
+
+function indexSignatures(tracer: Tracer, leaf: Leaf): ts.IndexSignatureDeclaration[] {
+  const index = symbolOf(tracer, leaf)?.members?.get(ts.InternalSymbolName.Index);
+  return index?.declarations?.filter(ts.isIndexSignatureDeclaration) ?? [];
+}

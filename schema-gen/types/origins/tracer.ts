@@ -1,0 +1,181 @@
+import { ts } from "../../compiler.js";
+import { docsOf, lenient, type Doc } from "../docs/doc.js";
+import { bare } from "../docs/literal-value.js";
+import { ownExportName } from "../own-export.js";
+import { isPrimitive, membersOf, regular, symbolAt } from "../type-facts.js";
+import { traceConditional } from "./conditional.js";
+import { bind, intersect, NO_SCOPE, OPAQUE, referenceName, withDocs } from "./origin.js";
+import type { Origin, Scope } from "./origin.js";
+import { indexedOrigins, keyOrigins } from "./projections.js";
+
+// Recursive conditional types never end when both branches are followed.
+const MAX_DEPTH = 80;
+const MAX_STEPS = 50_000;
+
+/** Follows type syntax through aliases and generics. One serves a whole program. */
+export class Tracer {
+  readonly checker: ts.TypeChecker;
+  private readonly closed = new Map<ts.Node, boolean>();
+  private readonly traced = new Map<ts.Node, Origin[]>();
+  private depth = 0;
+  private steps = 0;
+
+  constructor(readonly program: ts.Program) {
+    this.checker = program.getTypeChecker();
+  }
+
+  /** The origins of a type node, or of an expression whose type is inferred. */
+  trace(node: ts.Node | undefined, scope: Scope): Origin[] {
+    if (!node) return OPAQUE;
+    const known = this.traced.get(node);
+    if (known) return known;
+    if (this.depth === 0) this.steps = 0;
+    if (this.depth > MAX_DEPTH || ++this.steps > MAX_STEPS) return OPAQUE;
+    const closed = this.isClosed(node);
+    this.depth++;
+    let origins = this.unfold(node, closed ? NO_SCOPE : scope);
+    this.depth--;
+    const [only] = origins;
+    if (closed && only && origins.length === 1) {
+      const type = this.typeOf(node);
+      const leaves = only.leaves.length === 1 ? only.leaves.map((leaf) => ({ ...leaf, type })) : only.leaves;
+      origins = [{ ...only, type, leaves }];
+    }
+    // A comment inside a type, as on a tuple's element. One at its start belongs to the node round it.
+    if (ts.isTypeNode(node) && node.pos !== node.parent.pos) origins = withDocs(docsOf(node), origins);
+    if (closed) this.traced.set(node, origins);
+    return origins;
+  }
+
+  /** The origins of a variable, parameter or property, without its own comment. */
+  traceDeclared(declaration: ts.Node | undefined, scope: Scope): Origin[] {
+    if (declaration && ts.isFunctionLike(declaration) && !ts.isAccessor(declaration)) {
+      return [{ leaves: [{ node: declaration, scope }], docs: [] }];
+    }
+    const { type, initializer } = (declaration ?? {}) as { type?: ts.Node; initializer?: ts.Node };
+    return this.trace(type ?? initializer, scope);
+  }
+
+  /** The origins of a named type, given its arguments. */
+  traceSymbol(symbol: ts.Symbol | undefined, given: readonly ts.Node[], outer: Scope): Origin[] {
+    const declarations = symbol?.declarations?.filter(isTypeDeclaration) ?? [];
+    const [declaration] = declarations;
+    if (!symbol || !declaration) return OPAQUE;
+    const scope = new Map<ts.Symbol, () => Origin[]>();
+    const parameters = ts.isEnumDeclaration(declaration) ? [] : (declaration.typeParameters ?? []);
+    parameters.forEach((parameter, index) => {
+      const argument = given[index];
+      const key = this.checker.getSymbolAtLocation(parameter.name);
+      let origins: Origin[] | undefined;
+      const trace = () => (argument ? this.trace(argument, outer) : this.trace(parameter.default, scope));
+      if (key) scope.set(key, () => (origins ??= trace()));
+    });
+    const docs = declarations.flatMap((each) => this.docsOfType(each, symbol));
+    if (ts.isTypeAliasDeclaration(declaration)) return withDocs(docs, this.trace(declaration.type, scope));
+    return [{ leaves: [{ node: declaration, scope }], docs }];
+  }
+
+  /** The type of a node that holds no type parameter. */
+  closedType(node: ts.Node): ts.Type | undefined {
+    return this.isClosed(node) ? this.typeOf(node) : undefined;
+  }
+
+  private typeOf(node: ts.Node): ts.Type {
+    const { checker } = this;
+    const written = ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node);
+    return regular(written ? checker.getTypeFromTypeNode(node) : checker.getTypeAtLocation(node));
+  }
+
+  /** The comment on `Int` or on a utility such as `DeepPartial` is about the type, and no help to a model. */
+  private docsOfType(declaration: ts.Declaration, symbol: ts.Symbol): Doc[] {
+    if (this.program.isSourceFileDefaultLibrary(declaration.getSourceFile())) return [];
+    const docs = docsOf(declaration);
+    if (docs.length === 0) return docs;
+    const utility =
+      ts.isTypeAliasDeclaration(declaration) &&
+      declaration.typeParameters &&
+      !ts.isTypeLiteralNode(declaration.type);
+    if (!utility && !ownExportName(symbol, this.checker)) return docs;
+    const isAboutValues = ({ name }: { name: string }) => !/^(?:example|description|deprecated)$/.test(name);
+    return docs.map((doc) => ({ ...doc, description: "", tags: doc.tags.filter(isAboutValues) }));
+  }
+
+  private unfold(node: ts.Node, scope: Scope): Origin[] {
+    const name = referenceName(node);
+    if (name) {
+      const symbol = symbolAt(name, this.checker);
+      if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return scope.get(symbol)?.() ?? OPAQUE;
+      return this.traceSymbol(symbol, (node as ts.NodeWithTypeArguments).typeArguments ?? [], scope);
+    }
+    if (node.kind === ts.SyntaxKind.NeverKeyword) return [];
+    if (ts.isParenthesizedTypeNode(node) || ts.isOptionalTypeNode(node) || ts.isNamedTupleMember(node)) {
+      return this.trace(node.type, scope);
+    }
+    if (ts.isUnionTypeNode(node)) return node.types.flatMap((member) => this.trace(member, scope));
+    if (ts.isIntersectionTypeNode(node)) return intersect(node.types.map((part) => this.trace(part, scope)));
+    if (ts.isTypeOperatorNode(node)) {
+      const operand = this.trace(node.type, scope);
+      return node.operator === ts.SyntaxKind.KeyOfKeyword ? keyOrigins(this, operand) : operand;
+    }
+    if (ts.isIndexedAccessTypeNode(node)) {
+      return indexedOrigins(this, this.trace(node.objectType, scope), this.trace(node.indexType, scope));
+    }
+    if (ts.isConditionalTypeNode(node)) return traceConditional(this, node, scope);
+    if (ts.isMappedTypeNode(node)) return this.unfoldMapped(node, scope);
+    if (ts.isTypeQueryNode(node)) return this.unfoldValue(node.exprName);
+    if (ts.isAssertionExpression(node) && !ts.isConstTypeReference(node.type))
+      return this.trace(node.type, scope);
+    if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) return this.unfoldValue(node);
+    if (!ts.isTypeNode(node) && ts.isExpression(node) && bare(node) !== node)
+      return this.trace(bare(node), scope);
+    return [{ leaves: [{ node, scope }], docs: [] }];
+  }
+
+  private unfoldValue(name: ts.Node): Origin[] {
+    return this.traceDeclared(symbolAt(name, this.checker)?.valueDeclaration, NO_SCOPE);
+  }
+
+  /** `{ [K in keyof T]: ... }` maps each member of `T` alone, and leaves primitives as they are. */
+  private unfoldMapped(node: ts.MappedTypeNode, scope: Scope): Origin[] {
+    const { constraint } = node.typeParameter;
+    const source = constraint && ts.isTypeOperatorNode(constraint) && this.parameterOf(constraint.type);
+    const members = source && scope.get(source)?.();
+    if (!source || !members) return [{ leaves: [{ node, scope }], docs: [] }];
+    return members.map((member) => {
+      const types = [member, ...member.leaves].flatMap(({ type }) => (type ? [type] : []));
+      if (types.some((type) => membersOf(type).every(isPrimitive))) return member;
+      const leaf = { node, scope: bind(scope, source, [{ ...member, docs: [] }]) };
+      return { leaves: [leaf], docs: lenient(member.docs) };
+    });
+  }
+
+  /** The type parameter that `node` names, if it is nothing more. */
+  parameterOf(node: ts.Node): ts.Symbol | undefined {
+    const symbol = ts.isTypeReferenceNode(node) ? this.checker.getSymbolAtLocation(node.typeName) : undefined;
+    return symbol && symbol.flags & ts.SymbolFlags.TypeParameter ? symbol : undefined;
+  }
+
+  /** Whether a node means the same in every scope: all its type parameters are declared inside it. */
+  private isClosed(root: ts.Node): boolean {
+    const isFree = (node: ts.Node): boolean => {
+      if (node.kind === ts.SyntaxKind.ThisType || ts.isBlock(node)) return !ts.isBlock(node);
+      const declaration = ts.isInferTypeNode(node) ? node : this.parameterOf(node)?.declarations?.[0];
+      if (!declaration) return ts.forEachChild(node, isFree) ?? false;
+      const inferred = ts.isInferTypeNode(declaration) || ts.isInferTypeNode(declaration.parent);
+      const owner = inferred ? ts.findAncestor(declaration, ts.isConditionalTypeNode) : declaration.parent;
+      return !ts.findAncestor(owner, (ancestor) => ancestor === root);
+    };
+    let closed = this.closed.get(root);
+    if (closed === undefined) this.closed.set(root, (closed = !isFree(root)));
+    return closed;
+  }
+}
+
+function isTypeDeclaration(node: ts.Declaration) {
+  return (
+    ts.isTypeAliasDeclaration(node) ||
+    ts.isInterfaceDeclaration(node) ||
+    ts.isClassLike(node) ||
+    ts.isEnumDeclaration(node)
+  );
+}

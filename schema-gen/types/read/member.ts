@@ -1,0 +1,71 @@
+import { ts } from "../../compiler.js";
+import type { Origin } from "../origins/origin.js";
+import { findUnresolvedBase } from "../origins/unresolved.js";
+import { UnknownType, type Model } from "../schema/model.js";
+import { hasSymbolKey, isCallable, isErrorType, isPrimitive, partsOf } from "../type-facts.js";
+import { builtinName, readBuiltin } from "./builtin.js";
+import { listOf, readList } from "./list.js";
+import { readObject } from "./object.js";
+import { readPrimitive } from "./primitive.js";
+import type { Place, Reading } from "./reading.js";
+import { unresolved, unsendable } from "./refusals.js";
+import { readResultObject } from "./result-object.js";
+
+/** Reads a type that is no union. */
+export function readMember(reading: Reading, type: ts.Type, origin: Origin, place: Place): Model {
+  const { checker } = reading;
+  const parts = partsOf(type);
+  if (isErrorType(type)) return reading.refuse(place, ...unresolved());
+  if (type.flags & ts.TypeFlags.Any && place.inferred && !reading.output) {
+    const remedy = "Write its type, or `unknown` if any JSON will do.";
+    return reading.refuse(place, "has no type, and so is implicitly `any`", remedy);
+  }
+  if (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) return new UnknownType(false);
+  const open = parts.find((part) => isOpen(checker, part));
+  if (open) {
+    const cause = `depends on an unresolved type parameter, in \`${checker.typeToString(open)}\``;
+    return reading.refuse(
+      place,
+      cause,
+      "Use a concrete type, or put `@toolbox` on a subclass that supplies one.",
+    );
+  }
+  if (isPrimitive(type)) return readPrimitive(reading, type, origin, place);
+  if (isCallable(type)) return reading.refuse(place, ...unsendable("a function"));
+  const missing = parts.map((part) => findUnresolvedBase(part.getSymbol(), checker)).find(Boolean);
+  if (missing) return reading.refuse(place, ...unresolved(missing));
+
+  const special = parts.find((part) => builtinName(checker, part) ?? listOf(checker, part));
+  if (!special) return (reading.output ? readResultObject : readObject)(reading, type, origin, place);
+  if (!parts.every((part) => part === special || isBrand(part))) {
+    const cause = `is \`${checker.typeToString(type)}\`, an intersection that JSON cannot hold`;
+    return reading.refuse(
+      place,
+      cause,
+      "Use one of its parts. For a list's length, use a tuple or `@minItems`.",
+    );
+  }
+  const list = listOf(checker, special);
+  return list ? readList(reading, list, origin, place) : readBuiltin(reading, special, origin, place);
+}
+
+/** Whether a type is still waiting for a type argument. A mapped type then has no properties yet. */
+function isOpen(checker: ts.TypeChecker, type: ts.Type): boolean {
+  if (type.flags & (ts.TypeFlags.InstantiableNonPrimitive | ts.TypeFlags.Index)) return true;
+  if (type.flags & ts.TypeFlags.TemplateLiteral) {
+    return (type as ts.TemplateLiteralType).types.some((each) => isOpen(checker, each));
+  }
+  if (!type.getSymbol()?.declarations?.some(ts.isMappedTypeNode)) return false;
+  // Resolving the members makes the checker record the keys, which it has no public way to ask for.
+  type.getProperties();
+  const keys = (type as { constraintType?: ts.Type }).constraintType;
+  const isGeneric = (key: ts.Type): boolean =>
+    key.isUnionOrIntersection() ? key.types.some(isGeneric) : isOpen(checker, key);
+  return keys !== undefined && isGeneric(keys);
+}
+
+/** Whether an object type only marks another, as in `Date & { __brand: "Birthday" }`. */
+function isBrand(type: ts.Type): boolean {
+  const marks = (property: ts.Symbol) => hasSymbolKey(property) || /^_|brand/i.test(property.name);
+  return type.getProperties().every(marks) && !type.getStringIndexType();
+}

@@ -1,0 +1,152 @@
+import { ts } from "../../compiler.js";
+import type { Origin } from "../origins/origin.js";
+import { signatureOrigins } from "../origins/projections.js";
+import { sortTypes } from "../origins/stable-order.js";
+import { findUnresolved } from "../origins/unresolved.js";
+import { Custom, NeverType, ObjectType, Property, type Model } from "../schema/model.js";
+import { admitsUndefined, definedMembers, hasObjectFlag, idOf, isCallable, partsOf } from "../type-facts.js";
+import { withKeyNames } from "./builtin.js";
+import { isMapped, isOptional, namedProperties, placeOf, readProperty } from "./properties.js";
+import { within, type Place, type Reading } from "./reading.js";
+import { unresolved, unsendable, type Refusal } from "./refusals.js";
+import { constraintsOf, numberKeyPattern, patternOf } from "./string-pattern.js";
+
+/** The refusal of a property or parameter named `__proto__`. */
+export const PROTO: Refusal = ["has a name that validators cannot check safely", "Give it another name."];
+
+/** Reads an object type that a model is to send. */
+export function readObject(reading: Reading, type: ts.Type, origin: Origin, place: Place): Model {
+  const { checker } = reading;
+  const refusal = whyNotData(checker, type);
+  if (refusal) return reading.refuse(place, ...refusal);
+  const loose = looseForm(checker, type);
+  if (loose) return loose;
+
+  const properties = namedProperties(reading, type, origin).map((property) => {
+    const value = checker.getTypeOfSymbol(property);
+    const optional = isOptional(property, value);
+    const never: Refusal = ["is required, but its type is `never`", "Make it optional, or mend its type."];
+    const isNever = !optional && !admitsUndefined(value) && definedMembers(value).length === 0;
+    const wrong = property.name === "__proto__" ? PROTO : isNever ? never : undefined;
+    const model = wrong
+      ? reading.refuse(placeOf(property, place), ...wrong)
+      : readProperty(reading, property, origin, place);
+    return new Property(property.name, model, !optional);
+  });
+  return withSignatures(reading, type, origin, place, properties);
+}
+
+/** An object type with these properties and, if `others` is `false`, no more. */
+export function objectOf(properties: Property[], others: Model | boolean): Model {
+  return new ObjectType(`object-${idOf(properties)}`, [], properties, others);
+}
+
+/** Whether a type is `{}`, which any value but `null` fits. An empty interface is taken at its word instead. */
+export function isBraces(checker: ts.TypeChecker, type: ts.Type): boolean {
+  if (!hasObjectFlag(type, ts.ObjectFlags.Anonymous) || hasObjectFlag(type, ts.ObjectFlags.Mapped))
+    return false;
+  return (
+    type.getProperties().length === 0 && checker.getIndexInfosOfType(type).length === 0 && !isCallable(type)
+  );
+}
+
+/** `object`, `{}` and `Object` say nothing about properties. */
+function looseForm(checker: ts.TypeChecker, type: ts.Type): Model | undefined {
+  const structured = [{ type: "object" }, { type: "array", items: {} }];
+  if (partsOf(type).every(({ flags }) => flags & ts.TypeFlags.NonPrimitive)) {
+    return new Custom(() => ({ anyOf: structured }));
+  }
+  if (!isBraces(checker, type) && !isGlobalObject(checker, type)) return undefined;
+  if (type.getSymbol()?.declarations?.some(ts.isObjectLiteralExpression)) return objectOf([], true);
+  return new Custom(() => ({ anyOf: [...structured, { type: ["string", "number", "boolean"] }] }));
+}
+
+function isGlobalObject(checker: ts.TypeChecker, { symbol }: ts.Type): boolean {
+  return (
+    symbol?.name === "Object" &&
+    checker.resolveName("Object", undefined, ts.SymbolFlags.Type, false) === symbol
+  );
+}
+
+/** A plain object cannot stand in for a type with behaviour or private state. */
+function whyNotData(checker: ts.TypeChecker, type: ts.Type): Refusal | undefined {
+  if (isGlobalObject(checker, type)) return undefined;
+  const name = type.getSymbol()?.name;
+  if (name === "Function" && type.getProperty("apply")) return unsendable("a function");
+  const then = type.getProperty("then");
+  if (then && isCallable(checker.getTypeOfSymbol(then))) return unsendable("a promise");
+  for (const property of type.getProperties()) {
+    const [node] = property.declarations ?? [];
+    if (!node || (isMapped(property) && !(property.escapedName as string).startsWith("__@"))) continue;
+    const label = ts.getNameOfDeclaration(node)?.getText() ?? property.name;
+    const isHidden = ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier;
+    const isMethod = ts.isMethodDeclaration(node) || ts.isMethodSignature(node);
+    const trait =
+      (isMethod && "methods") ||
+      (ts.isAccessor(node) && ts.isClassLike(node.parent) && "accessors") ||
+      ((isHidden || label.startsWith("#")) && "private members");
+    if (!trait) continue;
+    const kind = ts.isClassLike(node.parent) ? "class" : "type";
+    return [
+      `is \`${checker.typeToString(type)}\`, a ${kind} with ${trait} (\`${label}\`), which a model cannot send`,
+      "Take its data as a plain object, or an id, and build or look up the instance in the method.",
+    ];
+  }
+  return undefined;
+}
+
+/** Adds what a type's index signatures allow beside its named properties. */
+function withSignatures(
+  reading: Reading,
+  type: ts.Type,
+  origin: Origin,
+  place: Place,
+  named: Property[],
+): Model {
+  const { checker, tracer } = reading;
+  const infos = checker
+    .getIndexInfosOfType(type)
+    .filter(({ keyType }) => !(keyType.flags & ts.TypeFlags.ESSymbol));
+  const keyTypes = infos.map(({ keyType }) => keyType);
+  const signatures = sortTypes(checker, keyTypes).flatMap((key) => {
+    const info = infos.find(({ keyType }) => keyType === key);
+    if (!info) return [];
+    const here = within(place, "[key]");
+    const missing = findUnresolved(info.declaration?.type, checker);
+    const values = missing
+      ? reading.refuse(here, ...unresolved(missing))
+      : reading.read(info.type, signatureOrigins(tracer, [origin], key, "value"), here);
+    const keys = signatureOrigins(tracer, [origin], key, "key") ?? [];
+    const own = keys.filter((each) => !each.type || definedMembers(each.type).includes(key));
+    return [
+      { key, keys: own, values, isNumber: partsOf(key).some(({ flags }) => flags & ts.TypeFlags.Number) },
+    ];
+  });
+  const [only] = signatures;
+  if (!only || signatures.every(({ values }) => values instanceof NeverType)) return objectOf(named, false);
+  if (signatures.length === 1 && !only.isNumber) {
+    const names = named.map((property) => property.getName());
+    return withKeyNames(reading, objectOf(named, only.values), only.key, only.keys, place, names);
+  }
+
+  const patterns: [string, Model][] = [];
+  let others: Model | false = false;
+  for (const { key, keys, values, isNumber } of signatures) {
+    const isFree = partsOf(key).some(({ flags }) => flags & ts.TypeFlags.String);
+    const pattern = isNumber ? numberKeyPattern(keys) : patternOf(tracer, key, keys[0] ?? origin);
+    if ((!isNumber && constraintsOf(keys).length > 0) || (isFree ? others : pattern === undefined)) {
+      const cause = "has keys that cannot be turned into exact patterns";
+      return reading.refuse(
+        place,
+        cause,
+        "Use one index signature, keyed by an alias of `string` with a `@pattern`.",
+      );
+    }
+    if (isFree) others = values;
+    else patterns.push([pattern ?? "", values]);
+  }
+  return new Custom((format) => ({
+    ...format(objectOf(named, others)),
+    patternProperties: Object.fromEntries(patterns.map(([pattern, values]) => [pattern, format(values)])),
+  }));
+}

@@ -1,0 +1,58 @@
+import { ts } from "../../compiler.js";
+import { digitsOf } from "../docs/literal-value.js";
+import type { Origin } from "../origins/origin.js";
+import {
+  LiteralType,
+  NullType,
+  NumberType,
+  StringType,
+  UnionType,
+  withKeywords,
+  type Model,
+} from "../schema/model.js";
+import { isPrimitive, literalOf, partsOf } from "../type-facts.js";
+import type { Place, Reading } from "./reading.js";
+import { unsendable } from "./refusals.js";
+import { patternOf } from "./string-pattern.js";
+
+/** Reads a primitive type. A brand is left out: it is no part of the value. */
+export function readPrimitive(reading: Reading, branded: ts.Type, origin: Origin, place: Place): Model {
+  const [type = branded, ...others] = partsOf(branded).filter(isPrimitive);
+  const text = () => `\`${reading.checker.typeToString(branded)}\``;
+  const literal = literalOf(type);
+  if (typeof literal === "number" && !Number.isFinite(literal)) {
+    return reading.refuse(
+      place,
+      `may be ${literal}, which JSON cannot hold`,
+      "Use `null` or a string for it.",
+    );
+  }
+  if (literal !== undefined) return new LiteralType(literal);
+  if (type.flags & ts.TypeFlags.Null) return new NullType();
+  if (type.flags & ts.TypeFlags.ESSymbolLike) return reading.refuse(place, ...unsendable("a symbol"));
+  if (type.flags & ts.TypeFlags.BigIntLike) return readBigInt(type, reading.output);
+  if (type.flags & ts.TypeFlags.Enum && !reading.output) {
+    const cause = `is ${text()}, an enum value that is only known at run time`;
+    return reading.refuse(place, cause, "Give each member of the enum a constant value.");
+  }
+  if (type.flags & ts.TypeFlags.NumberLike) return new NumberType();
+  if (type.flags & ts.TypeFlags.String || reading.output) return new StringType();
+  const pattern = others.length === 0 ? patternOf(reading.tracer, type, origin) : undefined;
+  if (pattern !== undefined) return withKeywords(new StringType(), { pattern });
+  const cause = `is ${text()}, which cannot be turned into an exact pattern`;
+  return reading.refuse(place, cause, "Use `string` with a `@pattern` tag.");
+}
+
+function readBigInt(type: ts.Type, output: boolean): Model {
+  const digits = type.flags & ts.TypeFlags.BigIntLiteral ? digitsOf(type) : undefined;
+  const text = digits ? new LiteralType(digits) : withKeywords(new StringType(), { pattern: "^-?[0-9]+$" });
+  if (output) return text;
+  const forms = [text];
+  if (digits === undefined) {
+    const { MIN_SAFE_INTEGER: minimum, MAX_SAFE_INTEGER: maximum } = Number;
+    forms.push(withKeywords(new NumberType(), { type: "integer", minimum, maximum }));
+  } else if (Number.isSafeInteger(Number(digits))) {
+    forms.push(new LiteralType(Number(digits)));
+  }
+  return new UnionType(forms.map((form) => withKeywords(form, { $convert: "bigint" }))).normalize();
+}

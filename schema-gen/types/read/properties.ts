@@ -1,0 +1,78 @@
+import { ts } from "../../compiler.js";
+import { defaultDoc, docsOf, lenient, type Doc } from "../docs/doc.js";
+import { literalValue } from "../docs/literal-value.js";
+import { NO_SCOPE, OPAQUE, withDocs, type Origin } from "../origins/origin.js";
+import { keyOrigins, propertyOrigins } from "../origins/projections.js";
+import { sortProperties } from "../origins/stable-order.js";
+import { findUnresolved } from "../origins/unresolved.js";
+import type { Model } from "../schema/model.js";
+import { admitsUndefined, hasSymbolKey, literalOf, membersOf } from "../type-facts.js";
+import type { Place, Reading } from "./reading.js";
+import { unresolved } from "./refusals.js";
+
+/** What the checker keeps, but does not publish, about a property that a mapped type made. */
+type Mapped = { links?: { keyType?: ts.Type; mappedType?: ts.Type } };
+
+/** The properties of an object type that have a name, in the order of the source. */
+export function namedProperties(reading: Reading, type: ts.Type, origin: Origin): ts.Symbol[] {
+  const written = () =>
+    keyOrigins(reading.tracer, [origin])
+      .flatMap(({ type: key }) => (key ? membersOf(key) : []))
+      .map((key) => String(literalOf(key)));
+  return sortProperties(type, written).filter((property) => !hasSymbolKey(property));
+}
+
+/** Whether a property may be absent. JSON has no `undefined`, so leaving it out is how to send that. */
+export function isOptional(property: ts.Symbol, type: ts.Type): boolean {
+  return (property.flags & ts.SymbolFlags.Optional) !== 0 || admitsUndefined(type);
+}
+
+/** Whether a mapped type made a property. Its declarations are then those of the property that it came from. */
+export function isMapped(property: ts.Symbol): boolean {
+  return (property as Mapped).links?.mappedType !== undefined;
+}
+
+/** Where a property of the object at `place` is. */
+export function placeOf(property: ts.Symbol, place: Place): Place {
+  const [declaration] = property.declarations ?? [];
+  const declares =
+    declaration && (ts.isPropertySignature(declaration) || ts.isPropertyDeclaration(declaration));
+  const inferred = declares && !isMapped(property) ? !declaration.type : place.inferred === true;
+  return { ...place, path: `${place.path}.${property.name}`, declaration, inferred };
+}
+
+/** Reads the type of one property of the object that `owner` shows, with its comments. */
+export function readProperty(reading: Reading, property: ts.Symbol, owner: Origin, place: Place): Model {
+  const { checker, tracer } = reading;
+  const declarations = property.declarations ?? [];
+  const here = placeOf(property, place);
+  const missing = declarations
+    .map((each) => findUnresolved((each as ts.HasType).type, checker))
+    .find(Boolean);
+  if (missing) return reading.refuse(here, ...unresolved(missing));
+
+  const keyType = (property as Mapped).links?.keyType;
+  const key = keyType?.isStringLiteral() ? keyType.value : property.name;
+  const traced = propertyOrigins(tracer, [owner], property.name, key);
+  const origins = traced ?? (declarations[0] ? tracer.traceDeclared(declarations[0], NO_SCOPE) : OPAQUE);
+  const seen = (doc: Doc) => origins.some(({ docs }) => docs.some(({ node }) => node === doc.node));
+  const unseen = declarations.flatMap(docsOf).filter((doc) => !seen(doc));
+  // A mapped type that replaces the property's type, as with `boolean`, keeps only the words about it.
+  const own = traced && isMapped(property) ? unseen.map((doc) => ({ ...doc, tags: [] })) : unseen;
+  const docs = [...defaultsOf(reading, property), ...(isMapped(property) ? lenient(own) : own)];
+  return reading.read(checker.getTypeOfSymbol(property), withDocs(docs, origins), here);
+}
+
+function defaultsOf({ checker }: Reading, property: ts.Symbol): Doc[] {
+  const [node] = property.declarations ?? [];
+  if (!node || !(property.flags & ts.SymbolFlags.Optional)) return [];
+  const { questionToken, initializer } = node as Partial<ts.PropertyDeclaration>;
+  // In `Partial<Settings>` an absent property means "leave it". Filling in its default would overwrite it.
+  if (isMapped(property)) {
+    const written = ts.isPropertyAssignment(node) || questionToken;
+    return written ? [] : [{ node: node.parent, description: "", tags: [], withoutDefault: true }];
+  }
+  const value =
+    initializer && ts.isPropertyDeclaration(node) ? literalValue(initializer, checker) : undefined;
+  return initializer && value !== undefined ? [defaultDoc(initializer, value)] : [];
+}

@@ -1,0 +1,44 @@
+import { basename } from "node:path";
+import type { ts } from "../../compiler.js";
+import { diagnosticAt, type Diagnostic } from "../../diagnostic.js";
+import type { Place } from "./reading.js";
+
+/** The cause of a refusal, and its remedy. */
+export type Refusal = readonly [cause: string, remedy: string];
+
+/** Ends the reading of a schema at once. */
+export class Abandoned extends Error {}
+
+/** The error for a value that has no exact schema. It points at the parameter, and names the property. */
+export function refusalAt(place: Place, [cause, remedy]: Refusal): Diagnostic {
+  const declared = place.declaration ? ` (${locationOf(place.declaration)})` : "";
+  const path = place.path.replace(/^\./, "");
+  const subject = path ? `\`${path}\`${declared} in ${place.subject}` : place.subject;
+  return diagnosticAt(place.root, "error", `${subject} ${cause}.`, remedy);
+}
+
+/** A value that no JSON stands for, such as "a function". */
+export function unsendable(what: string): Refusal {
+  return [`is ${what}, which a model cannot send`, "Remove it from the tool, or pass it to the constructor."];
+}
+
+/** A type that depends on a name which does not resolve, if that is known. */
+export function unresolved(name?: ts.Node): Refusal {
+  const which = name ? `: \`${name.getText()}\` (${locationOf(name)}) was not found` : "";
+  return [
+    `has a type that failed to resolve${which}`,
+    "Fix the name or its import, install or generate what it comes from, or check `paths` in tsconfig.json.",
+  ];
+}
+
+/** A type that would give a schema without end, or one that no model could read. */
+export const ENDLESS: Refusal = [
+  "has a type that expands without end, or is too large for a schema",
+  "Use a smaller type. A generic type may hold itself only with the same type arguments.",
+];
+
+/** A file's name and a line in it, for a message. */
+export function locationOf(node: ts.Node): string {
+  const source = node.getSourceFile();
+  return `${basename(source.fileName)}:${source.getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
+}

@@ -1,0 +1,77 @@
+import { ts } from "../../compiler.js";
+import type { Origin } from "../origins/origin.js";
+import { signatureOrigins } from "../origins/projections.js";
+import { ownExportName } from "../own-export.js";
+import { Property, UnknownType, type Model } from "../schema/model.js";
+import { admitsUndefined, definedMembers, isCallable, partsOf } from "../type-facts.js";
+import { isBraces, objectOf } from "./object.js";
+import { isOptional, namedProperties, readProperty } from "./properties.js";
+import { within, type Place, type Reading } from "./reading.js";
+import { Abandoned } from "./refusals.js";
+
+/** Reads an object type as JSON writes it: open, through `toJSON`, and without what lives on a prototype. */
+export function readResultObject(reading: Reading, type: ts.Type, origin: Origin, place: Place): Model {
+  const { checker, tracer } = reading;
+  if (isOwnResult(checker, type)) throw new Abandoned();
+  const toJSON = type.getProperty("toJSON");
+  if (toJSON) {
+    const [signature, ...overloads] = checker.getTypeOfSymbol(toJSON).getCallSignatures();
+    const result = signature?.getReturnType();
+    if (!result || overloads.length > 0 || admitsUndefined(result) || result === type) throw new Abandoned();
+    return reading.read(result, undefined, place);
+  }
+  // A date or a list fits these too, and is no object in JSON.
+  const isLoose = (part: ts.Type) => part.flags & ts.TypeFlags.NonPrimitive || isBraces(checker, part);
+  if (partsOf(type).every(isLoose)) return new UnknownType(false);
+  if (isPlatformObject(reading, type)) throw new Abandoned();
+
+  const properties = namedProperties(reading, type, origin).flatMap((property) => {
+    const value = checker.getTypeOfSymbol(property);
+    const members = definedMembers(value);
+    const isDropped = (member: ts.Type) => isCallable(member) || member.flags & ts.TypeFlags.ESSymbolLike;
+    if (members.length === 0 || members.some(isDropped) || !isWritten(property)) return [];
+    const maybeUndefined = value.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown);
+    const required = !isOptional(property, value) && !maybeUndefined && !mayBeAccessor(property);
+    return [new Property(property.name, readProperty(reading, property, origin, place), required)];
+  });
+  const key = checker.getStringType();
+  const values = type.getStringIndexType();
+  // Beside properties that were left out, or that another part of an intersection adds, it does not hold for all.
+  if (!values || type.isIntersection() || properties.length < type.getProperties().length) {
+    return objectOf(properties, true);
+  }
+  const origins = signatureOrigins(tracer, [origin], key, "value");
+  return objectOf(properties, reading.read(values, origins, within(place, "[key]")));
+}
+
+/** A `ToolResult` is unwrapped and media are taken out, so neither is written as its type says. */
+function isOwnResult(checker: ts.TypeChecker, type: ts.Type): boolean {
+  const marks = ["ok", "mimeType"].flatMap((name) => type.getProperty(name) ?? []);
+  return marks.some((property) => ownExportName(property, checker) !== undefined);
+}
+
+/** Errors, promises, streams and their kind keep their state where JSON does not look. */
+function isPlatformObject({ tracer }: Reading, type: ts.Type): boolean {
+  return type.getProperties().some(({ name, declarations = [] }) => {
+    const isBuiltIn = (node: ts.Node) => tracer.program.isSourceFileDefaultLibrary(node.getSourceFile());
+    return declarations.some((node) => isBuiltIn(node) && (name === "stack" || ts.isMethodSignature(node)));
+  });
+}
+
+function isWritten({ name, declarations = [] }: ts.Symbol): boolean {
+  const isHidden = (node: ts.Declaration) =>
+    ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier ||
+    (ts.isClassLike(node.parent) && (ts.isAccessor(node) || ts.isAutoAccessorPropertyDeclaration(node)));
+  return name !== "__proto__" && !name.startsWith("#") && !declarations.some(isHidden);
+}
+
+/** A declaration does not say whether a class's property is the instance's own, or a getter on its prototype. */
+function mayBeAccessor({ declarations = [] }: ts.Symbol): boolean {
+  const unsure = ts.ModifierFlags.Ambient | ts.ModifierFlags.Abstract;
+  return declarations.some(
+    (node) =>
+      ts.isAccessor(node) ||
+      (ts.isPropertyDeclaration(node) &&
+        (node.getSourceFile().isDeclarationFile || ts.getCombinedModifierFlags(node) & unsure)),
+  );
+}

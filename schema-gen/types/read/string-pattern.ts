@@ -1,0 +1,77 @@
+import { ts } from "../../compiler.js";
+import { CONSTRAINTS } from "../docs/tag-names.js";
+import type { Origin } from "../origins/origin.js";
+import type { Tracer } from "../origins/tracer.js";
+import { isPrimitive, membersOf, partsOf } from "../type-facts.js";
+
+const ANY_TEXT = String.raw`[\s\S]*`;
+const WHOLE = "-?(?:0|[1-9][0-9]*)";
+const DECIMAL = String.raw`[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?`;
+
+// CWU and CWL are the characters that change when they are put in upper or lower case.
+const CASES: Readonly<Record<string, string>> = {
+  Uppercase: String.raw`\P{CWU}*`,
+  Lowercase: String.raw`\P{CWL}*`,
+  Capitalize: String.raw`(?:\P{CWU}${ANY_TEXT})?`,
+  Uncapitalize: String.raw`(?:\P{CWL}${ANY_TEXT})?`,
+};
+
+/** The pattern for a template literal type or for `Uppercase<string>` and its kind, if there is an exact one. */
+export function patternOf(tracer: Tracer, type: ts.Type, origin: Origin): string | undefined {
+  if (!(type.flags & ts.TypeFlags.TemplateLiteral)) return anchored(placeholder(type, []));
+  const { texts, types } = type as ts.TemplateLiteralType;
+  const tags = placeholderTags(tracer, origin);
+  if (tags.flat().length > 0 && tags.length !== types.length) return undefined;
+  const holes = types.map((each, index) => placeholder(each, tags[index] ?? []));
+  if (holes.includes(undefined)) return undefined;
+  return anchored(texts.map((text, index) => escaped(text) + (holes[index] ?? "")).join(""));
+}
+
+/** The pattern for the keys of `Record<number, T>`: numbers as JavaScript writes them, so that a look-up finds them. */
+export function numberKeyPattern(origins: Origin[]): string | undefined {
+  const tags = constraintsOf(origins);
+  if (tags.some((tag) => tag !== "integer")) return undefined;
+  return anchored(tags.length > 0 ? WHOLE : String.raw`${WHOLE}(?:\.[0-9]*[1-9])?`);
+}
+
+/** The names of the constraint tags on `origins`. */
+export function constraintsOf(origins: Origin[]): string[] {
+  const tags = origins.flatMap(({ docs }) => docs).flatMap((doc) => doc.tags);
+  return tags.map(({ name }) => name).filter((name) => CONSTRAINTS.has(name));
+}
+
+function placeholder(branded: ts.Type, tags: string[]): string | undefined {
+  const [type = branded] = partsOf(branded).filter(isPrimitive);
+  if (type.flags & ts.TypeFlags.Number && tags.every((tag) => tag === "integer")) {
+    return tags.length > 0 ? WHOLE : DECIMAL;
+  }
+  if (tags.length > 0) return undefined;
+  if (type.flags & ts.TypeFlags.BigInt) return WHOLE;
+  if (type.flags & (ts.TypeFlags.String | ts.TypeFlags.Any)) return ANY_TEXT;
+  if (!(type.flags & ts.TypeFlags.StringMapping)) return undefined;
+  return (type as ts.StringMappingType).type.flags & ts.TypeFlags.String
+    ? CASES[type.symbol.name]
+    : undefined;
+}
+
+/** The constraints on each placeholder. A union of literals is none: the checker has multiplied it out. */
+function placeholderTags(tracer: Tracer, { leaves }: Origin): string[][] {
+  const isLiteral = ({ type }: Origin) =>
+    type && membersOf(type).every(({ flags }) => flags & ts.TypeFlags.Unit);
+  return leaves
+    .flatMap(({ node, scope }) =>
+      ts.isTemplateLiteralTypeNode(node)
+        ? node.templateSpans.map(({ type }) => tracer.trace(type, scope))
+        : [],
+    )
+    .filter((origins) => !origins.every(isLiteral))
+    .map(constraintsOf);
+}
+
+function escaped(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+function anchored(pattern: string | undefined): string | undefined {
+  return pattern === undefined ? undefined : `^${pattern}$`;
+}

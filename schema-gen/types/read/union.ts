@@ -1,0 +1,14 @@
+import { BooleanType, Custom, LiteralType, NullType, UnionType, type Model } from "../schema/model.js";
+
+/** The union of `members`, with its literals gathered in one `enum`. */
+export function unionOf(members: Model[]): Model {
+  const isBoolean = (model: Model) => model instanceof LiteralType && typeof model.getValue() === "boolean";
+  const bothBooleans = new Set(members.filter(isBoolean).map((model) => model.getId())).size === 2;
+  const models = members.map((model) => (bothBooleans && isBoolean(model) ? new BooleanType() : model));
+  const literals = models.filter((model) => model instanceof LiteralType);
+  const isListed = (model: Model): boolean => model instanceof LiteralType || model instanceof NullType;
+  if (literals.length === 0 || models.every(isListed)) return new UnionType(models).normalize();
+  // The formatter would give each literal a schema of its own, and drop the hints of `"a" | (string & {})`.
+  const listed = new Custom((format) => format(new UnionType(literals).normalize()));
+  return new UnionType(models.map((model) => (model instanceof LiteralType ? listed : model))).normalize();
+}

@@ -1,0 +1,82 @@
+import type { Json } from "../../../src/arguments/json.js";
+import { CONSTRAINTS } from "../docs/tag-names.js";
+import type { Draft } from "./model.js";
+import { alternativesOf, kindsOf, type Definitions } from "./subschemas.js";
+import { formatKind } from "./tag-value.js";
+
+const RANGES = [
+  ["minimum", "maximum"],
+  ["minLength", "maxLength"],
+  ["minItems", "maxItems"],
+  ["minProperties", "maxProperties"],
+] as const;
+
+/** Adds a constraint to each member of `schema` that it is about. If it cannot apply, says why. */
+export function constrain(
+  schema: Draft,
+  name: string,
+  value: Json,
+  definitions: Definitions,
+): string | undefined {
+  const kinds = name === "format" ? [formatKind(String(value))] : (CONSTRAINTS.get(name) ?? []);
+  const members = alternativesOf(schema, definitions);
+  if (members.some(({ $convert }) => $convert === "bigint") && kinds.includes("number")) {
+    return "cannot apply to a `bigint`, whose digits may come as a string";
+  }
+  if (name === "format" && members.some(({ $convert }) => $convert === "date"))
+    return narrowDate(schema, value);
+  const isAbout = (member: Draft) =>
+    (member.type !== undefined || member.anyOf !== undefined || member.$ref !== undefined) &&
+    kindsOf(member, definitions).some((kind) => kinds.includes(kind));
+  if (!isAbout(schema)) {
+    const actual =
+      schema.type || schema.anyOf || schema.$ref ? kindsOf(schema, definitions).join(" or ") : "any";
+    return `cannot apply to a value of the type ${actual}: it is for the type ${kinds.join(" or ")}`;
+  }
+  const targets = (member: Draft): Draft[] => member.anyOf?.filter(isAbout).flatMap(targets) ?? [member];
+  if (value === false) return undefined;
+  for (const target of targets(schema)) add(target, name, value);
+  return targets(schema).some(isEmpty)
+    ? "leaves no value that fits, together with the other bounds"
+    : undefined;
+}
+
+/** A date is a union of its two formats, so `@format` picks one. */
+function narrowDate(schema: Draft, format: Json): string | undefined {
+  if (format !== "date" && format !== "date-time")
+    return "cannot apply to a `Date`, which is a date-time or a date";
+  if (!schema.anyOf) return schema.format === format ? undefined : "contradicts another `@format`";
+  const kept = schema.anyOf.filter((member) => member.$convert !== "date" || member.format === format);
+  for (const member of kept) if (member.anyOf) narrowDate(member, format);
+  schema.anyOf = kept;
+  if (kept.length > 1) return undefined;
+  delete schema.anyOf;
+  Object.assign(schema, { ...kept[0], ...schema });
+  return undefined;
+}
+
+/** A tag on a property does not lift one on its alias: both hold. */
+function add(schema: Draft, name: string, value: Json): void {
+  const old = schema[name];
+  if (name === "integer") {
+    const whole = (type: unknown) => (type === "number" ? "integer" : type);
+    if (schema.type === undefined) schema.multipleOf = 1;
+    else schema.type = Array.isArray(schema.type) ? schema.type.map(whole) : whole(schema.type);
+  } else if (old === undefined || old === value || name.startsWith("content")) {
+    schema[name] = value;
+  } else if (/min|max/i.test(name)) {
+    schema[name] = (/min/i.test(name) ? Math.max : Math.min)(Number(old), Number(value));
+  } else {
+    schema.allOf = [...((schema.allOf as Draft[] | undefined) ?? []), { [name]: value }];
+  }
+}
+
+function isEmpty(schema: Draft): boolean {
+  const bound = (name: string) => Number(schema[name]);
+  return (
+    RANGES.some(([low, high]) => bound(low) > bound(high)) ||
+    bound("exclusiveMinimum") >= bound("exclusiveMaximum") ||
+    bound("exclusiveMinimum") >= bound("maximum") ||
+    bound("minimum") >= bound("exclusiveMaximum")
+  );
+}

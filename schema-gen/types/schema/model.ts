@@ -1,0 +1,116 @@
+// The seam with ts-json-schema-generator: its type model and formatter, and the few additions that they need.
+import {
+  AnnotatedType,
+  BaseType,
+  createFormatter,
+  DEFAULT_CONFIG,
+  ObjectProperty,
+  type Definition,
+} from "ts-json-schema-generator";
+import type { Conversion } from "../../../src/arguments/generated-format.js";
+import type { Doc } from "../docs/doc.js";
+import { idOf } from "../type-facts.js";
+
+export {
+  ArrayType,
+  BooleanType,
+  LiteralType,
+  NeverType,
+  NullType,
+  NumberType,
+  ObjectType,
+  StringType,
+  UnionType,
+  UnknownType,
+} from "ts-json-schema-generator";
+
+/** A type in the generator's model. */
+export type Model = BaseType;
+
+/** A schema on its way out. The `$` keys of our own are gone from the finished one. */
+export interface Draft {
+  [keyword: string]: unknown;
+  anyOf?: Draft[];
+  properties?: Record<string, Draft>;
+  required?: string[];
+  $ref?: string;
+  $convert?: Conversion;
+  /** Still to be applied, strongest first. */
+  $docs?: readonly Doc[];
+  /** Stands for a `$ref` to it. */
+  $recursive?: Shared;
+}
+
+/** Turns a model into a draft. */
+export type Format = (model: Model) => Draft;
+
+/** A type that the generator's formatter would write wrongly, or in draft 7, and so writes itself. */
+export class Custom extends BaseType {
+  constructor(readonly write: (format: Format) => Draft) {
+    super();
+  }
+
+  getId(): string {
+    return `custom-${idOf(this)}`;
+  }
+}
+
+/** A type that is read once, however often it is used. It is inlined unless it turns out to hold itself. */
+export class Shared extends Custom {
+  body: Model | undefined;
+  /** Its name in `$defs`, once it is known to be recursive. */
+  name: string | undefined;
+
+  constructor() {
+    super((format) => (this.name === undefined && this.body ? format(this.body) : { $recursive: this }));
+  }
+}
+
+class WithKeywords extends AnnotatedType {
+  // Unions drop members of equal id, and the inherited one is a 32-bit hash.
+  override getId(): string {
+    return `keywords-${idOf(this)}`;
+  }
+}
+
+/** A property whose name is kept as it is. The generator's own strips quotes from it. */
+export class Property extends ObjectProperty {
+  constructor(
+    private readonly key: string,
+    type: Model,
+    required: boolean,
+  ) {
+    super(key, type, required);
+  }
+
+  override getName(): string {
+    return this.key;
+  }
+}
+
+/** `model`, with more keywords in its schema. */
+export function withKeywords(model: Model, keywords: Draft): Model {
+  return new WithKeywords(model, keywords, false);
+}
+
+/** `model`, with comments whose text and tags go into its schema. */
+export function documented(model: Model, docs: readonly Doc[]): Model {
+  if (docs.length === 0) return model;
+  return new Custom((format) => {
+    const draft = format(model);
+    return { ...draft, $docs: [...docs, ...(draft.$docs ?? [])] };
+  });
+}
+
+/** A formatter. It caches, so drafts share parts and must not be changed. */
+export function createFormat(): Format {
+  const formatter = createFormatter({ ...DEFAULT_CONFIG }, (chain) => {
+    chain.addTypeFormatter({
+      supportsType: (type) => type instanceof Custom,
+      getDefinition: (type) => (type as Custom).write(format) as Definition,
+      getChildren: () => [],
+    });
+  });
+  const format: Format = (model) => formatter.getDefinition(model) as Draft;
+  return format;
+}
