@@ -7,4 +7,9 @@ export interface CommandEntry {
 }
 
 /** Every command, by name. */
-export const commands: Readonly<Record<string, CommandEntry>> = {};
+export const commands: Readonly<Record<string, CommandEntry>> = {
+  generate: {
+    summary: "Write the schemas of a project's tools",
+    load: () => import("./commands/generate.js"),
+  },
+};

@@ -1,0 +1,96 @@
+import type { RunOptions } from "../../schema-gen/run.js";
+import { TARGETS, type Target } from "../../src/dialects/check-target.js";
+import { UsageError, type Command } from "../command.js";
+import {
+  clearProgress,
+  diagnosticsOf,
+  printJson,
+  printText,
+  showProgress,
+  type Outcome,
+} from "../generate-report.js";
+
+const usage = `Usage: toolcrib generate [options] [files…]
+
+Writes the schemas of each @toolbox, functionTool and schemaOf to a .tools.ts file beside
+its source, and links the two. Without files or folders, it covers the whole project.
+
+Options:
+  -p, --project <path>  The tsconfig, or its folder (default: the nearest tsconfig.json)
+      --check           Write nothing, and exit with 1 if anything is stale or unlinked
+  -w, --watch           Generate again after each edit
+      --no-link         Never edit a source file; print the lines to add instead
+      --no-precompile   Leave the validators out; they are then compiled at run time
+      --target <names>  Report what providers would refuse or lose; separate them with commas:
+                        ${TARGETS.join(", ")}
+      --json            Print the result as one line of JSON`;
+
+const options = {
+  project: { type: "string", short: "p" },
+  check: { type: "boolean" },
+  watch: { type: "boolean", short: "w" },
+  "no-link": { type: "boolean" },
+  "no-precompile": { type: "boolean" },
+  target: { type: "string", multiple: true },
+  json: { type: "boolean" },
+} as const;
+
+/** `toolcrib generate`. */
+export const command: Command<typeof options> = {
+  usage,
+  options,
+  async run(values, files) {
+    const settings: RunOptions = {
+      files,
+      project: values.project,
+      check: values.check,
+      link: !values["no-link"],
+      precompile: !values["no-precompile"],
+      targets: values.target?.flatMap((list) => list.split(",")).map(toTarget),
+      onProgress: showProgress,
+    };
+    const print = values.json ? printJson : printText;
+    if (values.watch) return watchForever(settings, print, !values.json);
+
+    // Loaded late, so that --help does not wait for the compiler.
+    const { Runner } = await import("../../schema-gen/run.js");
+    let outcome: Outcome;
+    try {
+      outcome = new Runner(settings).run();
+    } catch (error) {
+      outcome = error as Error;
+    }
+    clearProgress();
+    print(outcome);
+    return outcome instanceof Error ? 1 : 0;
+  },
+};
+
+function toTarget(name: string): Target {
+  const target = TARGETS.find((known) => known === name.trim());
+  if (!target) throw new UsageError(`Unknown target '${name}'. Choose from ${TARGETS.join(", ")}.`);
+  return target;
+}
+
+async function watchForever(
+  settings: RunOptions,
+  print: (outcome: Outcome) => void,
+  chatty: boolean,
+): Promise<number> {
+  const { watch } = await import("../../schema-gen/watch.js");
+  let shown: string | undefined;
+  const stop = watch(settings, (outcome) => {
+    clearProgress();
+    // Most saves, and the generator's own writes, change nothing worth a line.
+    const state = JSON.stringify(diagnosticsOf(outcome));
+    const changes =
+      outcome instanceof Error ? [] : [...outcome.written, ...outcome.linked, ...outcome.removed];
+    if (state === shown && changes.length === 0) return;
+    print(outcome);
+    if (shown === undefined && chatty) console.log("Watching for changes.");
+    shown = state;
+  });
+  await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
+  stop();
+  return 0;
+}

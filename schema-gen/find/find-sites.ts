@@ -1,0 +1,166 @@
+import { ts } from "../compiler.js";
+import type { Entry } from "../entry.js";
+import { isLink } from "../link/generated-imports.js";
+import { baseExpression } from "./class-chain.js";
+import { fail, type Context } from "./context.js";
+import { holderName, readFunctionTool } from "./function-tool.js";
+import { decoratorsOf, hasModifier, ownDecorator, ownName, symbolOf, unwrap } from "./own-use.js";
+import { propertyName } from "./tool-options.js";
+import { checkPlainClass, isToolbox, readToolbox } from "./toolbox-class.js";
+
+/** A place in the source that needs generated schemas. */
+export interface Site {
+  readonly entry: Entry;
+  /** The call that takes the schemas, or a bare `toolbox`. */
+  readonly node: ts.Expression;
+  /** The argument that links it, rightly or not. */
+  readonly link: ts.Expression | undefined;
+}
+
+const LINKED = new Set(["toolbox", "functionTool", "schemaOf"]);
+
+/** Finds and reads every toolbox, `functionTool` and `schemaOf` of a file, and reports their misuse. */
+export function findSites(context: Context, source: ts.SourceFile): Site[] {
+  const sites: Site[] = [];
+  const visit = (node: ts.Node): void => {
+    const site = ts.isDecorator(node)
+      ? readDecorator(context, node)
+      : ts.isCallExpression(node) && readCall(context, node);
+    if (site) sites.push(site);
+    if (ts.isClassLike(node) && mayHaveTools(node) && !isToolbox(context, node))
+      checkPlainClass(context, node);
+    ts.forEachChild(node, visit);
+  };
+  visit(source);
+  return sites;
+}
+
+/** Reports an import of toolcrib that leads nowhere: nothing in the file could be recognised. */
+export function toolcribResolves(context: Context, source: ts.SourceFile): boolean {
+  for (const statement of source.statements) {
+    const isImport = ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement);
+    const specifier = isImport ? statement.moduleSpecifier : undefined;
+    if (!specifier || !ts.isStringLiteral(specifier) || specifier.text !== "toolcrib") continue;
+    if (!context.checker.getSymbolAtLocation(specifier)) {
+      const remedy = "Install it in this project: npm install toolcrib";
+      return fail(context, specifier, 'cannot find the module "toolcrib".', remedy) ?? false;
+    }
+  }
+  return true;
+}
+
+function mayHaveTools(declaration: ts.ClassLikeDeclaration): boolean {
+  if (hasModifier(declaration, ts.ModifierFlags.Ambient)) return false;
+  return (
+    baseExpression(declaration) !== undefined ||
+    declaration.members.some((each) => decoratorsOf(each).length > 0)
+  );
+}
+
+function readDecorator(context: Context, decorator: ts.Decorator): Site | undefined {
+  const node = unwrap(decorator.expression);
+  const own = ownDecorator(node, context.checker);
+  if (own?.name === "tool") return checkToolPlace(context, decorator);
+  if (own?.name !== "toolbox") return ts.isCallExpression(node) ? undefined : checkResolves(context, node);
+  const target = decorator.parent;
+  if (!ts.isClassLike(target)) {
+    return fail(
+      context,
+      decorator,
+      "@toolbox is on something that is not a class.",
+      "Use @tool on a method.",
+    );
+  }
+  if (own.call && own.call !== node) {
+    const remedy = "Write @toolbox on the class itself, so that it can be linked to its own schemas.";
+    return fail(context, decorator, "this decorator calls `toolbox` somewhere else.", remedy);
+  }
+  return withLink(context, readToolbox(context, target), node, own.call?.arguments[0]);
+}
+
+function checkToolPlace(context: Context, decorator: ts.Decorator): undefined {
+  const member = decorator.parent;
+  const name = ts.getNameOfDeclaration(member) ?? decorator;
+  const refuse = (cause: string, remedy: string): undefined =>
+    fail(
+      context,
+      name,
+      `@tool is on ${name === decorator ? "something" : `\`${name.getText()}\``}, which ${cause}.`,
+      remedy,
+    );
+  if (ts.isClassLike(member))
+    return refuse("is a class, not a method", "Use @toolbox on the class, and @tool on its methods.");
+  if (!ts.isMethodDeclaration(member) || !ts.isClassLike(member.parent)) {
+    return refuse(
+      "is not a method",
+      "Write it as a method of the class, or use functionTool for a plain function.",
+    );
+  }
+  if (hasModifier(member, ts.ModifierFlags.Static)) {
+    return refuse(
+      "is static",
+      "Remove `static`: a tool runs on an instance. For a plain function, use functionTool.",
+    );
+  }
+  if (ts.isPrivateIdentifier(member.name)) {
+    return refuse(
+      "is #private and cannot be called from outside",
+      "Remove the `#`. The method may be `private`.",
+    );
+  }
+  if (!member.body) return refuse("has no body", "Put @tool on the method that implements it.");
+  if (propertyName(member.name, context.checker) === undefined) {
+    return refuse("has no name that is known at build time", "Give the method a plain name.");
+  }
+  return undefined;
+}
+
+function readCall(context: Context, call: ts.CallExpression): Site | undefined {
+  const name = ownName(call.expression, context.checker);
+  const [first, second, third] = call.arguments;
+  if (name === "functionTool") {
+    const isFunction = (node: ts.Expression): boolean =>
+      context.checker.getTypeAtLocation(node).getCallSignatures().length > 0;
+    const isLinked = first && second && (third || isFunction(second) || isLink(first, context.checker));
+    const entry = readFunctionTool(context, call, call.arguments.slice(isLinked ? 1 : 0));
+    return entry && withLink(context, entry, call, isLinked ? first : undefined);
+  }
+  if (name !== "schemaOf") return name ? undefined : checkResolves(context, call.expression, first);
+  const type = call.typeArguments?.[0];
+  if (!type)
+    return fail(context, call, "schemaOf has no type argument.", "Name the type, as in schemaOf<Order>().");
+  const { parameters, conversions, diagnostics } = context.describer.describeType(type);
+  context.diagnostics.push(...diagnostics);
+  const reference = ts.isTypeReferenceNode(type) ? type.typeName : undefined;
+  const typeName = reference && (ts.isIdentifier(reference) ? reference : reference.right).text;
+  const schemas = [{ parameters, conversions }];
+  return withLink(
+    context,
+    { kind: "type", name: typeName ?? holderName(call) ?? "Input", schemas, tools: [] },
+    call,
+    first,
+  );
+}
+
+function withLink(
+  context: Context,
+  entry: Entry,
+  node: ts.Expression,
+  link: ts.Expression | undefined,
+): Site | undefined {
+  if (!link || isLink(link, context.checker)) return { entry, node, link };
+  const remedy = "Remove the argument: `toolcrib generate` puts the right one there.";
+  return fail(context, link, `this argument is not the generated schemas of \`${entry.name}\`.`, remedy);
+}
+
+// Behind a broken import a toolbox would look gone, and its generated file would be removed.
+function checkResolves(context: Context, callee: ts.Expression, argument?: ts.Expression): undefined {
+  const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
+  if (!ts.isIdentifier(name)) return undefined;
+  const symbol = symbolOf(callee, context.checker);
+  const isBroken = symbol ? context.checker.isUnknownSymbol(symbol) : ts.isIdentifier(callee);
+  if (!isBroken || !(LINKED.has(name.text) || (argument && isLink(argument, context.checker, true))))
+    return undefined;
+  const remedy = "Import it from toolcrib, or correct the import that it comes through.";
+  return fail(context, callee, `\`${callee.getText()}\` does not resolve.`, remedy);
+}

@@ -1,0 +1,71 @@
+import { ts } from "../compiler.js";
+import { diagnosticAt } from "../diagnostic.js";
+import type { FoundTool } from "../entry.js";
+import type { Describer } from "../types/index.js";
+import { fail, placeOf, type Context } from "./context.js";
+import type { Option } from "./tool-options.js";
+
+/** What the describer makes of a signature. */
+export type Described = ReturnType<Describer["describeTool"]>;
+
+/** What OpenAI, Anthropic, Gemini and Bedrock all take. */
+const PORTABLE_NAME = /^[A-Za-z_][\w-]{0,63}$/;
+
+/** A tool's name: its `name` option, or else `own`. Reports a name that cannot be used. */
+export function toolName(context: Context, option: Option | undefined, own: Option): string | undefined {
+  const { node, value } = option ?? own;
+  if (value === undefined) {
+    if (!option) {
+      const remedy = "Hold it in a `const`, or set the `name` option.";
+      return fail(context, node, "this function has no name to give its tool.", remedy);
+    }
+    const remedy =
+      'Write it as a literal or a `const`, as in { name: "find_order" }. To rename at run time, use prefixed().';
+    return fail(context, node, "the `name` option of this tool is not known at build time.", remedy);
+  }
+  if (!PORTABLE_NAME.test(value)) {
+    fail(
+      context,
+      node,
+      `providers refuse the tool name ${JSON.stringify(value)}.`,
+      "Set a `name` option of at most 64 ASCII letters, digits, `_` and `-`, that starts with a letter or `_`.",
+    );
+  }
+  return value;
+}
+
+/** Puts a described tool in its generated form, and passes on what is wrong with it. */
+export function foundTool(
+  context: Context,
+  tool: {
+    name: string;
+    method?: string;
+    declaration: ts.SignatureDeclaration;
+    hasDescriptionOption: boolean;
+  },
+  { description, parameters, conversions, output, bindings, count, diagnostics }: Described,
+): FoundTool {
+  const { name, method, declaration } = tool;
+  const anchor = ts.getNameOfDeclaration(declaration) ?? declaration;
+  context.diagnostics.push(...diagnostics);
+  if (
+    !description &&
+    !tool.hasDescriptionOption &&
+    !diagnostics.some(({ severity }) => severity === "error")
+  ) {
+    const remedy =
+      "Give it a /** doc comment */ or a `description` option: a model chooses tools by that text.";
+    context.diagnostics.push(diagnosticAt(anchor, "warning", `tool \`${name}\` has no description.`, remedy));
+  }
+  return {
+    schema: { method, name, description, parameters, conversions, output, bindings },
+    count,
+    place: placeOf(anchor),
+    parameterPlaces: realParameters(declaration).map(placeOf),
+  };
+}
+
+/** The parameters of a function, without a declaration of the type of `this`. */
+export function realParameters({ parameters }: ts.SignatureDeclaration): ts.ParameterDeclaration[] {
+  return parameters.filter(({ name }) => !(ts.isIdentifier(name) && name.text === "this"));
+}

@@ -1,0 +1,103 @@
+import { ts } from "../compiler.js";
+import type { Context } from "./context.js";
+import { libraryScripts } from "./library-scripts.js";
+import type { Mark } from "./tool-members.js";
+
+/**
+ * The `@tool` methods of a class in a declaration file. Such a file shows no decorators, so they are read from
+ * the library's JavaScript, in the forms that tsc, esbuild and swc leave unless they minify.
+ */
+export function libraryMarks(context: Context, declaration: ts.ClassLikeDeclaration): Map<string, Mark> {
+  const marks = new Map<string, Mark>();
+  const name = declaration.name?.text;
+  if (!name) return marks;
+  const source = declaration.getSourceFile();
+  for (const key of generatedMethods(context, source, name)) marks.set(key, { hasDescription: false });
+
+  for (const script of libraryScripts(context, source).filter(({ text }) => text.includes(name))) {
+    const aliases = [...script.text.matchAll(/\btool as ([\w$]+)/g)].map((match) => match[1]);
+    const visit = (node: ts.Node): void => {
+      const found = decoratedMethod(node, name);
+      for (const decorator of found?.decorators ?? []) {
+        const call = ts.isCallExpression(decorator) ? decorator : undefined;
+        if (!found || !["tool", ...aliases].includes(lastName(call?.expression ?? decorator))) continue;
+        marks.set(found.key, markFrom(call?.arguments[0], declaration));
+      }
+      ts.forEachChild(node, visit);
+    };
+    visit(script);
+  }
+  return marks;
+}
+
+/** The methods that the declarations of a library's own generated file list for a toolbox. Minifying leaves those. */
+function generatedMethods(context: Context, source: ts.SourceFile, className: string): string[] {
+  const text = context.readFile(source.fileName.replace(/(\.d\.[cm]?ts)$/, ".tools$1")) ?? "";
+  const declarations = [...text.matchAll(/declare const (\S+): runtime\.ToolboxSchemas<\{([^}]*)\}>/g)];
+  const counts = declarations.find((match) => match[1] === className)?.[2] ?? "";
+  return [...counts.matchAll(/([^\s";]+)"?:/g)].map((match) => match[1] ?? "");
+}
+
+function decoratedMethod(
+  node: ts.Node,
+  className: string,
+): { key: string; decorators: readonly ts.Expression[] } | undefined {
+  // @tool forecast() {}
+  if (ts.isMethodDeclaration(node) && "text" in node.name && ts.isClassLike(node.parent)) {
+    if (node.parent.name?.text !== className) return undefined;
+    return {
+      key: node.name.text,
+      decorators: ts.getDecorators(node)?.map(({ expression }) => expression) ?? [],
+    };
+  }
+  // __decorate([tool], Weather.prototype, "forecast", null)
+  if (ts.isCallExpression(node)) {
+    const [list, target, key] = node.arguments;
+    if (!list || !ts.isArrayLiteralExpression(list) || !key || !ts.isStringLiteral(key)) return undefined;
+    const isOurs = target?.getText().replace(/^_/, "") === `${className.replace(/^_/, "")}.prototype`;
+    return isOurs ? { key: key.text, decorators: list.elements } : undefined;
+  }
+  // _forecast_decorators = [tool]
+  if (ts.isBinaryExpression(node) && ts.isIdentifier(node.left) && ts.isArrayLiteralExpression(node.right)) {
+    const key = /^_(.+)_dec(?:orators)?\d*$/.exec(node.left.text)?.[1];
+    const isOurs = key !== undefined && declaredNames(node).includes(className);
+    return isOurs ? { key, decorators: node.right.elements } : undefined;
+  }
+  return undefined;
+}
+
+/** The names of the variables and classes that `node` is inside of, or that its statement sets up. */
+function declaredNames(node: ts.Node): string[] {
+  const names: string[] = [];
+  for (let inner = node; inner.parent; inner = inner.parent) {
+    // esbuild lists the decorators in a statement just before the class.
+    const statements =
+      ts.isSourceFile(inner.parent) && names.length === 0 ? inner.parent.statements : undefined;
+    const next = statements?.[statements.indexOf(inner as ts.Statement) + 1];
+    const holder =
+      next && ts.isVariableStatement(next) ? next.declarationList.declarations[0] : (next ?? inner);
+    if (holder && (ts.isVariableDeclaration(holder) || ts.isClassLike(holder)))
+      names.push(holder.name?.getText() ?? "");
+  }
+  return names;
+}
+
+/** The `tool` of `tool`, `toolcrib_1.tool` and `(0, toolcrib_1.tool)`. */
+function lastName(callee: ts.Expression): string | undefined {
+  return /([\w$]+)\)?$/.exec(callee.getText())?.[1];
+}
+
+function markFrom(options: ts.Expression | undefined, node: ts.Node): Mark {
+  if (!options) return { hasDescription: false };
+  if (!ts.isObjectLiteralExpression(options) || options.properties.some(ts.isSpreadAssignment)) {
+    return { name: { node }, hasDescription: true };
+  }
+  const find = (key: string): ts.ObjectLiteralElementLike | undefined =>
+    options.properties.find(({ name }) => name && "text" in name && name.text === key);
+  const name = find("name");
+  const value = name && ts.isPropertyAssignment(name) ? name.initializer : undefined;
+  return {
+    name: name && { node, value: value && ts.isStringLiteralLike(value) ? value.text : undefined },
+    hasDescription: find("description") !== undefined,
+  };
+}

@@ -1,0 +1,77 @@
+import { ts } from "../compiler.js";
+import type { Context } from "./context.js";
+import { libraryMarks } from "./library-marks.js";
+import { decoratorsOf, hasModifier, ownDecorator } from "./own-use.js";
+import { propertyName, readOption, type Option } from "./tool-options.js";
+
+/** What `@tool` says about a method. */
+export interface Mark {
+  readonly name?: Option | undefined;
+  readonly hasDescription: boolean;
+}
+
+/** A tool of a class, with what its bases and overrides add up to. */
+export interface ToolMember extends Mark {
+  readonly key: string;
+  /** The nearest declaration that has `@tool`. */
+  readonly marked: ts.ClassElement;
+  /** The declaration that runs: `marked`, or an override without `@tool`. */
+  readonly running: ts.ClassElement;
+}
+
+/** The tools of the first class in `chain`, those of its bases first. */
+export function toolMembers(context: Context, chain: readonly ts.ClassLikeDeclaration[]): ToolMember[] {
+  const tools = new Map<string, ToolMember>();
+  for (const declaration of chain.toReversed()) {
+    const compiled = declaration.getSourceFile().isDeclarationFile
+      ? libraryMarks(context, declaration)
+      : undefined;
+    for (const member of declaration.members) {
+      const key = instanceKey(member, context.checker);
+      if (key === undefined) continue;
+      const parent = tools.get(key);
+      const mark = compiled ? compiled.get(key) : markOf(member, context.checker);
+      if (mark) {
+        const hasDescription = mark.hasDescription || parent?.hasDescription === true;
+        tools.set(key, {
+          key,
+          marked: member,
+          running: member,
+          name: mark.name ?? parent?.name,
+          hasDescription,
+        });
+      } else if (parent && parent.marked.parent !== declaration && hasValue(member)) {
+        tools.set(key, { ...parent, running: member });
+      }
+    }
+  }
+  return [...tools.values()];
+}
+
+function instanceKey(member: ts.ClassElement, checker: ts.TypeChecker): string | undefined {
+  if (!member.name || ts.isPrivateIdentifier(member.name) || hasModifier(member, ts.ModifierFlags.Static)) {
+    return undefined;
+  }
+  return propertyName(member.name, checker);
+}
+
+// `declare` and `abstract` members only restate a type.
+function hasValue(member: ts.ClassElement): boolean {
+  return (
+    !hasModifier(member, ts.ModifierFlags.Abstract) &&
+    !(ts.isPropertyDeclaration(member) && !member.initializer)
+  );
+}
+
+function markOf(member: ts.ClassElement, checker: ts.TypeChecker): Mark | undefined {
+  if (!ts.isMethodDeclaration(member)) return undefined;
+  const marks = decoratorsOf(member)
+    .map(({ expression }) => ownDecorator(expression, checker))
+    .filter((decorator) => decorator?.name === "tool")
+    .map((decorator) => decorator?.call?.arguments[0]);
+  if (marks.length === 0) return undefined;
+  return {
+    name: marks.map((options) => readOption(options, "name", checker)).find(Boolean),
+    hasDescription: marks.some((options) => readOption(options, "description", checker)),
+  };
+}

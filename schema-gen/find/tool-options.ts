@@ -1,0 +1,72 @@
+import { ts } from "../compiler.js";
+import { constantValue } from "./own-use.js";
+
+/** An option that is set. Its `value` is absent if only the running program can tell it. */
+export interface Option {
+  readonly node: ts.Node;
+  readonly value?: string | undefined;
+}
+
+/** Reads a text option of `@tool` or `functionTool`. Gives `undefined` if it is not set. */
+export function readOption(
+  options: ts.Expression | undefined,
+  key: "name" | "description",
+  checker: ts.TypeChecker,
+  seen = new Set<ts.Node>(),
+): Option | undefined {
+  if (!options || seen.has(options)) return undefined;
+  seen.add(options);
+  const object = constantValue(options, checker);
+  if (!ts.isObjectLiteralExpression(object)) return fromType(options, key, checker);
+  for (const property of object.properties.toReversed()) {
+    if (ts.isSpreadAssignment(property)) {
+      const option = readOption(property.expression, key, checker, seen);
+      if (option) return option;
+    } else if (propertyName(property.name, checker) === key) {
+      if (ts.isShorthandPropertyAssignment(property)) return fromValue(property.name, checker);
+      return ts.isPropertyAssignment(property)
+        ? fromValue(property.initializer, checker)
+        : { node: property };
+    }
+  }
+  return undefined;
+}
+
+/** The key that a member has at run time, unless it is a symbol or is computed then. */
+export function propertyName(name: ts.PropertyName, checker: ts.TypeChecker): string | undefined {
+  return ts.isComputedPropertyName(name) ? textOf(name.expression, checker) : name.text;
+}
+
+function fromValue(node: ts.Expression, checker: ts.TypeChecker): Option | undefined {
+  if (checker.getTypeAtLocation(node).flags & ts.TypeFlags.Undefined) return undefined;
+  return { node, value: textOf(node, checker) };
+}
+
+function fromType(node: ts.Expression, key: string, checker: ts.TypeChecker): Option | undefined {
+  const type = checker.getNonNullableType(checker.getTypeAtLocation(node));
+  if (type.flags & ts.TypeFlags.Any) return { node };
+  if (!(type.isUnion() ? type.types : [type]).some((member) => member.getProperty(key))) return undefined;
+  const property = type.getProperty(key);
+  const value = property && checker.getTypeOfSymbol(property);
+  return { node, value: value?.isStringLiteral() ? value.value : undefined };
+}
+
+function textOf(expression: ts.Expression, checker: ts.TypeChecker, depth = 0): string | undefined {
+  const node = constantValue(expression, checker);
+  if (ts.isStringLiteralLike(node)) return node.text;
+  let parts: (string | undefined)[] | undefined;
+  // Constants that are defined by each other would never end.
+  const part = (inner: ts.Expression): string | undefined =>
+    depth < 32 ? textOf(inner, checker, depth + 1) : undefined;
+  if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.PlusToken) {
+    parts = [part(node.left), part(node.right)];
+  } else if (ts.isTemplateExpression(node)) {
+    parts = [
+      node.head.text,
+      ...node.templateSpans.flatMap((span) => [part(span.expression), span.literal.text]),
+    ];
+  }
+  if (parts && !parts.includes(undefined)) return parts.join("");
+  const type = checker.getTypeAtLocation(node);
+  return type.isStringLiteral() ? type.value : undefined;
+}

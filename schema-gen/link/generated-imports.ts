@@ -1,0 +1,84 @@
+import { posix } from "node:path";
+import { ts } from "../compiler.js";
+import { formatOf } from "../emit/header.js";
+import { unwrap } from "../find/own-use.js";
+
+/** An import of a generated file, which may have been moved or never written. */
+export interface GeneratedImport {
+  readonly statement: ts.ImportDeclaration | ts.ImportEqualsDeclaration;
+  readonly specifier: ts.StringLiteralLike;
+  /** The file that it names. */
+  readonly target: string;
+  /** The variables that it declares. `exported` is absent for the whole module. */
+  readonly names: readonly { readonly local: ts.Identifier; readonly exported?: string }[];
+}
+
+/** The names that the generator gives its import. */
+export const ALIAS = /^(?:schemas|toolSchemas\d*)$/;
+
+const SPECIFIER = /\.tools(?:\.([cm]?)[jt]s)?$/;
+
+/** The imports of generated files in `source`. A hand-written `x.tools.ts` is none. */
+export function generatedImports(source: ts.SourceFile, checker: ts.TypeChecker): GeneratedImport[] {
+  return source.statements.flatMap((statement) => {
+    if (!ts.isImportDeclaration(statement) && !ts.isImportEqualsDeclaration(statement)) return [];
+    const specifier = specifierOf(statement);
+    if (!specifier || !SPECIFIER.test(specifier.text)) return [];
+    const resolved = checker.getSymbolAtLocation(specifier)?.valueDeclaration?.getSourceFile();
+    if (resolved && formatOf(resolved.fileName, resolved.text) === undefined) return [];
+    const named = specifier.text.replace(SPECIFIER, ".tools.$1ts");
+    const target =
+      resolved?.fileName ?? (named.startsWith(".") ? posix.join(source.fileName, "..", named) : named);
+    return [{ statement, specifier, target, names: namesOf(statement) }];
+  });
+}
+
+/** The module that an import names. */
+export function specifierOf(statement: ts.Statement): ts.StringLiteralLike | undefined {
+  let specifier: ts.Expression | undefined;
+  if (ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement))
+    specifier = statement.moduleSpecifier;
+  else if (
+    ts.isImportEqualsDeclaration(statement) &&
+    ts.isExternalModuleReference(statement.moduleReference)
+  ) {
+    specifier = statement.moduleReference.expression;
+  }
+  return specifier && ts.isStringLiteralLike(specifier) ? specifier : undefined;
+}
+
+/** The variable that a link goes through: `schemas` in `schemas.Weather`. */
+export function linkRoot(link: ts.Expression): ts.Identifier | undefined {
+  const node = unwrap(link);
+  const root = ts.isPropertyAccessExpression(node) ? node.expression : node;
+  return ts.isIdentifier(root) ? root : undefined;
+}
+
+/**
+ * Whether `argument` is a link, and so the generator's to replace. Unless `strictly`, one whose import is
+ * missing or hidden counts too, as after a class was moved to another file.
+ */
+export function isLink(argument: ts.Expression, checker: ts.TypeChecker, strictly = false): boolean {
+  const root = linkRoot(argument);
+  if (!root) return false;
+  const imports = generatedImports(argument.getSourceFile(), checker);
+  if (imports.some(({ names }) => names.some(({ local }) => local.text === root.text))) return true;
+  if (strictly || root === unwrap(argument)) return false;
+  const isMissing = !checker.resolveName(root.text, root, ts.SymbolFlags.Value | ts.SymbolFlags.Alias, false);
+  // The file that it was moved to may use the name for something else, which has no such member.
+  return (
+    isMissing ||
+    (ALIAS.test(root.text) && !checker.getSymbolAtLocation(unwrap(argument)))
+  );
+}
+
+function namesOf(statement: GeneratedImport["statement"]): GeneratedImport["names"] {
+  if (ts.isImportEqualsDeclaration(statement)) return [{ local: statement.name }];
+  const bindings = statement.importClause?.namedBindings;
+  if (!bindings) return [];
+  if (ts.isNamespaceImport(bindings)) return [{ local: bindings.name }];
+  return bindings.elements.map(({ name, propertyName = name }) => ({
+    local: name,
+    exported: propertyName.text,
+  }));
+}

@@ -1,0 +1,72 @@
+import { existsSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { ts } from "../compiler.js";
+import type { FileCache } from "./file-cache.js";
+import { canonicalPath, foldersFrom } from "./paths.js";
+import { defaultConfig, readConfig, type ProjectConfig } from "./project-config.js";
+
+/** Finds the tsconfig that is in charge of a file. One serves a single run, in which it reads each tsconfig once. */
+export class ConfigFinder {
+  readonly #configs = new Map<string, ProjectConfig>();
+
+  constructor(
+    private readonly cache: FileCache,
+    private readonly cwd: string,
+  ) {}
+
+  /** A tsconfig, or a folder's, followed by all that it refers to. */
+  withReferences(fileOrFolder: string): ProjectConfig[] {
+    const found = new Set<ProjectConfig>();
+    const visit = (path: string): void => {
+      const config = this.#once(canonicalPath(path), (file) => readConfig(file, this.cache));
+      if (found.has(config)) return;
+      found.add(config);
+      for (const reference of config.references) visit(ts.resolveProjectReferencePath(reference));
+    };
+    const isFolder = statSync(fileOrFolder, { throwIfNoEntry: false })?.isDirectory();
+    visit(isFolder ? join(fileOrFolder, "tsconfig.json") : fileOrFolder);
+    return [...found];
+  }
+
+  /** The nearest tsconfig that lists `file`, itself or through a reference. */
+  listing(file: string): ProjectConfig | undefined {
+    for (const path of configsAbove(dirname(file))) {
+      const config = this.withReferences(path).find(({ files }) => files.has(file));
+      if (config) return config;
+    }
+    return undefined;
+  }
+
+  /** The config to read `file` with, even if none lists it. */
+  owning(file: string): ProjectConfig {
+    const [nearest] = configsAbove(dirname(file));
+    const config = this.listing(file) ?? (nearest && likeliest(this.withReferences(nearest)));
+    return config || this.#once(this.cwd, (folder) => defaultConfig(folder, false));
+  }
+
+  #once(path: string, read: (path: string) => ProjectConfig): ProjectConfig {
+    const config = this.#configs.get(path) ?? read(path);
+    this.#configs.set(path, config);
+    return config;
+  }
+}
+
+/** Of a tsconfig and its references, the one for a file that none lists. A solution's own options say nothing. */
+export function likeliest(configs: readonly ProjectConfig[]): ProjectConfig | undefined {
+  return configs.find(({ files }) => files.size > 0) ?? configs[0];
+}
+
+/** The tsconfig of the package that `folder` is in. One further up would bring in other packages' files. */
+export function packageConfig(folder: string): string | undefined {
+  for (const above of foldersFrom(folder)) {
+    if (existsSync(join(above, "tsconfig.json"))) return join(above, "tsconfig.json");
+    if (existsSync(join(above, "package.json"))) break;
+  }
+  return undefined;
+}
+
+function configsAbove(folder: string): string[] {
+  return foldersFrom(folder)
+    .map((above) => join(above, "tsconfig.json"))
+    .filter((path) => existsSync(path));
+}

@@ -1,0 +1,77 @@
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
+import { GenerateError } from "../generate-error.js";
+import { likeliest, packageConfig, type ConfigFinder } from "./config-finder.js";
+import { canonicalPath, isSourcePath } from "./paths.js";
+import { defaultConfig, type ProjectConfig } from "./project-config.js";
+import type { Project } from "./project.js";
+
+/** Which files a run is asked to cover. */
+export interface Selection {
+  /** A canonical path. */
+  readonly cwd: string;
+  readonly project?: string | undefined;
+  readonly files?: readonly string[] | undefined;
+  /** Also cover what `files` import. */
+  readonly withImports?: boolean | undefined;
+}
+
+/** The files that a run covers. */
+export interface Coverage {
+  /** Each file, with the project to read it in. */
+  readonly owners: ReadonlyMap<string, Project>;
+  /** The folders in which a new file may be covered. */
+  readonly folders: readonly string[];
+}
+
+/** Decides which files a run covers. `open` gives the project of a config. */
+export function selectFiles(
+  { cwd, project, files = [], withImports }: Selection,
+  finder: ConfigFinder,
+  open: (config: ProjectConfig) => Project,
+): Coverage {
+  const path = project === undefined ? files.length === 0 && packageConfig(cwd) : resolve(cwd, project);
+  const configs = path ? finder.withReferences(path) : [];
+  const owners = new Map<string, Project>();
+  const folders: string[] = [];
+
+  if (files.length > 0 || !path) {
+    for (const named of files.length > 0 ? files : [cwd]) {
+      const target = canonicalPath(resolve(cwd, named));
+      const isFolder = checkTarget(target, withImports) === "folder";
+      if (isFolder) folders.push(target);
+      for (const file of isFolder ? defaultConfig(target, true).files : [target]) {
+        const config =
+          configs.find((each) => each.files.has(file)) ?? likeliest(configs) ?? finder.owning(file);
+        owners.set(file, open(config));
+      }
+    }
+    if (!withImports) return { owners, folders };
+  } else {
+    for (const config of configs) {
+      folders.push(...config.folders);
+      for (const file of config.files) if (!owners.has(file)) owners.set(file, open(config));
+    }
+  }
+
+  // A file that is imported belongs to the project as much as one that is listed, unless another lists it.
+  for (const [file, owner] of owners) {
+    const { imports, packages } = owner.graph.links(file);
+    for (const imported of imports) {
+      if (owners.has(imported) || packages.includes(imported)) continue;
+      const other = finder.listing(imported);
+      if (withImports) owners.set(imported, other ? open(other) : owner);
+      else if (!other || other.files.has(file)) owners.set(imported, owner);
+    }
+  }
+  return { owners, folders };
+}
+
+function checkTarget(file: string, anyModule = false): "file" | "folder" {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) return "folder";
+  if (stats && (anyModule || isSourcePath(file) || file.endsWith("ts"))) return "file";
+  const message = stats ? "this is not a TypeScript file." : "there is no such file.";
+  const remedy = "Name .ts, .mts, .cts or .tsx files, or their folders. A tsconfig goes after -p.";
+  throw new GenerateError([{ severity: "error", file, message, remedy }]);
+}

@@ -1,0 +1,130 @@
+import type { Analysis } from "./analyze-file.js";
+import type { Diagnostic } from "./diagnostic.js";
+import { generatedText, hasValidators } from "./emit/generated-text.js";
+import { GenerateError } from "./generate-error.js";
+import type { GenerateOptions, GenerateResult } from "./generate.js";
+import { afterEdits } from "./link/text-edit.js";
+import { checkSharedPaths, planGenerated, planLinks, planRemovals, type Change, type Plan } from "./plan.js";
+import { precompile } from "./precompile.js";
+import { canonicalPath, generatedPathOf } from "./project/paths.js";
+import { checkTargetNames, targetDiagnostics } from "./targets.js";
+import { Workspace, type OnProgress } from "./workspace.js";
+import { writeFiles } from "./write-files.js";
+
+/** The public options, and those that only the commands use. */
+export interface RunOptions extends Omit<GenerateOptions, "precompile"> {
+  /** With "as-before", a file that was generated without validators stays so. */
+  readonly precompile?: boolean | "as-before" | undefined;
+  /** Also cover what `files` import. */
+  readonly withImports?: boolean;
+  readonly onProgress?: OnProgress | undefined;
+}
+
+/** Runs the generator, once or after each edit. */
+export class Runner {
+  readonly workspace: Workspace;
+  /** Each source's last output, by what it was made from: compiling validators is the slowest stage. */
+  readonly #texts = new Map<string, { key: string; text: string }>();
+
+  constructor(private readonly options: RunOptions) {
+    checkTargetNames(options.targets ?? []);
+    this.workspace = new Workspace({ ...options, cwd: canonicalPath(options.cwd ?? ".") });
+  }
+
+  /** Brings the files up to date, or only checks them. Throws a `GenerateError`, having changed nothing. */
+  run(): GenerateResult {
+    try {
+      return this.#run();
+    } catch (error) {
+      // The cure may be a new file or package, which nothing that was read would show.
+      this.workspace.forget();
+      const { syscall, path, message } = error as NodeJS.ErrnoException;
+      if (!syscall) throw error;
+      const remedy = "See that the file can be read, or exclude it in the tsconfig.";
+      throw new GenerateError([
+        { severity: "error", file: path, message: `cannot read this file: ${message}`, remedy },
+      ]);
+    }
+  }
+
+  #run(): GenerateResult {
+    const { check = false, targets = [], onProgress } = this.options;
+    const { cache } = this.workspace;
+    const analyses = this.workspace.analyze(onProgress);
+    const entries = [...analyses.values()].flatMap(({ exports }) => [...exports.values()]);
+    const found = [...analyses.values()].flatMap(({ diagnostics }) => diagnostics);
+    throwOnErrors(found);
+    found.push(...targetDiagnostics(targets, entries));
+    throwOnErrors(found);
+
+    const { changes, diagnostics } = this.#plan(analyses);
+    found.push(...diagnostics, ...(check ? changes.map(({ stale }) => stale) : []));
+    throwOnErrors(found);
+    writeFiles(changes);
+
+    const paths = (kind: Change["kind"]): string[] =>
+      changes.filter((each) => each.kind === kind).map(({ path }) => path);
+    const linked = paths("linked");
+    // Linking has moved the lines below the import.
+    const warnings = tidy(found).map((warning) => {
+      const { file = "" } = warning;
+      if (!linked.includes(file)) return warning;
+      return afterEdits(warning, cache.read(file)?.text ?? "", analyses.get(file)?.edits ?? []);
+    });
+    return {
+      tools: entries.flatMap(({ tools }) => tools).length,
+      written: paths("written"),
+      linked,
+      removed: paths("removed"),
+      warnings,
+    };
+  }
+
+  #plan(analyses: ReadonlyMap<string, Analysis>): Plan {
+    const { check = false, link = true, onProgress } = this.options;
+    const { cache } = this.workspace;
+    const plan: Plan = { changes: [], diagnostics: [] };
+    const sources = [...analyses].filter(([, { exports }]) => exports.size > 0);
+    checkSharedPaths(
+      plan,
+      sources.map(([path]) => path),
+    );
+    for (const [index, [path, analysis]] of sources.entries()) {
+      onProgress?.("Generating", path, index, sources.length);
+      planGenerated(plan, cache, path, this.#text(path, analysis));
+    }
+    for (const [path, analysis] of analyses) planLinks(plan, cache, path, analysis, link || check);
+    planRemovals(plan, cache, analyses);
+    return plan;
+  }
+
+  #text(path: string, { exports }: Analysis): string {
+    let withValidators = this.options.precompile ?? true;
+    if (withValidators === "as-before") {
+      const current = this.workspace.cache.read(generatedPathOf(path));
+      withValidators = !current || hasValidators(current.text);
+    }
+    const key = generatedText(exports);
+    if (!withValidators) return key;
+    let last = this.#texts.get(path);
+    if (last?.key !== key) this.#texts.set(path, (last = { key, text: generatedText(exports, precompile) }));
+    return last.text;
+  }
+}
+
+function throwOnErrors(diagnostics: readonly Diagnostic[]): void {
+  if (diagnostics.some(({ severity }) => severity === "error")) throw new GenerateError(tidy(diagnostics));
+}
+
+/** In the order of the source, and once each: a fault in a base class is found again in every subclass. */
+function tidy(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const unique = new Map(
+    diagnostics.map((each) => [[each.file, each.line, each.column, each.message].join(), each]),
+  );
+  return [...unique.values()].sort(
+    (a, b) =>
+      (a.file ?? "").localeCompare(b.file ?? "", "en") ||
+      (a.line ?? 0) - (b.line ?? 0) ||
+      (a.column ?? 0) - (b.column ?? 0),
+  );
+}

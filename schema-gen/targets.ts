@@ -1,0 +1,49 @@
+import { checkTarget, TARGETS, type Target } from "../src/dialects/check-target.js";
+import type { Diagnostic } from "./diagnostic.js";
+import type { Entry, FoundTool, Place } from "./entry.js";
+import { GenerateError } from "./generate-error.js";
+
+/** Throws on a name that is no target: a misspelt one must not pass for a check that found nothing. */
+export function checkTargetNames(targets: readonly string[]): void {
+  const unknown = targets.filter((target) => !(TARGETS as readonly string[]).includes(target));
+  if (unknown.length === 0) return;
+  const remedy = `Choose from ${TARGETS.join(", ")}.`;
+  throw new GenerateError(
+    unknown.map((name) => ({ severity: "error", message: `there is no target "${name}".`, remedy })),
+  );
+}
+
+/** What each target would refuse or lose of the tools. */
+export function targetDiagnostics(targets: readonly Target[], entries: readonly Entry[]): Diagnostic[] {
+  // A toolbox at a time: its tools are sent together, but the project's are not, and may share names.
+  return targets.flatMap((target) =>
+    entries.flatMap(({ tools }) =>
+      checkTarget(
+        target,
+        tools.map(({ schema }) => schema),
+      ).map(({ tool: name, severity, pointer, message, remedy }) => {
+        const tool = tools.find(({ schema }) => schema.name === name) ?? tools[0];
+        return {
+          severity,
+          ...(tool && placeOfPointer(tool, pointer)),
+          message: `${target}: ${message}`,
+          remedy,
+        };
+      }),
+    ),
+  );
+}
+
+function placeOfPointer({ schema, place, parameterPlaces }: FoundTool, pointer: string): Place {
+  const [, section, escaped = ""] = pointer.split("/");
+  const key = escaped.replaceAll("~1", "/").replaceAll("~0", "~");
+  const properties = (schema.parameters.properties ?? {}) as Record<string, unknown>;
+  const index = schema.bindings.findIndex((binding) => {
+    if (binding.from === "arguments") return section !== undefined;
+    const property = binding.key ?? binding.name ?? "";
+    if (binding.from === "context") return false;
+    if (section !== "$defs") return section === "properties" && property === key;
+    return JSON.stringify(properties[property] ?? {}).includes(`#/$defs/${escaped}"`);
+  });
+  return parameterPlaces[index] ?? place;
+}

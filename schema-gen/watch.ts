@@ -1,0 +1,97 @@
+import { existsSync, readdirSync, statSync, watch as watchFolder, type FSWatcher } from "node:fs";
+import { dirname, join } from "node:path";
+import type { GenerateResult } from "./generate.js";
+import { isInstalled } from "./project/paths.js";
+import { Runner, type RunOptions } from "./run.js";
+
+/** An editor saves in several steps, and a checkout touches many files. */
+const SETTLE_MS = 40;
+/** How often to look at folders that the system cannot watch. */
+const POLL_MS = 1000;
+
+/** Names that cannot be a source, a config or a folder of them. */
+const IRRELEVANT = /\.(?:tmp|log|map|md|tsbuildinfo|sw.)$|~$/;
+const PACKAGES = /^(?:node_modules|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
+
+/** Generates now and after every edit, until the returned function is called. `report` gets each result or error. */
+export function watch(options: RunOptions, report: (outcome: GenerateResult | Error) => void): () => void {
+  const runner = new Runner(options);
+  const watchers = new Map<string, FSWatcher>();
+  let timer: NodeJS.Timeout | undefined;
+
+  const schedule = (delay: number): void => {
+    clearTimeout(timer);
+    timer = setTimeout(update, delay);
+  };
+
+  const open = (folder: string): FSWatcher =>
+    watchFolder(folder, (_event, name) => {
+      if (name !== null && IRRELEVANT.test(name)) return;
+      if (name !== null && PACKAGES.test(name)) runner.workspace.forget();
+      schedule(SETTLE_MS);
+    }).on("error", () => schedule(SETTLE_MS));
+
+  function follow(): void {
+    const { cache, folders } = runner.workspace;
+    const read = cache
+      .paths()
+      .filter((path) => !isInstalled(path) && (!path.endsWith("package.json") || cache.read(path)));
+    const wanted = new Set([options.cwd ?? ".", ...read.map(dirname), ...folders.flatMap(foldersBelow)]);
+    // A folder that was removed and made again has its old name, but needs a new watcher.
+    const keys = new Map([...wanted].map(nearestExisting).map((folder) => [identity(folder), folder]));
+    for (const [key, watcher] of watchers) {
+      if (keys.has(key)) continue;
+      watcher.close();
+      watchers.delete(key);
+    }
+    for (const [key, folder] of keys) {
+      if (watchers.has(key)) continue;
+      try {
+        watchers.set(key, open(folder));
+        // It may have changed between being read and being watched.
+        schedule(SETTLE_MS);
+      } catch {
+        schedule(POLL_MS);
+      }
+    }
+  }
+
+  function update(): void {
+    let outcome: GenerateResult | Error;
+    try {
+      outcome = runner.run();
+    } catch (error) {
+      outcome = error as Error;
+    }
+    try {
+      follow();
+    } catch {
+      // A folder went away while it was being listed.
+      schedule(POLL_MS);
+    }
+    report(outcome);
+  }
+
+  update();
+  return () => {
+    clearTimeout(timer);
+    for (const watcher of watchers.values()) watcher.close();
+  };
+}
+
+function foldersBelow(folder: string): string[] {
+  const entries = existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : [];
+  const inner = entries.filter(
+    (entry) => entry.isDirectory() && entry.name !== "node_modules" && !entry.name.startsWith("."),
+  );
+  return [folder, ...inner.flatMap(({ name }) => foldersBelow(join(folder, name)))];
+}
+
+function nearestExisting(folder: string): string {
+  return existsSync(folder) || dirname(folder) === folder ? folder : nearestExisting(dirname(folder));
+}
+
+function identity(folder: string): string {
+  const { dev, ino, birthtimeMs } = statSync(folder);
+  return `${dev} ${ino} ${birthtimeMs}`;
+}

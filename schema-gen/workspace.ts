@@ -1,0 +1,111 @@
+import { analyzeFile, NOTHING, type Analysis, type Reader } from "./analyze-file.js";
+import { formatOf } from "./emit/header.js";
+import type { SyntaxTrees } from "./project/compiler-host.js";
+import { ConfigFinder } from "./project/config-finder.js";
+import { FileCache } from "./project/file-cache.js";
+import { generatedPathOf, isSourcePath, sourcePathsOf } from "./project/paths.js";
+import type { ProjectConfig } from "./project/project-config.js";
+import { Project } from "./project/project.js";
+import { selectFiles, type Coverage, type Selection } from "./project/select-files.js";
+import { createDescriber } from "./types/index.js";
+
+/** Hears how far a run has come. `file` is the one that it turns to now. */
+export type OnProgress = (stage: "Reading" | "Generating", file: string, done: number, total: number) => void;
+
+/** The files that a run covers and what they hold. From one run to the next, it reads only what an edit reaches. */
+export class Workspace {
+  readonly cache = new FileCache();
+  /** The folders in which a new file may be covered, as of the last run. */
+  folders: readonly string[] = [];
+  readonly #trees: SyntaxTrees = new WeakMap();
+  readonly #projects = new Map<string, Project>();
+  readonly #analyses = new Map<string, Analysis>();
+  #listing = "";
+
+  constructor(private readonly selection: Selection) {}
+
+  /** Drops what was learnt about imports, so that the next run resolves them afresh. Parsed files are kept. */
+  forget(): void {
+    this.#projects.clear();
+    this.#analyses.clear();
+  }
+
+  /** Reads each covered file as it is now, in the order of their paths. Generated files are there too, as `NOTHING`. */
+  analyze(onProgress?: OnProgress): Map<string, Analysis> {
+    const changed = this.cache.refresh().filter((path) => !this.#isGenerated(path));
+    if (changed.some((path) => path.endsWith(".json") || !this.cache.read(path))) this.forget();
+    let { owners } = this.#select();
+    // A new file may change what an import resolves to.
+    const listing = [...owners.keys()].filter((path) => !this.#isGenerated(path)).join("\n");
+    if (this.#listing && listing !== this.#listing) {
+      this.forget();
+      ({ owners } = this.#select());
+    }
+    this.#listing = listing;
+
+    const paths = [...owners.keys()].sort();
+    const found = new Map(paths.map((path) => [path, NOTHING]));
+    for (const project of new Set(owners.values())) {
+      const files = paths.filter((path) => owners.get(path) === project);
+      for (const [path, analysis] of this.#analyzeProject(project, files, changed, onProgress))
+        found.set(path, analysis);
+    }
+    return found;
+  }
+
+  #select(): Coverage {
+    const open = (config: ProjectConfig): Project => {
+      const project = this.#projects.get(config.path) ?? new Project(config, this.cache, this.#trees);
+      this.#projects.set(config.path, Object.assign(project, { config }));
+      return project;
+    };
+    const coverage = selectFiles(this.selection, new ConfigFinder(this.cache, this.selection.cwd), open);
+    this.folders = coverage.folders;
+    return coverage;
+  }
+
+  *#analyzeProject(
+    project: Project,
+    files: readonly string[],
+    changed: readonly string[],
+    onProgress?: OnProgress,
+  ): Iterable<[string, Analysis]> {
+    const { graph } = project;
+    const all = graph.closure(files);
+    const hasSchemas = (path: string): boolean => this.#isGenerated(generatedPathOf(path), false);
+    const reaching = graph.dependents(all, (path) => graph.links(path).usesToolcrib);
+    const candidates = files.filter((path) => isSourcePath(path) && (reaching.has(path) || hasSchemas(path)));
+    const affected = project.affectedBy(changed, all, files);
+
+    let reader: Reader | undefined;
+    for (const [index, path] of candidates.entries()) {
+      let analysis = affected.has(path) ? undefined : this.#analyses.get(path);
+      if (!analysis) {
+        onProgress?.("Reading", path, index, candidates.length);
+        reader ??= this.#reader(project, candidates, all);
+        analysis = analyzeFile(reader, path, hasSchemas(path));
+      }
+      this.#analyses.set(path, analysis);
+      yield [path, analysis];
+    }
+    for (const path of affected)
+      if (files.includes(path) && !candidates.includes(path)) this.#analyses.delete(path);
+  }
+
+  #reader(project: Project, files: readonly string[], all: ReadonlySet<string>): Reader {
+    const program = project.compile(files);
+    const { options, files: listed } = project.config;
+    return {
+      program,
+      describer: createDescriber(program),
+      habits: { options, files: listed.size > 0 ? listed : all, cache: this.cache },
+      dependencies: (path) => project.graph.closure([path]),
+    };
+  }
+
+  #isGenerated(path: string, ifMissing = true): boolean {
+    if (sourcePathsOf(path).length === 0) return false;
+    const file = this.cache.read(path);
+    return file ? formatOf(path, file.text) !== undefined : ifMissing;
+  }
+}
