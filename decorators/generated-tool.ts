@@ -1,5 +1,6 @@
 import { FORMAT, type Binding, type GeneratedTool } from "../src/arguments/generated-format.js";
-import { Input, type Runnable } from "../src/core/runnable.js";
+import { LazyReader } from "../src/arguments/lazy-reader.js";
+import type { Runnable } from "../src/core/runnable.js";
 import { ToolError } from "../src/core/tool-error.js";
 import { definitionOf } from "../src/core/tool-options.js";
 import type { ToolContext, ToolOptions } from "../src/core/tool.js";
@@ -54,7 +55,7 @@ export function runnableOf(generated: GeneratedTool, options: ToolOptions): Omit
   const soleName = bindings.find((binding) => binding.from === "arguments")?.name;
   return {
     definition: definitionOf({ ...generated, name, description }, options),
-    input: new Input(name, { ...generated, isGenerated: true, soleName }),
+    input: new LazyReader({ ...generated, isGenerated: true, soleName }),
     options,
     bind: (value, context) => bind(bindings, value as Record<string, unknown>, context),
   };

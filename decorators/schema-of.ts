@@ -1,7 +1,9 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import type { TypeSchema } from "../src/arguments/generated-format.js";
 import { copyJson, isObject } from "../src/arguments/json.js";
-import { createReader, type Reader, type Reading } from "../src/arguments/reader.js";
+import { LazyReader } from "../src/arguments/lazy-reader.js";
+import { Reader } from "../src/arguments/reader.js";
+import type { Reading } from "../src/arguments/reading.js";
 import { GENERATED } from "../src/core/input-source.js";
 import { generatedOrThrow } from "./generated-tool.js";
 
@@ -24,7 +26,11 @@ export function schemaOf<T>(schema?: TypeSchema): SchemaOf<T> {
       const reading = ready.read(value, { repair: false, isValue: true }) as Reading;
       return reading.ok ? { value: reading.value as T } : { issues: reading.issues };
     };
-    reader ??= createReader({ ...generated(), isGenerated: true });
+    if (!reader) {
+      const source = { ...generated(), isGenerated: true };
+      // Some libraries refuse a `validate` that waits, so the reader is not loaded lazily unless ajv must be.
+      reader = source.validate ? new Reader(source) : new LazyReader(source).ready();
+    }
     return reader instanceof Promise ? reader.then(check) : check(reader);
   }
 

@@ -3,7 +3,7 @@ import { describeSchema, range } from "./describe-schema.js";
 import type { Issue, Path } from "./issue.js";
 import { isObject } from "./json.js";
 import type { Judge } from "./judge.js";
-import { DEFAULT_MAX_DEPTH } from "./limits.js";
+import { DEFAULT_MAX_DEPTH } from "./reading.js";
 import { counted, listed, preview, quote, shorten } from "./preview.js";
 import { decode } from "./readings.js";
 import { Refusal } from "./refusal.js";

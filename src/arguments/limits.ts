@@ -1,11 +1,6 @@
 // The checks here build nothing, so that huge input is refused far sooner than it could be parsed or copied.
+import { LONG_TEXT } from "./reading.js";
 import { Refusal } from "./refusal.js";
-
-export const DEFAULT_MAX_BYTES = 16 * 1024 * 1024;
-export const DEFAULT_MAX_DEPTH = 128;
-
-/** Shorter text is parsed so quickly that its depth is checked afterwards. */
-const LONG_TEXT = 65_536;
 
 function tooLarge(maxBytes: number): Refusal {
   return new Refusal(`too large: the limit is ${maxBytes} bytes; send less at a time`);

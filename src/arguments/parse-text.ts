@@ -1,53 +1,14 @@
 import { parseLenient, type Parsed } from "./lenient-json.js";
 import { textPastLimits } from "./limits.js";
+import { parsePlain } from "./plain-json.js";
 import type { Refusal } from "./refusal.js";
 
 const NO_SLIPS: Parsed["slips"] = [];
 
-/**
- * Parses a model's text. `JSON.parse` does the work when it can be trusted: it silently keeps the last of two
- * equal keys and rounds long integers, so any sign of those sends the text to the careful parser.
- */
+/** Parses a model's text, within the limits, with the quickest parser that gets it right. */
 export function parseText(text: string, maxBytes: number, maxDepth: number): Parsed | Refusal {
   const refusal = textPastLimits(text, maxBytes, maxDepth);
   if (refusal) return refusal;
-  let value: unknown;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    return parseLenient(text, maxDepth);
-  }
-  return countKeys(value, maxDepth) === countKeyColons(text)
-    ? { value, slips: NO_SLIPS }
-    : parseLenient(text, maxDepth);
-}
-
-/** The number of keys at all levels, or `NaN` if the value is too deep or holds a number that may be rounded. */
-function countKeys(value: unknown, depthLeft: number): number {
-  if (typeof value === "number") return Math.abs(value) > Number.MAX_SAFE_INTEGER ? NaN : 0;
-  if (typeof value !== "object" || value === null) return 0;
-  if (depthLeft <= 0) return NaN;
-  let count = 0;
-  if (Array.isArray(value)) {
-    for (const item of value) if (typeof item !== "string") count += countKeys(item, depthLeft - 1);
-  } else {
-    for (const key in value) {
-      const item = (value as Record<string, unknown>)[key];
-      count += typeof item === "string" ? 1 : 1 + countKeys(item, depthLeft - 1);
-    }
-  }
-  return count;
-}
-
-/** At least the number of keys in valid JSON text, and exactly that for nearly all texts. */
-function countKeyColons(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf(":"); at >= 0; at = text.indexOf(":", at + 1)) {
-    let before = at - 1;
-    while (text.charCodeAt(before) <= 0x20) before--;
-    if (text.charCodeAt(before) !== 0x22) continue;
-    // A lone backslash before the quote shows JSON inside a string.
-    if (text.charCodeAt(before - 1) !== 0x5c || text.charCodeAt(before - 2) === 0x5c) count++;
-  }
-  return count;
+  const value = parsePlain(text, maxDepth);
+  return value === undefined ? parseLenient(text, maxDepth) : { value, slips: NO_SLIPS };
 }

@@ -1,77 +1,48 @@
+import type { compile } from "./compile.js";
 import { converter } from "./conversions.js";
 import { copyInput } from "./copy-input.js";
 import { defaultFiller } from "./defaults.js";
 import { explain } from "./explain.js";
-import type { GeneratedInput, Validator } from "./generated-format.js";
-import type { Issue, Limits, Repair } from "./issue.js";
+import type { Validator } from "./generated-format.js";
+import type { Repair } from "./issue.js";
 import { copyJson } from "./json.js";
 import { Judge } from "./judge.js";
 import type { Slip } from "./lenient-json.js";
-import { DEFAULT_MAX_BYTES, DEFAULT_MAX_DEPTH } from "./limits.js";
 import { collectRepairs } from "./outcome.js";
 import { parseText } from "./parse-text.js";
+import {
+  DEFAULT_MAX_BYTES,
+  DEFAULT_MAX_DEPTH,
+  NO_REPAIRS,
+  type Accepted,
+  type ReaderSource,
+  type Reading,
+  type ReadSettings,
+} from "./reading.js";
 import { Refusal } from "./refusal.js";
 import { Repairer } from "./repairer.js";
-import type { Schema } from "./rules.js";
 import { SchemaGraph } from "./schema-graph.js";
 import { issuesOf, type StandardSchema } from "./standard-schema.js";
-
-/** What to read input against. */
-export interface ReaderSource extends GeneratedInput {
-  /** Whether `parameters` came from our generator, and so needs no normalizing. */
-  readonly isGenerated?: boolean;
-  /** A schema of another library, whose own checks, defaults and transforms run last. */
-  readonly standard?: StandardSchema;
-  readonly fillsDefaults?: boolean;
-  /** The name of the parameter that the whole value stands for. */
-  readonly soleName?: string | undefined;
-}
-
-export interface ReadSettings {
-  /** `"nulls"` permits one repair only: `null` for an absent optional property. */
-  readonly repair: boolean | "nulls";
-  readonly limits?: Limits | undefined;
-  /** Whether a string is a value like any other, rather than JSON text. */
-  readonly isValue?: boolean;
-  /** Whether the numbers in a value are known not to have been rounded. */
-  readonly isExact?: boolean;
-}
-
-export interface Accepted {
-  readonly ok: true;
-  /** The valid JSON value. It shares nothing with the input. */
-  readonly json: unknown;
-  /** What the tool gets: `json` itself, unless something in it was converted. */
-  readonly value: unknown;
-  readonly repairs: readonly Repair[];
-}
-
-export type Reading = Accepted | { readonly ok: false; readonly issues: readonly Issue[] };
-
-export const NO_REPAIRS: readonly Repair[] = /* @__PURE__ */ Object.freeze([]);
-
-/** A reader for the source. It waits for ajv's compiler only if there is no validator, and rejects if the schema is broken. */
-export function createReader(source: ReaderSource): Reader | Promise<Reader> {
-  if (source.validate) return new Reader(source, source.parameters, source.validate);
-  return import("./compile.js").then(({ compile }) => {
-    // Another library checks formats itself, and its idea of one may differ from ajv-formats'.
-    const { rules, validate } = compile(source.parameters, !source.standard);
-    return new Reader(source, source.isGenerated ? source.parameters : rules, validate);
-  });
-}
 
 /** Takes input through parse → validate → (repair → validate) → defaults → conversion. */
 export class Reader {
   private readonly graph: SchemaGraph;
+  private readonly validate: Validator;
   private readonly takesObject: boolean;
   private readonly fill: ((value: unknown) => void) | undefined;
   private readonly convert: ((value: unknown) => unknown) | undefined;
 
+  /** `compiler` is needed for a source without a validator, and throws if its schema is broken. */
   constructor(
     private readonly source: ReaderSource,
-    root: Schema,
-    private readonly validate: Validator,
+    compiler?: typeof compile,
   ) {
+    // Another library checks formats itself, and its idea of one may differ from ajv-formats'.
+    const compiled = source.validate ? undefined : compiler?.(source.parameters, !source.standard);
+    const validate = source.validate ?? compiled?.validate;
+    if (!validate) throw new TypeError("A schema without a validator needs the compiler");
+    this.validate = validate;
+    const root = compiled && !source.isGenerated ? compiled.rules : source.parameters;
     this.graph = new SchemaGraph(root, validate.formats as SchemaGraph["formats"] | undefined);
     this.takesObject = source.parameters.type === "object";
     // Another library's default may be computed anew for each call, which its JSON Schema cannot show.

@@ -1,6 +1,6 @@
 import { isObject } from "../arguments/json.js";
 import { shorten } from "../arguments/preview.js";
-import type { Accepted } from "../arguments/reader.js";
+import type { Accepted } from "../arguments/reading.js";
 import { CallContext } from "./call-context.js";
 import { copyOfCall, isApproved } from "./call-options.js";
 import { execute } from "./execute.js";

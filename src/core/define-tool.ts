@@ -1,11 +1,12 @@
 import { cached } from "../arguments/cached.js";
 import { isObject } from "../arguments/json.js";
+import { LazyReader } from "../arguments/lazy-reader.js";
 import { isStandardSchema } from "../arguments/standard-schema.js";
 import { FixedBox } from "./fixed-box.js";
 import { argumentsSourceOf, inputSourceOf } from "./input-source.js";
 import { ownerName } from "./own-box.js";
 import type { CallOptions } from "./policy.js";
-import { Input, type Runnable } from "./runnable.js";
+import type { Runnable } from "./runnable.js";
 import type { ToolDefinition } from "./tool-box.js";
 import { messageOf, ToolError } from "./tool-error.js";
 import { checkToolOptions, definitionOf } from "./tool-options.js";
@@ -77,7 +78,7 @@ function runnableOf(tool: Tool): Runnable {
     const options = boundOptions(tool);
     return {
       definition: definitionOf({ name, description, parameters: source.parameters, output }, options),
-      input: new Input(name, source),
+      input: new LazyReader(source),
       options,
       bind: (value, context) => [value, context],
       invoke: (params) => tool.execute(...(params as Parameters<Tool["execute"]>)),

@@ -2,13 +2,15 @@
 // text or object → parse → validate → (repair → validate) → middleware → approval → bind → method → result
 import { feedback } from "../arguments/feedback.js";
 import type { Issue } from "../arguments/issue.js";
+import { LazyReader } from "../arguments/lazy-reader.js";
 import { head, shorten } from "../arguments/preview.js";
-import type { Accepted, Reader, Reading } from "../arguments/reader.js";
+import type { Reader } from "../arguments/reader.js";
+import type { Accepted, Reading } from "../arguments/reading.js";
 import { onAbort } from "./abort.js";
 import { approveAndExecute, toolCallOf } from "./approval.js";
 import { nameForModel, repairModeOf } from "./call-options.js";
 import { execute } from "./execute.js";
-import { aborted, thrownBy, unavailable } from "./failures.js";
+import { aborted, brokenSchema, thrownBy, unavailable } from "./failures.js";
 import type { CallOptions, Middleware } from "./policy.js";
 import type { Runnable } from "./runnable.js";
 import { asToolResult, failed, revised, type ToolResult } from "./tool-result.js";
@@ -40,19 +42,29 @@ export function dispatch(tool: Runnable, args: unknown, given: CallOptions | und
 /** Each `await` costs about as much as a small validation, so a step is awaited only if it has to be. */
 async function answer(tool: Runnable, args: unknown, options: CallOptions): Promise<ToolResult> {
   const { name } = tool.definition;
-  let reader: Reader;
-  try {
-    reader = tool.input.reader ?? tool.input.loadNow() ?? (await tool.input.load());
-  } catch (broken) {
-    return unavailable(name, broken, options);
-  }
+  const { input } = tool;
+  const { middleware, limits } = options;
   let result: ToolResult;
   try {
-    const pending = reader.read(args, { repair: repairModeOf(options), limits: options.limits });
-    const reading = pending instanceof Promise ? await pending : pending;
+    while (LazyReader.loading) await LazyReader.loading;
+    let reading: Reading | undefined;
+    if (!input.isLoaded) {
+      reading = middleware?.length || limits ? undefined : input.readPlain(args);
+      if (!reading) await input.load();
+    }
+    if (!reading) {
+      let reader: Reader;
+      try {
+        reader = input.open();
+      } catch (cause) {
+        return unavailable(name, brokenSchema(name, cause), options);
+      }
+      const pending = reader.read(args, { repair: repairModeOf(options), limits });
+      reading = pending instanceof Promise ? await pending : pending;
+    }
     if (!reading.ok) return invalid(tool, reading.issues, options);
-    const outcome = options.middleware?.length
-      ? through(options.middleware, tool, reader, reading, options)
+    const outcome = middleware?.length
+      ? through(middleware, tool, reading, options)
       : run(tool, reading, options);
     result = outcome instanceof Promise ? await outcome : outcome;
   } catch (thrown) {
@@ -70,7 +82,6 @@ function run(tool: Runnable, reading: Accepted, options: CallOptions): Outcome {
 async function through(
   chain: readonly Middleware[],
   tool: Runnable,
-  reader: Reader,
   reading: Accepted,
   options: CallOptions,
 ): Promise<ToolResult> {
@@ -84,7 +95,7 @@ async function through(
       let again: Reading;
       try {
         // Always read again: the arguments may have been changed in place, and the copy cannot be changed later.
-        again = await reader.read(changed.args, {
+        again = await tool.input.open().read(changed.args, {
           repair: false,
           limits: options.limits,
           isValue: true,
@@ -94,7 +105,7 @@ async function through(
         return thrownBy(name, thrown, options);
       }
       if (!again.ok) return invalid(tool, again.issues, options);
-      return through(rest, tool, reader, { ...again, repairs: reading.repairs }, options);
+      return through(rest, tool, { ...again, repairs: reading.repairs }, options);
     };
     return asToolResult(await middleware(call, next), "Middleware");
   } catch (thrown) {

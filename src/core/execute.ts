@@ -1,4 +1,4 @@
-import type { Accepted } from "../arguments/reader.js";
+import type { Accepted } from "../arguments/reading.js";
 import { onAbort } from "./abort.js";
 import { CallContext } from "./call-context.js";
 import { timeoutOf } from "./call-options.js";

@@ -35,6 +35,16 @@ export function unavailable(name: string, cause: unknown, policy: Policy): ToolF
   );
 }
 
+/** The developer's error for a schema that could not be compiled. */
+export function brokenSchema(name: string, cause: unknown): ToolError {
+  const remedy =
+    (cause as Error | undefined)?.name === "EvalError"
+      ? "This runtime forbids generating code, so use @tool, functionTool or schemaOf."
+      : "Correct its `parameters`.";
+  const message = `The schema of tool \`${name}\` cannot be used: ${messageOf(cause)}. ${remedy}`;
+  return new ToolError("invalid-definition", message, { cause });
+}
+
 export function aborted(name: string, signal: AbortSignal): ToolFailure {
   return failed(
     name,

@@ -1,13 +1,14 @@
 import { copyJson, equalJson, isObject } from "../arguments/json.js";
+import { LazyReader } from "../arguments/lazy-reader.js";
 import { dispatch } from "./dispatch.js";
-import { unavailable } from "./failures.js";
+import { brokenSchema, unavailable } from "./failures.js";
 import { argumentsSourceOf, inputSourceOf } from "./input-source.js";
 import { notFound } from "./not-found.js";
 import { OwnBox, ownerName, sameItems } from "./own-box.js";
 import type { CallOptions } from "./policy.js";
-import { Input, type Runnable } from "./runnable.js";
+import type { Runnable } from "./runnable.js";
 import type { Display, ToolBox, ToolDefinition } from "./tool-box.js";
-import { messageOf, ToolError } from "./tool-error.js";
+import { ToolError } from "./tool-error.js";
 import { asToolResult, type ToolResult } from "./tool-result.js";
 import type { ToolContext } from "./tool.js";
 
@@ -28,7 +29,7 @@ class GuardedBox extends OwnBox {
   readonly #fillsDefaults: boolean;
   #list: readonly ToolDefinition[] = [];
   #byName = new Map<string, ToolDefinition>();
-  readonly #inputs = new Map<string, { parameters: unknown; input: Input }>();
+  readonly #inputs = new Map<string, { parameters: unknown; input: LazyReader }>();
 
   constructor(box: ToolBox, { fillDefaults = true, owner = ownerName(box) }: GuardSettings) {
     super({ owner, isFixed: false });
@@ -96,20 +97,16 @@ class GuardedBox extends OwnBox {
   }
 
   /** A box may build its definitions anew each time; an equal schema is not compiled again. */
-  #inputOf({ name, parameters }: ToolDefinition): Input {
+  #inputOf({ name, parameters }: ToolDefinition): LazyReader {
     const known = this.#inputs.get(name);
     if (known && equalJson(known.parameters, parameters)) return known.input;
     try {
       const source = argumentsSourceOf(inputSourceOf(parameters));
-      const input = new Input(name, { ...source, fillsDefaults: this.#fillsDefaults });
+      const input = new LazyReader({ ...source, fillsDefaults: this.#fillsDefaults });
       this.#inputs.set(name, { parameters, input });
       return input;
     } catch (cause) {
-      throw new ToolError(
-        "invalid-definition",
-        `The schema of tool \`${name}\` cannot be used: ${messageOf(cause)}.`,
-        { cause },
-      );
+      throw brokenSchema(name, cause);
     }
   }
 }

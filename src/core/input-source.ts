@@ -1,6 +1,6 @@
 import type { GeneratedInput } from "../arguments/generated-format.js";
 import { isObject, type JsonSchema } from "../arguments/json.js";
-import type { ReaderSource } from "../arguments/reader.js";
+import type { ReaderSource } from "../arguments/reading.js";
 import { isStandardSchema, jsonSchemaOf } from "../arguments/standard-schema.js";
 
 /** The method by which a `schemaOf` schema gives its generated form. It throws if there is none yet. */

@@ -1,7 +1,7 @@
 import { feedback } from "../arguments/feedback.js";
 import type { Issue } from "../arguments/issue.js";
 import type { JsonSchema } from "../arguments/json.js";
-import { createReader, type Reader } from "../arguments/reader.js";
+import { LazyReader } from "../arguments/lazy-reader.js";
 import { inputSourceOf } from "./input-source.js";
 import type { Policy } from "./policy.js";
 import type { StandardSchema } from "./tool.js";
@@ -21,13 +21,12 @@ export interface SchemaReader<T> {
 /** The parsing, validation, repair and conversion of a tool's arguments, for a value that goes to no tool. */
 export function schemaReader<T = unknown>(schema: JsonSchema | StandardSchema<T>): SchemaReader<T> {
   const source = inputSourceOf(schema);
-  let reader: Reader | Promise<Reader> | undefined;
-  const ready = async (): Promise<Reader> => (reader ??= createReader(source));
+  const reader = new LazyReader(source);
   return {
     jsonSchema: source.parameters,
-    ready,
+    ready: () => reader.ready(),
     async read(input, { repair = true, limits } = {}) {
-      const reading = await (await ready()).read(input, { repair, limits });
+      const reading = await (await reader.ready()).read(input, { repair, limits });
       return reading.ok
         ? { ok: true, value: reading.value as T }
         : { ok: false, ...feedback("Invalid answer:", reading.issues) };

@@ -1,6 +1,6 @@
 import type { Repair } from "../arguments/issue.js";
 import { isObject, type Json } from "../arguments/json.js";
-import { NO_REPAIRS } from "../arguments/reader.js";
+import { NO_REPAIRS } from "../arguments/reading.js";
 import { isContent, type Content } from "./content.js";
 import { isPlainJson, jsonFormOf } from "./json-form.js";
 import { LLMError } from "./llm-error.js";

@@ -175,3 +175,37 @@ test("the context carries the call's id and data, and progress goes back", async
   expect(result.value).toEqual(["c1", "kim", false]);
   expect(reports).toEqual([{ progress: 1, total: 2, message: "half" }]);
 });
+
+test("calls start in the order they were made, even while the first waits for code to load", async () => {
+  await jest.isolateModulesAsync(async () => {
+    const { defineTool, functionTool, ToolBoxSet } = await import("toolcrib");
+    const order = [];
+    const generated = (name) =>
+      functionTool(
+        {
+          format: 1,
+          name,
+          description: "",
+          parameters: { type: "object" },
+          bindings: [],
+          validate: () => true,
+        },
+        () => order.push(name),
+      );
+    const written = defineTool({
+      name: "c",
+      description: "",
+      parameters: {},
+      execute: () => order.push("c"),
+    });
+    const set = new ToolBoxSet([generated("a"), generated("b"), written]);
+    await Promise.all([
+      set.call("a", "{,"),
+      set.call("a", ""),
+      set.call("b", "{}"),
+      set.call("c"),
+      set.call("b", "{}"),
+    ]);
+    expect(order).toEqual(["a", "b", "c", "b"]);
+  });
+});

@@ -1,0 +1,71 @@
+import type { compile } from "./compile.js";
+import { parsePlain } from "./plain-json.js";
+import type { Reader } from "./reader.js";
+import { DEFAULT_MAX_DEPTH, LONG_TEXT, NO_REPAIRS, type Accepted, type ReaderSource } from "./reading.js";
+
+let ReaderClass: typeof Reader | undefined;
+let compiler: typeof compile | undefined;
+let failure: unknown;
+let loading: Promise<void> | undefined;
+
+/**
+ * A reader that is made on first use. Many calls need neither repair, feedback, defaults, conversions nor
+ * ajv's compiler, so a bundle with code splitting fetches those only when one does.
+ */
+export class LazyReader {
+  #reader: Reader | undefined;
+  #isPlain: boolean | undefined;
+
+  constructor(readonly source: ReaderSource) {}
+
+  /** The load that is under way. Calls wait for it in turn, so that a later one cannot overtake. It never rejects. */
+  static get loading(): Promise<void> | undefined {
+    return loading;
+  }
+
+  /** Whether `open` can be called without `load`. */
+  get isLoaded(): boolean {
+    return ReaderClass !== undefined && (compiler ?? this.source.validate) !== undefined;
+  }
+
+  /** Accepts short, valid JSON text for a schema that has nothing to fill or convert, and is silent on all else. */
+  readPlain(text: unknown): Accepted | undefined {
+    const { validate, conversions = {}, parameters } = this.source;
+    if (!validate || typeof text !== "string" || text.length >= LONG_TEXT) return undefined;
+    this.#isPlain ??=
+      Object.keys(conversions).length === 0 && !JSON.stringify(parameters).includes('"default"');
+    const value = this.#isPlain ? parsePlain(text, DEFAULT_MAX_DEPTH) : undefined;
+    return value !== undefined && validate(value)
+      ? { ok: true, json: value, value, repairs: NO_REPAIRS }
+      : undefined;
+  }
+
+  /** It never rejects: `open` throws what went wrong. */
+  load(): Promise<void> {
+    const both = Promise.all([
+      import("./reader.js"),
+      this.source.validate ? undefined : import("./compile.js"),
+    ]);
+    const own = both
+      .then(([reading, compiling]) => {
+        ReaderClass = reading.Reader;
+        compiler ??= compiling?.compile;
+      })
+      .catch((error: unknown) => void (failure = error))
+      .finally(() => void (loading = loading === own ? undefined : loading));
+    return (loading = own);
+  }
+
+  /** Throws if the schema is broken. */
+  open(): Reader {
+    if (this.#reader) return this.#reader;
+    if (!ReaderClass || !this.isLoaded) throw failure;
+    return (this.#reader = new ReaderClass(this.source, compiler));
+  }
+
+  /** Loads, then opens. */
+  async ready(): Promise<Reader> {
+    if (!this.isLoaded) await this.load();
+    return this.open();
+  }
+}
