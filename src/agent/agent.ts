@@ -1,7 +1,7 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { copyJson, type JsonSchema } from "../arguments/json.js";
 import type { ToolSource } from "../core/to-tool-box.js";
 import { ToolBoxSet } from "../core/tool-box-set.js";
-import type { StandardSchema } from "../core/tool.js";
 import { AgentError } from "./agent-error.js";
 import type { Message } from "./model.js";
 import { checkSettings, MODEL_HINT, type AgentOptions, type RunOptions } from "./options.js";
@@ -66,7 +66,7 @@ export class Agent {
   /** Runs until the model gives an answer that fits `output`, and returns that as a typed value. */
   run<Output>(
     prompt: string,
-    options: RunOptions & { readonly output: StandardSchema<Output> },
+    options: RunOptions & { readonly output: StandardSchemaV1<unknown, Output> },
   ): Promise<RunResult<Output>>;
   /** Runs until the model gives an answer that fits the JSON Schema `output`. */
   run<Output = unknown>(

@@ -1,8 +1,8 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { isObject, type JsonSchema } from "../arguments/json.js";
 import { checkPolicy } from "../core/call-options.js";
 import type { Policy } from "../core/policy.js";
 import type { ToolSource } from "../core/to-tool-box.js";
-import type { StandardSchema } from "../core/tool.js";
 import { checkCount } from "./check-count.js";
 import type { AgentEvent } from "./events.js";
 import type { Model } from "./model.js";
@@ -45,7 +45,7 @@ export interface RunOptions extends Settings {
   /** Ends the run, and tells its tools to stop. */
   readonly signal?: AbortSignal | undefined;
   /** The schema that the answer must fit: `schemaOf<T>()`, any Standard Schema, or a JSON Schema. */
-  readonly output?: StandardSchema<unknown> | JsonSchema | undefined;
+  readonly output?: StandardSchemaV1 | JsonSchema | undefined;
 }
 
 /** How to make a model, for error messages. */

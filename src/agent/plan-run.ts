@@ -1,10 +1,10 @@
 import { withDefaultTimeout, withPolicy } from "../core/call-options.js";
-import { schemaReader } from "../core/read-value.js";
 import { ToolBoxSet } from "../core/tool-box-set.js";
 import type { ToolBox } from "../core/tool-box.js";
 import { emitTo } from "./events.js";
 import type { AgentOptions, RunOptions } from "./options.js";
 import type { RunPlan } from "./run.js";
+import { typedAnswer } from "./typed-answer.js";
 
 const MAX_STEPS = 20;
 const OUTPUT_RETRIES = 2;
@@ -12,15 +12,13 @@ const TOOL_TIMEOUT_MS = 300_000;
 
 /** Merges a run's options over its agent's, and fills in the defaults. */
 export function planRun(agent: AgentOptions, agentTools: ToolBox, run: RunOptions): RunPlan {
-  const answer = run.output === undefined ? undefined : schemaReader(run.output);
-  const format =
-    answer &&
-    `Give your final answer as nothing but one JSON value that fits this JSON Schema:\n${JSON.stringify(answer.jsonSchema)}`;
+  const answer = run.output === undefined ? undefined : typedAnswer(run.output);
+  const instructions = [run.instructions ?? agent.instructions, answer?.instructions];
   const listeners = [agent.onEvent, run.onEvent].filter((listener) => listener !== undefined);
   const call = { signal: run.signal, data: run.data === undefined ? agent.data : run.data };
   return {
     model: run.model ?? agent.model,
-    instructions: [run.instructions ?? agent.instructions, format].filter(Boolean).join("\n\n") || undefined,
+    instructions: instructions.filter(Boolean).join("\n\n") || undefined,
     tools:
       run.tools === undefined ? agentTools : new ToolBoxSet([run.tools], { onDuplicate: agent.onDuplicate }),
     callOptions: {

@@ -1,5 +1,4 @@
 import { copyJson } from "../arguments/json.js";
-import type { SchemaReader } from "../core/read-value.js";
 import type { ToolBox, ToolDefinition } from "../core/tool-box.js";
 import { messageOf } from "../core/tool-error.js";
 import type { ToolResult } from "../core/tool-result.js";
@@ -11,6 +10,7 @@ import type { Model, ModelResponse } from "./model.js";
 import { runCalls, toCallAnswer, type RunCallsOptions } from "./run-calls.js";
 import { totalUsage, type RunResult, type Step } from "./step.js";
 import type { Transcript } from "./transcript.js";
+import type { TypedAnswer } from "./typed-answer.js";
 import { untilAborted } from "./until-aborted.js";
 
 /** Everything that one run needs, with the agent's settings and the run's already merged. */
@@ -20,7 +20,7 @@ export interface RunPlan {
   readonly tools: ToolBox;
   readonly callOptions: RunCallsOptions;
   readonly maxSteps: number;
-  readonly answer: SchemaReader<unknown> | undefined;
+  readonly answer: TypedAnswer | undefined;
   readonly outputRetries: number;
   readonly stream: boolean;
   readonly emit: Emit;
@@ -49,7 +49,7 @@ export class Run {
     const { maxSteps, answer, emit, callOptions } = this.#plan;
     emit({ type: "run-start", prompt });
     // A broken schema should cost no tokens.
-    if (answer) await this.#usingSchema(() => answer.ready());
+    if (answer) await this.#usingSchema(() => answer.reader.ready());
     this.#transcript.say(prompt);
     for (;;) {
       if (callOptions.signal?.aborted) throw this.#aborted();
@@ -133,7 +133,7 @@ export class Run {
 
     // Repair would read an empty turn as `{}`, which the model never said.
     const policy = text.trim() ? callOptions : { repair: false };
-    const read = await this.#usingSchema(() => answer.read(text, policy));
+    const read = await this.#usingSchema(() => answer.reader.read(text, policy));
     if (read.ok) return { ...result, output: read.value };
     if (++this.#wrongAnswers > outputRetries) {
       const advice = "Raise outputRetries, or describe the fields better.";

@@ -1,5 +1,6 @@
 import { isObject } from "../arguments/json.js";
-import { toToolBox, type ToolSource } from "../core/to-tool-box.js";
+import type { ToolSource } from "../core/to-tool-box.js";
+import { ToolBoxSet } from "../core/tool-box-set.js";
 import type { Display, DisplayStyle } from "../core/tool-box.js";
 import type { ToolResult } from "../core/tool-result.js";
 import { coloured, noColour, uncoloured, type Paint } from "./colour.js";
@@ -86,7 +87,8 @@ function settle(toolName: string, given: DisplayStyle | FormatOptions): Settled 
   const paint = style === "ansi" ? coloured : uncoloured;
   const bare = label(toolName, MAX_NAME_CHARS);
   const name = style === "markdown" ? markdownName(bare) : paint("name", bare);
-  return { style, paint, maxChars, name, display: tools && toToolBox(tools).display?.(toolName) };
+  const display = tools && new ToolBoxSet(tools, { onDuplicate: "first" }).display(toolName);
+  return { style, paint, maxChars, name, display };
 }
 
 /** Text that is not JSON is shown as the text it is. */

@@ -65,6 +65,16 @@ test.each([
   expect((await new Agent({ model }).run("Go.", { output })).output).toEqual(JSON.parse(second));
 });
 
+test("a Standard Schema without a JSON Schema judges the answer all the same", async () => {
+  const validate = (value) =>
+    value.n > 0 ? { value: value.n } : { issues: [{ message: "too few", path: ["n"] }] };
+  const model = scriptedModel([{ text: '{"n":0}' }, { text: '```json\n{"n":2}\n```' }]);
+  const output = { "~standard": { version: 1, vendor: "own", validate } };
+  expect((await new Agent({ model }).run("Go.", { output })).output).toBe(2);
+  expect(model.requests[0].output).toBeUndefined();
+  expect(model.requests[1].messages.at(-1).text).toContain("n: too few");
+});
+
 test("a broken schema fails before the model is asked", async () => {
   const model = scriptedModel([right]);
   const error = await failureOf(new Agent({ model }).run("Go.", { output: { type: "text" } }));
