@@ -1,0 +1,2 @@
+export type { Conversion, ZonedTime } from "./convert.js";
+export { TimeToolBox, type TimeOptions } from "./time-tool-box.js";

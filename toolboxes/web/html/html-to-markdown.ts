@@ -1,0 +1,39 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { runInNewContext } from "node:vm";
+import { isTractable } from "./is-tractable.js";
+import { mainContent, wholeContent, type PageContent } from "./main-content.js";
+import { plainText } from "./plain-text.js";
+import { toMarkdown } from "./to-markdown.js";
+
+/** How long one attempt may hold the event loop. */
+const ATTEMPT_MS = 3000;
+
+/**
+ * A page as Markdown: its main content, or else all of its body. A page that is too much for the libraries,
+ * whose time grows faster than their input, comes as plain text.
+ */
+export async function htmlToMarkdown(html: string, url: URL, signal: AbortSignal): Promise<string> {
+  for (const extract of isTractable(html) ? [mainContent, wholeContent] : []) {
+    const markdown = attempt(() => render(extract(html, url)));
+    if (markdown) return markdown;
+    await nextTurn();
+    signal.throwIfAborted();
+  }
+  return plainText(html);
+}
+
+function render(page: PageContent | undefined): string | undefined {
+  const body = page && toMarkdown(page.root);
+  if (!body) return undefined;
+  return page.title && !body.startsWith("# ") ? `# ${page.title}\n\n${body}` : body;
+}
+
+function attempt(work: () => string | undefined): string | undefined {
+  try {
+    // Not a sandbox: this is the one way to put a time limit on synchronous code.
+    return runInNewContext("work()", { work }, { timeout: ATTEMPT_MS });
+  } catch {
+    // Out of time, or markup that a library cannot take. The caller has a simpler way to try.
+    return undefined;
+  }
+}

@@ -1,0 +1,23 @@
+import { select } from "./parse-page.js";
+
+/** What the page's relative links are relative to. */
+export function baseOf(document: Document, url: URL): string {
+  return absolute(document.querySelector("base[href]")?.getAttribute("href"), url.href) ?? url.href;
+}
+
+/** Makes the URLs of links and images absolute, and removes those that are of no use to a model. */
+export function makeLinksAbsolute(root: Element, base: string): void {
+  for (const element of select(root, "a[href], img[src]")) {
+    const attribute = element.nodeName === "A" ? "href" : "src";
+    const url = absolute(element.getAttribute(attribute), base);
+    if (url) element.setAttribute(attribute, url);
+    else element.removeAttribute(attribute);
+  }
+}
+
+/** Nothing for `javascript:`, which leads nowhere, or `data:`, which would fill the model's context. */
+function absolute(reference: string | null | undefined, base: string): string | undefined {
+  if (typeof reference !== "string" || !URL.canParse(reference, base)) return undefined;
+  const { href } = new URL(reference, base);
+  return /^(?:javascript|vbscript|data|blob):/.test(href) ? undefined : href;
+}

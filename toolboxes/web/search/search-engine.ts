@@ -1,0 +1,23 @@
+import type { JsonAnswer } from "../../shared/get-json.js";
+
+/** One page that a search found. */
+export interface SearchResult {
+  title: string;
+  url: string;
+  /** An excerpt in plain text. It may be empty. */
+  snippet: string;
+}
+
+/** What differs from one search service to another. */
+export interface SearchEngine {
+  /** What messages call the service. */
+  service: string;
+  endpoint: URL;
+  headers: Record<string, string>;
+  /** Text that no result may hold. */
+  secret?: string;
+  /** The URL parameters of a search. */
+  query(text: string, count: number): Record<string, string>;
+  /** The results as they were sent, or an `LLMError` that quotes nothing from the answer. */
+  read(answer: JsonAnswer): SearchResult[];
+}
