@@ -1,11 +1,12 @@
+import { onAbort } from "../../src/core/abort.js";
+
 /** Settles as `promise` does, or rejects with the signal's reason as soon as it aborts. */
 export function untilAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return promise;
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
     if (signal.aborted) abort();
-    signal.addEventListener("abort", abort);
-    void promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+    void promise.then(resolve, reject).finally(onAbort(signal, abort));
   });
 }
 
@@ -31,13 +32,12 @@ export async function withDeadline<T>(
 ): Promise<T> {
   signal?.throwIfAborted();
   const controller = new AbortController();
-  const abort = (): void => controller.abort(signal?.reason);
   const timer = setTimeout(() => controller.abort(late()), ms);
-  signal?.addEventListener("abort", abort);
+  const stopListening = signal && onAbort(signal, () => controller.abort(signal.reason));
   try {
     return await untilAborted(work(controller.signal), controller.signal);
   } finally {
     clearTimeout(timer);
-    signal?.removeEventListener("abort", abort);
+    stopListening?.();
   }
 }

@@ -1,4 +1,4 @@
-import { nearest } from "../../src/arguments/nearest.js";
+import { nearest } from "../../src/arguments/spelling.js";
 import { Zone } from "./zone.js";
 
 /**

@@ -96,7 +96,7 @@ describe("HTML", () => {
 
   test.each([
     ["just words", "just words"],
-    ["<h1>Hi</h1><p>Short.", "# Hi\n\nShort."],
+    ["<h1>Hi</h1><p>Short.", "## Hi\n\nShort."],
     ['<nav><a href="/a">Only a menu</a></nav>', "[Only a menu](SITE/a)"],
     ["<title>App</title><div id=root></div><script>run()</script>", "App"],
     ["<noscript>Turn on JavaScript</noscript>", "Turn on JavaScript"],

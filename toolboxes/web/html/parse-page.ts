@@ -1,6 +1,8 @@
+// eslint-disable-next-line @typescript-eslint/triple-slash-reference -- ambient modules cannot be imported
+/// <reference path="./untyped-modules.d.ts" />
 import domino from "@mixmark-io/domino";
 
-const UNREAD = "script, style, template, svg, canvas, iframe, select, dialog, [hidden]";
+const UNREAD = "script, noscript, style, template, svg, canvas, iframe, select, dialog, [hidden]";
 const MAX_NODES = 250_000;
 
 /** Parses HTML as a browser would, and drops what a reader does not see. No script runs. */

@@ -1,3 +1,4 @@
+import { shorten } from "../../../src/arguments/preview.js";
 import type { SearchResult } from "./search-engine.js";
 
 const MAX_TEXT = 1000;
@@ -14,7 +15,7 @@ export async function cleanResults(
   const spellings = secret ? spellingsOf(secret) : undefined;
   const hide = (text: string): string => (spellings ? text.replace(spellings, "[hidden]") : text);
   // Hidden after decoding, which could put a secret together, and before cutting, which could leave a part.
-  const clean = async (html: string): Promise<string> => shorten(hide(await plainText(hide(html))));
+  const clean = async (html: string): Promise<string> => shorten(hide(await plainText(hide(html))), MAX_TEXT);
 
   const pages = results.filter(({ url }) => /^https?:\/\/\S/i.test(url)).slice(0, count);
   return Promise.all(
@@ -39,8 +40,4 @@ async function plainText(html: string): Promise<string> {
     text = decodeEntities(text);
   }
   return text.replace(/\s+/g, " ").trim();
-}
-
-function shorten(text: string): string {
-  return text.length <= MAX_TEXT ? text : `${text.slice(0, MAX_TEXT).replace(/[\ud800-\udbff]$/, "")}…`;
 }
