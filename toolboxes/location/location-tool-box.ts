@@ -5,6 +5,7 @@ import { Settings } from "../shared/settings.js";
 import { readPlace, SERVICE, type Place } from "./nominatim.js";
 import { RequestQueue, type Pace } from "./request-queue.js";
 import { SharedWork } from "./shared-work.js";
+import * as schemas from "./location-tool-box.tools.js";
 
 /** The settings of a {@link LocationToolBox}. */
 export interface LocationOptions {
@@ -30,7 +31,7 @@ export interface LocationOptions {
 const POLICY = "https://operations.osmfoundation.org/policies/nominatim/";
 
 /** Finds the coordinates of places with a Nominatim server, at one request a second at most. */
-@toolbox
+@toolbox(schemas.LocationToolBox)
 export class LocationToolBox {
   readonly #endpoint: URL;
   readonly #headers: Record<string, string>;

@@ -4,6 +4,7 @@ import { convert, zonedTime, type Conversion, type ZonedTime } from "./convert.j
 import { explainUnknownZone, findZone } from "./find-zone.js";
 import { formatDate, formatDayOfWeek, formatTime, parseDate, parseTime, startOfDay } from "./wall-clock.js";
 import type { Zone } from "./zone.js";
+import * as schemas from "./time-tool-box.tools.js";
 
 /** The settings of a {@link TimeToolBox}. */
 export interface TimeOptions {
@@ -16,7 +17,7 @@ export interface TimeOptions {
 const annotations = { readOnly: true, openWorld: false };
 
 /** Tells a model the date and time, and converts times between zones. */
-@toolbox
+@toolbox(schemas.TimeToolBox)
 export class TimeToolBox {
   readonly #zone: Zone;
   readonly #clock: () => Date | number;

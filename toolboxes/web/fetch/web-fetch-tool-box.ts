@@ -6,6 +6,7 @@ import { parseAllowedHost, type AllowedHost } from "./allowed-hosts.js";
 import { parseWebUrl, systemResolve } from "./destination.js";
 import { download, type DownloadRules } from "./download.js";
 import { pageOf, pageText, type WebDocument, type WebPage } from "./paging.js";
+import * as schemas from "./web-fetch-tool-box.tools.js";
 
 /** The settings of a {@link WebFetchToolBox}. */
 export interface WebFetchOptions {
@@ -32,7 +33,7 @@ export interface WebFetchOptions {
 const KEPT_DOCUMENTS = 8;
 
 /** Reads web pages for a model, and keeps it away from private networks. */
-@toolbox
+@toolbox(schemas.WebFetchToolBox)
 export class WebFetchToolBox {
   readonly #rules: DownloadRules;
   readonly #pageSize: number;

@@ -5,6 +5,7 @@ import { cleanResults } from "./clean-results.js";
 import { getJsonPatiently } from "./rate-limit.js";
 import type { SearchEngine, SearchResult } from "./search-engine.js";
 import { searxng } from "./searxng.js";
+import * as schemas from "./web-search-tool-box.tools.js";
 
 /** The settings of a {@link WebSearchToolBox}: Brave with an API key, or a SearXNG server. */
 export type WebSearchOptions = (
@@ -28,7 +29,7 @@ export type WebSearchOptions = (
 };
 
 /** Searches the web with Brave or SearXNG. */
-@toolbox
+@toolbox(schemas.WebSearchToolBox)
 export class WebSearchToolBox {
   readonly #engine: SearchEngine;
   readonly #maxWaitMs: number;
