@@ -1,5 +1,5 @@
 import { analyzeFile, NOTHING, type Analysis, type Reader } from "./analyze-file.js";
-import { formatOf } from "./emit/header.js";
+import { isGenerated } from "./emit/header.js";
 import type { SyntaxTrees } from "./project/compiler-host.js";
 import { ConfigFinder } from "./project/config-finder.js";
 import { FileCache } from "./project/file-cache.js";
@@ -32,11 +32,11 @@ export class Workspace {
 
   /** Reads each covered file as it is now, in the order of their paths. Generated files are there too, as `NOTHING`. */
   analyze(onProgress?: OnProgress): Map<string, Analysis> {
-    const changed = this.cache.refresh().filter((path) => !this.#isGenerated(path));
+    const changed = this.cache.refresh().filter((path) => this.#isInput(path));
     if (changed.some((path) => path.endsWith(".json") || !this.cache.read(path))) this.forget();
     let { owners } = this.#select();
     // A new file may change what an import resolves to.
-    const listing = [...owners.keys()].filter((path) => !this.#isGenerated(path)).join("\n");
+    const listing = [...owners.keys()].filter((path) => this.#isInput(path)).join("\n");
     if (this.#listing && listing !== this.#listing) {
       this.forget();
       ({ owners } = this.#select());
@@ -72,7 +72,7 @@ export class Workspace {
   ): Iterable<[string, Analysis]> {
     const { graph } = project;
     const all = graph.closure(files);
-    const hasSchemas = (path: string): boolean => this.#isGenerated(generatedPathOf(path), false);
+    const hasSchemas = (path: string): boolean => isGenerated(generatedPathOf(path), this.cache);
     const reaching = graph.dependents(all, (path) => graph.links(path).usesToolcrib);
     const candidates = files.filter((path) => isSourcePath(path) && (reaching.has(path) || hasSchemas(path)));
     const affected = project.affectedBy(changed, all, files);
@@ -103,9 +103,11 @@ export class Workspace {
     };
   }
 
-  #isGenerated(path: string, ifMissing = true): boolean {
-    if (sourcePathsOf(path).length === 0) return false;
-    const file = this.cache.read(path);
-    return file ? formatOf(path, file.text) !== undefined : ifMissing;
+  /** Whether a file can bear on what is generated. Our own files, there or gone, cannot. */
+  #isInput(path: string): boolean {
+    return (
+      sourcePathsOf(path).length === 0 ||
+      (this.cache.read(path) !== undefined && !isGenerated(path, this.cache))
+    );
   }
 }

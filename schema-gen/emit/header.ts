@@ -1,4 +1,5 @@
 import { FORMAT } from "../../src/arguments/generated-format.js";
+import type { FileCache } from "../project/file-cache.js";
 import { sourcePathsOf } from "../project/paths.js";
 
 /** The start of every generated file. Its first line is how a file is known to be ours, so it can never change. */
@@ -17,4 +18,9 @@ export function formatOf(path: string, text: string): number | undefined {
   if (sourcePathsOf(path).length === 0) return undefined;
   const format = MARK.exec(LEADING_COMMENTS.exec(text)?.[0] ?? "")?.[1];
   return format === undefined ? undefined : Number(format);
+}
+
+/** Whether there is a file at `path`, and the generator wrote it. */
+export function isGenerated(path: string, cache: FileCache): boolean {
+  return sourcePathsOf(path).length > 0 && formatOf(path, cache.read(path)?.text ?? "") !== undefined;
 }

@@ -51,10 +51,10 @@ export function classChain(
       ? classesMadeBy(functionOf(node.expression, checker), checker)
       : [];
     const given = ts.isCallExpression(node) && made.length > 0 ? node.arguments.flatMap(fromExpression) : [];
-    const typed = fromType(checker.getTypeAtLocation(node));
-    const chain = [...made.flatMap(fromClass), ...given, ...typed];
+    const written = [...made.flatMap(fromClass), ...given];
+    const typed = fromType(checker.getTypeAtLocation(node)).filter((each) => !written.includes(each));
     open.delete(expression);
-    return chain;
+    return [...written, ...typed];
   };
 
   // A class that is met twice, as a mixin's constraint and as its argument, is at the later place.

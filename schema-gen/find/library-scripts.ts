@@ -18,7 +18,9 @@ export function libraryScripts({ readFile }: Context, source: ts.SourceFile): ts
     if (!own?.includes("toolcrib") && !inToolcribUser(source.fileName, readFile)) return [];
 
     const indexes = foldersFrom(posix.dirname(sibling)).map((folder) => `${folder}/index.${kind}js`);
-    const paths = new Set(own === undefined ? [indexes.find((path) => readFile(path) !== undefined) ?? sibling] : [sibling]);
+    const paths = new Set(
+      own === undefined ? [indexes.find((path) => readFile(path) !== undefined) ?? sibling] : [sibling],
+    );
     // A bundle's entry may only pass on what a chunk declares.
     for (const path of paths) {
       if (own?.includes("class")) break;
@@ -28,7 +30,9 @@ export function libraryScripts({ readFile }: Context, source: ts.SourceFile): ts
     }
     return [...paths].flatMap((path) => {
       const text = readFile(path);
-      return text && /decorat|@tool/i.test(text) ? [ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true)] : [];
+      return text && /decorat|@tool/i.test(text)
+        ? [ts.createSourceFile(path, text, ts.ScriptTarget.Latest, true)]
+        : [];
     });
   });
 }

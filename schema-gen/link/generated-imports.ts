@@ -66,10 +66,7 @@ export function isLink(argument: ts.Expression, checker: ts.TypeChecker, strictl
   if (strictly || root === unwrap(argument)) return false;
   const isMissing = !checker.resolveName(root.text, root, ts.SymbolFlags.Value | ts.SymbolFlags.Alias, false);
   // The file that it was moved to may use the name for something else, which has no such member.
-  return (
-    isMissing ||
-    (ALIAS.test(root.text) && !checker.getSymbolAtLocation(unwrap(argument)))
-  );
+  return isMissing || (ALIAS.test(root.text) && !checker.getSymbolAtLocation(unwrap(argument)));
 }
 
 function namesOf(statement: GeneratedImport["statement"]): GeneratedImport["names"] {

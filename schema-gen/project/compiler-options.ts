@@ -13,8 +13,6 @@ export function readingOptions(own: ts.CompilerOptions): ts.CompilerOptions {
     target: own.target ?? ts.ScriptTarget.ESNext,
     jsx: own.jsx ?? ts.JsxEmit.Preserve,
   };
-  // A library that this compiler does not know is a newer one. The parser leaves a hole for it.
-  if (own.lib) options.lib = own.lib.map((name: string | undefined) => name ?? "lib.esnext.d.ts");
   // Version 5 reads all of @types by default and later ones none, and the project may be on either.
   if (!own.types && Number.parseInt(ts.version) >= 6) options.types = ["*"];
   const { module = ts.ModuleKind.Preserve } = own;

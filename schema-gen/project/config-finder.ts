@@ -10,7 +10,7 @@ export class ConfigFinder {
   readonly #configs = new Map<string, ProjectConfig>();
 
   constructor(
-    private readonly cache: FileCache,
+    readonly cache: FileCache,
     private readonly cwd: string,
   ) {}
 

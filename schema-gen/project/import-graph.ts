@@ -1,8 +1,8 @@
 import { isBuiltin } from "node:module";
 import { ts } from "../compiler.js";
-import { formatOf } from "../emit/header.js";
+import { isGenerated } from "../emit/header.js";
 import type { CachedFile, FileCache } from "./file-cache.js";
-import { canonicalPath, inToolcribUser, isInstalled, sourcePathsOf } from "./paths.js";
+import { canonicalPath, inToolcribUser, isInstalled } from "./paths.js";
 
 /** What a quick scan, without parsing, tells about one of the project's files. */
 export interface FileLinks {
@@ -36,7 +36,7 @@ export class ImportGraph {
 
   links(path: string): FileLinks {
     const file = this.cache.read(path);
-    if (!file || path.endsWith(".json") || formatOf(path, file.text) !== undefined) return NO_LINKS;
+    if (!file || path.endsWith(".json") || isGenerated(path, this.cache)) return NO_LINKS;
     const links = this.#scanned.get(file) ?? this.#scan(path, file.text);
     this.#scanned.set(file, links);
     return links;
@@ -90,11 +90,12 @@ export class ImportGraph {
     const references =
       referencedFiles.length + typeReferenceDirectives.length + libReferenceDirectives.length;
     const isGlobal = references > 0 || AUGMENTATION.test(text) || !MODULE.test(text);
-    return { imports: imports.filter((file) => !this.#isGenerated(file)), packages, usesToolcrib, isGlobal };
-  }
-
-  #isGenerated(path: string): boolean {
-    return sourcePathsOf(path).length > 0 && formatOf(path, this.cache.read(path)?.text ?? "") !== undefined;
+    return {
+      imports: imports.filter((file) => !isGenerated(file, this.cache)),
+      packages,
+      usesToolcrib,
+      isGlobal,
+    };
   }
 
   #dependsOnToolcrib(file: string): boolean {

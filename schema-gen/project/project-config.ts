@@ -36,6 +36,10 @@ export function readConfig(path: string, cache: FileCache): ProjectConfig {
     const remedy = "Correct the tsconfig, or install the package that it extends.";
     throw new GenerateError(errors.map((error) => ({ file: path, ...fromCompiler(error, remedy) })));
   }
+  // The parser drops a library that it does not know, which is then a newer one than it has.
+  if (parsed.errors.some(({ messageText }) => String(messageText).includes("'--lib'"))) {
+    parsed.options.lib = [...(parsed.options.lib ?? []), "lib.esnext.d.ts"];
+  }
   return toConfig(path, parsed);
 }
 

@@ -1,5 +1,6 @@
-import { statSync } from "node:fs";
-import { resolve } from "node:path";
+import { existsSync, readdirSync, statSync } from "node:fs";
+import { posix, resolve } from "node:path";
+import { isGenerated } from "../emit/header.js";
 import { GenerateError } from "../generate-error.js";
 import { likeliest, packageConfig, type ConfigFinder } from "./config-finder.js";
 import { canonicalPath, isSourcePath } from "./paths.js";
@@ -62,6 +63,14 @@ export function selectFiles(
       const other = finder.listing(imported);
       if (withImports) owners.set(imported, other ? open(other) : owner);
       else if (!other || other.files.has(file)) owners.set(imported, owner);
+    }
+  }
+  if (files.length > 0) return { owners, folders };
+
+  // A tsconfig that names its files one by one lists no generated file, whose source may be gone.
+  for (const [folder, owner] of new Map([...owners].map(([file, each]) => [posix.dirname(file), each]))) {
+    for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+      if (isGenerated(`${folder}/${name}`, finder.cache)) owners.set(`${folder}/${name}`, owner);
     }
   }
   return { owners, folders };

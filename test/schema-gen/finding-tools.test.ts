@@ -25,6 +25,7 @@ describe("toolcrib's exports", () => {
 
   test("are not confused with another library's", async () => {
     const project = scratchProject({
+      "node_modules/other/package.json": '{ "name": "other" }',
       "node_modules/other/index.d.ts": "export const tool: any, toolbox: any, functionTool: any;",
       "a.ts": `${box().replace("toolcrib", "other")}import { functionTool } from "other"; functionTool(() => 1);`,
     });

@@ -35,9 +35,10 @@ describe("a generated file", () => {
   test("holds any text and any name, compiles under the strictest flags, and runs", async () => {
     const text = "*/ ` ${x} \\ \" ' </script> \u2028 é";
     const source = `import { toolbox, tool, functionTool, schemaOf, toToolBox, type ToolBox } from "toolcrib";
-      @toolbox class Object {
+      @toolbox class Number {
         /** Has \` and \${process.exit(1)}. */
-        @tool echo(text: ${JSON.stringify(text).replace("\u2028", "\\u2028")}, __proto__: number[]): unknown { return [text, __proto__]; }
+        @tool echo(text: ${JSON.stringify(text).replace("\u2028", "\\u2028")}, list: number[]): unknown { return [text, list]; }
+        /** Odd. */ @tool __proto__(): void {}
       }
       @toolbox class runtime { /** A. */ @tool "a-b"(when: Date): number { return when.getUTCFullYear(); } }
       function make(): object {
@@ -48,7 +49,7 @@ describe("a generated file", () => {
       /** Validate. */ function validate0(id: string): string { return id; }
       interface Array { size: number }
       export const size: unknown = schemaOf<Array>();
-      export const tools: ToolBox = toToolBox([new Object(), new runtime(), make(), named.delete, functionTool(validate0)]);`;
+      export const tools: ToolBox = toToolBox([new Number(), new runtime(), make(), named.delete, functionTool(validate0)]);`;
     const strictest = [
       "declaration",
       "isolatedDeclarations",
@@ -66,7 +67,7 @@ describe("a generated file", () => {
       lib: ["es2022", "dom"],
     };
     const calls = [
-      ["echo", `{"text":${JSON.stringify(text)},"__proto__":[1]}`],
+      ["echo", `{"text":${JSON.stringify(text)},"list":[1]}`],
       ["echo", `{"text":${JSON.stringify(text)}}`],
       ["a-b", { when: "2031-05-06" }],
       ["b", { all: ["x", "y"] }],
