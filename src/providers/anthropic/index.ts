@@ -1,0 +1,3 @@
+export type { ToolProblem } from "../../dialects/plan-tools.js";
+export type { ReplyOptions } from "../answer-reply.js";
+export { anthropic, type AnthropicSettings, runAnthropicToolCalls, toAnthropicTools } from "./messages.js";

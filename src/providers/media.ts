@@ -1,0 +1,70 @@
+import type { CallAnswer } from "../agent/model.js";
+import type { Content } from "../core/content.js";
+
+/** Which media from tools a model is sent. */
+export interface MediaOption {
+  /**
+   * The kinds of media that the model takes. The default is both; use `[]` for a model that reads only text.
+   * In place of anything else the model gets a notice.
+   */
+  readonly media?: readonly ("image" | "document")[] | undefined;
+}
+
+/** The files that a provider takes in a result. */
+export interface MediaRules {
+  readonly imageTypes: readonly string[];
+  /** The most base64 characters that an image may have. */
+  readonly maxImageLength?: number;
+}
+
+/** An image or a PDF that the provider takes, with its media type in the usual spelling. */
+export type Attachment = Content & { readonly type: "image" | "document" };
+
+/** The image types that OpenAI and Anthropic take. */
+export const WEB_IMAGES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
+
+const PDF = "application/pdf";
+const TEXT_TYPES = /^text\/|[/+](json|xml|yaml|x-yaml|x-ndjson|javascript|toml|sql)$/;
+
+function decodeText({ data, mimeType }: Content): string | undefined {
+  try {
+    const charset = /charset="?([\w-]+)/i.exec(mimeType)?.[1];
+    return new TextDecoder(charset).decode(Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)));
+  } catch {
+    return undefined;
+  }
+}
+
+/**
+ * Splits an answer into its text and the files that the provider takes. A text document joins the text, which any
+ * model reads. Any other file leaves a notice: in a history, it would fail every later request.
+ */
+export function splitMedia(
+  answer: CallAnswer,
+  rules: MediaRules,
+  kinds: MediaOption["media"] = ["image", "document"],
+): { text: string; files: Attachment[] } {
+  const texts = [answer.text];
+  const files: Attachment[] = [];
+  for (const item of answer.content ?? []) {
+    const mimeType = item.mimeType
+      .replace(/\s*;.*/s, "")
+      .toLowerCase()
+      .replace("image/jpg", "image/jpeg");
+    const label = `${item.type}${item.name ? ` ${JSON.stringify(item.name)}` : ""} (${mimeType})`;
+    const type = mimeType === PDF ? "document" : rules.imageTypes.includes(mimeType) ? "image" : undefined;
+    const text = item.type === "document" && TEXT_TYPES.test(mimeType) ? decodeText(item) : undefined;
+    if (text !== undefined) texts.push(`[The ${label}:]\n${text}`);
+    else if (!type || !kinds.includes(type))
+      texts.push(`[The ${label} is left out: this model cannot take it.]`);
+    else if (type === "image" && item.data.length > (rules.maxImageLength ?? Infinity)) {
+      texts.push(`[The ${label} is left out: it is too large for this model.]`);
+    } else files.push({ ...item, type, mimeType });
+  }
+  return { text: texts.filter(Boolean).join("\n\n"), files };
+}
+
+/** A file as a `data:` URL. */
+export function dataUrl({ mimeType, data }: Attachment): string {
+  return `data:${mimeType};base64,${data}`;
+}

@@ -1,0 +1,83 @@
+import type { CallAnswer, Message } from "../agent/model.js";
+import { copyJson, type Json } from "../arguments/json.js";
+import type { ToolPlan } from "../dialects/plan-tools.js";
+import { isLegalName, type NameRule, substituteName } from "../dialects/tool-names.js";
+import { type Attachment, type MediaOption, type MediaRules, splitMedia } from "./media.js";
+import { toWireCall, type WireCall } from "./wire-calls.js";
+
+/** Call ids that every provider takes. */
+const CALL_IDS: NameRule = { character: /[\w-]/, maxLength: 40 };
+
+/** The answer to a call, under the id and name that the provider knows. */
+export interface WireAnswer {
+  readonly id: string;
+  readonly name: string;
+  readonly ok: boolean;
+  readonly text: string;
+  readonly files: readonly Attachment[];
+}
+
+/** How one API writes each part of a conversation, as entries of type `Entry`. */
+export interface HistoryFormat<Entry> {
+  /** The `format` of this API's native turns. Saved histories hold it, so it must never change. */
+  readonly name: string;
+  readonly media: MediaRules;
+  user(text: string): Entry[];
+  /** A turn that this API sent. */
+  native(turn: Json): Entry[];
+  /** A turn from elsewhere. It has text, calls or both. */
+  foreign(text: string, calls: readonly WireCall[]): Entry[];
+  /** The answers to the calls of `turn`, in their order. */
+  answers(answers: readonly WireAnswer[], turn: readonly Entry[]): Entry[];
+}
+
+/** A conversation as an API takes it: its own turns as it sent them, and all others rebuilt. */
+export function writeHistory<Entry>(
+  messages: readonly Message[],
+  format: HistoryFormat<Entry>,
+  plan: ToolPlan,
+  media?: MediaOption["media"],
+): Entry[] {
+  const usedIds = new Set(
+    messages.flatMap((message) =>
+      message.role === "assistant" && message.native?.format === format.name
+        ? message.calls.map(({ id }) => id)
+        : [],
+    ),
+  );
+  const wireIds = new Map<string, string>();
+  let turn: Entry[] = [];
+
+  /** Local servers use the same ids in each turn, and Anthropic wants them unique in the request. */
+  function claimId(id: string): string {
+    const wireId = isLegalName(id, CALL_IDS) && !usedIds.has(id) ? id : substituteName(id, CALL_IDS, usedIds);
+    usedIds.add(wireId);
+    wireIds.set(id, wireId);
+    return wireId;
+  }
+
+  const toWireAnswer = (answer: CallAnswer): WireAnswer => ({
+    id: wireIds.get(answer.callId) ?? answer.callId,
+    name: plan.names.toWire(answer.name),
+    ok: answer.ok,
+    ...splitMedia(answer, format.media, media),
+  });
+
+  return messages.flatMap((message) => {
+    // Anthropic and Gemini refuse an empty message, and a request that ends without one asks nothing.
+    if (message.role === "user") return format.user(message.text.trim() ? message.text : "(no text)");
+    if (message.role === "tool") {
+      return message.results.length > 0 ? format.answers(message.results.map(toWireAnswer), turn) : [];
+    }
+    wireIds.clear();
+    if (message.native?.format === format.name) return (turn = format.native(copyJson(message.native.turn)));
+    const calls = message.calls.map((call) => ({ ...toWireCall(call, plan), id: claimId(call.id) }));
+    const text = message.text.trim() ? message.text : "";
+    return (turn = text || calls.length > 0 ? format.foreign(text, calls) : []);
+  });
+}
+
+/** A turn as plain JSON, for `AssistantMessage.native`. */
+export function nativeTurn(format: { readonly name: string }, turn: unknown): { format: string; turn: Json } {
+  return { format: format.name, turn: JSON.parse(JSON.stringify(turn)) as Json };
+}
