@@ -17,17 +17,14 @@ type Defs = SchemaTree["defs"];
 const MAX_DEPTH = 3;
 
 /** The kinds of value that `node` takes, each with at most one type, and neither a reference nor a union. */
-export function alternativesOf(node: SchemaNode, defs: Defs, open: readonly string[] = []): SchemaNode[] {
-  const { $ref } = node;
-  if ($ref !== undefined) {
-    return open.includes($ref) ? [] : alternativesOf(defs.get($ref) ?? {}, defs, [...open, $ref]);
-  }
+function alternativesOf(node: SchemaNode, defs: Defs): SchemaNode[] {
+  if (node.$ref !== undefined) return alternativesOf(defs.get(node.$ref) ?? {}, defs);
   const members = node.anyOf ?? node.oneOf;
   if (!members) return byType(node).filter((alternative) => !acceptsNothing(alternative));
   const base = without(node, node.anyOf ? "anyOf" : "oneOf");
   return members
-    .flatMap((member) => alternativesOf(member, defs, open))
-    .flatMap((member) => alternativesOf(mergeSchemas(member, base) ?? member, defs, open));
+    .flatMap((member) => alternativesOf(member, defs))
+    .flatMap((member) => alternativesOf(mergeSchemas(member, base) ?? member, defs));
 }
 
 /** Whether `node` accepts `null`. */

@@ -1,13 +1,14 @@
+import { cached } from "../arguments/cached.js";
 import { isObject, type JsonSchema } from "../arguments/json.js";
-import { invalidSchema } from "./check-keyword.js";
+import { invalidSchema } from "./check-schema.js";
 import type { Dialect } from "./dialect.js";
 import { makeStrict } from "./make-strict.js";
-import { normalize } from "./normalize.js";
 import { objectRoot } from "./object-root.js";
 import { renameProperties, type Renames } from "./property-names.js";
 import { replaceOneOf } from "./replace-one-of.js";
 import { SchemaProblem, type SchemaTree } from "./schema-node.js";
 import { type Budget, costOf } from "./strict-limits.js";
+import { toTree } from "./to-tree.js";
 import { type Moved, type WireSchema, writeSchema } from "./write-schema.js";
 
 /** A schema in one dialect. It is shared between requests, so copy `schema` before handing it out. */
@@ -22,7 +23,7 @@ export interface Converted {
 const cache = new WeakMap<JsonSchema, Map<Dialect, Converted | SchemaProblem>>();
 
 function convert(parameters: JsonSchema, dialect: Dialect): Converted {
-  const rooted = objectRoot(normalize(parameters));
+  const rooted = objectRoot(toTree(parameters));
   let tree: SchemaTree = replaceOneOf(rooted, dialect.takes("oneOf", []));
   if (dialect.strict) {
     tree = makeStrict({ ...rooted, ...tree }, dialect.strict.requireAll);
@@ -50,8 +51,6 @@ function attempt(parameters: JsonSchema, dialect: Dialect): Converted | SchemaPr
 /** `parameters` in a dialect, or why it has no such form. The work is done once for each schema object. */
 export function convertSchema(parameters: JsonSchema, dialect: Dialect): Converted | SchemaProblem {
   if (!isObject(parameters)) return invalidSchema("", "`parameters` must be an object");
-  const known = cache.get(parameters) ?? new Map<Dialect, Converted | SchemaProblem>();
-  const converted = known.get(dialect) ?? attempt(parameters, dialect);
-  cache.set(parameters, known.set(dialect, converted));
-  return converted;
+  const known = cached(cache, parameters, () => new Map());
+  return cached(known, dialect, () => attempt(parameters, dialect));
 }

@@ -1,4 +1,4 @@
-import { invalidSchema } from "./check-keyword.js";
+import { invalidSchema } from "./check-schema.js";
 import { intersection, union } from "./merge-schemas.js";
 import {
   acceptsNothing,
@@ -74,17 +74,13 @@ function outline(member: SchemaNode, root: SchemaNode): SchemaNode {
 export function objectRoot({ root, defs }: SchemaTree): ObjectRoot {
   let mixesMembers = false;
 
-  function flatten(node: SchemaNode, open: readonly string[]): SchemaNode {
-    const { $ref } = node;
-    if ($ref !== undefined) {
-      if (open.includes($ref)) throw invalidSchema("", "the root refers to nothing but itself");
-      return flatten(intersection([without(node, "$ref"), defs.get($ref) ?? {}]), [...open, $ref]);
-    }
+  function flatten(node: SchemaNode): SchemaNode {
+    if (node.$ref !== undefined) return flatten(intersection([without(node, "$ref"), defs.get(node.$ref) ?? {}]));
     let flat = without(node, ...BARRED);
     for (const keyword of BARRED.filter((barred) => barred in node)) {
       let shown = node[keyword];
       if (keyword.endsWith("Of")) {
-        const members = (shown as SchemaNode[]).map((member) => flatten(member, open)).filter(takesObjects);
+        const members = (shown as SchemaNode[]).map(flatten).filter(takesObjects);
         if (members.length === 0) return { not: {} };
         const parts = keyword === "allOf" ? members : [blend(members, flat)];
         const before = Object.keys(flat.properties ?? {}).length;
@@ -98,7 +94,7 @@ export function objectRoot({ root, defs }: SchemaTree): ObjectRoot {
     return takesObjects(node) ? flat : { not: {} };
   }
 
-  const flat = flatten(root, []);
+  const flat = flatten(root);
   if (!takesObjects(flat)) throw invalidSchema("", "the arguments must be an object");
   const tree = { root: { ...flat, type: "object" }, defs };
   const used = new Set(allNodes(tree).map((node) => node.$ref));

@@ -26,6 +26,7 @@ export interface PlannedTool extends Converted {
 
 /** The tools of one request. */
 export interface ToolPlan {
+  readonly definitions: readonly ToolDefinition[];
   readonly rules: TargetRules;
   readonly names: NameMap;
   readonly tools: readonly PlannedTool[];
@@ -84,7 +85,7 @@ export function planTools(definitions: readonly ToolDefinition[], rules: TargetR
       strict: strict !== undefined,
     });
   }
-  return { rules, names, tools, problems };
+  return { definitions, rules, names, tools, problems };
 }
 
 /** The problem of a request with more tools than `limit`. It names the first one too many. */

@@ -11,7 +11,7 @@ import type { WireSchema } from "./write-schema.js";
 export function portableSchema(parameters: JsonSchema): WireSchema {
   const converted = convertSchema(parameters, PORTABLE);
   if (converted instanceof SchemaProblem) {
-    throw new TypeError(`The schema is not valid at #${converted.pointer}: ${converted.message}.`);
+    throw new TypeError(`The schema is not valid: ${converted.message}.`);
   }
   return copyJson(converted.schema);
 }

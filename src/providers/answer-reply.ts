@@ -1,5 +1,6 @@
 import type { ModelResponse } from "../agent/model.js";
 import { declineCalls, runCalls, type RunCallsOptions, toCallAnswer } from "../agent/run-calls.js";
+import { checkPolicy } from "../core/call-options.js";
 import { type ToolSource, toToolBox } from "../core/to-tool-box.js";
 import { planTools, type ToolPlan } from "../dialects/plan-tools.js";
 import type { TargetRules } from "../dialects/targets.js";
@@ -15,6 +16,7 @@ export async function answerReply<Entry>(
   api: { rules: TargetRules; format: HistoryFormat<Entry>; read(plan: ToolPlan): ModelResponse },
   { media, ...options }: ReplyOptions,
 ): Promise<Entry[]> {
+  checkPolicy(options, "The options for a reply's calls");
   const box = toToolBox(source);
   const plan = planTools(box.definitions(), api.rules);
   const { message, stop } = api.read(plan);

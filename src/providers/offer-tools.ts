@@ -1,3 +1,4 @@
+import { cached } from "../arguments/cached.js";
 import type { JsonSchema } from "../arguments/json.js";
 import type { ToolDefinition } from "../core/tool-box.js";
 import { planTools, tooManyTools, type ToolPlan, type ToolProblem } from "../dialects/plan-tools.js";
@@ -32,11 +33,11 @@ function warnOnConsole({ message, pointer, remedy }: ToolProblem): void {
 }
 
 function isNews(listener: Listener, schema: JsonSchema, message: string): boolean {
-  const bySchema = heard.get(listener) ?? new WeakMap<JsonSchema, Set<string>>();
-  const key = Object(schema) as JsonSchema;
-  const messages = bySchema.get(key) ?? new Set();
-  heard.set(listener, bySchema.set(key, messages));
-  return !messages.has(message) && Boolean(messages.add(message));
+  const bySchema = cached(heard, listener, () => new WeakMap());
+  const messages = cached(bySchema, Object(schema) as JsonSchema, () => new Set());
+  const isNew = !messages.has(message);
+  messages.add(message);
+  return isNew;
 }
 
 /**

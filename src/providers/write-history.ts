@@ -1,5 +1,6 @@
 import type { CallAnswer, Message } from "../agent/model.js";
 import { copyJson, type Json } from "../arguments/json.js";
+import { notFound } from "../core/not-found.js";
 import type { ToolPlan } from "../dialects/plan-tools.js";
 import { isLegalName, type NameRule, substituteName } from "../dialects/tool-names.js";
 import { type Attachment, type MediaOption, type MediaRules, splitMedia } from "./media.js";
@@ -31,6 +32,13 @@ export interface HistoryFormat<Entry> {
   answers(answers: readonly WireAnswer[], turn: readonly Entry[]): Entry[];
 }
 
+/** An answer's text. If that suggests other tools, it does so by the names that the model can call. */
+function withWireNames({ ok, name, text }: CallAnswer, { definitions, names }: ToolPlan): string {
+  const own = ok ? [] : definitions.map((definition) => definition.name);
+  const isAffected = !own.includes(name) && own.some((each) => names.toWire(each) !== each);
+  return isAffected && text === notFound(name, own).text ? notFound(name, own.map(names.toWire)).text : text;
+}
+
 /** A conversation as an API takes it: its own turns as it sent them, and all others rebuilt. */
 export function writeHistory<Entry>(
   messages: readonly Message[],
@@ -60,7 +68,7 @@ export function writeHistory<Entry>(
     id: wireIds.get(answer.callId) ?? answer.callId,
     name: plan.names.toWire(answer.name),
     ok: answer.ok,
-    ...splitMedia(answer, format.media, media),
+    ...splitMedia({ ...answer, text: withWireNames(answer, plan) }, format.media, media),
   });
 
   return messages.flatMap((message) => {

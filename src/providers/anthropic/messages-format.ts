@@ -3,6 +3,7 @@ import type { ModelCall, ModelResponse } from "../../agent/model.js";
 import { copyJson, type Json } from "../../arguments/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { type Attachment, WEB_IMAGES } from "../media.js";
+import { notAReply } from "../not-a-reply.js";
 import { callReader, objectOf } from "../wire-calls.js";
 import { type HistoryFormat, nativeTurn, type WireAnswer } from "../write-history.js";
 
@@ -88,11 +89,7 @@ function canEcho(block: Anthropic.ContentBlock, stop: ModelResponse["stop"]): bo
 
 /** Reads a reply from the Messages API. */
 export function readAnthropicReply(reply: AnthropicReply, plan: ToolPlan): ModelResponse {
-  if (!Array.isArray(reply?.content)) {
-    throw new TypeError(
-      `Expected a whole message, with \`content\`; got ${JSON.stringify(reply)?.slice(0, 300)}`,
-    );
-  }
+  if (!Array.isArray(reply?.content)) throw notAReply(reply, "content");
   const stop = STOPS.get(reply.stop_reason) ?? "cut-off";
   // A turn that broke its schema must not be sent back at all.
   const blocks = stop === "malformed" ? [] : reply.content;

@@ -2,6 +2,7 @@ import type { Content, GenerateContentResponse, Part, Tool } from "@google/genai
 import type { ModelResponse } from "../../agent/model.js";
 import { copyJson } from "../../arguments/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
+import { notAReply } from "../not-a-reply.js";
 import { callReader, objectOf } from "../wire-calls.js";
 import { type HistoryFormat, nativeTurn } from "../write-history.js";
 
@@ -86,11 +87,7 @@ function stopOf({ candidates, promptFeedback }: GeminiReply): Pick<ModelResponse
 
 /** Reads the first candidate of a reply. */
 export function readGeminiReply(reply: GeminiReply, plan: ToolPlan): ModelResponse {
-  if (!reply?.candidates?.length && !reply?.promptFeedback) {
-    throw new TypeError(
-      `Expected a whole response, with \`candidates\`; got ${JSON.stringify(reply)?.slice(0, 300)}`,
-    );
-  }
+  if (!reply?.candidates?.length && !reply?.promptFeedback) throw notAReply(reply, "candidates");
   const content = reply.candidates?.[0]?.content;
   // Gemini refuses empty text, unless it carries a signature.
   const parts = (content?.parts ?? []).filter((part) => part.text !== "" || part.thoughtSignature);

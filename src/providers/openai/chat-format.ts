@@ -3,6 +3,7 @@ import type { ModelResponse } from "../../agent/model.js";
 import { copyJson } from "../../arguments/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { type Attachment, dataUrl, WEB_IMAGES } from "../media.js";
+import { notAReply } from "../not-a-reply.js";
 import { callReader, toWireCall, type WireCall } from "../wire-calls.js";
 import { type HistoryFormat, nativeTurn, type WireAnswer } from "../write-history.js";
 
@@ -88,11 +89,7 @@ function textOf(content: unknown): string {
 /** Reads the first choice of a reply. Calls count whatever the finish reason: local servers say `stop`. */
 export function readChatReply(reply: ChatReply, plan: ToolPlan): ModelResponse {
   const choice = reply?.choices?.[0];
-  if (!choice?.message) {
-    throw new TypeError(
-      `Expected a whole chat completion, with \`choices\`; got ${JSON.stringify(reply)?.slice(0, 300)}`,
-    );
-  }
+  if (!choice?.message) throw notAReply(reply, "choices");
   // `parsed` is the SDK's own addition, and the API refuses an empty `tool_calls`.
   const { tool_calls, parsed, ...message } = choice.message as OpenAI.ChatCompletionMessage & {
     parsed?: unknown;

@@ -3,6 +3,7 @@ import type { ModelCall, ModelResponse } from "../../agent/model.js";
 import { copyJson } from "../../arguments/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { type Attachment, dataUrl, WEB_IMAGES } from "../media.js";
+import { notAReply } from "../not-a-reply.js";
 import { callReader, toWireCall, type WireCall } from "../wire-calls.js";
 import { type HistoryFormat, nativeTurn } from "../write-history.js";
 
@@ -70,11 +71,7 @@ function stopOf(reply: ResponsesReply, refusal: string | undefined): Pick<ModelR
 
 /** Reads a reply from the Responses API. */
 export function readResponsesReply(reply: ResponsesReply, plan: ToolPlan): ModelResponse {
-  if (!Array.isArray(reply?.output)) {
-    throw new TypeError(
-      `Expected a whole response, with \`output\`; got ${JSON.stringify(reply)?.slice(0, 300)}`,
-    );
-  }
+  if (!Array.isArray(reply?.output)) throw notAReply(reply, "output");
   const messages = reply.output.filter((item) => item.type === "message");
   const finals = messages.filter(({ phase }) => phase === "final_answer");
   // Commentary is no part of the answer, and would spoil a typed one.

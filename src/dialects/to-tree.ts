@@ -1,0 +1,159 @@
+import { cached } from "../arguments/cached.js";
+import { isObject, type JsonSchema } from "../arguments/json.js";
+import { SchemaResources } from "../arguments/schema-resources.js";
+import { checkSchema, metaSchemaAt } from "./check-schema.js";
+import { intersection, union } from "./merge-schemas.js";
+import {
+  acceptsNothing,
+  annotationsOf,
+  AT,
+  LIST_KEYWORDS,
+  MAP_KEYWORDS,
+  mapValues,
+  nodesOf,
+  SCHEMA_KEYWORDS,
+  type SchemaNode,
+  type SchemaTree,
+  typesOf,
+  without,
+} from "./schema-node.js";
+
+/** Repeating larger parts could make a small schema grow exponentially. */
+const MAX_INLINED_NODES = 200;
+const REFERENCES = ["$ref", "$dynamicRef", "$recursiveRef"];
+/** These serve references, or are rewritten as other keywords. */
+const DROPPED = ["definitions", "discriminator", "id", "nullable", "additionalItems"];
+const APPLICATORS = ["allOf", "anyOf", "oneOf", "if", "dependentSchemas", "$ref"];
+const ANNOTATION_TYPES = new Map([
+  ["title", "string"],
+  ["description", "string"],
+  ["deprecated", "boolean"],
+  ["readOnly", "boolean"],
+  ["writeOnly", "boolean"],
+]);
+
+/** Whether a keyword is left out. An annotation of the wrong type harms no call, but would fail the request. */
+function isDropped(keyword: string, value: unknown): boolean {
+  if (keyword === "examples") return !Array.isArray(value);
+  const type = ANNOTATION_TYPES.get(keyword);
+  return type ? typeof value !== type : keyword.startsWith("$") || DROPPED.includes(keyword);
+}
+
+/** The JSON Pointer of each object in `root`. */
+function pointersIn(root: object): Map<unknown, string> {
+  const pointers = new Map<unknown, string>([[root, ""]]);
+  for (const [parent, pointer] of pointers) {
+    for (const [key, child] of Object.entries(parent as object)) {
+      if (typeof child !== "object" || child === null) continue;
+      pointers.set(child, `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`);
+    }
+  }
+  return pointers;
+}
+
+/** Says in their shortest form what `false` and `unevaluatedProperties` say about extra items and properties. */
+function settleExtras(node: SchemaNode): SchemaNode {
+  if ("unevaluatedProperties" in node && !APPLICATORS.some((keyword) => keyword in node)) {
+    const additionalProperties = node.additionalProperties ?? (node.unevaluatedProperties as SchemaNode);
+    node = { ...without(node, "unevaluatedProperties"), additionalProperties };
+  }
+  if (node.additionalProperties && acceptsNothing(node.additionalProperties)) {
+    node = { ...node, additionalProperties: false };
+  }
+  if (node.items && acceptsNothing(node.items)) {
+    const maxItems = Math.min(node.maxItems ?? Infinity, node.prefixItems?.length ?? 0);
+    node = { ...without(node, "items"), maxItems };
+  }
+  return node;
+}
+
+/** Rewrites what only older drafts and OpenAPI have. */
+function modernize(node: SchemaNode, source: JsonSchema): SchemaNode {
+  const types = typesOf(node);
+  if (types) {
+    const distinct = [...new Set(source.nullable === true ? [...types, "null"] : types)];
+    node = { ...node, type: distinct.length === 1 ? distinct[0] : distinct };
+  }
+  for (const [flag, bound] of [["exclusiveMinimum", "minimum"] as const, ["exclusiveMaximum", "maximum"] as const]) {
+    if (node[flag] === true && bound in node) node = { ...without(node, bound), [flag]: node[bound] };
+    else if (typeof node[flag] === "boolean") node = without(node, flag);
+  }
+  if (node.prefixItems?.length === 0) node = without(node, "prefixItems");
+  if (node.enum?.length === 0 || types?.length === 0) return { ...annotationsOf(node), not: {} };
+  return node.required ? { ...node, required: [...new Set(node.required)] } : node;
+}
+
+/**
+ * Brings a schema of any draft into normal form. Unlike the dispatcher's form, this one is for a model to read: it
+ * keeps descriptions and inlines references. Throws a `SchemaProblem` if the schema is not valid.
+ */
+export function toTree(parameters: JsonSchema): SchemaTree {
+  checkSchema(parameters);
+  const resources = new SchemaResources(parameters, metaSchemaAt);
+  const pointers = pointersIn(parameters);
+  const defs = new Map<string, SchemaNode>();
+  const finished = new Map<unknown, SchemaNode>();
+  const started = new Set<unknown>();
+  const refs = new Map<unknown, string>();
+
+  function refTo(target: unknown): string {
+    return cached(refs, target, () => {
+      const name = pointers.get(target)?.split("/").at(-1) || "Arguments";
+      let ref = `#/$defs/${name.replace(/[^\w-]/g, "_")}`;
+      while ([...refs.values()].includes(ref)) ref += "_";
+      return ref;
+    });
+  }
+
+  function visitTarget(target: unknown): SchemaNode {
+    if (started.has(target)) return finished.get(target) ?? { $ref: refTo(target) };
+    started.add(target);
+    let node = visit(target, "");
+    if (refs.has(target) || (target !== parameters && nodesOf(node).length > MAX_INLINED_NODES)) {
+      defs.set(refTo(target), node);
+      node = { $ref: refTo(target) };
+    }
+    finished.set(target, node);
+    return node;
+  }
+
+  /** The entries that one keyword of `source` becomes. */
+  function visitKeyword(source: JsonSchema, keyword: string, pointer: string): [string, unknown][] {
+    const value = source[keyword];
+    const visitChild = (child: unknown): SchemaNode => visit(child, pointer);
+    if (keyword === "additionalItems" && Array.isArray(source.items)) return [["items", visitChild(value)]];
+    if (isDropped(keyword, value)) return [];
+    if (keyword === "items" && Array.isArray(value)) return [["prefixItems", value.map(visitChild)]];
+    if (keyword === "dependencies") {
+      const entries = isObject(value) ? Object.entries(value) : [];
+      const names = entries.filter(([, needs]) => Array.isArray(needs));
+      const schemas = entries.flatMap(([key, needs]) => (Array.isArray(needs) ? [] : [[key, visitChild(needs)]]));
+      return Object.entries({ dependentRequired: names, dependentSchemas: schemas })
+        .filter(([, list]) => list.length > 0)
+        .map(([modern, list]) => [modern, Object.fromEntries(list)]);
+    }
+    if (SCHEMA_KEYWORDS.includes(keyword)) return [[keyword, visitChild(value)]];
+    if (LIST_KEYWORDS.includes(keyword)) return [[keyword, (value as unknown[]).map(visitChild)]];
+    return [[keyword, MAP_KEYWORDS.includes(keyword) ? mapValues(value as JsonSchema, visitChild) : value]];
+  }
+
+  /** `near` stands in for the pointer of a schema that has none of its own, such as `true`. */
+  function visit(source: unknown, near: string): SchemaNode {
+    if (!isObject(source)) return source ? { [AT]: near } : { not: {}, [AT]: near };
+    const pointer = pointers.get(source) ?? near;
+    const entries = Object.keys(source).flatMap((keyword) => visitKeyword(source, keyword, pointer));
+    const node = modernize({ ...Object.fromEntries(entries), [AT]: pointer }, source);
+    const refTargets = REFERENCES.flatMap((keyword) => {
+      const ref = source[keyword];
+      return typeof ref === "string" ? [visitTarget(resources.resolve(ref, source))] : [];
+    });
+    const own = without(node, "allOf", "anyOf", "unevaluatedProperties");
+    const members = node.anyOf ? [union(node.anyOf)] : [];
+    const merged = intersection([settleExtras(own), ...refTargets, ...(node.allOf ?? []), ...members]);
+    // It looks into all the parts, so it joins them only once they are merged.
+    const { unevaluatedProperties } = node;
+    return unevaluatedProperties ? settleExtras({ ...merged, unevaluatedProperties }) : merged;
+  }
+
+  return { root: visitTarget(parameters), defs };
+}
