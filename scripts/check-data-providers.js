@@ -28,7 +28,10 @@ const TARGETS = [
 ];
 
 const read = (file) =>
-  readFileSync(join(folder, file), "utf8").trim().split("\n").map((line) => JSON.parse(line));
+  readFileSync(join(folder, file), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
 const drafts = [new Ajv({ strict: false }), new Ajv2020({ strict: false })];
 const isValid = ({ $schema: _, ...schema }) => drafts.some((ajv) => ajv.validateSchema(schema));
 
@@ -61,15 +64,21 @@ async function passes(label, rows, check) {
 function checkValues(actual, sent) {
   if (typeof sent !== "object" || sent === null) return deepStrictEqual(actual, sent);
   for (const key of Object.keys(sent)) checkValues(actual?.[key], sent[key]);
-  for (const key of Object.keys(actual)) rules.demand(key in sent || actual[key] !== null, `${key} arrived as null`);
+  for (const key of Object.keys(actual))
+    rules.demand(key in sent || actual[key] !== null, `${key} arrived as null`);
 }
 
 async function callInStrictForm(row) {
   const { box, received } = boxOf(row);
   const { name, parameters, strict } = toOpenAITools(box, { strict: true, onWarning })[0].function;
   const args = strict ? rules.inStrictForm(row.args, parameters) : row.args;
-  rules.demand(new Ajv2020(rules.LENIENT).validate(parameters, args), "the schema that is sent refuses the call");
-  const tool_calls = [{ id: "call_1", type: "function", function: { name, arguments: JSON.stringify(args) } }];
+  rules.demand(
+    new Ajv2020(rules.LENIENT).validate(parameters, args),
+    "the schema that is sent refuses the call",
+  );
+  const tool_calls = [
+    { id: "call_1", type: "function", function: { name, arguments: JSON.stringify(args) } },
+  ];
   const reply = { choices: [{ finish_reason: "tool_calls", message: { role: "assistant", tool_calls } }] };
   const [, answer] = await runOpenAIToolCalls(box, reply, { strict: true, repair: false });
   rules.demand(received.length === 1, answer.content);
@@ -81,7 +90,9 @@ async function callThroughAnthropic(row) {
   const { box, received } = boxOf(row);
   const [{ name, input_schema }] = toAnthropicTools(box);
   const [own, wire] = [row.schema, input_schema].map((schema) => Object.keys(schema.properties));
-  const input = Object.fromEntries(Object.entries(row.args).map(([key, value]) => [wire[own.indexOf(key)] ?? key, value]));
+  const input = Object.fromEntries(
+    Object.entries(row.args).map(([key, value]) => [wire[own.indexOf(key)] ?? key, value]),
+  );
   const reply = { stop_reason: "tool_use", content: [{ type: "tool_use", id: "toolu_1", name, input }] };
   const [, answer] = await runAnthropicToolCalls(box, reply, { repair: false });
   rules.demand(received.length === 1, answer.content[0].content);
@@ -107,6 +118,8 @@ for (const [label, convert, check, strict] of TARGETS) {
 
 const padded = await passes("strict call", calls, callInStrictForm);
 const withNulls = padded.filter(Boolean).length;
-console.log(`OpenAI strict: ${padded.length} of ${calls.length} calls reach their tool, ${withNulls} with nulls removed`);
+console.log(
+  `OpenAI strict: ${padded.length} of ${calls.length} calls reach their tool, ${withNulls} with nulls removed`,
+);
 const renamed = await passes("Anthropic call", calls, callThroughAnthropic);
 console.log(`Anthropic: ${renamed.length} of ${calls.length} calls reach their tool`);

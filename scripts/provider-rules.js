@@ -6,7 +6,9 @@ import { toStrictJsonSchema } from "openai/lib/transform";
 const metaSchema = new Ajv2020({ strict: false });
 const words = (text) => text.split(" ");
 const FORMATS = words("date-time time date duration email hostname ipv4 ipv6 uuid");
-const COMMON = words("type title description properties required additionalProperties items anyOf enum $ref $defs");
+const COMMON = words(
+  "type title description properties required additionalProperties items anyOf enum $ref $defs",
+);
 const OPENAI_STRICT = [
   ...COMMON,
   ...words("const format pattern minLength maxLength minItems maxItems multipleOf"),
@@ -22,8 +24,12 @@ export function demand(condition, message) {
 
 function childrenOf(schema) {
   return [
-    ...words("properties patternProperties dependentSchemas $defs").flatMap((k) => Object.values(schema[k] ?? {})),
-    ...words("items prefixItems additionalProperties anyOf oneOf allOf not if then else").flatMap((k) => schema[k]),
+    ...words("properties patternProperties dependentSchemas $defs").flatMap((k) =>
+      Object.values(schema[k] ?? {}),
+    ),
+    ...words("items prefixItems additionalProperties anyOf oneOf allOf not if then else").flatMap(
+      (k) => schema[k],
+    ),
   ].filter((child) => typeof child === "object");
 }
 
@@ -43,7 +49,8 @@ function checkGeneral(schema) {
   demand(!("$schema" in schema), "$schema is present");
   demand(metaSchema.validateSchema(schema), `not draft 2020-12: ${metaSchema.errorsText()}`);
   demand(schema.type === "object" && schema.properties, "the root is no object with properties");
-  for (const keyword of words("anyOf oneOf allOf enum not")) demand(!(keyword in schema), `${keyword} at the root`);
+  for (const keyword of words("anyOf oneOf allOf enum not"))
+    demand(!(keyword in schema), `${keyword} at the root`);
   for (const node of nodesOf(schema)) {
     demand(!hasType(node, "array") || node.items, "an array lacks items");
     demand(!node.$ref || targetOf(schema, node.$ref), `${node.$ref} leads nowhere`);
@@ -68,18 +75,28 @@ function checkOpenAISchema(schema, strict) {
     demand(!/\(\?<?[=!]/.test(node.pattern ?? ""), "a pattern looks around");
   }
   demand(nodes.flatMap((node) => node.enum ?? []).length <= 1000, "more than 1000 enum values");
-  demand(nodes.flatMap((node) => Object.keys(node.properties ?? {})).length <= 5000, "more than 5000 properties");
+  demand(
+    nodes.flatMap((node) => Object.keys(node.properties ?? {})).length <= 5000,
+    "more than 5000 properties",
+  );
   demand(depthOf({ ...schema, $defs: {} }) <= 10, "more than 10 levels");
 }
 
 export function checkChatTools(tools) {
-  checkNames(tools.map((tool) => tool.function.name), /^[\w-]{1,64}$/, 128);
+  checkNames(
+    tools.map((tool) => tool.function.name),
+    /^[\w-]{1,64}$/,
+    128,
+  );
   for (const tool of tools) checkOpenAISchema(tool.function.parameters, tool.function.strict);
 }
 
 export function checkResponsesTools(tools) {
   const functions = tools.filter(({ type }) => type === "function");
-  checkNames(functions.map(({ name }) => name), /^[\w-]{1,128}$/);
+  checkNames(
+    functions.map(({ name }) => name),
+    /^[\w-]{1,128}$/,
+  );
   for (const { parameters, strict } of functions) {
     demand(typeof strict === "boolean", "strict is left out");
     checkOpenAISchema(parameters, strict);
@@ -93,18 +110,26 @@ function checkAnthropicStrict(schemas) {
     demand(isTyped(node) && !node.$ref, "a schema has no type, or may be recursive");
     demand(!hasType(node, "object") || node.additionalProperties === false, "an object is open");
     demand(!node.anyOf || !(node.type || node.properties), "anyOf has a type beside it");
-    demand(!node.format || [...FORMATS, "uri"].includes(node.format), `format ${node.format} is not supported`);
+    demand(
+      !node.format || [...FORMATS, "uri"].includes(node.format),
+      `format ${node.format} is not supported`,
+    );
     demand(!/\(\?<?[=!]|\\[1-9b]/.test(node.pattern ?? ""), "a pattern is not supported");
     demand((node.minItems ?? 0) <= 1, "minItems is above 1");
   }
-  const optional = nodes.flatMap((node) => Object.keys(node.properties ?? {}).filter((n) => !node.required?.includes(n)));
+  const optional = nodes.flatMap((node) =>
+    Object.keys(node.properties ?? {}).filter((n) => !node.required?.includes(n)),
+  );
   demand(schemas.length <= 20, "more than 20 strict tools");
   demand(optional.length <= 24, "more than 24 optional parameters");
   demand(nodes.filter((node) => node.anyOf || Array.isArray(node.type)).length <= 16, "more than 16 unions");
 }
 
 export function checkAnthropicTools(tools) {
-  checkNames(tools.map(({ name }) => name), /^[\w-]{1,128}$/);
+  checkNames(
+    tools.map(({ name }) => name),
+    /^[\w-]{1,128}$/,
+  );
   for (const schema of tools.flatMap((tool) => tool.input_schema ?? [])) {
     checkGeneral(schema);
     for (const name of nodesOf(schema).flatMap((node) => Object.keys(node.properties ?? {}))) {
@@ -120,19 +145,31 @@ function checkCycles(node, root, open) {
     return checkCycles(targetOf(root, node.$ref), root, [...open, node.$ref]);
   }
   const required = Object.entries(node.properties ?? {}).filter(([name]) => node.required?.includes(name));
-  const unavoidable = { ...node, $defs: {}, additionalProperties: false, properties: Object.fromEntries(required) };
+  const unavoidable = {
+    ...node,
+    $defs: {},
+    additionalProperties: false,
+    properties: Object.fromEntries(required),
+  };
   for (const child of childrenOf(unavoidable)) checkCycles(child, root, open);
 }
 
 export function checkGeminiTools(tools) {
   const declarations = tools.flatMap((tool) => tool.functionDeclarations ?? []);
-  checkNames(declarations.map(({ name }) => name), /^[A-Za-z_][\w.:-]{0,127}$/, 512);
+  checkNames(
+    declarations.map(({ name }) => name),
+    /^[A-Za-z_][\w.:-]{0,127}$/,
+    512,
+  );
   for (const { parameters, parametersJsonSchema: schema } of declarations) {
     demand(!parameters, "parameters beside parametersJsonSchema");
     checkGeneral(schema);
     for (const node of nodesOf(schema)) {
       checkKeywords(node, GEMINI);
-      demand((node.enum ?? []).every((value) => /string|number/.test(typeof value)), "an enum of other values");
+      demand(
+        (node.enum ?? []).every((value) => /string|number/.test(typeof value)),
+        "an enum of other values",
+      );
     }
     for (const name of Object.keys(schema.$defs ?? {})) checkCycles({ $ref: `#/$defs/${name}` }, schema, []);
   }
@@ -144,7 +181,8 @@ export function inStrictForm(value, schema, root = schema) {
   if (schema.$ref) return inStrictForm(value, targetOf(root, schema.$ref), root);
   if (schema.anyOf) {
     const forms = schema.anyOf.map((member) => inStrictForm(value, member, root));
-    const fits = (form, i) => new Ajv2020(LENIENT).validate({ ...schema.anyOf[i], $defs: root.$defs ?? {} }, form);
+    const fits = (form, i) =>
+      new Ajv2020(LENIENT).validate({ ...schema.anyOf[i], $defs: root.$defs ?? {} }, form);
     return forms.find(fits) ?? value;
   }
   if (Array.isArray(value)) return value.map((item) => inStrictForm(item, schema.items ?? {}, root));

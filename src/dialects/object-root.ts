@@ -75,7 +75,8 @@ export function objectRoot({ root, defs }: SchemaTree): ObjectRoot {
   let mixesMembers = false;
 
   function flatten(node: SchemaNode): SchemaNode {
-    if (node.$ref !== undefined) return flatten(intersection([without(node, "$ref"), defs.get(node.$ref) ?? {}]));
+    if (node.$ref !== undefined)
+      return flatten(intersection([without(node, "$ref"), defs.get(node.$ref) ?? {}]));
     let flat = without(node, ...BARRED);
     for (const keyword of BARRED.filter((barred) => barred in node)) {
       let shown = node[keyword];

@@ -74,7 +74,10 @@ function modernize(node: SchemaNode, source: JsonSchema): SchemaNode {
     const distinct = [...new Set(source.nullable === true ? [...types, "null"] : types)];
     node = { ...node, type: distinct.length === 1 ? distinct[0] : distinct };
   }
-  for (const [flag, bound] of [["exclusiveMinimum", "minimum"] as const, ["exclusiveMaximum", "maximum"] as const]) {
+  for (const [flag, bound] of [
+    ["exclusiveMinimum", "minimum"] as const,
+    ["exclusiveMaximum", "maximum"] as const,
+  ]) {
     if (node[flag] === true && bound in node) node = { ...without(node, bound), [flag]: node[bound] };
     else if (typeof node[flag] === "boolean") node = without(node, flag);
   }
@@ -127,7 +130,9 @@ export function toTree(parameters: JsonSchema): SchemaTree {
     if (keyword === "dependencies") {
       const entries = isObject(value) ? Object.entries(value) : [];
       const names = entries.filter(([, needs]) => Array.isArray(needs));
-      const schemas = entries.flatMap(([key, needs]) => (Array.isArray(needs) ? [] : [[key, visitChild(needs)]]));
+      const schemas = entries.flatMap(([key, needs]) =>
+        Array.isArray(needs) ? [] : [[key, visitChild(needs)]],
+      );
       return Object.entries({ dependentRequired: names, dependentSchemas: schemas })
         .filter(([, list]) => list.length > 0)
         .map(([modern, list]) => [modern, Object.fromEntries(list)]);

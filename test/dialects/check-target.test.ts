@@ -15,7 +15,12 @@ test("a constraint that moves into a description is reported once, where it is w
   const code = { $ref: "#/$defs/Pair" };
   const $defs = { Pair: { type: "array", items: { type: "string", pattern: "^a" } } };
   expect(checkTarget("gemini", [tool("t", { a: code, b: code }, { $defs })])).toMatchObject([
-    { tool: "t", severity: "warning", pointer: "/$defs/Pair/items", message: expect.stringContaining("pattern: ^a") },
+    {
+      tool: "t",
+      severity: "warning",
+      pointer: "/$defs/Pair/items",
+      message: expect.stringContaining("pattern: ^a"),
+    },
   ]);
 });
 
@@ -26,7 +31,8 @@ test("a tool that cannot be strict is reported at the cause, with a remedy", () 
       tool: "t",
       severity: "warning",
       pointer: "/properties/a~1b",
-      message: "tool `t` is sent to OpenAI non-strict: it takes an object with properties that it does not list.",
+      message:
+        "tool `t` is sent to OpenAI non-strict: it takes an object with properties that it does not list.",
       remedy: "List the properties, or take an array of key and value pairs.",
     },
   ]);

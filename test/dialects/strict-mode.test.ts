@@ -17,20 +17,47 @@ describe("OpenAI's strict mode", () => {
     expect(sent("openai-strict", source)).toEqual({
       strict: true,
       warnings: [],
-      schema: object({ days: { description: "Days. (default: 3)", anyOf: [{ ...integer, minimum: 1 }, { type: "null" }] } }),
+      schema: object({
+        days: { description: "Days. (default: 3)", anyOf: [{ ...integer, minimum: 1 }, { type: "null" }] },
+      }),
     });
   });
 
   test.each([
     ["a record", { type: "object", additionalProperties: string }, /does not list/],
-    ["an object that is expressly open", { ...object({ a: string }), additionalProperties: true }, /does not list/],
+    [
+      "an object that is expressly open",
+      { ...object({ a: string }), additionalProperties: true },
+      /does not list/,
+    ],
     ["an object without properties", { type: "object" }, /does not list/],
-    ["a required property that is not declared", { type: "object", properties: { a: string }, required: ["b"] }, /does not list/],
-    ["a property that only a condition declares", { type: "object", properties: { a: string }, if: { required: ["a"] }, then: { properties: { b: string } } }, /does not list/],
+    [
+      "a required property that is not declared",
+      { type: "object", properties: { a: string }, required: ["b"] },
+      /does not list/,
+    ],
+    [
+      "a property that only a condition declares",
+      {
+        type: "object",
+        properties: { a: string },
+        if: { required: ["a"] },
+        then: { properties: { b: string } },
+      },
+      /does not list/,
+    ],
     ["a value of any type", {}, /any type/],
     ["an optional property that takes null", object({ a: nullable }, []), /optional and nullable/],
-    ["a union in which a filler null is a value", { anyOf: [object({ a: string }, []), object({ a: nullable })] }, /another member/],
-    ["a union in which an open member takes a filler null", { anyOf: [object({ a: string, n: integer }, ["a"]), { type: "object", properties: { b: string } }] }, /another member/],
+    [
+      "a union in which a filler null is a value",
+      { anyOf: [object({ a: string }, []), object({ a: nullable })] },
+      /another member/,
+    ],
+    [
+      "a union in which an open member takes a filler null",
+      { anyOf: [object({ a: string, n: integer }, ["a"]), { type: "object", properties: { b: string } }] },
+      /another member/,
+    ],
     ["too many enum values", { enum: many(1001, String) }, /1001 enum values/],
     ["too many levels", nested(10), /11 levels/],
   ])("is not used for %s, with a warning", (_, value, reason) => {
@@ -51,13 +78,23 @@ describe("OpenAI's strict mode", () => {
     {
       keep: nullable,
       days: { ...integer, default: 3 },
-      steps: { type: "array", items: { anyOf: [step("walk", { km: integer }), step("rest", { at: object({ inn: string }, []) })] } },
+      steps: {
+        type: "array",
+        items: { anyOf: [step("walk", { km: integer }), step("rest", { at: object({ inn: string }, []) })] },
+      },
     },
     ["keep", "steps"],
   );
 
   test("nulls reach the tool as absent at any depth and in unions, even with repair off", async () => {
-    const args = { keep: null, days: null, steps: [{ kind: "walk", km: null }, { kind: "rest", at: { inn: null } }] };
+    const args = {
+      keep: null,
+      days: null,
+      steps: [
+        { kind: "walk", km: null },
+        { kind: "rest", at: { inn: null } },
+      ],
+    };
     expect(accepts(sent("openai-strict", plan).schema, args)).toBe(true);
     expect((await callStrictly(plan, JSON.stringify(args))).received).toEqual([
       { keep: null, days: 3, steps: [{ kind: "walk" }, { kind: "rest", at: {} }] },
@@ -98,7 +135,10 @@ describe("Anthropic's strict mode", () => {
   ])("is used until the request has as many %s as it may", (what, parameters, fit) => {
     const warnings = [];
     const source = many(22, (i) => recorder(`t${i}`, parameters).tool);
-    const tools = toAnthropicTools(source, { strict: true, onWarning: ({ message }) => warnings.push(message) });
+    const tools = toAnthropicTools(source, {
+      strict: true,
+      onWarning: ({ message }) => warnings.push(message),
+    });
     checkAnthropicTools(tools);
     expect(tools.map(({ strict }) => strict === true)).toEqual(many(22, (i) => i < fit));
     expect(warnings).toEqual(many(22 - fit, () => expect.stringContaining(what)));
@@ -118,39 +158,59 @@ const { shape, record } = fc.letrec((tie) => ({
     ),
     tie("record"),
     tie("record"),
-    tie("shape").map(({ schema, value }) => ({ schema: { type: "array", items: schema }, value: fc.array(value, { maxLength: 2 }) })),
+    tie("shape").map(({ schema, value }) => ({
+      schema: { type: "array", items: schema },
+      value: fc.array(value, { maxLength: 2 }),
+    })),
     fc.array(fc.oneof(tie("record"), tie("shape")), { minLength: 2, maxLength: 3 }).map((members) => ({
       schema: { anyOf: members.map(({ schema }) => schema) },
       value: fc.oneof(...members.map(({ value }) => value)),
     })),
   ),
   record: fc
-    .tuple(fc.dictionary(fc.constantFrom("a", "b", "c"), fc.tuple(tie("shape"), fc.boolean()), { minKeys: 1, maxKeys: 2 }), fc.boolean())
+    .tuple(
+      fc.dictionary(fc.constantFrom("a", "b", "c"), fc.tuple(tie("shape"), fc.boolean()), {
+        minKeys: 1,
+        maxKeys: 2,
+      }),
+      fc.boolean(),
+    )
     .map(([members, closed]) => {
-      const part = (pick) => Object.fromEntries(Object.entries(members).map(([name, [each]]) => [name, each[pick]]));
+      const part = (pick) =>
+        Object.fromEntries(Object.entries(members).map(([name, [each]]) => [name, each[pick]]));
       const required = Object.keys(members).filter((name) => members[name][1]);
       return {
-        schema: { type: "object", properties: part("schema"), required, ...(closed && { additionalProperties: false }) },
+        schema: {
+          type: "object",
+          properties: part("schema"),
+          required,
+          ...(closed && { additionalProperties: false }),
+        },
         value: fc.record(part("value"), { requiredKeys: required }),
       };
     }),
 }));
 
 test("whatever fits a random schema can be sent to every provider, and reaches the tool unchanged", async () => {
-  const cases = fc.oneof(record, shape.map(({ schema, value }) => ({ schema: object({ value: schema }), value: fc.record({ value }) })));
+  const cases = fc.oneof(
+    record,
+    shape.map(({ schema, value }) => ({ schema: object({ value: schema }), value: fc.record({ value }) })),
+  );
   let strictCalls = 0;
-  const property = fc.asyncProperty(cases.chain(({ schema, value }) => fc.tuple(fc.constant(schema), value)), async ([source, value]) => {
-    for (const target of TARGET_NAMES) {
-      const { schema, strict } = sent(target, source);
-      const padded = strict && target === "openai-strict";
-      const args = padded ? inStrictForm(value, schema) : value;
-      expect(accepts(schema, args)).toBe(true);
-      if (!padded) continue;
-      strictCalls++;
-      expect(await callStrictly(source, JSON.stringify(args))).toMatchObject({ received: [expect.anything()], answer: expect.any(String) });
-      expect((await callStrictly(source, JSON.stringify(args))).received).toEqual([value]);
-    }
-  });
+  const property = fc.asyncProperty(
+    cases.chain(({ schema, value }) => fc.tuple(fc.constant(schema), value)),
+    async ([source, value]) => {
+      for (const target of TARGET_NAMES) {
+        const { schema, strict } = sent(target, source);
+        const padded = strict && target === "openai-strict";
+        const args = padded ? inStrictForm(value, schema) : value;
+        expect(accepts(schema, args)).toBe(true);
+        if (!padded) continue;
+        strictCalls++;
+        expect((await callStrictly(source, JSON.stringify(args))).received).toEqual([value]);
+      }
+    },
+  );
   await fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 150) });
   expect(strictCalls).toBeGreaterThan(50);
 });

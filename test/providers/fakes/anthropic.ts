@@ -3,7 +3,12 @@ import { anthropic, runAnthropicToolCalls, toAnthropicTools } from "toolcrib/ant
 import { checkAnthropicTools, demand } from "../../../scripts/provider-rules.js";
 import { halves } from "./server.js";
 
-const usage = { input_tokens: 3, cache_read_input_tokens: 5, cache_creation_input_tokens: 2, output_tokens: 5 };
+const usage = {
+  input_tokens: 3,
+  cache_read_input_tokens: 5,
+  cache_creation_input_tokens: 2,
+  output_tokens: 5,
+};
 const blocksOf = ({ content }) => (typeof content === "string" ? [{ type: "text", text: content }] : content);
 const stopOf = ({ stop, calls }) =>
   ({ "cut-off": "max_tokens", refused: "refusal" })[stop] ?? (calls.length > 0 ? "tool_use" : "end_turn");
@@ -17,12 +22,24 @@ function check({ tools, messages, max_tokens, tool_choice }) {
   for (const blocks of messages.map(blocksOf)) {
     demand(blocks.length > 0, "a message is empty");
     const answered = blocks.filter(({ type }) => type === "tool_result");
-    demand(answered.map((block) => block.tool_use_id).join() === open.join(), "calls and results do not pair up");
-    demand(answered.every((block, index) => blocks[index] === block), "results must come first");
+    demand(
+      answered.map((block) => block.tool_use_id).join() === open.join(),
+      "calls and results do not pair up",
+    );
+    demand(
+      answered.every((block, index) => blocks[index] === block),
+      "results must come first",
+    );
     for (const block of [...blocks, ...answered.flatMap((result) => blocksOf(result) ?? [])]) {
       demand(block.type !== "text" || block.text.trim(), "a text block is blank");
-      demand(block.type !== "thinking" || block.signature === `signed ${block.thinking}`, "invalid signature");
-      demand(block.type !== "image" || /^image\/(png|jpeg|gif|webp)$/.test(block.source.media_type), "bad image");
+      demand(
+        block.type !== "thinking" || block.signature === `signed ${block.thinking}`,
+        "invalid signature",
+      );
+      demand(
+        block.type !== "image" || /^image\/(png|jpeg|gif|webp)$/.test(block.source.media_type),
+        "bad image",
+      );
     }
     const uses = blocks.filter(({ type }) => type === "tool_use");
     open = uses.map(({ id }) => id);
@@ -59,31 +76,47 @@ export const messages = {
   toTools: toAnthropicTools,
   runCalls: runAnthropicToolCalls,
   userEntry: (content) => ({ role: "user", content }),
-  send: (client, history, tools) => client.messages.create({ model: "m", max_tokens: 9, messages: history, tools }),
+  send: (client, history, tools) =>
+    client.messages.create({ model: "m", max_tokens: 9, messages: history, tools }),
   turnsIn: (body) => body.messages.length,
   toolNames: (body) => body.tools.map(({ name }) => name),
   results: (body) =>
-    body.messages.flatMap(blocksOf).filter(({ type }) => type === "tool_result").map(({ content = "" }) => content),
+    body.messages
+      .flatMap(blocksOf)
+      .filter(({ type }) => type === "tool_result")
+      .map(({ content = "" }) => content),
   reply: (turn) => ({
     type: "message",
     role: "assistant",
     content: [
       { type: "thinking", thinking: `thought ${turn.id}`, signature: `signed thought ${turn.id}` },
       { type: "text", text: turn.text ?? "" },
-      ...turn.calls.map(({ id, name, text }) => ({ type: "tool_use", id: `toolu_${id}`, name, input: JSON.parse(text) })),
+      ...turn.calls.map(({ id, name, text }) => ({
+        type: "tool_use",
+        id: `toolu_${id}`,
+        name,
+        input: JSON.parse(text),
+      })),
     ],
     stop_reason: stopOf(turn),
     usage,
   }),
   closingEvents: 1,
   events: (turn) => [
-    { type: "message_start", message: { role: "assistant", content: [], usage: { ...usage, output_tokens: 1 } } },
+    {
+      type: "message_start",
+      message: { role: "assistant", content: [], usage: { ...usage, output_tokens: 1 } },
+    },
     ...streamedBlocks(turn).flatMap(([content_block, ...deltas], index) => [
       { type: "content_block_start", index, content_block },
       ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
       { type: "content_block_stop", index },
     ]),
-    { type: "message_delta", delta: { stop_reason: stopOf(turn) }, usage: { input_tokens: null, output_tokens: 5 } },
+    {
+      type: "message_delta",
+      delta: { stop_reason: stopOf(turn) },
+      usage: { input_tokens: null, output_tokens: 5 },
+    },
     { type: "message_stop" },
   ],
 };

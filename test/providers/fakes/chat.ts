@@ -61,7 +61,9 @@ export const chat = {
     chunk({ role: "assistant", content: null }),
     ...halves(turn.text).map((content) => chunk({ content })),
     ...turn.calls.flatMap(({ id, name, text }, index) => [
-      chunk({ tool_calls: [{ index, id: `call_${id}`, type: "function", function: { name, arguments: "" } }] }),
+      chunk({
+        tool_calls: [{ index, id: `call_${id}`, type: "function", function: { name, arguments: "" } }],
+      }),
       ...halves(text).map((piece) => chunk({ tool_calls: [{ index, function: { arguments: piece } }] })),
     ]),
     chunk({}, finishOf(turn)),

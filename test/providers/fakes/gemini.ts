@@ -8,16 +8,25 @@ const signatureOf = ({ name }) => btoa(`signed ${name}`);
 const labelOf = ({ id, name }) => `${id}:${name}`;
 
 function check({ tools = [], toolConfig, contents }) {
-  demand(tools.every((tool) => tool.functionDeclarations?.length !== 0), "no declarations");
+  demand(
+    tools.every((tool) => tool.functionDeclarations?.length !== 0),
+    "no declarations",
+  );
   demand(tools.length > 0 || !toolConfig, "toolConfig without tools");
   checkGeminiTools(tools);
   let open = [];
   contents.forEach(({ role, parts }, index) => {
     demand(parts.length > 0, "a content has no parts");
-    demand(parts.every((part) => part.text !== "" || part.thoughtSignature), "a part is empty");
+    demand(
+      parts.every((part) => part.text !== "" || part.thoughtSignature),
+      "a part is empty",
+    );
     const answers = parts.flatMap((part) => part.functionResponse ?? []);
     demand(answers.map(labelOf).join() === open.join(), "calls and responses do not pair up");
-    demand(answers.every(({ response }) => typeof response === "object"), "a response must be an object");
+    demand(
+      answers.every(({ response }) => typeof response === "object"),
+      "a response must be an object",
+    );
     const calls = parts.filter((part) => part.functionCall);
     open = calls.map((part) => labelOf(part.functionCall));
     if (calls.length === 0) return;
@@ -34,7 +43,9 @@ const callParts = ({ calls }) =>
     functionCall: { name: call.name, args: JSON.parse(call.text) },
     ...(index === 0 && { thoughtSignature: signatureOf(call) }),
   }));
-const piece = (parts, finishReason?) => ({ candidates: [{ content: { role: "model", parts }, finishReason }] });
+const piece = (parts, finishReason?) => ({
+  candidates: [{ content: { role: "model", parts }, finishReason }],
+});
 const last = (parts, { stop }) => ({
   ...piece(parts, { "cut-off": "MAX_TOKENS", refused: "SAFETY" }[stop] ?? "STOP"),
   usageMetadata,
@@ -53,7 +64,8 @@ export const generateContent = {
   toTools: toGeminiTools,
   runCalls: runGeminiToolCalls,
   userEntry: (text) => ({ role: "user", parts: [{ text }] }),
-  send: (client, contents, tools) => client.models.generateContent({ model: "m", contents, config: { tools } }),
+  send: (client, contents, tools) =>
+    client.models.generateContent({ model: "m", contents, config: { tools } }),
   turnsIn: (body) => body.contents.length,
   toolNames: (body) => body.tools[0].functionDeclarations.map(({ name }) => name),
   results: (body) =>

@@ -29,7 +29,9 @@ function reply({ id, text, calls, stop }) {
     incomplete_details: stop ? { reason: stop === "refused" ? "content_filter" : "max_output_tokens" } : null,
     output: [
       { type: "reasoning", id: `rs_${id}`, summary: [], encrypted_content: `secret ${id}` },
-      ...(text ? [{ type: "message", id: `msg_${id}`, role: "assistant", phase: "final_answer", content }] : []),
+      ...(text
+        ? [{ type: "message", id: `msg_${id}`, role: "assistant", phase: "final_answer", content }]
+        : []),
       ...calls.map((call) => ({
         type: "function_call",
         id: `fc_${call.id}`,
@@ -53,7 +55,8 @@ export const responses = {
   send: (client, input, tools) => client.responses.create({ model: "m", input, tools }),
   turnsIn: (body) => body.input.length,
   toolNames: (body) => body.tools.map(({ name }) => name),
-  results: (body) => body.input.filter(({ type }) => type === "function_call_output").map(({ output }) => output),
+  results: (body) =>
+    body.input.filter(({ type }) => type === "function_call_output").map(({ output }) => output),
   reply,
   closingEvents: 1,
   events(turn) {

@@ -25,7 +25,8 @@ afterEach(async () => {
 });
 
 /** Splits text in two, as a stream would. */
-export const halves = (text = "") => [text.slice(0, text.length >> 1), text.slice(text.length >> 1)].filter(Boolean);
+export const halves = (text = "") =>
+  [text.slice(0, text.length >> 1), text.slice(text.length >> 1)].filter(Boolean);
 
 /** Starts a loopback server that plays `script`, and answers 400 to a request that breaks a rule of `api`. */
 export async function startFake(api, script: Turn[]) {
@@ -35,7 +36,9 @@ export async function startFake(api, script: Turn[]) {
     const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
     requests.push(body);
     const send = (status, json) =>
-      response.writeHead(status, { "content-type": "application/json", "retry-after-ms": "1" }).end(JSON.stringify(json));
+      response
+        .writeHead(status, { "content-type": "application/json", "retry-after-ms": "1" })
+        .end(JSON.stringify(json));
     const fail = (code, message) => send(code, { type: "error", error: { code, message } });
     try {
       api.check(body);
@@ -52,7 +55,8 @@ export async function startFake(api, script: Turn[]) {
       text: typeof args === "string" ? args : JSON.stringify(args),
     }));
     const played = { ...turn, calls, id: api.turnsIn(body) };
-    if (!body.stream && !request.url.includes("streamGenerateContent")) return send(200, turn.raw ?? api.reply(played));
+    if (!body.stream && !request.url.includes("streamGenerateContent"))
+      return send(200, turn.raw ?? api.reply(played));
 
     const events = turn.raw ?? api.events(played, body);
     const frames = (turn.drop ? events.slice(0, -api.closingEvents) : events).map(
