@@ -58,7 +58,12 @@ export const generateContent = {
     new GoogleGenAI({
       apiKey: "test",
       vertexai: false,
-      httpOptions: { baseUrl, retryOptions: { attempts: 2, initialDelay: 0.001, maxDelay: 0.001 } },
+      httpOptions: {
+        baseUrl,
+        retryOptions: { attempts: 2, initialDelay: 0.001, maxDelay: 0.001 },
+        // The SDK's dispatcher needs a global of Node's that jest's sandbox lacks.
+        fetch: (url, { dispatcher, ...init }) => fetch(url, init),
+      },
     }),
   model: gemini,
   toTools: toGeminiTools,
