@@ -166,6 +166,8 @@ export function checkGeminiTools(tools) {
     checkGeneral(schema);
     for (const node of nodesOf(schema)) {
       checkKeywords(node, GEMINI);
+      for (const name of node.required ?? [])
+        demand(node.properties?.[name], `${name} is required but not declared`);
       demand(
         (node.enum ?? []).every((value) => /string|number/.test(typeof value)),
         "an enum of other values",

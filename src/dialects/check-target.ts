@@ -11,13 +11,23 @@ export type Target = keyof typeof TARGET_RULES;
 export const TARGETS = Object.keys(TARGET_RULES) as readonly Target[];
 
 /** What is changed in a tool that is sent. */
-function changesTo({ definition, wireName, moved }: PlannedTool, provider: string): ToolProblem[] {
+function changesTo(
+  { definition, wireName, moved, renames, refused }: PlannedTool,
+  provider: string,
+): ToolProblem[] {
   const tool = definition.name;
   const changes = moved.map(({ pointer, notes }) => ({
     pointer,
     message: `tool \`${tool}\` can tell ${provider} this only in a description: ${notes.join("; ")}.`,
     remedy: "Calls are still checked against the whole schema, so no change is needed.",
   }));
+  for (const { name, pointer } of refused) {
+    changes.push({
+      pointer,
+      message: `tool \`${tool}\` has a property name that ${provider} refuses, so the model knows \`${name}\` as \`${renames.get(name)}\`.`,
+      remedy: "Use a name of at most 64 letters, digits and underscores.",
+    });
+  }
   if (wireName !== tool) {
     changes.unshift({
       pointer: "",

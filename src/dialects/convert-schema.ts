@@ -4,7 +4,7 @@ import { invalidSchema } from "./check-schema.js";
 import type { Dialect } from "./dialect.js";
 import { makeStrict } from "./make-strict.js";
 import { objectRoot } from "./object-root.js";
-import { renameProperties, type Renames } from "./property-names.js";
+import { renameProperties, type Renamed } from "./property-names.js";
 import { replaceOneOf } from "./replace-one-of.js";
 import { SchemaProblem, type SchemaTree } from "./schema-node.js";
 import { type Budget, costOf } from "./strict-limits.js";
@@ -12,10 +12,9 @@ import { toTree } from "./to-tree.js";
 import { type Moved, type WireSchema, writeSchema } from "./write-schema.js";
 
 /** A schema in one dialect. It is shared between requests, so copy `schema` before handing it out. */
-export interface Converted {
+export interface Converted extends Omit<Renamed, "tree"> {
   readonly schema: WireSchema;
   readonly moved: readonly Moved[];
-  readonly renames: Renames;
   /** What it takes of a request's budget, if it is sent strict. */
   readonly cost: Budget;
 }
@@ -30,12 +29,8 @@ function convert(parameters: JsonSchema, dialect: Dialect): Converted {
     dialect.strict.checkLimits(tree);
   }
   tree = dialect.prepare?.(tree) ?? tree;
-  const named = dialect.propertyNames && renameProperties(tree, dialect.propertyNames);
-  return {
-    ...writeSchema(named?.tree ?? tree, dialect),
-    renames: named?.renames ?? new Map(),
-    cost: costOf(tree),
-  };
+  const { tree: named, ...names } = renameProperties(tree, dialect.propertyNames);
+  return { ...writeSchema(named, dialect), ...names, cost: costOf(tree) };
 }
 
 function attempt(parameters: JsonSchema, dialect: Dialect): Converted | SchemaProblem {

@@ -1,6 +1,6 @@
 import { isObject } from "../arguments/json.js";
 import { loosenCycles } from "./loosen-cycles.js";
-import { mapNodes, type SchemaTree } from "./schema-node.js";
+import { mapNodes, propertyOf, type SchemaNode, type SchemaTree } from "./schema-node.js";
 import { splitTypes } from "./split-types.js";
 import { checkAnthropicLimits, checkOpenAILimits } from "./strict-limits.js";
 import type { NameRule } from "./tool-names.js";
@@ -46,6 +46,17 @@ const splitAllTypes = (tree: SchemaTree): SchemaTree =>
     typeof node.type === "string" && !node.enum?.includes(null) ? node : splitTypes(node),
   );
 
+/** Declares each property that `node` only requires, with the rule that it had as an additional one. */
+function declareRequired(node: SchemaNode): SchemaNode {
+  const rule = node.patternProperties ? {} : (node.additionalProperties ?? {});
+  const missing = node.required?.filter((name) => !propertyOf(node, name)) ?? [];
+  if (!rule || missing.length === 0) return node;
+  return {
+    ...node,
+    properties: { ...node.properties, ...Object.fromEntries(missing.map((name) => [name, rule])) },
+  };
+}
+
 /** OpenAI without strict mode, and the servers that copy its API. Ollama loses `const`. */
 export const OPENAI: Dialect = { takes: () => true, constAsEnum: true };
 
@@ -90,7 +101,7 @@ export const GEMINI: Dialect = {
     if (keyword !== "enum") return isStructure(keyword) || GEMINI_KEYWORDS.includes(keyword);
     return (value as unknown[]).every((each) => typeof each === "string" || typeof each === "number");
   },
-  prepare: (tree) => loosenCycles(splitAllTypes(tree)),
+  prepare: (tree) => loosenCycles(mapNodes(splitAllTypes(tree), declareRequired)),
   constAsEnum: true,
   bareRefs: true,
 };

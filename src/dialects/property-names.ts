@@ -1,23 +1,35 @@
-import { allNodes, mapNodes, type SchemaNode, type SchemaTree, withNote } from "./schema-node.js";
+import { allNodes, AT, mapNodes, type SchemaNode, type SchemaTree, withRemark } from "./schema-node.js";
 import { mapNames, type NameRule } from "./tool-names.js";
 
 /** The names that stand in for properties that a provider refuses, by the properties' own names. */
 export type Renames = ReadonlyMap<string, string>;
 
+/** A schema whose properties have names that a provider takes. */
+export interface Renamed {
+  readonly tree: SchemaTree;
+  readonly renames: Renames;
+  /** The own name of each property that was renamed, with its pointer. */
+  readonly refused: readonly { readonly name: string; readonly pointer: string }[];
+}
+
 /** Gives each property of `tree` a name that `rule` takes. Its description keeps the real one, which feedback uses. */
-export function renameProperties(tree: SchemaTree, rule: NameRule): { tree: SchemaTree; renames: Renames } {
+export function renameProperties(tree: SchemaTree, rule: NameRule | undefined): Renamed {
+  const refused: Renamed["refused"][number][] = [];
+  if (!rule) return { tree, renames: new Map(), refused };
   const names = allNodes(tree).flatMap((node) => Object.keys(node.properties ?? {}));
   const { toWire } = mapNames(names, rule);
   const renames = new Map(names.map((name) => [name, toWire(name)] as const).filter(([a, b]) => a !== b));
-  if (renames.size === 0) return { tree, renames };
 
   const rename = (name: string): string => renames.get(name) ?? name;
   const rekey = <T>(record: unknown, change: (value: T, name: string) => T): Record<string, T> =>
     Object.fromEntries(
       Object.entries(record as Record<string, T>).map(([name, value]) => [rename(name), change(value, name)]),
     );
-  const label = (property: SchemaNode, name: string): SchemaNode =>
-    renames.has(name) ? withNote(property, `real name: ${JSON.stringify(name)}`) : property;
+  const label = (property: SchemaNode, name: string): SchemaNode => {
+    if (!renames.has(name)) return property;
+    refused.push({ name, pointer: property[AT] ?? "" });
+    return withRemark(property, `real name: ${JSON.stringify(name)}`);
+  };
 
   const renamed = mapNodes(tree, (node) => ({
     ...node,
@@ -28,7 +40,7 @@ export function renameProperties(tree: SchemaTree, rule: NameRule): { tree: Sche
       dependentRequired: rekey<string[]>(node.dependentRequired, (needed) => needed.map(rename)),
     }),
   }));
-  return { tree: renamed, renames };
+  return { tree: renamed, renames, refused };
 }
 
 /**

@@ -152,6 +152,11 @@ export function withNote(node: SchemaNode, note: string): SchemaNode {
   return { ...node, [NOTES]: [...(node[NOTES] ?? []), note] };
 }
 
+/** `node` with `remark` at the end of its description. */
+export function withRemark(node: SchemaNode, remark: string): SchemaNode {
+  return { ...node, description: `${node.description ?? ""} (${remark})`.trimStart() };
+}
+
 /** How a description states a keyword. A pattern stays as it is: JSON would double its backslashes. */
 export function noteOf(keyword: string, value: unknown): string {
   const bare = typeof value === "string" && (keyword === "pattern" || keyword === "format");

@@ -16,6 +16,7 @@ import {
   type SchemaTree,
   typesOf,
   without,
+  withRemark,
 } from "./schema-node.js";
 
 /** A schema as the SDKs type it. */
@@ -80,7 +81,7 @@ export function writeSchema(tree: SchemaTree, dialect: Dialect): { schema: WireS
     }
     if (constraints.length > 0) moved.push({ pointer: node[AT] ?? "", notes: constraints });
     const notes = [...constraints, ...remarks].join("; ");
-    if (notes) written.description = `${node.description ?? ""} (${notes})`.trimStart();
+    if (notes) written.description = withRemark(node, notes).description;
     const { $ref, ...beside } = written;
     return dialect.bareRefs && $ref && Object.keys(beside).length > 0
       ? { ...beside, anyOf: [{ $ref }] }

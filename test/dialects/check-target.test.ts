@@ -42,7 +42,7 @@ test("a name is reported only by the providers that refuse it", () => {
   expect(checkTarget("gemini", [tool("a.b")])).toEqual([]);
   expect(checkTarget("openai", [tool("a.b")])).toMatchObject([{ message: expect.stringContaining("`a_b_") }]);
   expect(checkTarget("anthropic", [tool("t", { $top: { type: "integer" } })])).toMatchObject([
-    { pointer: "/properties/$top" },
+    { pointer: "/properties/$top", message: expect.stringContaining("`$top` as `_top_") },
   ]);
 });
 

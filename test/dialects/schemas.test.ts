@@ -148,6 +148,21 @@ const SHAPES = [
     { type: "", properties: 1, constructor: "" },
     { type: 1, properties: 1, constructor: "" },
   ],
+  [
+    "a required key of a record",
+    one({ type: "object", additionalProperties: number, required: ["a"] }),
+    { value: { a: 1 } },
+    { value: { a: "" } },
+  ],
+  [
+    "a draft-04 bound",
+    one(
+      { ...number, minimum: 0, exclusiveMinimum: true },
+      { $schema: "http://json-schema.org/draft-04/schema#" },
+    ),
+    { value: 1 },
+    { value: "1" },
+  ],
   ["no parameters", { type: "object", properties: {} }, {}, []],
 ];
 

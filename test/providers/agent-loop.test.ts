@@ -13,7 +13,13 @@ describe.each(APIS)("$name", (api) => {
       const fake = await startFake(api, script);
       const texts = [];
       const onEvent = (event) => void (event.type === "text" && texts.push(event.text));
-      const agent = new Agent({ model: fake.model(settings), tools, instructions: "Be brief.", stream, onEvent });
+      const agent = new Agent({
+        model: fake.model(settings),
+        tools,
+        instructions: "Be brief.",
+        stream,
+        onEvent,
+      });
       return { fake, agent, texts };
     }
 
@@ -52,14 +58,17 @@ describe.each(APIS)("$name", (api) => {
       expect((await agent.run("Go on.")).text).toBe("Again.");
     });
 
-    test.each([429, 500])("leaves a %i to the SDK's retries, and keeps the history when they run out", async (status) => {
-      const { tool, received } = weather();
-      const script = [{ status }, { calls: [oslo] }, { status }, { status }, { text: "Rain." }];
-      const { fake, agent } = await start(script, tool);
-      await expect(agent.run("Weather?")).rejects.toMatchObject({ kind: "model", cause: { status } });
-      expect((await agent.run("Go on.")).text).toBe("Rain.");
-      expect([received.length, fake.results()]).toEqual([1, ["Rain in Oslo"]]);
-    });
+    test.each([429, 500])(
+      "leaves a %i to the SDK's retries, and keeps the history when they run out",
+      async (status) => {
+        const { tool, received } = weather();
+        const script = [{ status }, { calls: [oslo] }, { status }, { status }, { text: "Rain." }];
+        const { fake, agent } = await start(script, tool);
+        await expect(agent.run("Weather?")).rejects.toMatchObject({ kind: "model", cause: { status } });
+        expect((await agent.run("Go on.")).text).toBe("Rain.");
+        expect([received.length, fake.results()]).toEqual([1, ["Rain in Oslo"]]);
+      },
+    );
 
     test("sends no blank text and no empty list of tools", async () => {
       const settings = api.name === "Gemini" ? { toolConfig: {} } : { tool_choice: "auto" };
@@ -70,20 +79,25 @@ describe.each(APIS)("$name", (api) => {
     });
   });
 
-  test.each(["close", "reset"])("runs nothing from a stream that ends in a %s, and can go on", async (drop) => {
-    const { tool, received } = weather();
-    const fake = await startFake(api, [{ calls: [oslo], drop }, { text: "Again." }]);
-    const agent = new Agent({ model: fake.model(), tools: tool, onEvent() {} });
-    await expect(agent.run("Weather?")).rejects.toMatchObject({ kind: "model" });
-    expect(received).toEqual([]);
-    expect((await agent.run("Go on.")).text).toBe("Again.");
-  });
+  test.each(["close", "reset"])(
+    "runs nothing from a stream that ends in a %s, and can go on",
+    async (drop) => {
+      const { tool, received } = weather();
+      const fake = await startFake(api, [{ calls: [oslo], drop }, { text: "Again." }]);
+      const agent = new Agent({ model: fake.model(), tools: tool, onEvent() {} });
+      await expect(agent.run("Weather?")).rejects.toMatchObject({ kind: "model" });
+      expect(received).toEqual([]);
+      expect((await agent.run("Go on.")).text).toBe("Again.");
+    },
+  );
 
   test("an abort ends a stream that is under way", async () => {
     const fake = await startFake(api, [{ text: "Once upon", drop: "hang" }]);
     const stop = new AbortController();
     const messages = [{ role: "user", text: "A story." }];
-    const turn = fake.model().generate({ messages, tools: [], signal: stop.signal, onText: () => stop.abort() });
+    const turn = fake
+      .model()
+      .generate({ messages, tools: [], signal: stop.signal, onText: () => stop.abort() });
     await expect(turn).rejects.toMatchObject({ name: "AbortError" });
   });
 
@@ -114,7 +128,11 @@ describe.each(APIS)("$name", (api) => {
 
   test.each(APIS)("its saved history is resumed on $name", async (other) => {
     const { tool } = weather("weather/now");
-    const first = await startFake(api, [{ text: "Looking.", calls: [oslo, rome] }, { calls: [oslo] }, { text: "Rain." }]);
+    const first = await startFake(api, [
+      { text: "Looking.", calls: [oslo, rome] },
+      { calls: [oslo] },
+      { text: "Rain." },
+    ]);
     const before = new Agent({ model: first.model(), tools: tool });
     await before.run("Weather?");
 

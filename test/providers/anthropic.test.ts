@@ -17,14 +17,17 @@ async function run(script, { stream = false, settings = {} } = {}) {
   return { outcome, received, requests: fake.requests };
 }
 
-test.each([false, true])("property names that it refuses are mapped there and back (streaming %s)", async (stream) => {
-  const note = `"${top}": stays`;
-  const args = { [year]: 2020, filter: { [top]: 5, note } };
-  const { received, requests } = await run([{ calls: [{ name: 0, args }] }], { stream });
-  expect(received).toEqual([{ año: 2020, filter: { $top: 5, note } }]);
-  expect(requests[1].messages[1].content[1].input).toEqual(args);
-  expect(properties[year].description).toBe('(real name: "año")');
-});
+test.each([false, true])(
+  "property names that it refuses are mapped there and back (streaming %s)",
+  async (stream) => {
+    const note = `"${top}": stays`;
+    const args = { [year]: 2020, filter: { [top]: 5, note } };
+    const { received, requests } = await run([{ calls: [{ name: 0, args }] }], { stream });
+    expect(received).toEqual([{ año: 2020, filter: { $top: 5, note } }]);
+    expect(requests[1].messages[1].content[1].input).toEqual(args);
+    expect(properties[year].description).toBe('(real name: "año")');
+  },
+);
 
 test.each([
   ["a property under both of its names", `{"${year}": 1, "año": 2}`],
@@ -36,7 +39,10 @@ test.each([
 });
 
 test("a paused turn is sent back as it came", async () => {
-  const content = [{ type: "redacted_thinking", data: "x" }, { type: "server_tool_use", id: "s", name: "web_search", input: {} }];
+  const content = [
+    { type: "redacted_thinking", data: "x" },
+    { type: "server_tool_use", id: "s", name: "web_search", input: {} },
+  ];
   const { outcome, requests } = await run([{ raw: { content, stop_reason: "pause_turn" } }]);
   expect([outcome.text, requests[1].messages.at(-1)]).toEqual(["Done.", { role: "assistant", content }]);
 });
@@ -55,6 +61,8 @@ test.each([
 });
 
 test("max_tokens leaves room beside a thinking budget, and a long turn streams as the SDK demands", async () => {
-  const { outcome, requests } = await run([], { settings: { thinking: { type: "enabled", budget_tokens: 30_000 } } });
+  const { outcome, requests } = await run([], {
+    settings: { thinking: { type: "enabled", budget_tokens: 30_000 } },
+  });
   expect([outcome.text, requests[0].max_tokens, requests[0].stream]).toEqual(["Done.", 38_192, true]);
 });

@@ -3,7 +3,9 @@ import { LLMError } from "toolcrib";
 import { runGeminiToolCalls } from "toolcrib/gemini";
 import { generateContent, object, recorder, startFake } from "./fakes/apis.js";
 
-const reply = (parts, finishReason?) => ({ candidates: [{ content: { role: "model", parts }, finishReason }] });
+const reply = (parts, finishReason?) => ({
+  candidates: [{ content: { role: "model", parts }, finishReason }],
+});
 
 async function generate(raw) {
   const fake = await startFake(generateContent, [{ raw }]);
@@ -14,7 +16,10 @@ async function generate(raw) {
 test("an answer has the call's id only if Gemini gave one, and a failure is an error", async () => {
   const fails = recorder("fails", object({}), () => Promise.reject(new LLMError("No.")));
   const works = recorder("works", object({}), () => ({ $ref: "a" }));
-  const parts = [{ functionCall: { name: "fails" } }, { functionCall: { id: "g1", name: "works", args: {} } }];
+  const parts = [
+    { functionCall: { name: "fails" } },
+    { functionCall: { id: "g1", name: "works", args: {} } },
+  ];
   expect(await runGeminiToolCalls([fails.tool, works.tool], reply(parts, "STOP"))).toEqual([
     { role: "model", parts },
     {

@@ -1,6 +1,15 @@
 import { expect, test } from "@jest/globals";
 import { Agent, audio, document, image } from "toolcrib";
-import { APIS, chat, generateContent, messages, object, recorder, responses, startFake } from "./fakes/apis.js";
+import {
+  APIS,
+  chat,
+  generateContent,
+  messages,
+  object,
+  recorder,
+  responses,
+  startFake,
+} from "./fakes/apis.js";
 
 const PNG = btoa("\x89PNG picture");
 const PDF = btoa("%PDF report");
@@ -12,7 +21,9 @@ const pdfUrl = `data:application/pdf;base64,${PDF}`;
 async function requestAfter(api, value, settings?) {
   const call = { name: 0, args: {} };
   const fake = await startFake(api, [{ calls: [call, call] }, { text: "Seen." }]);
-  await new Agent({ model: fake.model(settings), tools: recorder("t", object({}), () => value).tool }).run("Show me.");
+  await new Agent({ model: fake.model(settings), tools: recorder("t", object({}), () => value).tool }).run(
+    "Show me.",
+  );
   return { body: fake.requests[1], result: fake.results()[0] };
 }
 
@@ -38,7 +49,11 @@ test("Anthropic gets files in the tool result", async () => {
   expect((await requestAfter(messages, FILES)).result).toEqual([
     { type: "text", text: expect.stringContaining("Here.") },
     { type: "image", source: { type: "base64", media_type: "image/png", data: PNG } },
-    { type: "document", source: { type: "base64", media_type: "application/pdf", data: PDF }, title: "q1.pdf" },
+    {
+      type: "document",
+      source: { type: "base64", media_type: "application/pdf", data: PDF },
+      title: "q1.pdf",
+    },
   ]);
 });
 

@@ -9,10 +9,20 @@ const ROME = '{"city":"Rome"}';
 const call = (text, more = {}) => ({ function: { name: "t", arguments: text }, ...more });
 const completion = (message, finish_reason = "stop") => ({ choices: [{ message, finish_reason }] });
 
-async function run(api, turn, { stream = false, settings = {}, parameters = undefined, name = undefined } = {}) {
+async function run(
+  api,
+  turn,
+  { stream = false, settings = {}, parameters = undefined, name = undefined } = {},
+) {
   const { tool, received } = recorder("t", parameters);
   const fake = await startFake(api, [turn, { text: "Done." }]);
-  const agent = new Agent({ model: fake.model(settings, name), tools: tool, repair: false, stream, onEvent() {} });
+  const agent = new Agent({
+    model: fake.model(settings, name),
+    tools: tool,
+    repair: false,
+    stream,
+    onEvent() {},
+  });
   const outcome = await agent.run("Go.").catch((error) => error);
   return { outcome, received, requests: fake.requests };
 }
@@ -34,11 +44,20 @@ describe.each([chat, responses])("$name", (api) => {
   });
 
   test("argument text goes back as it came, unless a server would refuse it", async () => {
-    const calls = [{ name: 0, args: '{ "city" : "Oslo" }' }, { name: 0, args: '{"city": "Ro' }, { name: "multi.use", args: "" }];
+    const calls = [
+      { name: 0, args: '{ "city" : "Oslo" }' },
+      { name: 0, args: '{"city": "Ro' },
+      { name: "multi.use", args: "" },
+    ];
     const { outcome, received, requests } = await run(api, { calls });
-    const echoed = requests[1].messages?.[1].tool_calls.map((each) => each.function) ?? requests[1].input.slice(2, 5);
+    const echoed =
+      requests[1].messages?.[1].tool_calls.map((each) => each.function) ?? requests[1].input.slice(2, 5);
     expect([outcome.text, received]).toEqual(["Done.", [{ city: "Oslo" }]]);
-    expect(echoed.map((each) => each.arguments)).toEqual([calls[0].args, JSON.stringify({ INVALID_JSON: calls[1].args }), "{}"]);
+    expect(echoed.map((each) => each.arguments)).toEqual([
+      calls[0].args,
+      JSON.stringify({ INVALID_JSON: calls[1].args }),
+      "{}",
+    ]);
   });
 });
 
@@ -50,7 +69,9 @@ describe("a local server", () => {
     ["one id for both calls", [call(OSLO, { id: "0" }), call(ROME, { id: "0" })]],
     ["arguments as objects", both.map((args) => call(args))],
   ])("may send %s, no usage, and the finish reason stop", async (_, tool_calls) => {
-    const { outcome, received, requests } = await run(chat, { raw: completion({ content: "", reasoning: "Hm.", tool_calls }) });
+    const { outcome, received, requests } = await run(chat, {
+      raw: completion({ content: "", reasoning: "Hm.", tool_calls }),
+    });
     expect([outcome.text, outcome.usage.inputTokens, received]).toEqual(["Done.", 10, both]);
     expect(requests[1].messages[1]).toMatchObject({ role: "assistant", reasoning: "Hm." });
   });
@@ -58,8 +79,22 @@ describe("a local server", () => {
   test.each([
     ["no index and no id", [call(OSLO), call(ROME)]],
     ["the index 0 for both calls", [call(OSLO, { index: 0, id: "a" }), call(ROME, { index: 0, id: "b" })]],
-    ["the name with every piece", [call('{"city":', { index: 0, id: "a" }), call('"Oslo"}', { index: 0, id: "a" }), call(ROME, { index: 1 })]],
-    ["calls that interleave", [call('{"city":', { index: 0 }), call(ROME, { index: 1 }), { index: 0, function: { arguments: '"Oslo"}' } }]],
+    [
+      "the name with every piece",
+      [
+        call('{"city":', { index: 0, id: "a" }),
+        call('"Oslo"}', { index: 0, id: "a" }),
+        call(ROME, { index: 1 }),
+      ],
+    ],
+    [
+      "calls that interleave",
+      [
+        call('{"city":', { index: 0 }),
+        call(ROME, { index: 1 }),
+        { index: 0, function: { arguments: '"Oslo"}' } },
+      ],
+    ],
   ])("may stream %s", async (_, deltas) => {
     const thinking = [chunk({ reasoning_content: "H" }), chunk({ reasoning_content: "m." })];
     const raw = [...thinking, ...deltas.map((delta) => chunk({ tool_calls: [delta] })), chunk({}, "stop")];
@@ -75,8 +110,14 @@ describe("a local server", () => {
 });
 
 test("a refusal in a chat message stops its calls", async () => {
-  const { outcome, received } = await run(chat, { raw: completion({ refusal: "I won't.", tool_calls: [call(OSLO)] }) });
-  expect([outcome.kind, outcome.message, received]).toEqual(["refused", expect.stringContaining("I won't."), []]);
+  const { outcome, received } = await run(chat, {
+    raw: completion({ refusal: "I won't.", tool_calls: [call(OSLO)] }),
+  });
+  expect([outcome.kind, outcome.message, received]).toEqual([
+    "refused",
+    expect.stringContaining("I won't."),
+    [],
+  ]);
 });
 
 test("a custom tool's text never reaches a function of the same name", async () => {
@@ -102,22 +143,35 @@ describe("OpenAI Responses", () => {
   });
 
   test("fails on an error event in a stream", async () => {
-    const { outcome } = await run(responses, { raw: [{ type: "error", message: "Overloaded." }] }, { stream: true });
+    const { outcome } = await run(
+      responses,
+      { raw: [{ type: "error", message: "Overloaded." }] },
+      { stream: true },
+    );
     expect(outcome.cause.message).toContain("Overloaded.");
   });
 
   test("leaves commentary out of the answer", async () => {
-    const raw = { status: "completed", output: [says("commentary", "Thinking. "), says("final_answer", "42")] };
+    const raw = {
+      status: "completed",
+      output: [says("commentary", "Thinking. "), says("final_answer", "42")],
+    };
     expect((await run(responses, { raw })).outcome.text).toBe("42");
   });
 
   test("does not send back what the SDK's helpers parsed", async () => {
-    const [echo] = await runResponsesToolCalls(recorder("t").tool, { output: [{ ...item, parsed_arguments: {} }] });
+    const [echo] = await runResponsesToolCalls(recorder("t").tool, {
+      output: [{ ...item, parsed_arguments: {} }],
+    });
     expect(echo).toEqual(item);
   });
 
   test("sends hosted tools after the agent's", async () => {
-    const { requests } = await run(responses, { text: "Hi." }, { settings: { tools: [{ type: "web_search" }] } });
+    const { requests } = await run(
+      responses,
+      { text: "Hi." },
+      { settings: { tools: [{ type: "web_search" }] } },
+    );
     expect(requests[0].tools.map(({ type }) => type)).toEqual(["function", "web_search"]);
   });
 });

@@ -25,7 +25,10 @@ describe.each(APIS)("$name", (api) => {
 
   test("returns just the model's turn when it makes no call", async () => {
     const { results, history } = await play({ text: "Nothing to do." }, recorder("t").tool);
-    expect([results, JSON.stringify(history.at(-1))]).toEqual([[], expect.stringContaining("Nothing to do.")]);
+    expect([results, JSON.stringify(history.at(-1))]).toEqual([
+      [],
+      expect.stringContaining("Nothing to do."),
+    ]);
   });
 
   test("runs the calls under the policy", async () => {
@@ -58,7 +61,9 @@ test("a warning goes to the console once, however often the tools are converted"
   const warn = jest.spyOn(console, "warn").mockImplementation(() => {});
   const { tool } = recorder("tag", object({ labels: { type: "object" } }));
   for (let step = 0; step < 3; step++) toOpenAITools([tool], { strict: true });
-  expect(warn.mock.calls).toEqual([[expect.stringMatching(/`tag` is sent to OpenAI non-strict.*\/properties\/labels/)]]);
+  expect(warn.mock.calls).toEqual([
+    [expect.stringMatching(/`tag` is sent to OpenAI non-strict.*\/properties\/labels/)],
+  ]);
   warn.mockRestore();
 });
 

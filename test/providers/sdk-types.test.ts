@@ -10,10 +10,15 @@ test("the types fit the official SDKs without a cast, in ES modules and in Commo
   try {
     const files = ["user.mts", "user.cts"].map((name) => join(folder, name));
     for (const file of files) copyFileSync("test/providers/fixtures/sdk-user.ts", file);
-    const flags = "--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node";
-    const tsc = spawnSync(process.execPath, ["node_modules/typescript/bin/tsc", ...flags.split(" "), ...files], {
-      encoding: "utf8",
-    });
+    const flags =
+      "--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node";
+    const tsc = spawnSync(
+      process.execPath,
+      ["node_modules/typescript/bin/tsc", ...flags.split(" "), ...files],
+      {
+        encoding: "utf8",
+      },
+    );
     expect([tsc.stdout, tsc.status]).toEqual(["", 0]);
   } finally {
     rmSync(folder, { recursive: true });
