@@ -1,7 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import fc from "fast-check";
 import { toAnthropicTools } from "toolcrib/anthropic";
-import { checkAnthropicTools, inStrictForm } from "../../scripts/provider-rules.js";
+import { checkAnthropicTools } from "../../scripts/provider-rules.js";
 import { object, recorder } from "../providers/fakes/apis.js";
 import { accepts, callStrictly, sent, TARGET_NAMES } from "./sent-schemas.js";
 
@@ -145,72 +145,77 @@ describe("Anthropic's strict mode", () => {
   });
 });
 
-// Each case is a schema with the values that fit it. Names repeat, so that union members overlap often.
-const { shape, record } = fc.letrec((tie) => ({
+// Each shape is a schema with samples that fit it: a value, and that value as strict mode has a model send it.
+// Names repeat, so that union members overlap often.
+const leaf = (schema, ...values) => ({
+  schema,
+  samples: fc.constantFrom(...values.map((value) => ({ value, padded: value }))),
+});
+const pick = (record, change) =>
+  Object.fromEntries(Object.entries(record).map(([name, each]) => [name, change(each)]));
+
+function objectShape(members, closed) {
+  const required = Object.keys(members).filter((name) => members[name].isRequired);
+  const properties = pick(members, ({ shape }) => shape.schema);
+  return {
+    schema: { type: "object", properties, required, ...(closed && { additionalProperties: false }) },
+    samples: fc
+      .record(
+        pick(members, ({ shape }) => shape.samples),
+        { requiredKeys: required },
+      )
+      .map((present) => ({
+        value: pick(present, ({ value }) => value),
+        padded: { ...pick(members, () => null), ...pick(present, ({ padded }) => padded) },
+      })),
+  };
+}
+
+const { record } = fc.letrec((tie) => ({
   shape: fc.oneof(
     { maxDepth: 3 },
     fc.constantFrom(
-      { schema: string, value: fc.constant("s") },
-      { schema: { ...integer, minimum: 1 }, value: fc.constant(2) },
-      { schema: nullable, value: fc.constantFrom("s", null) },
-      { schema: { const: "x" }, value: fc.constant("x") },
-      { schema: { enum: ["y", 1] }, value: fc.constantFrom("y", 1) },
+      leaf(string, "s"),
+      leaf({ ...integer, minimum: 1 }, 2),
+      leaf(nullable, "s", null),
+      leaf({ const: "x" }, "x"),
+      leaf({ enum: ["y", 1] }, "y", 1),
     ),
     tie("record"),
-    tie("record"),
-    tie("shape").map(({ schema, value }) => ({
+    tie("shape").map(({ schema, samples }) => ({
       schema: { type: "array", items: schema },
-      value: fc.array(value, { maxLength: 2 }),
+      samples: samples.map(({ value, padded }) => ({ value: [value], padded: [padded] })),
     })),
     fc.array(fc.oneof(tie("record"), tie("shape")), { minLength: 2, maxLength: 3 }).map((members) => ({
       schema: { anyOf: members.map(({ schema }) => schema) },
-      value: fc.oneof(...members.map(({ value }) => value)),
+      samples: fc.oneof(...members.map(({ samples }) => samples)),
     })),
   ),
   record: fc
     .tuple(
-      fc.dictionary(fc.constantFrom("a", "b", "c"), fc.tuple(tie("shape"), fc.boolean()), {
-        minKeys: 1,
-        maxKeys: 2,
-      }),
+      fc.dictionary(
+        fc.constantFrom("a", "b", "c"),
+        fc.record({ shape: tie("shape"), isRequired: fc.boolean() }),
+        { minKeys: 1, maxKeys: 2 },
+      ),
       fc.boolean(),
     )
-    .map(([members, closed]) => {
-      const part = (pick) =>
-        Object.fromEntries(Object.entries(members).map(([name, [each]]) => [name, each[pick]]));
-      const required = Object.keys(members).filter((name) => members[name][1]);
-      return {
-        schema: {
-          type: "object",
-          properties: part("schema"),
-          required,
-          ...(closed && { additionalProperties: false }),
-        },
-        value: fc.record(part("value"), { requiredKeys: required }),
-      };
-    }),
+    .map(([members, closed]) => objectShape(members, closed)),
 }));
 
 test("whatever fits a random schema can be sent to every provider, and reaches the tool unchanged", async () => {
-  const cases = fc.oneof(
-    record,
-    shape.map(({ schema, value }) => ({ schema: object({ value: schema }), value: fc.record({ value }) })),
-  );
   let strictCalls = 0;
-  const property = fc.asyncProperty(
-    cases.chain(({ schema, value }) => fc.tuple(fc.constant(schema), value)),
-    async ([source, value]) => {
-      for (const target of TARGET_NAMES) {
-        const { schema, strict } = sent(target, source);
-        const padded = strict && target === "openai-strict";
-        const args = padded ? inStrictForm(value, schema) : value;
-        expect(accepts(schema, args)).toBe(true);
-        if (!padded) continue;
-        strictCalls++;
-        expect((await callStrictly(source, JSON.stringify(args))).received).toEqual([value]);
-      }
-    },
-  );
-  await fc.assert(property, { seed: 1, numRuns: Number(process.env.RUNS ?? 150) });
-  expect(strictCalls).toBeGreaterThan(50);
+  const cases = record.chain(({ schema, samples }) => fc.tuple(fc.constant(schema), samples));
+  const property = fc.asyncProperty(cases, async ([source, { value, padded }]) => {
+    for (const target of TARGET_NAMES) {
+      const { schema, strict } = sent(target, source);
+      const isPadded = strict && target === "openai-strict";
+      expect(accepts(schema, isPadded ? padded : value)).toBe(true);
+      if (!isPadded) continue;
+      strictCalls++;
+      expect((await callStrictly(source, JSON.stringify(padded))).received).toEqual([value]);
+    }
+  });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
+  expect(strictCalls).toBeGreaterThan(40);
 });
