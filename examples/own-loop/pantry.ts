@@ -1,6 +1,7 @@
 import { LLMError, tool, toolbox } from "toolcrib";
+import * as schemas from "./pantry.tools.js";
 
-@toolbox
+@toolbox(schemas.Pantry)
 export class Pantry {
   constructor(private readonly grams: ReadonlyMap<string, number>) {}
 
