@@ -23,3 +23,16 @@ export class CommandError extends Error {}
 
 /** A wrong command line. Its message is printed with a pointer to `--help`, and the status is 2. */
 export class UsageError extends CommandError {}
+
+/** The positional arguments that a command requires, by name. Up to `optional` more may follow them. */
+export function takePositionals<Name extends string>(
+  given: readonly string[],
+  names: readonly Name[],
+  optional = 0,
+): Record<Name, string> {
+  if (given.length < names.length) throw new UsageError(`<${names[given.length]}> is missing.`);
+  const extra = given[names.length + optional];
+  if (extra !== undefined)
+    throw new UsageError(`Unexpected argument '${extra}'. Quote a value that has spaces.`);
+  return Object.fromEntries(names.map((name, i) => [name, given[i]])) as Record<Name, string>;
+}

@@ -11,7 +11,15 @@ for (const stream of [process.stdout, process.stderr]) {
   });
 }
 
-const status = await runCommandLine(process.argv.slice(2));
+// With nothing left to wait for, Node would end without a word.
+const stalled = new Promise<number>((resolve) => {
+  process.once("beforeExit", () => {
+    process.stderr.write("error: The module or the tool waits on a promise that can never settle.\n");
+    resolve(1);
+  });
+});
+
+const status = await Promise.race([runCommandLine(process.argv.slice(2)), stalled]);
 
 // A user's module may hold timers or sockets open, so the process is ended; but pipes take their text in pieces.
 await Promise.all(writers.map((write) => new Promise((resolve) => write("", resolve))));

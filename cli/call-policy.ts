@@ -1,0 +1,81 @@
+import { createInterface } from "node:readline";
+import type { Middleware, Policy, ToolCall } from "../src/core/policy.js";
+import { formatInput } from "../src/display/index.js";
+import { UsageError, type FlagValues } from "./command.js";
+import { note } from "./terminal.js";
+
+/** The flags of every command that runs tools. */
+export const policyFlags = {
+  yes: { type: "boolean", short: "y" },
+  timeout: { type: "string" },
+  data: { type: "string" },
+  "no-repair": { type: "boolean" },
+  "expose-errors": { type: "boolean" },
+} as const;
+
+/** Their lines in `--help`. */
+export const POLICY_HELP = `  -y, --yes            Approve every call that needs approval
+  --timeout <ms>       Stop a tool after this many milliseconds
+  --data <json>        Give tools this value as context.data
+  --no-repair          Refuse arguments that would be repaired
+  --expose-errors      Put the message of any error that a tool throws in its result`;
+
+function ask(call: ToolCall): Promise<boolean> {
+  // All of the arguments, in their plain form: what is approved must be what runs.
+  note(formatInput(call, { style: "plain", maxChars: Infinity }));
+  return new Promise((resolve) => {
+    // Left to the terminal's own line editing, Ctrl-C stays a signal.
+    const lines = createInterface({ input: process.stdin, terminal: false, signal: call.signal });
+    process.stderr.write("Run this call? [y/N] ");
+    lines.once("close", () => resolve(false));
+    lines.once("line", (answer) => {
+      resolve(/^y(es)?$/i.test(answer.trim()));
+      lines.close();
+    });
+  });
+}
+
+function askInTurn(): (call: ToolCall) => Promise<boolean> {
+  let last = Promise.resolve(false);
+  return (call) =>
+    (last = last.then(() => !call.signal?.aborted && !process.stdin.readableEnded && ask(call)));
+}
+
+// Not an approver that says no, which would overrule one of the module's own.
+const explainDenial: Middleware = async (_call, next) => {
+  const result = await next();
+  if (!result.ok && result.error.kind === "denied") {
+    note(`${result.name} needs approval, and there is no terminal to ask on. --yes approves every call.`);
+  }
+  return result;
+};
+
+function readTimeout(text: string): number {
+  if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
+  throw new UsageError(`--timeout takes a whole number of milliseconds above 0, not '${text}'.`);
+}
+
+function readData(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new UsageError(`--data takes JSON: ${(error as Error).message}`);
+  }
+}
+
+/** The policy that the flags ask for. `stdinIsFree` says whether a question may read standard input. */
+export function policyOf(
+  flags: FlagValues<typeof policyFlags>,
+  stdinIsFree: boolean,
+): Policy & { data: unknown } {
+  const canAsk = stdinIsFree && process.stdin.isTTY && process.stderr.isTTY;
+  return {
+    approve: flags.yes ? () => true : canAsk ? askInTurn() : undefined,
+    middleware: flags.yes || canAsk ? undefined : [explainDenial],
+    timeoutMs: flags.timeout === undefined ? undefined : readTimeout(flags.timeout),
+    data: flags.data === undefined ? undefined : readData(flags.data),
+    // Without a flag these stay unset, so that the module's own policy holds.
+    repair: flags["no-repair"] ? false : undefined,
+    exposeErrors: flags["expose-errors"],
+  };
+}

@@ -1,0 +1,32 @@
+import { counted } from "../../src/arguments/preview.js";
+import { takePositionals, type Command } from "../command.js";
+import { describeTool, tokenCost } from "../describe-tool.js";
+import { loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";
+import { takeOutput } from "../terminal.js";
+
+const options = { ...loadFlags, json: { type: "boolean" } } as const;
+
+/** `toolcrib list`. */
+export const command: Command<typeof options> = {
+  usage: `Usage: toolcrib list <module> [options]
+
+Shows each tool's description and parameters, and roughly how many tokens its definition costs.
+
+${MODULE_HELP}
+
+Options:
+  --json               Print the definitions as JSON
+  --no-generate        Fail on stale schemas, and write nothing`,
+  options,
+  async run(flags, positionals) {
+    const { module } = takePositionals(positionals, ["module"]);
+    const output = takeOutput();
+    const definitions = (await loadTools(module, flags)).definitions();
+    const tools = definitions.map((definition) => ({ ...definition, tokens: tokenCost(definition) }));
+    const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
+    const total = `${counted(tools.length, "tool")}, ~${tokens} tokens in each request`;
+    if (flags.json) output.json({ tools, tokens });
+    else output.text([...definitions.map(describeTool), total].join("\n\n"));
+    return 0;
+  },
+};

@@ -1,0 +1,89 @@
+import { parse } from "node:path";
+import { isObject } from "../../src/arguments/json.js";
+import { counted } from "../../src/arguments/preview.js";
+import { serveHttp, serveStdio } from "../../src/mcp/index.js";
+import { hostName } from "../../src/mcp/serve/request-origin.js";
+import { POLICY_HELP, policyFlags, policyOf } from "../call-policy.js";
+import { CommandError, takePositionals, UsageError, type Command } from "../command.js";
+import { loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";
+import { stopSignal } from "../stop-signal.js";
+import { note, takeOutput } from "../terminal.js";
+
+const options = {
+  ...loadFlags,
+  ...policyFlags,
+  http: { type: "string" },
+  host: { type: "string" },
+  "allow-host": { type: "string", multiple: true },
+  name: { type: "string" },
+  json: { type: "boolean" },
+} as const;
+
+function readPort(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new UsageError(`--http takes a port from 0 to 65535, not '${text}'.`);
+}
+
+function checkHost(host: string): void {
+  try {
+    hostName(host);
+  } catch (error) {
+    throw new UsageError((error as Error).message);
+  }
+}
+
+function explainListenError(error: unknown): never {
+  if (!isObject(error) || !("syscall" in error)) throw error;
+  throw new CommandError(
+    `${String(error.message)}\n  Choose another port or host. --http 0 takes any free port.`,
+  );
+}
+
+/** `toolcrib serve`. */
+export const command: Command<typeof options> = {
+  usage: `Usage: toolcrib serve <module> [options]
+
+Serves the tools over MCP: on standard input and output, or with --http, over Streamable HTTP.
+
+${MODULE_HELP}
+
+Options:
+  --http <port>        Listen on this port; 0 takes any free one
+  --host <address>     Listen on this address instead of 127.0.0.1. Callers are not authenticated
+  --allow-host <name>  Accept this name in the Host header; may be repeated
+  --name <name>        The server's name; the default is the module's
+  --json               With --http, print the URL and the tools' names as JSON
+${POLICY_HELP}
+  --no-generate        Fail on stale schemas, and write nothing`,
+  options,
+  async run(flags, positionals) {
+    const { module } = takePositionals(positionals, ["module"]);
+    const port = flags.http === undefined ? undefined : readPort(flags.http);
+    const { host, "allow-host": allowedHosts } = flags;
+    if (port === undefined && (host ?? allowedHosts))
+      throw new UsageError("--host and --allow-host need --http.");
+    [host ?? [], allowedHosts ?? []].flat().forEach(checkHost);
+    const settings = { ...policyOf(flags, port !== undefined), name: flags.name ?? parse(module).name };
+    const output = takeOutput();
+    const box = await loadTools(module, flags);
+    const tools = box.definitions().map(({ name }) => name);
+    const serving = `Serving ${counted(tools.length, "tool")}`;
+    const stop = stopSignal();
+
+    if (port === undefined) {
+      const server = await serveStdio(box, { ...settings, exitOnClose: false });
+      note(`${serving} over standard input and output`);
+      await Promise.race([server.closed, stop.status]);
+      await server.close();
+    } else {
+      const server = await serveHttp(box, { ...settings, port, host, allowedHosts }).catch(
+        explainListenError,
+      );
+      if (flags.json) output.json({ url: server.url, tools });
+      else note(`${serving} at ${server.url}`);
+      await stop.status;
+      await server.close();
+    }
+    return 0;
+  },
+};
