@@ -63,8 +63,8 @@ export function runnableOf(generated: GeneratedTool, options: ToolOptions): Omit
 
 function bind(bindings: readonly Binding[], args: Record<string, unknown>, context: ToolContext): unknown[] {
   let params: unknown[] = [];
-  for (const { from, name = "", key = name } of bindings) {
-    if (from === "arguments") params.push(args);
+  for (const { from, name = "", key = name, optional } of bindings) {
+    if (from === "arguments") params.push(optional && Object.keys(args).length === 0 ? undefined : args);
     else if (from === "context") params.push(context);
     else {
       // An absent parameter named `constructor` or `valueOf` must not get what every object inherits.

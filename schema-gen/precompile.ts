@@ -29,9 +29,15 @@ export function precompile(schemas: readonly JsonSchema[]): { names: string[]; c
   });
 
   // ajv escapes line breaks in strings, so each line is one of its statements and never a user's text.
-  const code = standaloneCode(ajv, keys)
+  const source = standaloneCode(ajv, keys);
+  const read = new Set(source.match(/\bschema\d+\b(?! = )/g));
+  const isUnread = (line: string): boolean => {
+    const name = /^const (schema\d+) = /.exec(line)?.[1];
+    return name !== undefined && !read.has(name);
+  };
+  const code = source
     .split("\n")
-    .filter((line) => line !== '"use strict";' && !line.startsWith("export const "))
+    .filter((line) => line !== '"use strict";' && !line.startsWith("export const ") && !isUnread(line))
     .map((line) => (line.startsWith("function ") ? `\n${line}` : line))
     .join("");
   return { names, code: [code.trim(), ...extras].join("\n") };

@@ -11,13 +11,22 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { isAbsolute, join, resolve } from "node:path";
+import { isAbsolute, join, relative, resolve, sep } from "node:path";
 import { rollup } from "rollup";
 
 const tsconfig = JSON.parse(readFileSync("tsconfig.json", "utf8"));
 const COMPILED = "build/compiled";
 const STAMP = "build/stamp";
 const COMMAND = "cli/main";
+// The chunks that every program loads; rollup divides the rest. The reader is imported lazily, and the parts of
+// the main entry that import it outright are kept apart, so that a bundler can drop them when they are unused.
+const CHUNKS = {
+  "schema-of": /^decorators\/schema-of/,
+  display: /^src\/display\//,
+  core: /^src\/(core\/|arguments\/(cached|generated-format|json|json-pointer|lazy-reader|plain-json|preview|reading|spelling|standard-schema)\.)/,
+  keywords: /^src\/arguments\/(keywords|exact-number)\./,
+  reader: /^src\/arguments\/(?!ajv-|check-value|compile|formats|normalize|runtime|schema-resources)/,
+};
 
 const entries = Object.fromEntries(
   Object.entries(tsconfig.compilerOptions.paths).map(([name, [file]]) => [name, file.slice(2, -3)]),
@@ -63,6 +72,11 @@ async function bundle(format, names) {
     dir,
     format,
     chunkFileNames: "chunks/[name].js",
+    manualChunks(id) {
+      const name = relative(COMPILED, id).replaceAll(sep, "/");
+      return Object.keys(CHUNKS).find((chunk) => CHUNKS[chunk].test(name));
+    },
+    onlyExplicitManualChunks: true,
     hoistTransitiveImports: false,
     minifyInternalExports: false,
     generatedCode: "es2015",

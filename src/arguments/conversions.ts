@@ -2,7 +2,8 @@ import type { Conversion } from "./generated-format.js";
 import { copyJson } from "./json.js";
 import { preview } from "./preview.js";
 import { Refusal } from "./refusal.js";
-import { atPointer, type Rules, type Schema } from "./rules.js";
+import { atPointer } from "./json-pointer.js";
+import type { Rules, Schema } from "./rules.js";
 import type { SchemaGraph } from "./schema-graph.js";
 import { nodesLeadingTo, ValueWalk } from "./value-walk.js";
 

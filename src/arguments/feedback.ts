@@ -1,5 +1,5 @@
-import type { Issue } from "./issue.js";
-import { pathText, shorten } from "./preview.js";
+import type { Issue, Path } from "./issue.js";
+import { head, quote, shorten } from "./preview.js";
 
 const MAX_FEEDBACK = 2000;
 const MAX_MESSAGE = 1400;
@@ -17,4 +17,15 @@ export function feedback(heading: string, all: readonly Issue[]): { text: string
     issues.push({ path, message });
   }
   return { text, issues };
+}
+
+/** A path as code would write it: `items[0].name`. The middle of a long one is left out. */
+export function pathText(path: Path): string {
+  let text = "";
+  for (const key of path) {
+    if (typeof key === "number") text += `[${key}]`;
+    else if (/^[\p{L}_$][\p{L}\p{N}_$-]{0,59}$/u.test(key)) text += text ? `.${key}` : key;
+    else text += `[${quote(key)}]`;
+  }
+  return text.length > 240 ? `${head(text, 100)}…${text.slice(-130).replace(/^[\udc00-\udfff]/, "")}` : text;
 }

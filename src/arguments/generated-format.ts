@@ -25,6 +25,8 @@ export interface Binding {
   readonly name?: string;
   /** The property's name on the wire, if it is not `name`. */
   readonly key?: string;
+  /** For the whole arguments object: whether empty arguments mean that the parameter was left out. */
+  readonly optional?: true;
 }
 
 /** The generated form of one input type. */

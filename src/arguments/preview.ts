@@ -1,5 +1,3 @@
-import type { Path } from "./issue.js";
-
 /** The first `length` characters of `text`, or one fewer where that would split a surrogate pair. */
 export function head(text: string, length: number): string {
   return text.slice(0, (text.charCodeAt(length - 1) & 0xfc00) === 0xd800 ? length - 1 : length);
@@ -27,17 +25,6 @@ export function preview(value: unknown): string {
   if (Array.isArray(value)) return `an array of ${counted(value.length, "item")}`;
   if (typeof value !== "object" || value === null) return String(value);
   return `an object with ${counted(Object.keys(value).length, "property", "properties")}`;
-}
-
-/** A path as code would write it: `items[0].name`. The middle of a long one is left out. */
-export function pathText(path: Path): string {
-  let text = "";
-  for (const key of path) {
-    if (typeof key === "number") text += `[${key}]`;
-    else if (/^[\p{L}_$][\p{L}\p{N}_$-]{0,59}$/u.test(key)) text += text ? `.${key}` : key;
-    else text += `[${quote(key)}]`;
-  }
-  return text.length > 240 ? `${head(text, 100)}…${text.slice(-130).replace(/^[\udc00-\udfff]/, "")}` : text;
 }
 
 /** As many of `words` as fit in about `length` characters, and the number of the rest. */

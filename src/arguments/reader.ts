@@ -3,6 +3,7 @@ import { converter } from "./conversions.js";
 import { copyInput } from "./copy-input.js";
 import { defaultFiller } from "./defaults.js";
 import { explain } from "./explain.js";
+import { feedback } from "./feedback.js";
 import type { Validator } from "./generated-format.js";
 import type { Repair } from "./issue.js";
 import { copyJson } from "./json.js";
@@ -64,6 +65,9 @@ export class Reader {
     }
     return reading.ok && this.source.standard ? readStandard(this.source.standard, reading) : reading;
   }
+
+  /** It is reached through the reader so that it loads with it. */
+  readonly feedback = feedback;
 
   private readJson(input: unknown, settings: ReadSettings): Reading {
     const maxBytes = settings.limits?.maxBytes ?? DEFAULT_MAX_BYTES;

@@ -1,14 +1,6 @@
 import { cached } from "./cached.js";
-import {
-  allowsType,
-  atPointer,
-  declared,
-  ownLiterals,
-  regExpOf,
-  type Kind,
-  type Rules,
-  type Schema,
-} from "./rules.js";
+import { atPointer } from "./json-pointer.js";
+import { allowsType, declared, ownLiterals, regExpOf, type Kind, type Rules, type Schema } from "./rules.js";
 
 /** Answers questions about a schema that depend on no value, and remembers the answers. */
 export class SchemaGraph {

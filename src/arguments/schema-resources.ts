@@ -1,5 +1,5 @@
 import { isObject } from "./json.js";
-import { atPointer } from "./rules.js";
+import { atPointer } from "./json-pointer.js";
 
 /** A schema with an address of its own, and the names inside it. */
 export interface Resource {

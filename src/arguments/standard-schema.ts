@@ -1,7 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import type { Issue } from "./issue.js";
 import { copyJson, isObject, type JsonSchema } from "./json.js";
-import { atPointer } from "./rules.js";
+import { atPointer } from "./json-pointer.js";
 
 /** A schema from zod 4, ArkType, `schemaOf` or any other Standard Schema library that can give JSON Schema. */
 export interface StandardSchema<Output = unknown> {

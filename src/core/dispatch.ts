@@ -1,6 +1,5 @@
 // The one path of every call:
 // text or object → parse → validate → (repair → validate) → middleware → approval → bind → method → result
-import { feedback } from "../arguments/feedback.js";
 import type { Issue } from "../arguments/issue.js";
 import { LazyReader } from "../arguments/lazy-reader.js";
 import { head, shorten } from "../arguments/preview.js";
@@ -114,14 +113,13 @@ async function through(
 }
 
 function invalid(
-  { definition: { name } }: Runnable,
+  { definition: { name }, input }: Runnable,
   all: readonly Issue[],
   options: CallOptions,
 ): ToolResult {
-  const { text, issues } = feedback(
-    `Invalid arguments for ${shorten(nameForModel(options, name), 128)}:`,
-    all,
-  );
+  const { text, issues } = input
+    .open()
+    .feedback(`Invalid arguments for ${shorten(nameForModel(options, name), 128)}:`, all);
   return failed(name, "invalid-arguments", text, { issues });
 }
 

@@ -1,4 +1,3 @@
-import { feedback } from "../arguments/feedback.js";
 import type { Issue } from "../arguments/issue.js";
 import type { JsonSchema } from "../arguments/json.js";
 import { LazyReader } from "../arguments/lazy-reader.js";
@@ -26,10 +25,11 @@ export function schemaReader<T = unknown>(schema: JsonSchema | StandardSchema<T>
     jsonSchema: source.parameters,
     ready: () => reader.ready(),
     async read(input, { repair = true, limits } = {}) {
-      const reading = await (await reader.ready()).read(input, { repair, limits });
+      const open = await reader.ready();
+      const reading = await open.read(input, { repair, limits });
       return reading.ok
         ? { ok: true, value: reading.value as T }
-        : { ok: false, ...feedback("Invalid answer:", reading.issues) };
+        : { ok: false, ...open.feedback("Invalid answer:", reading.issues) };
     },
   };
 }
