@@ -40,5 +40,5 @@ export const LocationToolBox: runtime.ToolboxSchemas<{ get_location: 2 }> = {
 };
 
 // Validators, precompiled by ajv.
-const schema0 = {"quietly":{"type":"object","properties":{"location":{"type":"string","maxLength":300}},"required":["location"],"additionalProperties":false},"$defs":{}};const func0 = runtime.keywords["maxLength"];
+const func0 = runtime.keywords["maxLength"];
 function validate0(data, {instancePath="", parentData, parentDataProperty, rootData=data}={}){let vErrors = null;let errors = 0;const _errs0 = errors;if(errors === _errs0){if(data && typeof data == "object" && !Array.isArray(data)){let missing0;if((data.location === undefined) && (missing0 = "location")){validate0.errors = [{}];return false;}else {const _errs2 = errors;for(const key0 in data){if(!(key0 === "location")){validate0.errors = [{}];return false;break;}}if(_errs2 === errors){if(data.location !== undefined){let data0 = data.location;const _errs3 = errors;if(errors === _errs3){if(typeof data0 === "string"){if(!(func0(data0, 300))){validate0.errors = [{}];return false;}}else {validate0.errors = [{}];return false;}}}}}}else {validate0.errors = [{}];return false;}}validate0.errors = vErrors;return errors === 0;}
