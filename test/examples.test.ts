@@ -1,0 +1,78 @@
+import { describe, expect, test } from "@jest/globals";
+import { execFile } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const project = "examples/tsconfig.json";
+const examples = readdirSync(join(root, "examples"), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map((entry) => entry.name);
+
+// Only what Node needs, so that no key or server address of the developer's sends an example online.
+const offline = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => /^(PATH|HOME|TMPDIR|TEMP|TMP|SYSTEMROOT)$/i.test(name)),
+);
+
+function node(args, env = {}) {
+  return new Promise((resolve) => {
+    execFile(process.execPath, args, { cwd: root, env: { ...offline, ...env } }, (error, stdout, stderr) =>
+      resolve({ status: error ? (error.code ?? error.signal) : 0, output: stdout + stderr }),
+    );
+  });
+}
+
+const runExample = (name, env?) =>
+  node(["node_modules/tsx/dist/cli.mjs", "--tsconfig", project, `examples/${name}/main.ts`], env);
+const succeeded = { status: 0, output: expect.any(String) };
+
+describe("the examples", () => {
+  test.each(examples)("%s runs offline and prints what it should", async (name) => {
+    const ran = await runExample(name);
+    expect(ran).toEqual(succeeded);
+    expect(ran.output).toMatch(/\S/);
+    const file = join(root, "examples", name, "expected.txt");
+    const lines = existsSync(file) ? readFileSync(file, "utf8").split("\n").filter(Boolean) : [];
+    for (const line of lines) expect(ran.output).toContain(line);
+  });
+
+  test("have generated files that are current", async () => {
+    expect(await node(["dist/esm/cli/main.js", "generate", "--check", "-p", project])).toEqual(succeeded);
+  });
+
+  test("type-check", async () => {
+    expect(await node(["node_modules/typescript/bin/tsc", "-p", project])).toEqual({ status: 0, output: "" });
+  }, 300_000);
+
+  test("start uses the server and model that the environment names, and says so", async () => {
+    const requests = [];
+    const schedule = { name: "schedule", arguments: '{"date":"2030-03-12"}' };
+    const server = createServer(async (request, response) => {
+      const first = requests.push(await json(request)) === 1;
+      const message = first
+        ? {
+            role: "assistant",
+            content: null,
+            tool_calls: [{ id: "a", type: "function", function: schedule }],
+          }
+        : { role: "assistant", content: "Maple is taken." };
+      response.setHeader("content-type", "application/json");
+      response.end(JSON.stringify({ choices: [{ message, finish_reason: first ? "tool_calls" : "stop" }] }));
+    }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    const origin = `http://127.0.0.1:${server.address().port}`;
+    const ran = await runExample("start", { OPENAI_BASE_URL: `${origin}/v1`, OPENAI_MODEL: "local" });
+    server.close();
+
+    expect(ran).toEqual(succeeded);
+    expect(ran.output).toContain(`Using the real model local at ${origin}`);
+    expect(ran.output).toContain("Answer:   Maple is taken.");
+    expect(requests[0].model).toBe("local");
+    expect(requests[0].tools).toHaveLength(5);
+    expect(requests[1].messages.at(-1).content).toContain("Budget");
+  });
+});
