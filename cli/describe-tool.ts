@@ -20,15 +20,23 @@ export function tokenCost({ name, description, parameters }: ToolDefinition): nu
 }
 
 function typeOf(schema: unknown): string {
+  const fields = isObject(schema) ? schema : {};
+  const limits = LIMITS.filter((key) => key in fields).map((key) => `${key} ${JSON.stringify(fields[key])}`);
+  return limits.length > 0 ? `${bareTypeOf(schema)} (${limits.join(", ")})` : bareTypeOf(schema);
+}
+
+function bareTypeOf(schema: unknown): string {
   if (!isObject(schema)) return schema === false ? "never" : "any";
   if (typeof schema.$ref === "string") return schema.$ref.replace(/^.*\//, "");
   if ("const" in schema) return JSON.stringify(schema.const);
   if (Array.isArray(schema.enum)) return schema.enum.map((value) => JSON.stringify(value)).join(" | ");
   const members = membersOf(schema);
   if (members.length > 0) return [...new Set(members.map(typeOf))].join(" | ");
+  const values = schema.properties ? undefined : schema.additionalProperties;
+  const object = isObject(values) ? `Record<string, ${typeOf(values)}>` : "object";
   return [schema.type ?? "any"]
     .flat()
-    .map((type) => (type === "array" ? arrayTypeOf(schema) : String(type)))
+    .map((type) => (type === "array" ? arrayTypeOf(schema) : type === "object" ? object : String(type)))
     .join(" | ");
 }
 
@@ -36,18 +44,16 @@ function arrayTypeOf(schema: JsonSchema): string {
   const tuple = schema.prefixItems ?? schema.items;
   if (Array.isArray(tuple)) return `[${tuple.map(typeOf).join(", ")}]`;
   const item = typeOf(schema.items);
-  return item.includes(" | ") ? `(${item})[]` : `${item}[]`;
+  return / [|(]/.test(item) ? `(${item})[]` : `${item}[]`;
 }
 
 function propertyLines(name: string, schema: unknown): string[] {
   const fields = isObject(schema) ? schema : {};
-  const limits = LIMITS.filter((key) => key in fields).map((key) => `${key} ${JSON.stringify(fields[key])}`);
   const description = typeof fields.description === "string" ? fields.description.split("\n") : [];
-  const head = `${name}: ${typeOf(schema)}${limits.length > 0 ? ` (${limits.join(", ")})` : ""}`;
-  return [head, ...indent([...description, ...linesInside(fields)])];
+  return [`${name}: ${typeOf(schema)}`, ...indent([...description, ...linesInside(fields)])];
 }
 
-/** The properties of an object, of an array's items, or of each member of a union. */
+/** The properties of an object, of an array's or a record's items, or of each member of a union. */
 function linesInside(schema: JsonSchema): string[] {
   const required: unknown[] = Array.isArray(schema.required) ? schema.required : [];
   const own = Object.entries(isObject(schema.properties) ? schema.properties : {}).flatMap(
@@ -60,7 +66,9 @@ function linesInside(schema: JsonSchema): string[] {
     members.length > 1
       ? members.flatMap((lines, i) => [i ? "or" : "either", ...indent(lines)])
       : members.flat();
-  const parts = [schema.items, ...schemasIn(schema.allOf)].filter(isObject).flatMap(linesInside);
+  const parts = [schema.items, schema.additionalProperties, ...schemasIn(schema.allOf)]
+    .filter(isObject)
+    .flatMap(linesInside);
   return [...own, ...choices, ...parts];
 }
 

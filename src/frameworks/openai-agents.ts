@@ -32,7 +32,11 @@ function toTool<Context>({ name, description, parameters, call }: BridgedTool): 
     // It replaces `execute`, because it gets the model's own text.
     async invoke(run, text, details) {
       const callId = details?.toolCall?.callId;
-      const result = await call(parseIfWrapped(text), { callId, signal: details?.signal, data: run.context });
+      const result = await call(parseIfWrapped(text), {
+        callId,
+        signal: details?.signal,
+        data: run?.context,
+      });
       if (!result.ok) {
         // Results have no error flag here. The SDK marks its own tools' failures in the trace, in these words.
         const data = { tool_name: name, error: result.error.kind };

@@ -9,6 +9,8 @@ const properties = {
   city: { type: "string", description: "Where.\u001b[2J" },
   days: { type: "integer", minimum: 1, default: 3 },
   tags: { type: "array", items: { enum: ["a", "b"] } },
+  when: { anyOf: [{ type: "string", format: "date" }, { type: "null" }] },
+  scores: { type: "object", additionalProperties: { type: "number" } },
   area: { anyOf: [shape("circle", "radius"), shape("square", "side")] },
 };
 const { run, start } = project({
@@ -28,6 +30,8 @@ test("it shows names, costs, descriptions and parameters, with control codes mad
       Where.\\u001b[2J
     days?: integer (minimum 1, default 3)
     tags?: ("a" | "b")[]
+    when?: string (format "date") | null
+    scores?: Record<string, number>
     area?: object
       either
         kind?: "circle"

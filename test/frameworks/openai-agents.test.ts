@@ -1,5 +1,14 @@
-import { expect, test } from "@jest/globals";
-import { Agent, run, RunContext, setTraceProcessors, setTracingDisabled, tool } from "@openai/agents";
+import { expect, jest, test } from "@jest/globals";
+import {
+  Agent,
+  run,
+  RunContext,
+  setTraceProcessors,
+  setTracingDisabled,
+  tool,
+  withFunctionSpan,
+  withTrace,
+} from "@openai/agents";
 import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/testing";
 import { repairingModel, toOpenAIAgentsTools } from "toolcrib/openai-agents";
 import { bank, behavesLikeTheDispatcher, mediaTool, PDF, PNG, simpleTool, TWICE } from "./behaviours.js";
@@ -85,6 +94,20 @@ test("JSON that is not an object, or has a key twice, is the dispatcher's to jud
 test("invoke hands the model's own text to the dispatcher", async () => {
   const [tool] = toOpenAIAgentsTools(bank().pay);
   expect(await tool.invoke(new RunContext(), "{to: 'Ada', amount: 7,}")).toBe('{"paid":7}');
+});
+
+test("a failure marks the call's span, with nothing but its kind", async () => {
+  const crash = simpleTool("crash", () => Promise.reject(new Error("hunter2")));
+  const [tool] = toOpenAIAgentsTools(crash, { onError() {} });
+  const inSpan = async (span) => {
+    const setError = jest.spyOn(span, "setError");
+    await tool.invoke(new RunContext(), "{}");
+    return setError.mock.calls;
+  };
+  const marks = await withTrace("test", () => withFunctionSpan(inSpan, { data: { name: "crash" } }));
+  expect(marks).toEqual([
+    [{ message: expect.any(String), data: { tool_name: "crash", error: "execution" } }],
+  ]);
 });
 
 test("the run's context is the default data", async () => {
