@@ -1,6 +1,6 @@
 import { text as readAll } from "node:stream/consumers";
 import { isObject } from "../../src/arguments/json.js";
-import { pathText } from "../../src/arguments/preview.js";
+import { pathText } from "../../src/arguments/feedback.js";
 import type { Progress } from "../../src/core/policy.js";
 import type { ToolDefinition } from "../../src/core/tool-box.js";
 import type { ToolResult } from "../../src/core/tool-result.js";
