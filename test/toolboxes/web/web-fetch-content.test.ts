@@ -59,6 +59,8 @@ describe("HTML", () => {
       '<pre><code class="language-ts">if (a &lt; b) {\n  x_y *= 2;\n}\n</code></pre>',
       "```ts\nif (a < b) {\n  x_y *= 2;\n}\n```",
     ],
+    ["<pre><code>one()</code><code>two()</code></pre>", "```\none()\ntwo()\n```"],
+    ["<pre><code><div>one()</div><div>  two()</div></code></pre>", "```\none()\n  two()\n```"],
     ["<pre>one<br>  ```two</pre>", "````\none\n  ```two\n````"],
     ['<pre><code><span class="token comment">// why</span>\ngo()</code></pre>', "```\n// why\ngo()\n```"],
   ])("keeps the code block %j", async (html, markdown) => {
@@ -87,6 +89,12 @@ describe("HTML", () => {
     const markdown = await read(`<table><tr><td><h2>Left</h2>${prose}<td>${prose}</table>`);
     expect(markdown).toContain("## Left\n\nTides rise");
     expect(markdown).not.toContain("|");
+  });
+
+  test("does not repeat a heading that differs from the title only in case", async () => {
+    expect(await read(`<title>All About Tides</title><h1>All about tides</h1>${prose}`)).toMatch(
+      /^# All About Tides\n\nTides/,
+    );
   });
 
   test("keeps a heading that differs from the title", async () => {

@@ -38,7 +38,7 @@ export function mainContent(html: string, url: URL): PageContent | undefined {
   // Readability drops a heading that resembles the title, though the two may say different things.
   const heading = oneLine(document.querySelector("h1")?.textContent);
   const title = oneLine(article.title);
-  const isLost = !text.includes(heading) && !title.includes(heading);
+  const isLost = !`${title}\n${text}`.toLowerCase().includes(heading.toLowerCase());
   return { title: isLost ? [heading, title].filter(Boolean).join(" | ") : title, root };
 }
 

@@ -22,6 +22,10 @@ export function toMarkdown(root: HTMLElement): string {
 
 function codeBlock(pre: HTMLElement): string {
   for (const lineEnd of select(pre, "br")) lineEnd.replaceWith("\n");
+  // Highlighters put lines, or variants of a sample, in elements with no line break between them.
+  for (const part of select(pre, "code + code, div + div, p + p")) {
+    if (!part.previousSibling?.textContent?.endsWith("\n")) part.before("\n");
+  }
   const code = (pre.textContent ?? "").replace(/\n$/, "");
   const classes = [pre.querySelector("code"), pre, pre.parentElement].map((element) => element?.className);
   const language = /\b(?:language|lang|highlight-source)-([\w+#-]+)/.exec(classes.join(" "))?.[1] ?? "";
