@@ -14,7 +14,7 @@ type Fn = (...params: unknown[]) => unknown;
 /** Makes a plain function a tool. `toolcrib generate` rewrites this to `functionTool(schemas.name, fn)`. */
 export function functionTool<Params extends unknown[], Out>(
   fn: (...params: Params) => Out,
-  options?: ToolOptions<NoInfer<Params>, NoInfer<Awaited<Out>>>,
+  options?: NoInfer<ToolOptions<Params, Awaited<Out>>>,
 ): ToolHandle<ValueOf<Awaited<Out>>>;
 /** Makes a plain function a tool, linked to the schema that `toolcrib generate` wrote for it. */
 export function functionTool<Count extends number, Params extends unknown[], Out>(
@@ -23,7 +23,7 @@ export function functionTool<Count extends number, Params extends unknown[], Out
     (Required<Params>["length"] extends Count
       ? unknown
       : "The parameters changed. Run `npx toolcrib generate`"),
-  options?: ToolOptions<NoInfer<Params>, NoInfer<Awaited<Out>>>,
+  options?: NoInfer<ToolOptions<Params, Awaited<Out>>>,
 ): ToolHandle<ValueOf<Awaited<Out>>>;
 export function functionTool(...given: unknown[]): ToolHandle {
   const [schema, fn, options = {}] = (typeof given[0] === "function" ? [undefined, ...given] : given) as [

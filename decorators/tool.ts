@@ -18,7 +18,7 @@ export function tool(
 ): void;
 /** Makes a method of a `@toolbox` class a tool, with settings. */
 export function tool<Params extends unknown[] = any[], Out = any>(
-  options?: ToolOptions<NoInfer<Params>, NoInfer<Awaited<Out>>>,
+  options?: NoInfer<ToolOptions<Params, Awaited<Out>>>,
 ): ToolDecorator<Params, Out>;
 export function tool(
   first: object = {},
