@@ -1,0 +1,63 @@
+// Checks README.md and docs/*.md against the built package: each `ts` block compiles, each relative link resolves,
+// and each export is in a "Reference" table.
+// Usage: node scripts/check-docs.js [folder that holds the pages]
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join, posix } from "node:path";
+import { compileBlocks } from "./docs/compile-blocks.js";
+import { readPage } from "./docs/read-page.js";
+
+const checkout = join(import.meta.dirname, "..");
+const root = process.argv[2] ?? checkout;
+const manifest = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
+const entryPoints = Object.keys(manifest.exports)
+  .filter((path) => !path.endsWith(".json"))
+  .map((path) => posix.join(manifest.name, path));
+
+const pages = new Map(
+  ["README.md", ...readdirSync(join(root, "docs")).map((file) => `docs/${file}`)]
+    .filter((page) => page.endsWith(".md") && existsSync(join(root, page)))
+    .map((page) => [page, readPage(join(root, page))]),
+);
+
+function faultOfLink(page, href) {
+  if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(href)) return undefined;
+  const [path, anchor] = href.split("#").map(decodeURIComponent);
+  const target = path ? posix.join(posix.dirname(page), path) : page;
+  if (!existsSync(join(root, target))) return `there is no ${target}`;
+  if (anchor && pages.get(target)?.anchors.has(anchor) === false) return `${target} has no such heading`;
+  return undefined;
+}
+
+if (!existsSync(join(checkout, "dist"))) {
+  console.error("The package is not built. Run `npm run build` first.");
+  process.exit(1);
+}
+
+// Inside the checkout, "toolcrib" resolves through the `exports` of package.json, as it does for a user.
+mkdirSync(join(checkout, "build"), { recursive: true });
+const folder = mkdtempSync(join(checkout, "build", "docs-"));
+process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+const { errors, exports } = compileBlocks(pages, entryPoints, folder);
+
+for (const [page, { links }] of pages) {
+  for (const { href, line } of links) {
+    const fault = faultOfLink(page, href);
+    if (fault) errors.push(`${page}:${line} - error: the link ${href} is broken: ${fault}.`);
+  }
+}
+
+const referenced = new Set([...pages.values()].flatMap((page) => page.referenced));
+for (const entry of entryPoints) {
+  const missing = exports.filter((each) => each.entry === entry && !referenced.has(each.name));
+  if (missing.length > 0) {
+    const names = missing.map(({ name }) => `\`${name}\``).join(", ");
+    errors.push(`${entry} - error: no "Reference" table names ${names}.`);
+  }
+}
+
+for (const error of errors) console.error(error);
+if (errors.length > 0) process.exitCode = 1;
+else
+  console.log(
+    `The blocks and links of ${pages.size} pages are in order, and all ${exports.length} exports are listed.`,
+  );

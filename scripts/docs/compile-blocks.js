@@ -1,0 +1,87 @@
+// Generates and type-checks the `ts` blocks of the pages, as a user of the built package would.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import ts from "typescript";
+
+const COMMAND = join(import.meta.dirname, "../../dist/esm/cli/main.js");
+const compilerOptions = {
+  target: "es2022",
+  lib: ["es2023", "esnext.disposable", "dom", "dom.iterable", "dom.asynciterable"],
+  module: "nodenext",
+  moduleDetection: "force",
+  types: ["node"],
+  strict: true,
+  skipLibCheck: true,
+  noEmit: true,
+};
+
+/** Writes each block to a file, and returns the blocks by file. */
+function writeBlocks(pages, folder) {
+  const written = new Map();
+  let folders = 0;
+  for (const [page, { blocks }] of pages) {
+    const named = new Map();
+    let own = join(folder, String(folders++));
+    const write = (name, block) => {
+      mkdirSync(dirname(join(own, name)), { recursive: true });
+      writeFileSync(join(own, name), block.text);
+      written.set(join(own, name), { ...block, page });
+    };
+    for (const block of blocks.filter(({ language }) => language === "ts")) {
+      // A file that is shown again replaces the first one for the blocks after it, and both are checked.
+      if (named.delete(block.name)) {
+        own = join(folder, String(folders++));
+        for (const [name, earlier] of named) write(name, earlier);
+      }
+      if (block.name) named.set(block.name, block);
+      write(block.name ?? `line-${block.line}.ts`, block);
+    }
+  }
+  return written;
+}
+
+/** Where a line of a written file is in the docs. Linking may have put an import above it. */
+function placeOf(written, file, line) {
+  const block = written.get(resolve(file));
+  if (!block) return `${written.get(resolve(file).replace(".tools.", "."))?.page ?? file}:1`;
+  const before = block.text.split("\n");
+  const after = readFileSync(file, "utf8").split("\n");
+  const firstChange = after.findIndex((text, index) => text !== before[index]);
+  const added = line > firstChange + 1 ? after.length - before.length : 0;
+  return `${block.page}:${block.line + line - 1 - added}`;
+}
+
+function generate(folder, written) {
+  const run = spawnSync(process.execPath, [COMMAND, "generate"], { cwd: folder, encoding: "utf8" });
+  if (run.status === 0) return [];
+  const report = `${run.stderr}${run.stdout}`.replace(/^(\S+\.[cm]?ts):(\d+):\d+/gm, (_, file, line) =>
+    placeOf(written, resolve(folder, file), Number(line)),
+  );
+  return [report.trim() || "`toolcrib generate` failed."];
+}
+
+/** The errors in the pages' blocks, and the exports of each entry point. `folder` must be inside the package. */
+export function compileBlocks(pages, entryPoints, folder) {
+  const written = writeBlocks(pages, folder);
+  const entries = join(folder, "entry-points.ts");
+  writeFileSync(entries, entryPoints.map((name) => `export {} from "${name}";\n`).join(""));
+  writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+  const errors = generate(folder, written);
+
+  const { options } = ts.convertCompilerOptionsFromJson(compilerOptions, folder);
+  const program = ts.createProgram([entries, ...written.keys()], options);
+  for (const { file, start, messageText } of ts.getPreEmitDiagnostics(program)) {
+    const place = file && placeOf(written, file.fileName, file.getLineAndCharacterOfPosition(start).line + 1);
+    errors.push(`${place ?? "tsconfig.json"} - error: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`);
+  }
+
+  const checker = program.getTypeChecker();
+  const exports = program.getSourceFile(entries).statements.flatMap(({ moduleSpecifier }) => {
+    const entry = moduleSpecifier.text;
+    const module = checker.getSymbolAtLocation(moduleSpecifier);
+    if (!module) errors.push(`package.json - error: the entry point ${entry} has no types.`);
+    return module ? checker.getExportsOfModule(module).map(({ name }) => ({ entry, name })) : [];
+  });
+  return { errors: [...new Set(errors)], exports };
+}
