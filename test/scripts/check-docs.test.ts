@@ -15,7 +15,14 @@ function check(pages) {
 
 const block = (...lines) => ["```ts", ...lines, "```"];
 const toolboxWith = (...members) =>
-  block("// clock.ts", 'import { tool, toolbox } from "toolcrib";', "@toolbox", "export class Clock {", ...members, "}");
+  block(
+    "// clock.ts",
+    'import { tool, toolbox } from "toolcrib";',
+    "@toolbox",
+    "export class Clock {",
+    ...members,
+    "}",
+  );
 const table = (...names) => ["| Export |", "| - |", ...names.map((name) => `| \`${name}\` |`)];
 
 let faulty;
@@ -47,7 +54,12 @@ beforeAll(() => {
 
 test("each fault is reported once, by page and line", () => {
   expect(faulty.status).toBe(1);
-  expect(faulty.stderr.split("\n").filter((line) => /^\S+\.md:/.test(line)).sort()).toEqual([
+  expect(
+    faulty.stderr
+      .split("\n")
+      .filter((line) => /^\S+\.md:/.test(line))
+      .sort(),
+  ).toEqual([
     expect.stringMatching(/^README.md:11 - .*'string' is not assignable/),
     expect.stringMatching(/^README.md:3 - .*no exported member 'nothing'/),
     expect.stringMatching(/^README.md:5 - .*there is no docs\/gone.md/),
@@ -59,7 +71,8 @@ test("each fault is reported once, by page and line", () => {
 });
 
 test("values and types of every entry point must be in a Reference table", () => {
-  for (const name of ["`ToolBoxSet`", "`ToolContext`", "`tool`"]) expect(unlisted("toolcrib")).toContain(name);
+  for (const name of ["`ToolBoxSet`", "`ToolContext`", "`tool`"])
+    expect(unlisted("toolcrib")).toContain(name);
   expect(unlisted("toolcrib")).not.toContain("`defineTool`");
   expect(unlisted("toolcrib/testing")).toContain("`scriptedModel`");
 });
@@ -73,9 +86,14 @@ test("the generator's errors are reported by page and line", () => {
 });
 
 test("good pages pass", () => {
-  const names = faulty.stderr.split("\n").flatMap((line) => (/^toolcrib/.test(line) ? line.match(/(?<=`)\w+(?=`)/g) : []));
+  const names = faulty.stderr
+    .split("\n")
+    .flatMap((line) => (/^toolcrib/.test(line) ? line.match(/(?<=`)\w+(?=`)/g) : []));
   const { status, stderr } = check({
-    "README.md": ["[a](docs/a.md#the-tool-part), [b](https://example.com/gone), `[c](gone.md)`, [d](#end)", "# End"],
+    "README.md": [
+      "[a](docs/a.md#the-tool-part), [b](https://example.com/gone), `[c](gone.md)`, [d](#end)",
+      "# End",
+    ],
     "docs/a.md": [
       "## The `@tool` part",
       "[back](../README.md)",
