@@ -8,12 +8,12 @@ import { argumentOrigins, inherited } from "./origins/projections.js";
 import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
 import { bindParameters, type Parameter } from "./parameters.js";
-import { isBraces, objectOf, PROTO } from "./read/object.js";
+import { isBraces } from "./read/object.js";
 import { Reader } from "./read/reader.js";
 import type { Place } from "./read/reading.js";
-import { unresolved } from "./read/refusals.js";
+import { NEVER, unresolved } from "./read/refusals.js";
 import { finish } from "./schema/finish.js";
-import { documented, Property, type Model } from "./schema/model.js";
+import { documented, objectOf, type Model } from "./schema/model.js";
 import { admitsUndefined, definedMembers } from "./type-facts.js";
 
 /** A method or function to describe. */
@@ -61,7 +61,8 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
   const nodes = parametersOf(declaration);
   const declared = signature.parameters.flatMap((symbol, index) => {
     const node = nodes[index] ?? symbol.valueDeclaration;
-    return node && ts.isParameter(node) ? [{ node, type: checker.getTypeOfSymbol(symbol) }] : [];
+    if (!node || !ts.isParameter(node)) return [];
+    return [{ node, type: checker.getTypeOfSymbol(symbol), written: writtenFor(checker, node, index) }];
   });
   const parameters = bindParameters(checker, declared, comments, diagnostics);
   const scope = scopeOf(tracer, site);
@@ -76,6 +77,18 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
     count: parameters.some(({ node }) => node.dotDotDotToken) ? undefined : parameters.length,
     diagnostics: distinct([...diagnostics, ...input.diagnostics]),
   };
+}
+
+/** The declaration that holds a parameter's type. In `const f: Handler = (id) => ...` it is the one in `Handler`. */
+function writtenFor(
+  checker: ts.TypeChecker,
+  node: ts.ParameterDeclaration,
+  index: number,
+): ts.ParameterDeclaration {
+  if (node.type || !(ts.isArrowFunction(node.parent) || ts.isFunctionExpression(node.parent))) return node;
+  const [signature] = checker.getContextualType(node.parent)?.getCallSignatures() ?? [];
+  const given = signature?.parameters[index]?.valueDeclaration;
+  return given && ts.isParameter(given) && given.type && !given.dotDotDotToken ? given : node;
 }
 
 /** Describes the type argument of `schemaOf<T>()`. */
@@ -97,17 +110,17 @@ function describeInput(
 ): DescribedType {
   const reader = new Reader(tracer, false);
   const parameters = all.filter(({ binding }) => binding.from !== "context");
-  const placeOf = ({ node, key, binding }: Parameter): Place => ({
+  const placeOf = ({ node, written, key, binding }: Parameter): Place => ({
     subject: `parameter \`${binding.name ?? key}\` of tool \`${tool}\``,
     root: node,
     path: "",
-    inferred: !node.type && !(ts.isExpression(node.parent) && tracer.checker.getContextualType(node.parent)),
+    inferred: !written.type,
   });
   const read = (parameter: Parameter) => {
-    const { node, type, docs, binding } = parameter;
-    const origins = tracer.traceDeclared(node, scope);
+    const { written, type, docs, binding } = parameter;
+    const origins = tracer.traceDeclared(written, scope);
     const isRoot = binding.from === "arguments";
-    return documented(readWritten(reader, node.type, type, origins, placeOf(parameter), isRoot), docs);
+    return documented(readWritten(reader, written.type, type, origins, placeOf(parameter), isRoot), docs);
   };
   const [first] = parameters;
   if (first?.binding.from === "arguments") {
@@ -119,12 +132,12 @@ function describeInput(
   }
   const properties = parameters.map((parameter, index) => {
     const { key, required } = parameter;
-    if (key === "__proto__") reader.refuse(placeOf(parameter), ...PROTO);
+
     if (parameters.findIndex((other) => other.key === key) < index) {
       const cause = `is sent as \`${key}\`, and so is another`;
       reader.refuse(placeOf(parameter), cause, "Give one of them another name with `@rename`.");
     }
-    return new Property(key, read(parameter), required);
+    return { name: key, model: read(parameter), required };
   });
   return finishInput(reader, objectOf(properties, false), (key) => {
     const parameter = parameters.find((each) => each.key === key);
@@ -145,7 +158,7 @@ function readWritten(
   if (missing) return reader.refuse(place, ...unresolved(missing));
   const members = definedMembers(type);
   if (members.length === 0 && !admitsUndefined(type)) {
-    return reader.refuse(place, "is `never`, so no value fits it", "Mend its type, or remove it.");
+    return reader.refuse(place, ...NEVER);
   }
   const isEmpty =
     isRoot && members.length === 1 && members.every((member) => isBraces(reader.checker, member));

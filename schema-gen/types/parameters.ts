@@ -21,6 +21,8 @@ import {
 /** One parameter of a tool, as a model is to fill it. */
 export interface Parameter {
   readonly node: ts.ParameterDeclaration;
+  /** Where its type is written, which is nearly always `node`. */
+  readonly written: ts.ParameterDeclaration;
   readonly type: ts.Type;
   readonly binding: Binding;
   /** Its name on the wire. */
@@ -33,7 +35,7 @@ export interface Parameter {
 /** Decides for each parameter where its value comes from, and under which name. */
 export function bindParameters(
   checker: ts.TypeChecker,
-  declared: readonly { node: ts.ParameterDeclaration; type: ts.Type }[],
+  declared: readonly Pick<Parameter, "node" | "written" | "type">[],
   comments: SignatureDocs["parameters"],
   diagnostics: Diagnostic[],
 ): Parameter[] {
@@ -56,7 +58,7 @@ export function bindParameters(
       node.questionToken !== undefined || node.initializer !== undefined || admitsUndefined(type);
     const required = isRest ? definedMembers(type).every((list) => needsElements(checker, list)) : !optional;
     const all = [...defaultsOf(checker, node, from === "arguments"), ...joined(docs)];
-    return { node, type, binding, key, required, docs: all };
+    return { ...parameter, binding, key, required, docs: all };
   });
 }
 

@@ -2,7 +2,7 @@ import { ts } from "../../compiler.js";
 import { constrains, lenient } from "../docs/doc.js";
 import { membersOf, symbolAt } from "../type-facts.js";
 import { docsWithin } from "./fingerprint.js";
-import { bind, OPAQUE, withDocs, type Origin, type Scope } from "./origin.js";
+import { bind, OPAQUE, withDocs, type Leaf, type Origin, type Scope } from "./origin.js";
 import { argumentOrigins, elementOrigins, project, propertyOrigins } from "./projections.js";
 import type { Tracer } from "./tracer.js";
 
@@ -16,6 +16,18 @@ export function traceConditional(tracer: Tracer, node: ts.ConditionalTypeNode, s
   return checked.flatMap(split).flatMap((member) => {
     return branch(tracer, node, bind(scope, parameter, [member]), [member]);
   });
+}
+
+/** The origins of `NoInfer<T>`, `Uppercase<T>` and the other types that the compiler works out itself. */
+export function traceIntrinsic(tracer: Tracer, node: ts.Node, scope: Scope): Origin[] {
+  const given = [...scope.values()][0]?.() ?? OPAQUE;
+  const keeps = ts.isTypeAliasDeclaration(node.parent) && node.parent.name.text === "NoInfer";
+  return keeps ? given : [lostIn(tracer, given)];
+}
+
+/** The origin of a type that was computed from `origins` in a way that cannot be followed. */
+function lostIn(tracer: Tracer, origins: Origin[]): Origin {
+  return { leaves: [], docs: [], lost: docsWithin(tracer, origins).find(([, doc]) => constrains(doc))?.[1] };
 }
 
 /** An enum or `boolean` is one origin, but a conditional type takes its members one by one. */
@@ -37,8 +49,7 @@ function branch(tracer: Tracer, node: ts.ConditionalTypeNode, scope: Scope, chec
   }
   const inferred = infer(tracer, node.extendsType, checked);
   if (inferred === "unsupported") {
-    const lost = docsWithin(tracer, checked).find(([, doc]) => constrains(doc))?.[1];
-    return [{ leaves: [], docs: [], lost }, ...otherwise().map((each) => ({ ...each, guessed: true }))];
+    return [lostIn(tracer, checked), ...otherwise().map((each) => ({ ...each, guessed: true }))];
   }
   if (inferred.length < wanted.length) return checked.some(isOpaque) ? OPAQUE : otherwise();
   const inner = inferred.reduce(
@@ -108,12 +119,13 @@ function holes(
     ]);
   }
   if (ts.isFunctionLike(pattern)) {
-    const functions = origins.filter(({ leaves }) => leaves.some(({ node }) => ts.isFunctionLike(node)));
-    const result = project(functions, ({ node, scope }) =>
-      tracer.trace((node as typeof pattern).type, scope),
-    );
+    const functions = project(origins, signatureOf) ?? [];
+    const result = project(origins, ({ node, scope }) => {
+      if (ts.isClassLike(node)) return [{ leaves: [{ node, scope }], docs: [] }];
+      return ts.isFunctionLike(node) ? tracer.trace(node.type, scope) : undefined;
+    });
     // A function's leaf doubles as the tuple of its parameters.
-    const list = functions.length > 0 ? functions.map(({ leaves }) => asParameters(leaves)) : undefined;
+    const list = functions.length > 0 ? functions : undefined;
     return [
       [pattern.type, result],
       ...pattern.parameters.map(
@@ -136,6 +148,8 @@ function holes(
   ]);
 }
 
-function asParameters(leaves: Origin["leaves"]): Origin {
-  return { leaves: leaves.map(({ node, scope }) => ({ node, scope })), docs: [] };
+/** A function itself, or a class's constructor. */
+function signatureOf({ node, scope }: Leaf): Origin[] | undefined {
+  const signature = ts.isClassLike(node) ? node.members.find(ts.isConstructorDeclaration) : node;
+  return ts.isFunctionLike(signature) ? [{ leaves: [{ node: signature, scope }], docs: [] }] : undefined;
 }

@@ -1,7 +1,8 @@
 import { ts } from "../../compiler.js";
 import { constrains, type Doc } from "../docs/doc.js";
-import { hasObjectFlag, isPrimitive, membersOf, partsOf, regular } from "../type-facts.js";
+import { definedMembers, isPrimitive, membersOf, partsOf, regular } from "../type-facts.js";
 import { NO_SCOPE, sharedDocs, type Leaf, type Origin } from "./origin.js";
+import { elementOrigins, propertyOrigins } from "./projections.js";
 import { sortTypes } from "./stable-order.js";
 import type { Tracer } from "./tracer.js";
 
@@ -68,32 +69,29 @@ function closest(tracer: Tracer, type: ts.Type, origins: Origin[]): Origin[] {
   const best = Math.max(1, ...scores);
   const found = origins.filter((_, index) => scores[index] === best);
   if (found.length < 2) return found;
-  // Several instances of one generic, such as the members of `Partial<A | B>`: go by their arguments.
-  const given = new Set(parts.flatMap((part) => ingredients(tracer.checker, part)));
-  const overlap = found.map(
-    ({ leaves }) =>
-      leaves
-        .flatMap(({ scope }) => [...scope.values()].flatMap((bound) => bound()))
-        .filter(
-          ({ type: bound }) => bound && ingredients(tracer.checker, bound, true).some((x) => given.has(x)),
-        ).length,
-  );
-  return found.filter((_, index) => overlap[index] === Math.max(...overlap)).slice(0, 1);
+  // Several instances of one generic, such as the members of `Partial<A | B>`: go by what they hold.
+  const fitting = found.filter((origin) => agrees(tracer, [origin], type, 3));
+  return fitting.length > 0 ? fitting : found.slice(0, 1);
 }
 
-/** What an instance of a generic type is made from: its type arguments, and where its properties are declared. */
-function ingredients(checker: ts.TypeChecker, type: ts.Type, itself = false): unknown[] {
-  if (itself && isPrimitive(type)) return [type];
-  const isReference = hasObjectFlag(type, ts.ObjectFlags.Reference);
-  const given = isReference
-    ? checker.getTypeArguments(type as ts.TypeReference)
-    : (type.aliasTypeArguments ?? []);
-  const properties = checker.isArrayType(type) ? [] : type.getProperties();
-  return [
-    ...(itself ? [type] : given.flatMap(membersOf)),
-    ...properties.flatMap((property) => property.declarations?.[0]?.parent ?? []),
-    ...(itself ? [] : properties.map((property) => checker.getTypeOfSymbol(property))),
-  ];
+/** Whether nothing that `origins` show, down to `depth`, speaks against their being those of `type`. */
+function agrees(tracer: Tracer, origins: Origin[] | undefined, type: ts.Type, depth: number): boolean {
+  const { checker } = tracer;
+  const fits = (origin: Origin, member: ts.Type): boolean => {
+    if (origin.type) return membersOf(origin.type).map(regular).includes(regular(member));
+    if (depth === 0 || origin.leaves.length === 0 || isPrimitive(member)) return true;
+    if (checker.isArrayType(member) || checker.isTupleType(member)) {
+      const elements = checker.getTypeArguments(member as ts.TypeReference);
+      return elements.every((each, i) =>
+        agrees(tracer, elementOrigins(tracer, [origin], i), each, depth - 1),
+      );
+    }
+    return member.getProperties().every((property) => {
+      const held = propertyOrigins(tracer, [origin], property.name);
+      return agrees(tracer, held, checker.getTypeOfSymbol(property), depth - 1);
+    });
+  };
+  return definedMembers(type).every((member) => origins?.some((origin) => fits(origin, member)));
 }
 
 function shows({ checker }: Tracer, { node, type }: Leaf, part: ts.Type): boolean {

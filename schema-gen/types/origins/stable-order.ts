@@ -5,10 +5,12 @@ import { hasObjectFlag, literalOf, partsOf } from "../type-facts.js";
 
 type Key = (string | number)[];
 
+const texts = new WeakMap<ts.Type, string>();
+
 /** Sorts types by what they are and where they are declared, never by when the checker met them. */
 export function sortTypes(checker: ts.TypeChecker, types: readonly ts.Type[]): readonly ts.Type[] {
   if (types.length < 2) return types;
-  const texts = new Map<ts.Type, string>();
+
   const text = (type: ts.Type) =>
     texts.get(type) ?? texts.set(type, outline(checker, type, 4)).get(type) ?? "";
   const keyed = types.map((type) => ({ type, key: keyOf(type) }));

@@ -3,7 +3,7 @@ import { docsOf, lenient, type Doc } from "../docs/doc.js";
 import { bare } from "../docs/literal-value.js";
 import { ownExportName } from "../own-export.js";
 import { isPrimitive, membersOf, regular, symbolAt } from "../type-facts.js";
-import { traceConditional } from "./conditional.js";
+import { traceConditional, traceIntrinsic } from "./conditional.js";
 import { bind, intersect, NO_SCOPE, OPAQUE, referenceName, withDocs } from "./origin.js";
 import type { Origin, Scope } from "./origin.js";
 import { indexedOrigins, keyOrigins } from "./projections.js";
@@ -49,7 +49,10 @@ export class Tracer {
 
   /** The origins of a variable, parameter or property, without its own comment. */
   traceDeclared(declaration: ts.Node | undefined, scope: Scope): Origin[] {
-    if (declaration && ts.isFunctionLike(declaration) && !ts.isAccessor(declaration)) {
+    if (
+      declaration &&
+      (ts.isClassLike(declaration) || (ts.isFunctionLike(declaration) && !ts.isAccessor(declaration)))
+    ) {
       return [{ leaves: [{ node: declaration, scope }], docs: [] }];
     }
     const { type, initializer } = (declaration ?? {}) as { type?: ts.Node; initializer?: ts.Node };
@@ -80,6 +83,12 @@ export class Tracer {
     return this.isClosed(node) ? this.typeOf(node) : undefined;
   }
 
+  /** Whether the language or Node declares something. */
+  isPlatform(node: ts.Node): boolean {
+    const source = node.getSourceFile();
+    return this.program.isSourceFileDefaultLibrary(source) || source.fileName.includes("/@types/node/");
+  }
+
   private typeOf(node: ts.Node): ts.Type {
     const { checker } = this;
     const written = ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node);
@@ -88,7 +97,7 @@ export class Tracer {
 
   /** The comment on `Int` or on a utility such as `DeepPartial` is about the type, and no help to a model. */
   private docsOfType(declaration: ts.Declaration, symbol: ts.Symbol): Doc[] {
-    if (this.program.isSourceFileDefaultLibrary(declaration.getSourceFile())) return [];
+    if (this.isPlatform(declaration)) return [];
     const docs = docsOf(declaration);
     if (docs.length === 0) return docs;
     const utility =
@@ -108,6 +117,10 @@ export class Tracer {
       return this.traceSymbol(symbol, (node as ts.NodeWithTypeArguments).typeArguments ?? [], scope);
     }
     if (node.kind === ts.SyntaxKind.NeverKeyword) return [];
+    if (node.kind === ts.SyntaxKind.IntrinsicKeyword) return traceIntrinsic(this, node, scope);
+    if (ts.isThisTypeNode(node)) {
+      return [{ leaves: [{ node: ts.findAncestor(node, isTypeDeclaration) ?? node, scope }], docs: [] }];
+    }
     if (ts.isParenthesizedTypeNode(node) || ts.isOptionalTypeNode(node) || ts.isNamedTupleMember(node)) {
       return this.trace(node.type, scope);
     }
@@ -158,7 +171,8 @@ export class Tracer {
   /** Whether a node means the same in every scope: all its type parameters are declared inside it. */
   private isClosed(root: ts.Node): boolean {
     const isFree = (node: ts.Node): boolean => {
-      if (node.kind === ts.SyntaxKind.ThisType || ts.isBlock(node)) return !ts.isBlock(node);
+      if (ts.isBlock(node)) return false;
+      if (ts.isThisTypeNode(node) || node.kind === ts.SyntaxKind.IntrinsicKeyword) return true;
       const declaration = ts.isInferTypeNode(node) ? node : this.parameterOf(node)?.declarations?.[0];
       if (!declaration) return ts.forEachChild(node, isFree) ?? false;
       const inferred = ts.isInferTypeNode(declaration) || ts.isInferTypeNode(declaration.parent);

@@ -1,8 +1,8 @@
 import { ts } from "../../compiler.js";
 import type { Origin } from "../origins/origin.js";
 import { argumentOrigins } from "../origins/projections.js";
-import { Custom, ObjectType, StringType, UnionType, withKeywords, type Model } from "../schema/model.js";
-import { definedMembers, idOf, partsOf } from "../type-facts.js";
+import { Custom, objectOf, StringType, UnionType, withKeywords, type Model } from "../schema/model.js";
+import { definedMembers, partsOf } from "../type-facts.js";
 import { readArray } from "./list.js";
 import { within, type Place, type Reading } from "./reading.js";
 import { constraintsOf } from "./string-pattern.js";
@@ -55,7 +55,7 @@ export function readBuiltin(reading: Reading, type: ts.Type, origin: Origin, pla
     return reading.refuse(place, cause, "Use string keys, or an array of pairs.");
   }
   const values = reading.read(second, originsAt(1), within(place, "[key]"));
-  const object = new ObjectType(`map-${idOf(values)}`, [], [], values);
+  const object = objectOf([], values);
   if (reading.output) return object;
   return withKeywords(withKeyNames(reading, object, first, originsAt(0), place), { $convert: "map" });
 }

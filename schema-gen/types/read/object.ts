@@ -3,16 +3,13 @@ import type { Origin } from "../origins/origin.js";
 import { signatureOrigins } from "../origins/projections.js";
 import { sortTypes } from "../origins/stable-order.js";
 import { findUnresolved } from "../origins/unresolved.js";
-import { Custom, NeverType, ObjectType, Property, type Model } from "../schema/model.js";
-import { admitsUndefined, definedMembers, hasObjectFlag, idOf, isCallable, partsOf } from "../type-facts.js";
+import { Custom, NeverType, objectOf, type Model, type Property } from "../schema/model.js";
+import { definedMembers, hasObjectFlag, isCallable, partsOf } from "../type-facts.js";
 import { withKeyNames } from "./builtin.js";
 import { isMapped, isOptional, namedProperties, placeOf, readProperty } from "./properties.js";
 import { within, type Place, type Reading } from "./reading.js";
-import { unresolved, unsendable, type Refusal } from "./refusals.js";
+import { NEVER, unresolved, unsendable, type Refusal } from "./refusals.js";
 import { constraintsOf, numberKeyPattern, patternOf } from "./string-pattern.js";
-
-/** The refusal of a property or parameter named `__proto__`. */
-export const PROTO: Refusal = ["has a name that validators cannot check safely", "Give it another name."];
 
 /** Reads an object type that a model is to send. */
 export function readObject(reading: Reading, type: ts.Type, origin: Origin, place: Place): Model {
@@ -25,20 +22,13 @@ export function readObject(reading: Reading, type: ts.Type, origin: Origin, plac
   const properties = namedProperties(reading, type, origin).map((property) => {
     const value = checker.getTypeOfSymbol(property);
     const optional = isOptional(property, value);
-    const never: Refusal = ["is required, but its type is `never`", "Make it optional, or mend its type."];
-    const isNever = !optional && !admitsUndefined(value) && definedMembers(value).length === 0;
-    const wrong = property.name === "__proto__" ? PROTO : isNever ? never : undefined;
-    const model = wrong
-      ? reading.refuse(placeOf(property, place), ...wrong)
+    const isNever = !optional && definedMembers(value).length === 0;
+    const model = isNever
+      ? reading.refuse(placeOf(property, place), ...NEVER)
       : readProperty(reading, property, origin, place);
-    return new Property(property.name, model, !optional);
+    return { name: property.name, model, required: !optional };
   });
   return withSignatures(reading, type, origin, place, properties);
-}
-
-/** An object type with these properties and, if `others` is `false`, no more. */
-export function objectOf(properties: Property[], others: Model | boolean): Model {
-  return new ObjectType(`object-${idOf(properties)}`, [], properties, others);
 }
 
 /** Whether a type is `{}`, which any value but `null` fits. An empty interface is taken at its word instead. */
@@ -75,6 +65,12 @@ function whyNotData(checker: ts.TypeChecker, type: ts.Type): Refusal | undefined
   if (name === "Function" && type.getProperty("apply")) return unsendable("a function");
   const then = type.getProperty("then");
   if (then && isCallable(checker.getTypeOfSymbol(then))) return unsendable("a promise");
+  const isPlatformClass = (node: ts.Node) =>
+    ts.isVariableDeclaration(node) &&
+    node.getSourceFile().isDeclarationFile &&
+    !ts.isExternalModule(node.getSourceFile());
+  const remedy =
+    "Take its data as a plain object, or an id, and build or look up the instance in the method.";
   for (const property of type.getProperties()) {
     const [node] = property.declarations ?? [];
     if (!node || (isMapped(property) && !(property.escapedName as string).startsWith("__@"))) continue;
@@ -89,10 +85,11 @@ function whyNotData(checker: ts.TypeChecker, type: ts.Type): Refusal | undefined
     const kind = ts.isClassLike(node.parent) ? "class" : "type";
     return [
       `is \`${checker.typeToString(type)}\`, a ${kind} with ${trait} (\`${label}\`), which a model cannot send`,
-      "Take its data as a plain object, or an id, and build or look up the instance in the method.",
+      remedy,
     ];
   }
-  return undefined;
+  if (!type.getSymbol()?.declarations?.some(isPlatformClass)) return undefined;
+  return [`is \`${name}\`, a built-in class, which a model cannot send`, remedy];
 }
 
 /** Adds what a type's index signatures allow beside its named properties. */
@@ -125,7 +122,7 @@ function withSignatures(
   const [only] = signatures;
   if (!only || signatures.every(({ values }) => values instanceof NeverType)) return objectOf(named, false);
   if (signatures.length === 1 && !only.isNumber) {
-    const names = named.map((property) => property.getName());
+    const names = named.map((property) => property.name);
     return withKeyNames(reading, objectOf(named, only.values), only.key, only.keys, place, names);
   }
 

@@ -11,7 +11,7 @@ import type { Place, Reading } from "./reading.js";
 import { unresolved } from "./refusals.js";
 
 /** What the checker keeps, but does not publish, about a property that a mapped type made. */
-type Mapped = { links?: { keyType?: ts.Type; mappedType?: ts.Type } };
+type Mapped = { links?: { keyType?: ts.Type; mappedType?: ts.Type; syntheticOrigin?: ts.Symbol } };
 
 /** The properties of an object type that have a name, in the order of the source. */
 export function namedProperties(reading: Reading, type: ts.Type, origin: Origin): ts.Symbol[] {
@@ -66,13 +66,16 @@ export function readProperty(reading: Reading, property: ts.Symbol, owner: Origi
 function defaultsOf({ checker }: Reading, property: ts.Symbol): Doc[] {
   const [node] = property.declarations ?? [];
   if (!node || !(property.flags & ts.SymbolFlags.Optional)) return [];
-  const { questionToken, initializer } = node as Partial<ts.PropertyDeclaration>;
   // In `Partial<Settings>` an absent property means "leave it". Filling in its default would overwrite it.
-  if (isMapped(property)) {
-    const written = ts.isPropertyAssignment(node) || questionToken;
-    return written ? [] : [{ node: node.parent, description: "", tags: [], withoutDefault: true }];
-  }
-  const value =
-    initializer && ts.isPropertyDeclaration(node) ? literalValue(initializer, checker) : undefined;
-  return initializer && value !== undefined ? [defaultDoc(initializer, value)] : [];
+  if (isPartial(property)) return [{ node: node.parent, description: "", tags: [], withoutDefault: true }];
+  const initializer = ts.isPropertyDeclaration(node) && !isMapped(property) ? node.initializer : undefined;
+  return initializer ? [defaultDoc(initializer, literalValue(initializer, checker))] : [];
+}
+
+/** Whether a mapped type with `?` made a property, or the one that it came from. */
+function isPartial(property: ts.Symbol): boolean {
+  const { mappedType, syntheticOrigin } = (property as Mapped).links ?? {};
+  const modifier = mappedType?.getSymbol()?.declarations?.find(ts.isMappedTypeNode)?.questionToken;
+  if (modifier) return modifier.kind !== ts.SyntaxKind.MinusToken;
+  return syntheticOrigin !== undefined && isPartial(syntheticOrigin);
 }

@@ -123,6 +123,6 @@ function nameOf(checker: ts.TypeChecker, type: ts.Type, depth = 2): string {
 function lostTags(node: ts.Node): Refusal {
   return [
     `has a type through which the tags at ${locationOf(node)} cannot be followed`,
-    "Write the type out here, without the conditional type.",
+    "Write the type out here, instead of computing it.",
   ];
 }

@@ -31,6 +31,12 @@ export function unresolved(name?: ts.Node): Refusal {
   ];
 }
 
+/** A required value that nothing fits, as is left of `string & number`. */
+export const NEVER: Refusal = [
+  "is required, but no value fits its type, `never`",
+  "Mend its type, or remove it.",
+];
+
 /** A type that would give a schema without end, or one that no model could read. */
 export const ENDLESS: Refusal = [
   "has a type that expands without end, or is too large for a schema",

@@ -2,9 +2,9 @@ import { ts } from "../../compiler.js";
 import type { Origin } from "../origins/origin.js";
 import { signatureOrigins } from "../origins/projections.js";
 import { ownExportName } from "../own-export.js";
-import { Property, UnknownType, type Model } from "../schema/model.js";
+import { objectOf, UnknownType, type Model } from "../schema/model.js";
 import { admitsUndefined, definedMembers, isCallable, partsOf } from "../type-facts.js";
-import { isBraces, objectOf } from "./object.js";
+import { isBraces } from "./object.js";
 import { isOptional, namedProperties, readProperty } from "./properties.js";
 import { within, type Place, type Reading } from "./reading.js";
 import { Abandoned } from "./refusals.js";
@@ -32,7 +32,7 @@ export function readResultObject(reading: Reading, type: ts.Type, origin: Origin
     if (members.length === 0 || members.some(isDropped) || !isWritten(property)) return [];
     const maybeUndefined = value.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown);
     const required = !isOptional(property, value) && !maybeUndefined && !mayBeAccessor(property);
-    return [new Property(property.name, readProperty(reading, property, origin, place), required)];
+    return [{ name: property.name, model: readProperty(reading, property, origin, place), required }];
   });
   const key = checker.getStringType();
   const values = type.getStringIndexType();
@@ -62,7 +62,7 @@ function isWritten({ name, declarations = [] }: ts.Symbol): boolean {
   const isHidden = (node: ts.Declaration) =>
     ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier ||
     (ts.isClassLike(node.parent) && (ts.isAccessor(node) || ts.isAutoAccessorPropertyDeclaration(node)));
-  return name !== "__proto__" && !name.startsWith("#") && !declarations.some(isHidden);
+  return !name.startsWith("#") && !declarations.some(isHidden);
 }
 
 /** A declaration does not say whether a class's property is the instance's own, or a getter on its prototype. */

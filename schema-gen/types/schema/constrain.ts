@@ -20,8 +20,9 @@ export function constrain(
 ): string | undefined {
   const kinds = name === "format" ? [formatKind(String(value))] : (CONSTRAINTS.get(name) ?? []);
   const members = alternativesOf(schema, definitions);
-  if (members.some(({ $convert }) => $convert === "bigint") && kinds.includes("number")) {
-    return "cannot apply to a `bigint`, whose digits may come as a string";
+  const isScalar = kinds.includes("number") || kinds.includes("string");
+  if (isScalar && members.some(({ $convert }) => $convert === "bigint")) {
+    return "cannot apply to a `bigint`, which may come as a string or as a number";
   }
   if (name === "format" && members.some(({ $convert }) => $convert === "date"))
     return narrowDate(schema, value);

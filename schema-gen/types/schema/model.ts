@@ -5,6 +5,7 @@ import {
   createFormatter,
   DEFAULT_CONFIG,
   ObjectProperty,
+  ObjectType,
   type Definition,
 } from "ts-json-schema-generator";
 import type { Conversion } from "../../../src/arguments/generated-format.js";
@@ -18,7 +19,6 @@ export {
   NeverType,
   NullType,
   NumberType,
-  ObjectType,
   StringType,
   UnionType,
   UnknownType,
@@ -73,19 +73,28 @@ class WithKeywords extends AnnotatedType {
   }
 }
 
-/** A property whose name is kept as it is. The generator's own strips quotes from it. */
-export class Property extends ObjectProperty {
-  constructor(
-    private readonly key: string,
-    type: Model,
-    required: boolean,
-  ) {
-    super(key, type, required);
-  }
+/** One property of an object type. */
+export interface Property {
+  readonly name: string;
+  readonly model: Model;
+  readonly required: boolean;
+}
 
-  override getName(): string {
-    return this.key;
-  }
+/** An object type with these properties and, if `others` is `false`, no more. */
+export function objectOf(properties: readonly Property[], others: Model | boolean): Model {
+  // The formatter strips quotes from a name and loses `__proto__`, so names pass through it behind a dot.
+  const dotted = properties.map(
+    ({ name, model, required }) => new ObjectProperty(`.${name}`, model, required),
+  );
+  return new Custom((format) => {
+    const draft = { ...format(new ObjectType("object", [], dotted, others)) };
+    const entries = Object.entries(draft.properties ?? {}).map(
+      ([name, each]) => [name.slice(1), each] as const,
+    );
+    if (draft.properties) draft.properties = Object.fromEntries(entries);
+    if (draft.required) draft.required = draft.required.map((name) => name.slice(1));
+    return draft;
+  });
 }
 
 /** `model`, with more keywords in its schema. */
