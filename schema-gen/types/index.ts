@@ -1,8 +1,8 @@
 // Types become schemas in three stages: `origins` follows the syntax for what the checker forgets, `read` builds
 // ts-json-schema-generator's model from the checker's types, and `schema` formats it and applies the `docs`.
 import type { ts } from "../compiler.js";
-import { describeTool, describeType } from "./describe-tool.js";
-import type { DescribedTool, DescribedType, ToolSite } from "./describe-tool.js";
+import { describeType, type DescribedType } from "./describe-input.js";
+import { describeTool, type DescribedTool, type ToolSite } from "./describe-tool.js";
 import { Tracer } from "./origins/tracer.js";
 
 export type { DescribedTool, DescribedType, ToolSite };

@@ -1,0 +1,116 @@
+import type { GeneratedInput } from "../../src/arguments/generated-format.js";
+import type { JsonSchema } from "../../src/arguments/json.js";
+import type { ts } from "../compiler.js";
+import type { Diagnostic } from "../diagnostic.js";
+import { NO_SCOPE, type Origin, type Scope } from "./origins/origin.js";
+import type { Tracer } from "./origins/tracer.js";
+import { findUnresolved } from "./origins/unresolved.js";
+import type { Parameter } from "./parameters.js";
+import { isBraces } from "./read/object.js";
+import { Reader } from "./read/reader.js";
+import type { Place } from "./read/reading.js";
+import { NEVER, unresolved } from "./read/refusals.js";
+import { finish } from "./schema/finish.js";
+import { documented, objectOf, type Draft, type Model } from "./schema/model.js";
+import { admitsUndefined, definedMembers } from "./type-facts.js";
+
+/** The schema of an input. With an error among the diagnostics the other fields mean nothing. */
+export interface DescribedType extends Omit<GeneratedInput, "validate"> {
+  readonly diagnostics: Diagnostic[];
+}
+
+/** Describes the type argument of `schemaOf<T>()`. */
+export function describeType(tracer: Tracer, node: ts.TypeNode): DescribedType {
+  const reader = new Reader(tracer, false);
+  const place = { subject: `the type \`${node.getText().replace(/\s+/g, " ")}\``, root: node, path: "" };
+  const type = tracer.checker.getTypeFromTypeNode(node);
+  const model = readWritten(reader, node, type, tracer.trace(node, NO_SCOPE), place, true);
+  return finishInput(reader, model, () => place);
+}
+
+/** Describes the arguments of a tool. `root` is where an error about all of them points. */
+export function describeInput(
+  tracer: Tracer,
+  tool: string,
+  root: ts.Node,
+  all: Parameter[],
+  scope: Scope,
+): DescribedType {
+  const reader = new Reader(tracer, false);
+  const parameters = all.filter(({ binding }) => binding.from !== "context");
+  const placeOf = ({ node, written, key, binding }: Parameter): Place => ({
+    subject: `parameter \`${binding.name ?? key}\` of tool \`${tool}\``,
+    root: node,
+    path: "",
+    inferred: !written.type,
+  });
+  const read = (parameter: Parameter) => {
+    const { written, type, docs, binding } = parameter;
+    const origins = tracer.traceDeclared(written, scope);
+    const isRoot = binding.from === "arguments";
+    return documented(readWritten(reader, written.type, type, origins, placeOf(parameter), isRoot), docs);
+  };
+  const [first] = parameters;
+  if (first?.binding.from === "arguments") {
+    const place = placeOf(first);
+    return finishInput(reader, read(first), (key) => ({
+      ...place,
+      path: key === undefined ? "" : `.${key}`,
+    }));
+  }
+  const properties = parameters.map((parameter, index) => {
+    const { key, required } = parameter;
+
+    if (parameters.findIndex((other) => other.key === key) < index) {
+      const cause = `is sent as \`${key}\`, and so is another`;
+      reader.refuse(placeOf(parameter), cause, "Give one of them another name with `@rename`.");
+    }
+    return { name: key, model: read(parameter), required };
+  });
+  return finishInput(reader, objectOf(properties, false), (key) => {
+    const parameter = parameters.find((each) => each.key === key);
+    return parameter ? placeOf(parameter) : { subject: `tool \`${tool}\``, root, path: "" };
+  });
+}
+
+/** Reads a type that was written as `node`. At the root, `{}` means "no arguments". */
+function readWritten(
+  reader: Reader,
+  node: ts.TypeNode | undefined,
+  type: ts.Type,
+  origins: Origin[],
+  place: Place,
+  isRoot: boolean,
+): Model {
+  const missing = findUnresolved(node, reader.checker);
+  if (missing) return reader.refuse(place, ...unresolved(missing));
+  const members = definedMembers(type);
+  if (members.length === 0 && !admitsUndefined(type)) {
+    return reader.refuse(place, ...NEVER);
+  }
+  const isEmpty =
+    isRoot && members.length === 1 && members.every((member) => isBraces(reader.checker, member));
+  return isEmpty ? objectOf([], false) : reader.readRoot(type, origins, place);
+}
+
+function finishInput(reader: Reader, model: Model, placeOf: (property?: string) => Place): DescribedType {
+  // What was refused stands in the model as `unknown`, and its tags would only add false errors.
+  if (reader.diagnostics.length > 0) return { parameters: {}, diagnostics: reader.diagnostics };
+  const { schema, diagnostics, ...rest } = finish(reader, model, placeOf);
+  return { parameters: schema, ...rest, diagnostics: distinct(diagnostics) };
+}
+
+/** For a sole object that may be left out: no arguments at all will do, but any one needs those that are required. */
+export function allOrNothing(schema: JsonSchema): JsonSchema {
+  const { required, ...rest } = schema as Draft;
+  if (!required || rest.additionalProperties !== false) return schema;
+  const needs = Object.keys(rest.properties ?? {})
+    .map((name) => [name, required.filter((other) => other !== name)] as const)
+    .filter(([, others]) => others.length > 0);
+  return needs.length > 0 ? { ...rest, dependentRequired: Object.fromEntries(needs) } : rest;
+}
+
+/** A type that is used twice has its faults found twice. */
+function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
+  return [...new Map(diagnostics.map((each) => [JSON.stringify(each), each])).values()];
+}

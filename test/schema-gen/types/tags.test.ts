@@ -1,0 +1,138 @@
+import { describe } from "@jest/globals";
+import { testRefusals, testTypes } from "./generated-tools.js";
+
+const ALIASES = `
+import type { Percent } from "./percent.js";
+type Id = Int;
+/** @format email */ type Email = string;
+/** @format uuid */ type Uuid = string;
+/** @minItems 1 */ type Tags = string[];
+interface Holder<T> { value: T; next?: this }
+interface Counter extends Holder<Int> {}
+interface User { /** @minimum 0 */ age: Int; /** @default 10 */ size?: number }
+type DeepPartial<T> = T extends (infer U)[] ? DeepPartial<U>[] : T extends object ? { [K in keyof T]?: DeepPartial<T[K]> } : T;
+type OneOf<T> = { [K in keyof T]: { kind: K; value: T[K] } }[keyof T];
+type Brand<T, B> = T & { __brand: B };
+declare function count(limit: Int): Promise<{ n: Int }>;
+declare class Meter { constructor(start: Int); total: Int }
+enum Mode { Fast = "fast", Slow = "slow" }
+`;
+
+const whole = (wrap: (n: number) => unknown) => ({ pass: [wrap(1)], fail: [wrap(1.5)] });
+
+describe("a tag on an alias holds wherever the alias is used", () => {
+  testTypes(
+    ALIASES,
+    {
+      Int: { ...whole((n) => n), schema: { type: "integer" } },
+      Id: whole((n) => n),
+      Percent: { pass: [0, 100], fail: [101, 0.5] },
+      "Int[]": whole((n) => [n]),
+      "Readonly<Array<Int>>": whole((n) => [n]),
+      "[number, Int?]": whole((n) => [0.5, n]),
+      "Int | null": { pass: [1, null], fail: [1.5] },
+      "Int | number": { pass: [1.5], fail: ["a"] },
+      'Email | Uuid | "none"': {
+        pass: ["a@b.co", "123e4567-e89b-12d3-a456-426614174000", "none"],
+        fail: ["a"],
+      },
+      'Brand<Int, "id">': whole((n) => n),
+      "Partial<{ n: Int }>": whole((n) => ({ n })),
+      "Record<string, Int>": whole((n) => ({ n })),
+      'Record<"n", Int> & { m: number }': whole((n) => ({ n, m: 0.5 })),
+      "Record<Email, 1>": { pass: [{ "a@b.co": 1 }], fail: [{ a: 1 }] },
+      "Record<Int, 1>": whole((n) => ({ [n]: 1 })),
+      "Set<Int>": { gets: [[[1], new Set([1])]], fail: [[1.5]] },
+      "Map<string, Int>": { gets: [[{ n: 1 }, new Map([["n", 1]])]], fail: [{ n: 1.5 }] },
+      "`${Int}px`": whole((n) => `${n}px`),
+      "[Holder<number>, Holder<Int>]": whole((n) => [{ value: 0.5 }, { value: 1, next: { value: n } }]),
+      Counter: whole((value) => ({ value })),
+      'User["age"]': { pass: [0], fail: [-1, 1.5] },
+      "NonNullable<Int | null>": whole((n) => n),
+      "Exclude<Int | string, string>": whole((n) => n),
+      "Parameters<typeof count>[0]": whole((n) => n),
+      "Awaited<ReturnType<typeof count>>": whole((n) => ({ n })),
+      "ConstructorParameters<typeof Meter>": whole((n) => [n]),
+      'InstanceType<typeof Meter>["total"]': whole((n) => n),
+      "OneOf<{ a: number; b: Int }>": {
+        pass: [
+          { kind: "a", value: 1.5 },
+          { kind: "b", value: 1 },
+        ],
+        fail: [{ kind: "b", value: 1.5 }],
+      },
+      "DeepPartial<{ users: User[]; tags: Tags }>": {
+        pass: [{ users: [{ age: 1 }], tags: ["a"] }],
+        fail: [{ users: [{ age: 1.5 }] }, { users: [{ age: -1 }] }, { tags: [] }],
+      },
+      "{ [K in keyof User]: number }": { pass: [{ age: -1.5 }], fail: [{}] },
+      "{ [K in keyof User]: User[K][] }": { pass: [{ age: [1] }], fail: [{ age: [-1] }] },
+      User: { gets: [[{ age: 1 }, { age: 1, size: 10 }]], fail: [{ age: -1 }] },
+      // An update must not be given a value that nobody sent.
+      "Partial<User>": { pass: [{ age: 1 }], fail: [{ age: -1 }] },
+      "{ /** @minimum 1 @exclusiveMaximum 9 @multipleOf 2 */ n: number | null }": {
+        pass: [{ n: 2 }, { n: null }],
+        fail: [{ n: 0 }, { n: 3 }, { n: 10 }],
+      },
+      "{ /** @maximum 500 @minimum 50 */ n: Percent }": { pass: [{ n: 50 }], fail: [{ n: 49 }, { n: 101 }] },
+      "{ /** @minLength 2 @maxItems 1 @uniqueItems */ s: string | string[] }": {
+        pass: [{ s: "ab" }, { s: ["a"] }],
+        fail: [{ s: "a" }, { s: ["a", "b"] }],
+      },
+      "{ /** @pattern ^[a-z @]+@\\w+\\.com$ @maxLength 12 */ s: string }": {
+        pass: [{ s: "a @b@c.com" }],
+        fail: [{ s: "a@b-com" }, { s: "aaaaaaaaaa@b.com" }],
+      },
+      "{ /** @pattern b$ */ s: `a${string}` }": { pass: [{ s: "ab" }], fail: [{ s: "a" }, { s: "b" }] },
+      "{ /** @minProperties 1 */ o: { a?: 1 } }": { pass: [{ o: { a: 1 } }], fail: [{ o: {} }] },
+      '{ /** @default Mode.Slow */ a?: Mode; /** @default fast */ b?: Mode; /** @default "a @minimum" */ c?: string }':
+        {
+          gets: [[{}, { a: "slow", b: "fast", c: "a @minimum" }]],
+          fail: [{ a: "Slow" }],
+        },
+      "{ /** Ask @alice. @example 5 @example 'b' @deprecated Use {@link Mode}. */ s?: string }": {
+        pass: [{}],
+        fail: [{ s: 5 }],
+        schema: {
+          type: "object",
+          properties: {
+            s: {
+              type: "string",
+              description: "Ask @alice. Deprecated: Use Mode.",
+              deprecated: true,
+              examples: ["5", "b"],
+            },
+          },
+          additionalProperties: false,
+        },
+      },
+    },
+    {
+      "percent.ts":
+        'import type { Int } from "toolcrib";\n/** @minimum 0 @maximum 100 */\nexport type Percent = Int;',
+    },
+  );
+});
+
+describe("a tag that is wrong stops the build", () => {
+  testRefusals("type Tail<T> = T extends [unknown, ...infer Rest] ? Rest : never;", {
+    "(/** @minimum 1 */ a: string)": /`@minimum` cannot apply to .*string/,
+    "(/** @integer */ a: number[])": /`@integer` cannot apply .* alias/,
+    "(/** @minLength 1 */ a: unknown)": /`@minLength` cannot apply/,
+    "(/** @minimum 1 */ a: bigint)": /cannot apply to a `bigint`/,
+    "(/** @format email */ a: Date)": /cannot apply to a `Date`/,
+    "(/** @minimum one */ a: number)": /needs a number, not `one`/,
+    "(/** @maxLength 1.5 */ a: string)": /needs a whole number/,
+    "(/** @minimum 2 @maximum 1 */ a: number)": /leaves no value/,
+    "(/** @pattern ^a\\-b$ */ a: string)": /not a valid regular expression with the `u` flag/,
+    "(/** @pattern /^a$/i */ a: string)": /delimiters/,
+    "(/** @pattern ^a$ lower case */ a: string)": /text after/,
+    "(/** @format phone */ a: string)": /unknown format, `phone`.*email/,
+    "(/** @default 1.5 */ a?: Int)": /`@default` 1.5 breaks its own schema/,
+    "(/** @maximum 2 */ a = 5)": /default 5 breaks its own schema/,
+    "(/** @default 2 */ a = 3)": /contradicts the default in the code/,
+    "(a: { /** @rename b */ c: 1 })": /`@rename` only applies to a parameter/,
+    "(/** @rename b */ a: 1, b: 1)": /is sent as `b`, and so is another/,
+    "(a: Tail<[string, Int]>)": /tags .* cannot be followed/,
+  });
+});
