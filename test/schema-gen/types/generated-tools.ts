@@ -56,10 +56,11 @@ export function toolboxOf(declarations: string, methods: () => string[], files =
   };
 }
 
+const ajv = addFormats(new Ajv2020({ strictTypes: false, strictTuples: false, ownProperties: true }));
+
 /** Whether stock ajv accepts a value, as an outside reader of the schema would. */
 export function accepts(schema: object, value: unknown): boolean {
-  const ajv = new Ajv2020({ strictTypes: false, strictTuples: false, ownProperties: true, meta: false });
-  return addFormats(ajv).validate(schema, value);
+  return ajv.validate(schema, value);
 }
 
 export interface Samples {
