@@ -1,12 +1,8 @@
-import { inspect } from "node:util";
 import type { Diagnostic } from "../schema-gen/diagnostic.js";
-import { displayPath, formatDiagnostic, GenerateError } from "../schema-gen/generate-error.js";
-import type { GenerateResult } from "../schema-gen/generate.js";
+import { displayPath, formatDiagnostic } from "../schema-gen/generate-error.js";
 import { NOT_LINKED } from "../schema-gen/link/manual-link.js";
+import type { Outcome } from "../schema-gen/run.js";
 import type { OnProgress } from "../schema-gen/workspace.js";
-
-/** What a run of the generator came to. */
-export type Outcome = GenerateResult | Error;
 
 const CLEAR_LINE = "\r\x1b[K";
 
@@ -57,10 +53,7 @@ export function printText(outcome: Outcome): void {
 
 /** The errors and warnings of an outcome. */
 export function diagnosticsOf(outcome: Outcome): readonly Diagnostic[] {
-  if (!(outcome instanceof Error)) return outcome.warnings;
-  if (outcome instanceof GenerateError) return outcome.diagnostics;
-  const remedy = `This is a fault in toolcrib. Please report it, with this:\n${inspect(outcome)}`;
-  return [{ severity: "error", message: `the generator failed: ${outcome.message}`, remedy }];
+  return outcome instanceof Error ? outcome.diagnostics : outcome.warnings;
 }
 
 function counted(count: number, noun: string): string {

@@ -20,6 +20,9 @@ export interface RunOptions extends Omit<GenerateOptions, "precompile"> {
   readonly onProgress?: OnProgress | undefined;
 }
 
+/** What a run came to. */
+export type Outcome = GenerateResult | GenerateError;
+
 /** Runs the generator, once or after each edit. */
 export class Runner {
   readonly workspace: Workspace;
@@ -33,22 +36,25 @@ export class Runner {
 
   /** Brings the files up to date, or only checks them. Throws a `GenerateError`, having changed nothing. */
   run(): GenerateResult {
+    const outcome = this.attempt();
+    if (outcome instanceof GenerateError) throw outcome;
+    return outcome;
+  }
+
+  /** As `run`, but the error is returned. */
+  attempt(): Outcome {
+    let current: string | undefined;
     try {
-      return this.#run();
+      return this.#run((stage, file, done, total) =>
+        this.options.onProgress?.(stage, (current = file), done, total),
+      );
     } catch (error) {
-      // The cure may be a new file or package, which nothing that was read would show.
-      this.workspace.forget();
-      const { syscall, path, message } = error as NodeJS.ErrnoException;
-      if (!syscall) throw error;
-      const remedy = "See that the file can be read, or exclude it in the tsconfig.";
-      throw new GenerateError([
-        { severity: "error", file: path, message: `cannot read this file: ${message}`, remedy },
-      ]);
+      return error instanceof GenerateError ? error : new GenerateError([unexpected(error, current)]);
     }
   }
 
-  #run(): GenerateResult {
-    const { check = false, targets = [], onProgress } = this.options;
+  #run(onProgress: OnProgress): GenerateResult {
+    const { check = false, targets = [] } = this.options;
     const { cache } = this.workspace;
     const analyses = this.workspace.analyze(onProgress);
     const entries = [...analyses.values()].flatMap(({ exports }) => [...exports.values()]);
@@ -57,7 +63,7 @@ export class Runner {
     found.push(...targetDiagnostics(targets, entries));
     throwOnErrors(found);
 
-    const { changes, diagnostics } = this.#plan(analyses);
+    const { changes, diagnostics } = this.#plan(analyses, onProgress);
     found.push(...diagnostics, ...(check ? changes.map(({ stale }) => stale) : []));
     throwOnErrors(found);
     writeFiles(changes);
@@ -80,8 +86,8 @@ export class Runner {
     };
   }
 
-  #plan(analyses: ReadonlyMap<string, Analysis>): Plan {
-    const { check = false, link = true, onProgress } = this.options;
+  #plan(analyses: ReadonlyMap<string, Analysis>, onProgress: OnProgress): Plan {
+    const { check = false, link = true } = this.options;
     const { cache } = this.workspace;
     const plan: Plan = { changes: [], diagnostics: [] };
     const sources = [...analyses].filter(([, { exports }]) => exports.size > 0);
@@ -90,7 +96,7 @@ export class Runner {
       sources.map(([path]) => path),
     );
     for (const [index, [path, analysis]] of sources.entries()) {
-      onProgress?.("Generating", path, index, sources.length);
+      onProgress("Generating", path, index, sources.length);
       planGenerated(plan, cache, path, this.#text(path, analysis));
     }
     for (const [path, analysis] of analyses) planLinks(plan, cache, path, analysis, link || check);
@@ -110,6 +116,16 @@ export class Runner {
     if (last?.key !== key) this.#texts.set(path, (last = { key, text: generatedText(exports, precompile) }));
     return last.text;
   }
+}
+
+function unexpected(error: unknown, file: string | undefined): Diagnostic {
+  const { syscall, path, message, stack } = error as NodeJS.ErrnoException;
+  if (syscall) {
+    const remedy = "See that the file can be read, or exclude it in the tsconfig.";
+    return { severity: "error", file: path, message: `cannot read this file: ${message}`, remedy };
+  }
+  const remedy = `This is a fault in toolcrib. Please report it, with this:\n${stack}`;
+  return { severity: "error", file, message: `the generator failed: ${message}`, remedy };
 }
 
 function throwOnErrors(diagnostics: readonly Diagnostic[]): void {

@@ -1,8 +1,6 @@
 import { existsSync, readdirSync, statSync, watch as watchFolder, type FSWatcher } from "node:fs";
 import { dirname, join } from "node:path";
-import type { GenerateResult } from "./generate.js";
-import { isInstalled } from "./project/paths.js";
-import { Runner, type RunOptions } from "./run.js";
+import { Runner, type Outcome, type RunOptions } from "./run.js";
 
 /** An editor saves in several steps, and a checkout touches many files. */
 const SETTLE_MS = 40;
@@ -14,7 +12,7 @@ const IRRELEVANT = /\.(?:tmp|log|map|md|tsbuildinfo|sw.)$|~$/;
 const PACKAGES = /^(?:node_modules|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 
 /** Generates now and after every edit, until the returned function is called. `report` gets each result or error. */
-export function watch(options: RunOptions, report: (outcome: GenerateResult | Error) => void): () => void {
+export function watch(options: RunOptions, report: (outcome: Outcome) => void): () => void {
   const runner = new Runner(options);
   const watchers = new Map<string, FSWatcher>();
   let timer: NodeJS.Timeout | undefined;
@@ -32,11 +30,8 @@ export function watch(options: RunOptions, report: (outcome: GenerateResult | Er
     }).on("error", () => schedule(SETTLE_MS));
 
   function follow(): void {
-    const { cache, folders } = runner.workspace;
-    const read = cache
-      .paths()
-      .filter((path) => !isInstalled(path) && (!path.endsWith("package.json") || cache.read(path)));
-    const wanted = new Set([options.cwd ?? ".", ...read.map(dirname), ...folders.flatMap(foldersBelow)]);
+    const { paths, folders } = runner.workspace.inputs();
+    const wanted = new Set([options.cwd ?? ".", ...paths.map(dirname), ...folders.flatMap(foldersBelow)]);
     // A folder that was removed and made again has its old name, but needs a new watcher.
     const keys = new Map([...wanted].map(nearestExisting).map((folder) => [identity(folder), folder]));
     for (const [key, watcher] of watchers) {
@@ -57,12 +52,7 @@ export function watch(options: RunOptions, report: (outcome: GenerateResult | Er
   }
 
   function update(): void {
-    let outcome: GenerateResult | Error;
-    try {
-      outcome = runner.run();
-    } catch (error) {
-      outcome = error as Error;
-    }
+    const outcome = runner.attempt();
     try {
       follow();
     } catch {

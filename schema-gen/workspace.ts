@@ -3,7 +3,7 @@ import { isGenerated } from "./emit/header.js";
 import type { SyntaxTrees } from "./project/compiler-host.js";
 import { ConfigFinder } from "./project/config-finder.js";
 import { FileCache } from "./project/file-cache.js";
-import { generatedPathOf, isSourcePath, sourcePathsOf } from "./project/paths.js";
+import { generatedPathOf, isInstalled, isSourcePath, sourcePathsOf } from "./project/paths.js";
 import type { ProjectConfig } from "./project/project-config.js";
 import { Project } from "./project/project.js";
 import { selectFiles, type Coverage, type Selection } from "./project/select-files.js";
@@ -15,12 +15,11 @@ export type OnProgress = (stage: "Reading" | "Generating", file: string, done: n
 /** The files that a run covers and what they hold. From one run to the next, it reads only what an edit reaches. */
 export class Workspace {
   readonly cache = new FileCache();
-  /** The folders in which a new file may be covered, as of the last run. */
-  folders: readonly string[] = [];
   readonly #trees: SyntaxTrees = new WeakMap();
   readonly #projects = new Map<string, Project>();
   readonly #analyses = new Map<string, Analysis>();
   #listing = "";
+  #folders: readonly string[] = [];
 
   constructor(private readonly selection: Selection) {}
 
@@ -30,10 +29,31 @@ export class Workspace {
     this.#analyses.clear();
   }
 
+  /** Where an edit would matter, as of the last run: at these paths, and anywhere below these folders. */
+  inputs(): { paths: string[]; folders: readonly string[] } {
+    // Looking for a package.json goes all the way up, through folders that are none of the project's.
+    const read = this.cache.paths().filter((path) => !path.endsWith("package.json") || this.cache.read(path));
+    const missing = [...this.#projects.values()].flatMap((project) => project.missingPaths());
+    return { paths: [...read.filter((path) => !isInstalled(path)), ...missing], folders: this.#folders };
+  }
+
   /** Reads each covered file as it is now, in the order of their paths. Generated files are there too, as `NOTHING`. */
   analyze(onProgress?: OnProgress): Map<string, Analysis> {
+    try {
+      return this.#analyze(onProgress);
+    } catch (error) {
+      // The edits that this run saw have not reached every file.
+      this.forget();
+      throw error;
+    }
+  }
+
+  #analyze(onProgress?: OnProgress): Map<string, Analysis> {
     const changed = this.cache.refresh().filter((path) => this.#isInput(path));
-    if (changed.some((path) => path.endsWith(".json") || !this.cache.read(path))) this.forget();
+    const importsMoved =
+      changed.some((path) => path.endsWith(".json") || !this.cache.read(path)) ||
+      [...this.#projects.values()].some((project) => project.gainedImport());
+    if (importsMoved) this.forget();
     let { owners } = this.#select();
     // A new file may change what an import resolves to.
     const listing = [...owners.keys()].filter((path) => this.#isInput(path)).join("\n");
@@ -47,8 +67,8 @@ export class Workspace {
     const found = new Map(paths.map((path) => [path, NOTHING]));
     for (const project of new Set(owners.values())) {
       const files = paths.filter((path) => owners.get(path) === project);
-      for (const [path, analysis] of this.#analyzeProject(project, files, changed, onProgress))
-        found.set(path, analysis);
+      const analyses = this.#analyzeProject(project, files, changed, onProgress);
+      for (const [path, analysis] of analyses) found.set(path, analysis);
     }
     return found;
   }
@@ -60,7 +80,7 @@ export class Workspace {
       return project;
     };
     const coverage = selectFiles(this.selection, new ConfigFinder(this.cache, this.selection.cwd), open);
-    this.folders = coverage.folders;
+    this.#folders = coverage.folders;
     return coverage;
   }
 
@@ -77,9 +97,11 @@ export class Workspace {
     const candidates = files.filter((path) => isSourcePath(path) && (reaching.has(path) || hasSchemas(path)));
     const affected = project.affectedBy(changed, all, files);
 
+    for (const path of files) if (affected.has(path)) this.#analyses.delete(path);
+
     let reader: Reader | undefined;
     for (const [index, path] of candidates.entries()) {
-      let analysis = affected.has(path) ? undefined : this.#analyses.get(path);
+      let analysis = this.#analyses.get(path);
       if (!analysis) {
         onProgress?.("Reading", path, index, candidates.length);
         reader ??= this.#reader(project, candidates, all);
@@ -88,8 +110,6 @@ export class Workspace {
       this.#analyses.set(path, analysis);
       yield [path, analysis];
     }
-    for (const path of affected)
-      if (files.includes(path) && !candidates.includes(path)) this.#analyses.delete(path);
   }
 
   #reader(project: Project, files: readonly string[], all: ReadonlySet<string>): Reader {

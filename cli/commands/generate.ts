@@ -1,14 +1,7 @@
-import type { RunOptions } from "../../schema-gen/run.js";
+import type { Outcome, RunOptions } from "../../schema-gen/run.js";
 import { TARGETS, type Target } from "../../src/dialects/check-target.js";
 import { UsageError, type Command } from "../command.js";
-import {
-  clearProgress,
-  diagnosticsOf,
-  printJson,
-  printText,
-  showProgress,
-  type Outcome,
-} from "../generate-report.js";
+import { clearProgress, diagnosticsOf, printJson, printText, showProgress } from "../generate-report.js";
 
 const usage = `Usage: toolcrib generate [options] [files…]
 
@@ -54,12 +47,7 @@ export const command: Command<typeof options> = {
 
     // Loaded late, so that --help does not wait for the compiler.
     const { Runner } = await import("../../schema-gen/run.js");
-    let outcome: Outcome;
-    try {
-      outcome = new Runner(settings).run();
-    } catch (error) {
-      outcome = error as Error;
-    }
+    const outcome = new Runner(settings).attempt();
     clearProgress();
     print(outcome);
     return outcome instanceof Error ? 1 : 0;

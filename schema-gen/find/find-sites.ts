@@ -71,7 +71,7 @@ function readDecorator(context: Context, decorator: ts.Decorator): Site | undefi
       "Use @tool on a method.",
     );
   }
-  if (own.call && own.call !== node) {
+  if ((own.call || ts.isCallExpression(node)) && own.call !== node) {
     const remedy = "Write @toolbox on the class itself, so that it can be linked to its own schemas.";
     return fail(context, decorator, "this decorator calls `toolbox` somewhere else.", remedy);
   }

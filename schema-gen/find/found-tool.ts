@@ -43,16 +43,13 @@ export function foundTool(
     declaration: ts.SignatureDeclaration;
     hasDescriptionOption: boolean;
   },
-  { description, parameters, conversions, output, bindings, count, diagnostics }: Described,
+  described: Described,
 ): FoundTool {
+  const { description, parameters, conversions, output, bindings, count, diagnostics } = described;
   const { name, method, declaration } = tool;
   const anchor = ts.getNameOfDeclaration(declaration) ?? declaration;
   context.diagnostics.push(...diagnostics);
-  if (
-    !description &&
-    !tool.hasDescriptionOption &&
-    !diagnostics.some(({ severity }) => severity === "error")
-  ) {
+  if (!description && !tool.hasDescriptionOption && !hasError(described)) {
     const remedy =
       "Give it a /** doc comment */ or a `description` option: a model chooses tools by that text.";
     context.diagnostics.push(diagnosticAt(anchor, "warning", `tool \`${name}\` has no description.`, remedy));
@@ -63,6 +60,11 @@ export function foundTool(
     place: placeOf(anchor),
     parameterPlaces: realParameters(declaration).map(placeOf),
   };
+}
+
+/** Whether describing failed, so that only the diagnostics mean anything. */
+export function hasError({ diagnostics }: Described): boolean {
+  return diagnostics.some(({ severity }) => severity === "error");
 }
 
 /** The parameters of a function, without a declaration of the type of `this`. */

@@ -1,6 +1,6 @@
-import { equalJson, isObject, type JsonSchema } from "../../src/arguments/json.js";
+import { copyJson, equalJson, isObject, type JsonSchema } from "../../src/arguments/json.js";
 import { ts } from "../compiler.js";
-import { realParameters, type Described } from "./found-tool.js";
+import { hasError, realParameters, type Described } from "./found-tool.js";
 
 /** A method as the checker and the describer see it. */
 export interface Method {
@@ -19,28 +19,46 @@ export function parameterChange(
   const after = realParameters(override.declaration);
   // (...args: Parameters<Base["method"]>) hands on whatever it gets.
   const passesOn = after.length === 1 && after[0]?.dotDotDotToken && !before[0]?.dotDotDotToken;
-  if (passesOn) return undefined;
-  if (before.length !== after.length) return `it has ${after.length} where the tool has ${before.length}`;
+  if (!passesOn && before.length !== after.length)
+    return `it has ${after.length} where the tool has ${before.length}`;
 
   for (const [index, was] of before.entries()) {
-    const now = after[index] ?? was;
     const name = plainName(was);
     const label = name === undefined ? `parameter ${index + 1}` : `\`${name}\``;
-    if (name !== undefined && (plainName(now) ?? name) !== name)
-      return `${label} is now \`${plainName(now)}\``;
     const [wasType, nowType] = [parent, override].map(({ type }) =>
       type.getCallSignatures()[0]?.getTypeParameterAtPosition(index),
     );
-    const isSame =
-      !wasType ||
-      !nowType ||
-      (checker.isTypeAssignableTo(wasType, nowType) && checker.isTypeAssignableTo(nowType, wasType));
-    if (!isSame || !was.dotDotDotToken !== !now.dotDotDotToken) return `${label} has another type`;
-    if (!saysNothingNew(schemaAt(parent, index), schemaAt(override, index))) {
+    if (!wasType || !nowType) continue;
+    if (!checker.isTypeAssignableTo(wasType, nowType)) return `${label} has another type`;
+    const now = after[index];
+    if (passesOn || !now) continue;
+
+    const newName = plainName(now) ?? name;
+    if (name !== undefined && newName !== name) return `${label} is now \`${newName}\``;
+    const [wasKey, nowKey] = [parent, override].map(({ described }) => described.bindings[index]?.key);
+    if (now.name.kind === ts.SyntaxKind.Identifier && nowKey !== undefined && nowKey !== (wasKey ?? name)) {
+      return `${label} is renamed to \`${nowKey}\``;
+    }
+    if (!checker.isTypeAssignableTo(nowType, wasType) || !was.dotDotDotToken !== !now.dotDotDotToken) {
+      return `${label} has another type`;
+    }
+    if (!saysNothingNew(schemaAt(parent.described, index), schemaAt(override.described, index))) {
       return `${label} has another type, default or constraint`;
     }
   }
   return undefined;
+}
+
+/** The parent's parameters, whose tags the override need not repeat, with the override's texts and result. */
+export function overridden(parent: Described, override: Described): Described {
+  const count = parent.count === override.count ? parent.count : undefined;
+  if (hasError(parent) || hasError(override)) return { ...parent, count };
+  const merged = { ...parent, count, parameters: copyJson(parent.parameters), output: override.output };
+  for (const index of parent.bindings.keys()) {
+    const [inherited, own] = [schemaAt(merged, index), schemaAt(override, index)];
+    if (isObject(inherited) && isObject(own) && own.description) inherited.description = own.description;
+  }
+  return { ...merged, description: override.description || parent.description };
 }
 
 // An underscore only marks a parameter as unused.
@@ -48,9 +66,10 @@ function plainName({ name }: ts.ParameterDeclaration): string | undefined {
   return ts.isIdentifier(name) ? name.text.replace(/^_+/, "") || undefined : undefined;
 }
 
-function schemaAt({ described: { parameters, bindings, diagnostics } }: Method, index: number): unknown {
+function schemaAt(described: Described, index: number): unknown {
+  const { parameters, bindings } = described;
   const binding = bindings[index];
-  if (!binding || diagnostics.some(({ severity }) => severity === "error")) return undefined;
+  if (!binding || binding.from === "context" || hasError(described)) return undefined;
   if (binding.from === "arguments") return parameters;
   return (parameters.properties as JsonSchema | undefined)?.[binding.key ?? binding.name ?? ""];
 }

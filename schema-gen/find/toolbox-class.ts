@@ -2,8 +2,8 @@ import { ts } from "../compiler.js";
 import type { Entry, FoundTool } from "../entry.js";
 import { baseExpression, classChain, instanceType, isMixin, memberType } from "./class-chain.js";
 import { fail, type Context } from "./context.js";
-import { foundTool, toolName, type Described } from "./found-tool.js";
-import { parameterChange, type Method } from "./override.js";
+import { foundTool, toolName } from "./found-tool.js";
+import { overridden, parameterChange, type Method } from "./override.js";
 import { decoratorsOf, hasModifier, ownDecorator } from "./own-use.js";
 import { toolMembers, type ToolMember } from "./tool-members.js";
 
@@ -112,18 +112,6 @@ function readMethod(
     );
   }
   return { declaration: marked, described: overridden(parent.described, override.described) };
-}
-
-/** The parent's parameters, whose tags the override need not repeat, with the override's text and result. */
-function overridden(parent: Described, override: Described): Described {
-  const count = parent.count === override.count ? parent.count : undefined;
-  if (override.diagnostics.some(({ severity }) => severity === "error")) return { ...parent, count };
-  return {
-    ...parent,
-    count,
-    description: override.description || parent.description,
-    output: override.output,
-  };
 }
 
 // Tools would go missing without a word if a base class could not be read.

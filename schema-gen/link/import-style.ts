@@ -1,5 +1,7 @@
 import { dirname, join, posix } from "node:path";
+import { cached } from "../../src/arguments/cached.js";
 import { ts } from "../compiler.js";
+import { isGenerated } from "../emit/header.js";
 import type { FileCache } from "../project/file-cache.js";
 import { foldersFrom, generatedPathOf, isSourcePath } from "../project/paths.js";
 
@@ -14,11 +16,16 @@ export interface Habits {
   readonly cache: FileCache;
 }
 
+const projectEndings = new WeakMap<Habits, Ending[]>();
+
 /** The specifier with which `path` imports its generated file, written as the file or its project writes them. */
-export function generatedSpecifier(path: string, { options, files, cache }: Habits): string {
+export function generatedSpecifier(path: string, habits: Habits): string {
+  const { options, files, cache } = habits;
   const name = posix.basename(generatedPathOf(path));
   const own = endingsIn(path, cache);
-  let ending = commonest(own) ?? commonest([...files].flatMap((file) => endingsIn(file, cache)));
+  let ending =
+    commonest(own) ??
+    commonest(cached(projectEndings, habits, () => [...files].flatMap((file) => endingsIn(file, cache))));
   const isModule = isModulePackage(path, cache);
   const { module = 0, moduleResolution, noEmit } = options;
   const followsNode = module >= ts.ModuleKind.Node16 && module <= ts.ModuleKind.NodeNext;
@@ -31,7 +38,7 @@ export function generatedSpecifier(path: string, { options, files, cache }: Habi
 }
 
 function endingsIn(path: string, cache: FileCache): Ending[] {
-  const text = isSourcePath(path) ? (cache.read(path)?.text ?? "") : "";
+  const text = isSourcePath(path) && !isGenerated(path, cache) ? (cache.read(path)?.text ?? "") : "";
   return ts.preProcessFile(text).importedFiles.flatMap(({ fileName }): Ending[] => {
     if (!fileName.startsWith(".")) return [];
     if (/\.tsx?$/.test(fileName)) return ["ts"];

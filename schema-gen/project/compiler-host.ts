@@ -11,16 +11,18 @@ const registry = ts.createDocumentRegistry();
 
 /** A host that reads through `cache`, and parses each version of a file once. */
 export function createHost(
+  folder: string,
   options: ts.CompilerOptions,
-  resolutions: ts.ModuleResolutionCache,
   cache: FileCache,
   trees: SyntaxTrees,
 ): ts.CompilerHost {
   const libraries = dirname(ts.getDefaultLibFilePath(options));
+  const resolutions = ts.createModuleResolutionCache(folder, (path) => path, options);
   const settings = registry.getKeyForCompilationSettings(options);
   const host: ts.CompilerHost &
     Pick<ts.WatchCompilerHost<ts.BuilderProgram>, "useSourceOfProjectReferenceRedirect"> = {
     ...ts.createCompilerHost(options),
+    getCurrentDirectory: () => folder,
     readFile: (path) => cache.read(path)?.text,
     getModuleResolutionCache: () => resolutions,
     // A referenced project's output may be missing or stale, and shows no decorators.

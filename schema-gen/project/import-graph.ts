@@ -42,14 +42,10 @@ export class ImportGraph {
     return links;
   }
 
-  /** `paths` and all that they import, as far as `follow` allows. */
-  closure(paths: Iterable<string>, follow?: (path: string, from: FileLinks) => boolean): Set<string> {
+  /** `paths` and all that they import. */
+  closure(paths: Iterable<string>): Set<string> {
     const found = new Set(paths);
-    for (const path of found) {
-      const links = this.links(path);
-      for (const next of links.imports)
-        if (!found.has(next) && (follow?.(next, links) ?? true)) found.add(next);
-    }
+    for (const path of found) for (const next of this.links(path).imports) found.add(next);
     return found;
   }
 
@@ -71,10 +67,11 @@ export class ImportGraph {
     const packages: string[] = [];
     let usesToolcrib = MENTION.test(text);
     for (const { fileName: specifier } of importedFiles) {
-      if (OWN_PACKAGE.test(specifier)) usesToolcrib = true;
-      if (OWN_PACKAGE.test(specifier) || specifier.startsWith("node:")) continue;
+      if (specifier.startsWith("node:")) continue;
       const resolved = this.resolve(specifier, path);
-      if (!resolved) {
+      if (OWN_PACKAGE.test(specifier)) {
+        usesToolcrib = true;
+      } else if (!resolved) {
         // It may be a referenced project that is not built yet, which only the compiler can follow.
         usesToolcrib ||= !specifier.startsWith(".") && !isBuiltin(specifier);
       } else if (isInstalled(resolved.resolvedFileName) && resolved.isExternalLibraryImport) {

@@ -9,6 +9,7 @@ import { canonicalPath } from "./paths.js";
 export interface ProjectConfig {
   /** The tsconfig, or the folder. */
   readonly path: string;
+  readonly folder: string;
   readonly options: ts.CompilerOptions;
   readonly files: ReadonlySet<string>;
   readonly references: readonly ts.ProjectReference[];
@@ -40,12 +41,12 @@ export function readConfig(path: string, cache: FileCache): ProjectConfig {
   if (parsed.errors.some(({ messageText }) => String(messageText).includes("'--lib'"))) {
     parsed.options.lib = [...(parsed.options.lib ?? []), "lib.esnext.d.ts"];
   }
-  return toConfig(path, parsed);
+  return toConfig(path, dirname(path), parsed);
 }
 
 /** The project of a folder without a tsconfig. With `whole` it holds every TypeScript file below, and otherwise none. */
 export function defaultConfig(folder: string, whole: boolean): ProjectConfig {
-  return toConfig(folder, ts.parseJsonConfigFileContent(whole ? {} : { files: [] }, ts.sys, folder));
+  return toConfig(folder, folder, ts.parseJsonConfigFileContent(whole ? {} : { files: [] }, ts.sys, folder));
 }
 
 /** One of the compiler's errors as one of ours. */
@@ -56,9 +57,10 @@ export function fromCompiler({ file, start, messageText }: ts.Diagnostic, remedy
   return { severity: "error", file: file.fileName, line: line + 1, column: character + 1, message, remedy };
 }
 
-function toConfig(path: string, parsed: ts.ParsedCommandLine): ProjectConfig {
+function toConfig(path: string, folder: string, parsed: ts.ParsedCommandLine): ProjectConfig {
   return {
     path,
+    folder,
     options: parsed.options,
     files: new Set(parsed.fileNames.map(canonicalPath)),
     references: parsed.projectReferences ?? [],

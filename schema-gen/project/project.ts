@@ -1,5 +1,6 @@
-import { dirname } from "node:path";
+import { join } from "node:path";
 import { ts } from "../compiler.js";
+import { isGenerated } from "../emit/header.js";
 import { createHost, type SyntaxTrees } from "./compiler-host.js";
 import { readingOptions } from "./compiler-options.js";
 import type { FileCache } from "./file-cache.js";
@@ -11,24 +12,43 @@ export class Project {
   readonly graph: ImportGraph;
   readonly #options: ts.CompilerOptions;
   readonly #host: ts.CompilerHost;
+  readonly #scanHost: ts.ModuleResolutionHost;
+  readonly #missing = new Map<string, { specifier: string; from: string }>();
   #program: ts.Program | undefined;
   #globals: readonly string[] = [];
 
   constructor(
     public config: ProjectConfig,
-    cache: FileCache,
+    private readonly cache: FileCache,
     trees: SyntaxTrees,
   ) {
-    const options = (this.#options = readingOptions(config.options));
-    const resolutions = ts.createModuleResolutionCache(dirname(config.path), (path) => path, options);
-    const host = (this.#host = createHost(options, resolutions, cache, trees));
-    // A cache of its own: the compiler resolves imports of unbuilt references that fail here.
-    const scanned = ts.createModuleResolutionCache(dirname(config.path), (path) => path, options);
-    const files = { ...host };
+    this.#options = readingOptions(config.options);
+    this.#host = createHost(config.folder, this.#options, cache, trees);
+    // Not the compiler's host and cache: it patches them to resolve imports of unbuilt references, which fail here.
+    this.#scanHost = { ...this.#host };
+    const resolutions = ts.createModuleResolutionCache(config.folder, (path) => path, this.#options);
     this.graph = new ImportGraph(cache, (specifier, from) => {
-      const format = ts.getImpliedNodeFormatForFile(from, scanned.getPackageJsonInfoCache(), files, options);
-      return ts.resolveModuleName(specifier, from, options, files, scanned, undefined, format).resolvedModule;
+      const resolved = this.#resolve(specifier, from, resolutions);
+      if (!resolved) this.#missing.set(`${from}\n${specifier}`, { specifier, from });
+      return resolved;
     });
+  }
+
+  /** Whether an import that led nowhere now leads to a file, other than a generated one. */
+  gainedImport(): boolean {
+    const resolutions = ts.createModuleResolutionCache(this.config.folder, (path) => path, this.#options);
+    for (const [key, { specifier, from }] of this.#missing) {
+      const resolved = this.#resolve(specifier, from, resolutions);
+      if (resolved && !isGenerated(resolved.resolvedFileName, this.cache)) return true;
+      if (resolved) this.#missing.delete(key);
+    }
+    return false;
+  }
+
+  /** The paths of the relative imports that lead nowhere. */
+  missingPaths(): string[] {
+    const relative = [...this.#missing.values()].filter(({ specifier }) => specifier.startsWith("."));
+    return relative.map(({ specifier, from }) => join(from, "..", specifier));
   }
 
   /** A program of `files`, what they import, and the project's global declarations. */
@@ -58,6 +78,17 @@ export class Project {
     const isUntracked = (path: string): boolean =>
       globals.has(path) || (!own.includes(path) && this.#program?.getSourceFile(path) !== undefined);
     return changed.some(isUntracked) ? all : this.graph.dependents(all, (path) => changed.includes(path));
+  }
+
+  #resolve(
+    specifier: string,
+    from: string,
+    resolutions: ts.ModuleResolutionCache,
+  ): ts.ResolvedModuleFull | undefined {
+    const [options, host] = [this.#options, this.#scanHost];
+    const format = ts.getImpliedNodeFormatForFile(from, resolutions.getPackageJsonInfoCache(), host, options);
+    return ts.resolveModuleName(specifier, from, options, host, resolutions, undefined, format)
+      .resolvedModule;
   }
 
   #isGlobal(path: string): boolean {

@@ -70,6 +70,8 @@ describe("an override", () => {
     ["item: string", "it has 1 where the tool has 2"],
     ["label: string, copies = 1", "`item` is now `label`"],
     ['item: "a" | "b", copies = 1', "`item` has another type"],
+    ["/** @rename label */ item: string, copies = 1", "`item` is renamed to `label`"],
+    ["...args: number[]", "`item` has another type"],
     ["item: string, copies = 2", "`copies` has another type, default"],
     ["item: string, /** @maximum 3 */ copies = 1", "`copies` has another type, default or constraint"],
   ])("without @tool cannot change the parameters to (%s)", async (parameters, cause) => {
@@ -78,6 +80,14 @@ describe("an override", () => {
       expect(errors).toEqual([expect.stringMatching(/^a\.ts:4 this override of the tool `save_item`/)]);
       expect(errors[0]).toContain(cause);
     }
+  });
+
+  test("without @tool may describe a parameter anew", async () => {
+    const project = subclass("/** @param copies How many. */ override save(item: string, copies = 1) {}");
+    await project.generate();
+    const { description, parameters } = byName(project.schemas("a.tools.ts").A).save_item;
+    expect(description).toBe("Save one.");
+    expect(parameters.properties.copies).toMatchObject({ description: "How many.", minimum: 1 });
   });
 
   test("needs no @toolbox unless it has @tool", async () => {
@@ -141,6 +151,17 @@ describe("a base class from a library", () => {
     await project.generate();
     expect(Object.keys(byName(project.schemas("a.tools.ts").A))).toEqual(["save_item", "count"]);
     expect(project.run("a.ts")).toEqual(["x", 1]);
+  });
+
+  test("may be one of toolcrib's own toolboxes", async () => {
+    const project = scratchProject({
+      "a.ts": `${HEAD}import { TimeToolBox } from "toolcrib/time";
+        @toolbox class A extends TimeToolBox { /** Own. */ @tool own() {} }
+        console.log(JSON.stringify([new A(), new TimeToolBox()].map((each) => toToolBox(each).definitions().map(({ name }) => name))));`,
+    });
+    await project.generate();
+    const [mine, theirs] = project.run("a.ts");
+    expect(mine).toEqual([...theirs, "own"]);
   });
 
   test("is refused where its declarations hide a tool's parameters", async () => {
