@@ -11,7 +11,7 @@ export function reported(failure: ToolFailure, { onError }: Policy): ToolFailure
   try {
     // A callback that fails, at once or later, must not take the call down with it.
     if (onError) Promise.resolve(onError(error.cause, { name, error })).catch(() => undefined);
-    else console.error("toolcrib: tool %s failed:", JSON.stringify(name), error.cause);
+    else console.error("toolcrib: tool %s failed:", JSON.stringify(name), printable(error.cause));
   } catch {
     // As above.
   }
@@ -54,6 +54,13 @@ export function aborted(name: string, signal: AbortSignal): ToolFailure {
       cause: signal.reason,
     },
   );
+}
+
+/** An error often quotes the model's text, whose control codes must not drive the terminal. */
+function printable(cause: unknown): unknown {
+  const text = String((cause as Error | undefined)?.stack ?? messageOf(cause));
+  const escaped = text.replace(/[^\P{Cc}\n\t]/gu, encodeURIComponent);
+  return escaped === text ? cause : escaped;
 }
 
 function isLlmError(thrown: unknown): boolean {

@@ -61,6 +61,12 @@ describe("errors", () => {
     expect(log.mock.calls).toEqual([expect.arrayContaining([cause])]);
   });
 
+  test("reach the terminal without their control codes", async () => {
+    const log = jest.spyOn(console, "error").mockImplementation(() => {});
+    await throwing(new Error("no file \x1b[2J")).call();
+    expect(log.mock.calls[0].at(-1)).toContain("no file %1B[2J");
+  });
+
   test("a failing onError or onProgress changes nothing", async () => {
     const fail = () => Promise.reject(new Error("callback"));
     expect((await throwing(1).call({}, { onError: fail })).error.kind).toBe("execution");
