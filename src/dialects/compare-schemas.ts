@@ -1,4 +1,5 @@
 // Each answer errs on the safe side: where it cannot tell, two schemas overlap and a schema takes null.
+import { cached } from "../arguments/cached.js";
 import { equalJson } from "../arguments/json.js";
 import { mergeSchemas } from "./merge-schemas.js";
 import {
@@ -15,9 +16,18 @@ type Defs = SchemaTree["defs"];
 
 /** How far into two objects the search for a property that tells them apart goes. */
 const MAX_DEPTH = 3;
+const ANYTHING: SchemaNode = {};
+const NOTHING: SchemaNode = { not: {} };
+
+/** The members of a union are compared in pairs, so each is asked about many times. A node has just one tree. */
+const known = new WeakMap<SchemaNode, SchemaNode[]>();
 
 /** The kinds of value that `node` takes, each with at most one type, and neither a reference nor a union. */
 function alternativesOf(node: SchemaNode, defs: Defs): SchemaNode[] {
+  return cached(known, node, () => findAlternatives(node, defs));
+}
+
+function findAlternatives(node: SchemaNode, defs: Defs): SchemaNode[] {
   if (node.$ref !== undefined) return alternativesOf(defs.get(node.$ref) ?? {}, defs);
   const members = node.anyOf ?? node.oneOf;
   if (!members) return byType(node).filter((alternative) => !acceptsNothing(alternative));
@@ -34,8 +44,8 @@ export function takesNull(node: SchemaNode, defs: Defs): boolean {
 
 /** What `node` demands of a property, declared or not. */
 function ruleFor(node: SchemaNode, name: string): SchemaNode {
-  const extra = node.patternProperties ? {} : (node.additionalProperties ?? {});
-  return propertyOf(node, name) ?? (extra || { not: {} });
+  const extra = node.patternProperties ? ANYTHING : (node.additionalProperties ?? ANYTHING);
+  return propertyOf(node, name) ?? (extra || NOTHING);
 }
 
 /** Whether a property that `a` requires rules out `b`. */
@@ -72,7 +82,7 @@ export function keepsFillerNull(
     if (member.$ref === other.$ref || seen.has(pair)) return false;
     seen.add(pair);
   }
-  const itemsOf = (node: SchemaNode): SchemaNode[] => [...(node.prefixItems ?? []), node.items ?? {}];
+  const itemsOf = (node: SchemaNode): SchemaNode[] => [...(node.prefixItems ?? []), node.items ?? ANYTHING];
   const keeps = (a: SchemaNode, b: SchemaNode): boolean => {
     if (b.type !== undefined && b.type !== a.type) return false;
     if (a.type === "array") {
@@ -80,11 +90,11 @@ export function keepsFillerNull(
         itemsOf(b).some((theirs) => keepsFillerNull(ours, theirs, defs, seen)),
       );
     }
-    const properties = Object.entries(a.properties ?? {});
+    if (!a.properties || rulesOut(a, b, defs, 0)) return false;
+    const properties = Object.entries(a.properties);
     const fits =
       (b.required ?? []).every((name) => propertyOf(a, name)) &&
-      !properties.some(([name]) => acceptsNothing(ruleFor(b, name))) &&
-      !rulesOut(a, b, defs, 0);
+      !properties.some(([name]) => acceptsNothing(ruleFor(b, name)));
     return (
       fits &&
       properties.some(([name, property]) => {

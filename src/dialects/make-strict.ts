@@ -20,7 +20,7 @@ import {
 import { splitTypes } from "./split-types.js";
 
 /** Spreading an object over the members of nested unions multiplies it. */
-const MAX_NODES = 50_000;
+const MAX_NODES = 20_000;
 const SHAPE_KEYWORDS = ["type", "$ref", "properties", "items", "prefixItems", "enum", "const", "anyOf"];
 
 const OBSTACLES = {

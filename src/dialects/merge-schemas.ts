@@ -110,6 +110,7 @@ export function intersection(parts: readonly SchemaNode[]): SchemaNode {
 /** The schema of the values that any of `members` accepts. */
 export function union(members: readonly SchemaNode[]): SchemaNode {
   const possible = members.filter((member) => !acceptsNothing(member));
+  if (possible.length <= 1) return possible[0] ?? { not: {} };
   const distinct = [...new Map(possible.map((member) => [canonicalText(member), member])).values()];
   return distinct.length > 1 ? { anyOf: distinct, [AT]: distinct[0]?.[AT] } : (distinct[0] ?? { not: {} });
 }

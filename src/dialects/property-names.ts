@@ -1,3 +1,4 @@
+import { isObject, type Json } from "../arguments/json.js";
 import { allNodes, AT, mapNodes, type SchemaNode, type SchemaTree, withRemark } from "./schema-node.js";
 import { mapNames, type NameRule } from "./tool-names.js";
 
@@ -47,7 +48,7 @@ export function renameProperties(tree: SchemaTree, rule: NameRule | undefined): 
  * Renames the keys in JSON text and leaves all the rest as it is, so that the dispatcher still sees text that was
  * cut off, an integer that is too large, or a property sent under both of its names.
  */
-export function renameKeys(text: string, renames: Renames): string {
+function renameInText(text: string, renames: Renames): string {
   return text.replace(/("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?/g, (whole, quoted: string, colon?: string) => {
     if (colon === undefined) return whole;
     try {
@@ -57,4 +58,23 @@ export function renameKeys(text: string, renames: Renames): string {
       return whole;
     }
   });
+}
+
+/** Renames the keys in a call's arguments, which are JSON text or a value that an SDK has parsed. */
+export function renameKeys<Args extends Json>(args: Args, renames: Renames): Args | string {
+  if (typeof args === "string") return renameInText(args, renames);
+  let collided = false;
+  const visit = (value: Json): Json => {
+    if (Array.isArray(value)) return value.map(visit);
+    if (!isObject(value)) return value;
+    const entries = Object.entries(value).map(
+      ([key, member]) => [renames.get(key) ?? key, visit(member)] as const,
+    );
+    const renamed = Object.fromEntries(entries);
+    collided ||= Object.keys(renamed).length < entries.length;
+    return renamed;
+  };
+  const renamed = visit(args) as Args;
+  // Only text can show the dispatcher a key that is there twice.
+  return collided ? renameInText(JSON.stringify(args), renames) : renamed;
 }

@@ -18,8 +18,6 @@ export interface WireCall {
   readonly text: string;
 }
 
-const textOf = (args: Json): string => (typeof args === "string" ? args : JSON.stringify(args));
-
 function toolNamed(plan: ToolPlan, name: string): PlannedTool | undefined {
   return plan.tools.find(({ definition }) => definition.name === name);
 }
@@ -29,7 +27,7 @@ function toolNamed(plan: ToolPlan, name: string): PlannedTool | undefined {
  * model still sees what it sent.
  */
 export function objectText(args: Json): string {
-  const text = textOf(args);
+  const text = typeof args === "string" ? args : JSON.stringify(args);
   if (args === null || text.trim() === "") return "{}";
   try {
     if (isObject(JSON.parse(text))) return text;
@@ -56,7 +54,7 @@ export function callReader(plan: ToolPlan): (received: ReceivedCall) => ModelCal
     const tool = toolNamed(plan, name);
     let args = (received.args ?? {}) as Json;
     if (tool?.renames.size) {
-      args = renameKeys(textOf(args), new Map([...tool.renames].map(([own, wire]) => [wire, own])));
+      args = renameKeys(args, new Map([...tool.renames].map(([own, wire]) => [wire, own])));
     }
     const nullAsAbsent = tool?.strict && plan.rules.strict?.strict?.requireAll;
     return { id, name, args, ...(calledAs !== name && { calledAs }), ...(nullAsAbsent && { nullAsAbsent }) };

@@ -66,3 +66,17 @@ test("max_tokens leaves room beside a thinking budget, and a long turn streams a
   });
   expect([outcome.text, requests[0].max_tokens, requests[0].stream]).toEqual(["Done.", 38_192, true]);
 });
+
+test.each([
+  ["a property under both of its names", { [year]: 1, año: 2 }],
+  ["a number that overflowed", { [year]: 1, filter: { [top]: 1, note: "", far: Infinity } }],
+  ["an integer that may have been rounded", { [year]: 2 ** 53 }],
+])("a call that the SDK has parsed is refused for %s", async (_, input) => {
+  const filter = object({ ...ODD.properties.filter.properties, far: { type: ["number", "null"] } });
+  const { tool, received } = recorder("t", object({ año: integer, filter }, ["año"]));
+  await messages.runCalls(tool, {
+    content: [{ type: "tool_use", id: "a", name: "t", input }],
+    stop_reason: "tool_use",
+  });
+  expect(received).toEqual([]);
+});

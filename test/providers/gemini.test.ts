@@ -49,3 +49,9 @@ test.each([
 ])("a reply without content, %j, ends the turn as %s", async (raw, stop, reason) => {
   expect(await generate(raw)).toMatchObject({ stop, reason, message: { text: "", calls: [] } });
 });
+
+test("a call that comes in pieces does not run without its arguments", async () => {
+  const { tool, received } = recorder("t", object({ city: { type: "string" } }, []));
+  await runGeminiToolCalls(tool, reply([{ functionCall: { name: "t", willContinue: true } }], "STOP"));
+  expect(received).toEqual([]);
+});

@@ -79,6 +79,10 @@ function stopOf({ candidates, promptFeedback }: GeminiReply): Pick<ModelResponse
   if (!candidate) {
     return { stop: "refused", reason: promptFeedback?.blockReasonMessage ?? promptFeedback?.blockReason };
   }
+  // With `streamFunctionCallArguments`, a call's first part looks like a call without arguments.
+  if (candidate.content?.parts?.some(({ functionCall: call }) => call?.willContinue || call?.partialArgs)) {
+    return { stop: "malformed", reason: "a call came in pieces; turn streamFunctionCallArguments off" };
+  }
   const { finishReason = "STOP", finishMessage } = candidate;
   const stop = STOPS.get(finishReason) ?? "refused";
   if (stop === "complete") return { stop };
