@@ -1,6 +1,6 @@
 // Each answer errs on the safe side: where it cannot tell, two schemas overlap and a schema takes null.
 import { cached } from "../arguments/cached.js";
-import { equalJson } from "../arguments/json.js";
+import { canonicalText, equalJson } from "../arguments/json.js";
 import { mergeSchemas } from "./merge-schemas.js";
 import {
   acceptsNothing,
@@ -51,6 +51,25 @@ function ruleFor(node: SchemaNode, name: string): SchemaNode {
 /** Whether a property that `a` requires rules out `b`. */
 function rulesOut(a: SchemaNode, b: SchemaNode, defs: Defs, depth: number): boolean {
   return (a.required ?? []).some((name) => areDisjoint(ruleFor(a, name), ruleFor(b, name), defs, depth + 1));
+}
+
+/** The values that `node` takes, or those of its required property `key`, if it lists them all. */
+function tagsOf(node: SchemaNode, defs: Defs, key?: string): (string | undefined)[] {
+  return alternativesOf(node, defs).flatMap((each) => {
+    if (key === undefined) return valuesOf(each)?.map(canonicalText) ?? [undefined];
+    return each.type === "object" && each.required?.includes(key)
+      ? tagsOf(ruleFor(each, key), defs)
+      : [undefined];
+  });
+}
+
+/** Whether listed values tell all the members of a union apart. That spares comparing a large one in pairs. */
+export function isTagged(members: readonly SchemaNode[], defs: Defs): boolean {
+  const keys = alternativesOf(members[0] ?? ANYTHING, defs)[0]?.required ?? [];
+  return [undefined, ...keys].some((key) => {
+    const tags = members.flatMap((member) => tagsOf(member, defs, key));
+    return !tags.includes(undefined) && new Set(tags).size === tags.length;
+  });
 }
 
 /** Whether no value fits both schemas. */

@@ -40,6 +40,9 @@ const ANTHROPIC_PROPERTY_NAMES: NameRule = { character: /[\w.-]/, maxLength: 64 
 
 const isStructure = (keyword: string): boolean => STRUCTURE.includes(keyword);
 const isPrimitive = (value: unknown): boolean => !isObject(value) && !Array.isArray(value);
+/** A listed object would lack the nulls that OpenAI's strict mode demands, and Anthropic's takes none. */
+const listsPrimitives = (keyword: string, value: unknown): boolean =>
+  keyword === "enum" ? (value as unknown[]).every(isPrimitive) : keyword === "const" && isPrimitive(value);
 const splitAllTypes = (tree: SchemaTree): SchemaTree =>
   // A single type stays as it is written, even beside an enum that contradicts it.
   mapNodes(tree, (node) =>
@@ -62,7 +65,7 @@ export const OPENAI: Dialect = { takes: () => true, constAsEnum: true };
 
 /** OpenAI's strict mode, for a fine-tuned model. */
 export const OPENAI_FINE_TUNED: Dialect = {
-  takes: (keyword) => isStructure(keyword) || keyword === "enum" || keyword === "const",
+  takes: (keyword, value) => isStructure(keyword) || listsPrimitives(keyword, value),
   strict: { requireAll: true, checkLimits: checkOpenAILimits },
   bareRefs: true,
 };
@@ -87,9 +90,7 @@ export const ANTHROPIC_STRICT: Dialect = {
     if (keyword === "pattern")
       return !LOOKAROUND.test(value as string) && !COSTLY_PATTERN.test(value as string);
     if (keyword === "minItems") return value === 0 || value === 1;
-    if (keyword === "enum") return (value as unknown[]).every(isPrimitive);
-    if (keyword === "const") return isPrimitive(value);
-    return isStructure(keyword) || keyword === "default";
+    return isStructure(keyword) || listsPrimitives(keyword, value) || keyword === "default";
   },
   strict: { requireAll: false, checkLimits: checkAnthropicLimits },
   propertyNames: ANTHROPIC_PROPERTY_NAMES,

@@ -1,5 +1,5 @@
 import { equalJson } from "../arguments/json.js";
-import { keepsFillerNull, takesNull } from "./compare-schemas.js";
+import { isTagged, keepsFillerNull, takesNull } from "./compare-schemas.js";
 import { intersection, mergeSchemas, union } from "./merge-schemas.js";
 import type { ObjectRoot } from "./object-root.js";
 import {
@@ -137,7 +137,8 @@ export function makeStrict(tree: ObjectRoot, requireAll: boolean): SchemaTree {
       .filter((member) => !acceptsNothing(member));
     if (members.length === 0) throw obstacle(node, "impossible");
     const strict = members.map(visit);
-    if (requireAll && members.some((a) => members.some((b) => a !== b && keepsFillerNull(a, b, defs)))) {
+    const mayConfuse = requireAll && !isTagged(members, defs);
+    if (mayConfuse && members.some((a) => members.some((b) => a !== b && keepsFillerNull(a, b, defs)))) {
       throw obstacle(node, "ambiguous");
     }
     return { ...annotationsOf(node), anyOf: strict };

@@ -1,4 +1,4 @@
-import { areDisjoint } from "./compare-schemas.js";
+import { areDisjoint, isTagged } from "./compare-schemas.js";
 import { mapNodes, type SchemaTree, withNote, without } from "./schema-node.js";
 
 /**
@@ -10,6 +10,7 @@ export function replaceOneOf(tree: SchemaTree, keepOverlapping: boolean): Schema
     const { oneOf } = node;
     if (!oneOf || node.anyOf) return node;
     const replaced = { ...without(node, "oneOf"), anyOf: oneOf };
+    if (isTagged(oneOf, tree.defs)) return replaced;
     if (oneOf.every((a, i) => oneOf.slice(0, i).every((b) => areDisjoint(a, b, tree.defs)))) return replaced;
     return keepOverlapping ? node : withNote(replaced, "oneOf: exactly one alternative must match");
   });

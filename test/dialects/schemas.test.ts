@@ -163,6 +163,12 @@ const SHAPES = [
     { value: 1 },
     { value: "1" },
   ],
+  [
+    "a listed object",
+    one({ ...object({ a: number, b: number }, ["a"]), enum: [{ a: 1 }] }),
+    { value: { a: 1 } },
+    { value: { a: "" } },
+  ],
   ["no parameters", { type: "object", properties: {} }, {}, []],
 ];
 
