@@ -162,12 +162,18 @@ describe("the era", () => {
     expect(pids()).toHaveLength(starts);
   });
 
-  test("is found for a server that is only modern, and slow to start", async () => {
-    const { connect, running } = raw();
-    const box = await connect({ args: [fixture("slow-modern-server.js")] });
-    expect((await box.call("hello")).text).toBe("hi");
-    expect(running()).toHaveLength(1);
-  });
+  test.each(["serve", "reject"])(
+    "is modern for a slow starter that would %s older clients",
+    async (legacy) => {
+      const { connect, running } = raw();
+      const box = await connect({
+        args: [fixture("slow-modern-server.js"), legacy],
+        connectTimeoutMs: 100_000,
+      });
+      expect((await box.call("hello")).json).toEqual([1]);
+      expect(running()).toHaveLength(1);
+    },
+  );
 
   test.each([
     ["modern", 3],

@@ -7,7 +7,7 @@ import type { ConnectOptions } from "./options.js";
 const MODERN = "2026-07-28";
 const DEFAULT_TIMEOUT_MS = 30_000;
 /** Some older servers on stdio ignore a request that they do not know. After this long, silence means "older". */
-const PROBE_MS = 3000;
+const PROBE_MS = 5000;
 /** A bound on a server whose pages never end. */
 const MAX_PAGES = 10_000;
 
@@ -27,18 +27,16 @@ function firstNegotiation(options: ConnectOptions, timeout: number): Sdk.Version
     : { mode: "auto", probe: { timeoutMs: Math.min(PROBE_MS, timeout / 2) } };
 }
 
-/** What to try with a new process, when asking the first one for its era went wrong. */
-function secondNegotiation(
-  sdk: typeof Sdk,
-  link: Link,
-  error: unknown,
-): Sdk.VersionNegotiationOptions | undefined {
-  // Some older servers exit on any request that comes before `initialize`.
-  if (link.ending() !== undefined) return { mode: "legacy" };
-  // One that is only modern, and was too slow to start, was taken for an older one.
-  if (answeredCode(error) === sdk.ProtocolErrorCode.UnsupportedProtocolVersion)
-    return { mode: { pin: MODERN } };
-  return undefined;
+/** Gives the way to ask whether the server has answered the probe as a modern one, even if that came too late. */
+function watchProbe({ transport }: Link): () => boolean {
+  let isModern = false;
+  const onmessage = transport.onmessage;
+  transport.onmessage = (message, extra) => {
+    onmessage?.(message, extra);
+    const versions = "result" in message && message.result.supportedVersions;
+    isModern ||= Array.isArray(versions) && versions.includes(MODERN);
+  };
+  return () => isModern;
 }
 
 /**
@@ -64,6 +62,7 @@ export async function handshake<T>(
       reject(new Error());
     };
   });
+  const started = Date.now();
   const timer = setTimeout(giveUp, timeout);
   options.signal?.addEventListener("abort", giveUp);
 
@@ -72,11 +71,22 @@ export async function handshake<T>(
     // The SDK's own log goes partly to standard output, which may be carrying MCP itself.
     const settings = { versionNegotiation, listMaxPages: MAX_PAGES, logger: { warn: console.warn } };
     const client = new sdk.Client({ name: "toolcrib", version: "1" }, settings);
+    const isModern = watchProbe(link);
+    // A modern server that was slow to start has been taken for an older one, in whose results some shapes differ.
+    const isMisjudged = (): boolean =>
+      versionNegotiation.probe !== undefined && isModern() && client.getProtocolEra() !== "modern";
+    async function connect(): Promise<void> {
+      await client.connect(link.transport, { timeout: MAX_DELAY_MS });
+      const hasTimeToRestart = Date.now() - started < timeout / 3;
+      if (isMisjudged() && hasTimeToRestart) throw new Error("The server is modern");
+    }
     try {
-      const connect = (): Promise<void> => client.connect(link.transport, { timeout: MAX_DELAY_MS });
       return await Promise.race([prepare(client, link, connect), deadline]);
     } catch (error) {
       const late = gaveUp;
+      // One that is only modern may refuse `initialize` before it answers the probe.
+      const misjudged =
+        isMisjudged() || answeredCode(error) === sdk.ProtocolErrorCode.UnsupportedProtocolVersion;
       await link.close();
       options.signal?.throwIfAborted();
       if (late) {
@@ -86,8 +96,11 @@ export async function handshake<T>(
           `did not answer within ${timeout} ms. If it is slow, raise connectTimeoutMs`,
         );
       }
-      const second = versionNegotiation.probe && !gaveUp && secondNegotiation(sdk, link, error);
-      if (second) return attempt(second);
+      if (versionNegotiation.probe && !gaveUp) {
+        if (misjudged) return attempt({ mode: { pin: MODERN } });
+        // Some older servers exit on any request that comes before `initialize`.
+        if (link.ending() !== undefined && !isModern()) return attempt({ mode: "legacy" });
+      }
       throw explain(link, error);
     }
   }
