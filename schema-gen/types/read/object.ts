@@ -107,7 +107,10 @@ function withSignatures(
   const keyTypes = infos.map(({ keyType }) => keyType);
   const signatures = sortTypes(checker, keyTypes).flatMap((key) => {
     const info = infos.find(({ keyType }) => keyType === key);
-    if (!info) return [];
+    // In `Record<string | number, T>` the string keys cover the others.
+    const isCovered =
+      !info?.declaration && key !== checker.getStringType() && info?.type === type.getStringIndexType();
+    if (!info || isCovered) return [];
     const here = within(place, "[key]");
     const missing = findUnresolved(info.declaration?.type, checker);
     const values = missing

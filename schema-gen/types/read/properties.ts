@@ -54,13 +54,23 @@ export function readProperty(reading: Reading, property: ts.Symbol, owner: Origi
   const keyType = (property as Mapped).links?.keyType;
   const key = keyType?.isStringLiteral() ? keyType.value : property.name;
   const traced = propertyOrigins(tracer, [owner], property.name, key);
+  const type = checker.getTypeOfSymbol(property);
+  // `Pick<User, "gone">` does not compile, yet the checker gives it a property of the type `unknown`.
+  const isInvented = traced?.every((origin) => origin.leaves.length === 0 && !origin.type);
+  if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && isInvented) {
+    return reading.refuse(
+      here,
+      "is picked from a type that has no such property",
+      "Mend the name, or remove it.",
+    );
+  }
   const origins = traced ?? (declarations[0] ? tracer.traceDeclared(declarations[0], NO_SCOPE) : OPAQUE);
   const seen = (doc: Doc) => origins.some(({ docs }) => docs.some(({ node }) => node === doc.node));
   const unseen = declarations.flatMap(docsOf).filter((doc) => !seen(doc));
   // A mapped type that replaces the property's type, as with `boolean`, keeps only the words about it.
   const own = traced && isMapped(property) ? unseen.map((doc) => ({ ...doc, tags: [] })) : unseen;
   const docs = [...defaultsOf(reading, property), ...(isMapped(property) ? lenient(own) : own)];
-  return reading.read(checker.getTypeOfSymbol(property), withDocs(docs, origins), here);
+  return reading.read(type, withDocs(docs, origins), here);
 }
 
 function defaultsOf({ checker }: Reading, property: ts.Symbol): Doc[] {

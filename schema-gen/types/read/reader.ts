@@ -5,7 +5,7 @@ import { matchOrigins, type Choice } from "../origins/match.js";
 import { OPAQUE, sharedDocs, type Origin } from "../origins/origin.js";
 import type { Tracer } from "../origins/tracer.js";
 import { documented, NeverType, Shared, UnknownType, type Model } from "../schema/model.js";
-import { definedMembers, hasObjectFlag, idOf, isPrimitive, literalOf } from "../type-facts.js";
+import { definedMembers, hasObjectFlag, idOf, isPrimitive, literalOf, partsOf } from "../type-facts.js";
 import { readMember } from "./member.js";
 import type { Place, Reading } from "./reading.js";
 import { Abandoned, ENDLESS, locationOf, refusalAt, type Refusal } from "./refusals.js";
@@ -109,6 +109,8 @@ export class Reader implements Reading {
 /** A name for `$defs`, such as `Tree_string`. It need not be unique. */
 function nameOf(checker: ts.TypeChecker, type: ts.Type, depth = 2): string {
   const name = (type.aliasSymbol ?? type.getSymbol())?.name;
+  const named = partsOf(type).findLast((part) => part !== type && part.getSymbol());
+  if (name === undefined && named) return nameOf(checker, named, depth);
   if (name === undefined) {
     const simple = !type.isUnionOrIntersection() && isPrimitive(type) && literalOf(type) === undefined;
     return simple ? checker.typeToString(type).replace(/\W+/g, "") : depth === 2 ? "Value" : "";

@@ -20,9 +20,10 @@ export function readResultObject(reading: Reading, type: ts.Type, origin: Origin
     if (!result || overloads.length > 0 || admitsUndefined(result) || result === type) throw new Abandoned();
     return reading.read(result, undefined, place);
   }
-  // A date or a list fits these too, and is no object in JSON.
+  // A date, a string or a list fits these too, and is no object in JSON.
   const isLoose = (part: ts.Type) => part.flags & ts.TypeFlags.NonPrimitive || isBraces(checker, part);
-  if (partsOf(type).every(isLoose)) return new UnknownType(false);
+  const isArrayLike = type.getProperties().length === 1 && type.getProperty("length") !== undefined;
+  if (isArrayLike || partsOf(type).every(isLoose)) return new UnknownType(false);
   if (isPlatformObject(reading, type)) throw new Abandoned();
 
   const properties = namedProperties(reading, type, origin).flatMap((property) => {

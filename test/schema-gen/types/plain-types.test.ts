@@ -84,6 +84,11 @@ describe("a schema accepts exactly the JSON that fits", () => {
     },
     "[name: string, ...flags: boolean[]]": { pass: [["a"], ["a", true, false]], fail: [[], ["a", "b"]] },
     "Record<string, number>": { pass: [{}, { a: 1 }], fail: [{ a: "1" }, []] },
+    "Record<string | number, 1>": {
+      pass: [{ a: 1, 0: 1 }],
+      fail: [{ 0: 2 }],
+      schema: { type: "object", additionalProperties: { type: "number", const: 1 } },
+    },
     "Record<string, never>": { pass: [{}], fail: [{ a: 1 }] },
     "Record<Color, number>": { pass: [{ red: 1, blue: 2 }], fail: [{ red: 1 }, { red: 1, blue: 2, a: 3 }] },
     "Record<number, string>": {

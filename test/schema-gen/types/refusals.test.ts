@@ -48,6 +48,7 @@ describe("a type without an exact schema is an error at its parameter, with a re
     "(a: Derived)": UNRESOLVED,
     '(a: Omit<Derived, "a">)': UNRESOLVED,
     "(a: Keys)": UNRESOLVED,
+    '(a: Pick<Secret, "gone">)': /has no such property/,
     "(a: typeof missing)": UNRESOLVED,
     "(a)": /implicitly `any`/,
     "({ a })": /implicitly `any`/,

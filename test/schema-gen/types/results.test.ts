@@ -49,6 +49,7 @@ const UNDESCRIBED = [
   "{ later: Promise<string> }",
   "Missing[]",
   "Nest<string>",
+  "ArrayLike<string>",
 ];
 
 describe("the output schema", () => {
