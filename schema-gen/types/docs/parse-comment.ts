@@ -52,7 +52,9 @@ function* tagsIn(line: string): Generator<{ name: string; index: number }> {
   for (let match; (match = scanner.exec(line));) {
     const name = match[1];
     if (name === undefined) continue;
-    if (!KNOWN_TAGS.has(name.toLowerCase()) && line.slice(0, match.index).trim() !== "") continue;
+    const isHandle = /^@(?:min|max)(?!\s+-?\d)\b/i.test(line.slice(match.index));
+    if ((isHandle || !KNOWN_TAGS.has(name.toLowerCase())) && line.slice(0, match.index).trim() !== "")
+      continue;
     yield { name, index: match.index };
     const value = name === "pattern" ? /^\s+\S+/ : /^(?:default|examples?)$/.test(name) && LEADING_VALUE;
     if (value) scanner.lastIndex += value.exec(line.slice(scanner.lastIndex))?.[0].length ?? 0;

@@ -185,7 +185,7 @@ export class Tracer {
   }
 }
 
-function isTypeDeclaration(node: ts.Declaration) {
+function isTypeDeclaration(node: ts.Node) {
   return (
     ts.isTypeAliasDeclaration(node) ||
     ts.isInterfaceDeclaration(node) ||

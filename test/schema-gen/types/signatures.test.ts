@@ -11,7 +11,7 @@ describe("a signature", () => {
       `/**
         * Get the forecast.
         *
-        * Mail help@example.com, or ask @alice.
+        * Mail help@example.com, or ask @alice or @max today.
         * @param city - City name, such as "Oslo".
         * @param {number} [days=3] How far. @maximum 14
         * @returns The forecast.
@@ -45,7 +45,7 @@ describe("a signature", () => {
 
   test("is described by its comment, its @param tags and its parameters' comments", () => {
     expect(tools.definition("forecast").description).toBe(
-      "Get the forecast.\n\nMail help@example.com, or ask @alice.",
+      "Get the forecast.\n\nMail help@example.com, or ask @alice or @max today.",
     );
     expect(schemaOf("forecast")).toEqual({
       type: "object",
