@@ -12,8 +12,14 @@ export interface Copied {
 /**
  * Copies a value that was already parsed, so that neither repair nor the tool can change the caller's. As in
  * JSON, `toJSON` is honoured and an `undefined` property is absent; whatever JSON would lose is refused.
+ * `isExact` says that no number in it was rounded on the way.
  */
-export function copyInput(input: unknown, maxBytes: number, maxDepth: number): Copied | Refusal {
+export function copyInput(
+  input: unknown,
+  maxBytes: number,
+  maxDepth: number,
+  isExact = false,
+): Copied | Refusal {
   const path: (string | number)[] = [];
   let mayBeRounded = false;
 
@@ -28,8 +34,11 @@ export function copyInput(input: unknown, maxBytes: number, maxDepth: number): C
     const value = hasToJson(given) ? given.toJSON() : given;
     if (typeof value === "string" || typeof value === "boolean" || value === null) return value;
     if (typeof value === "number" && Number.isFinite(value)) {
-      mayBeRounded ||= Math.abs(value) > Number.MAX_SAFE_INTEGER;
-      return value;
+      if (isExact || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return value;
+      mayBeRounded = true;
+      // Many digits written out in full are an id, not a quantity such as 6e18.
+      if (!/^-?\d{12,}[1-9]0*$/.test(String(value))) return value;
+      throw new Refusal("this number is too large to be held exactly; send its digits as a string", path);
     }
     if (Array.isArray(value)) {
       const items: unknown[] = [];

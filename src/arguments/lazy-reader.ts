@@ -42,14 +42,11 @@ export class LazyReader {
 
   /** It never rejects: `open` throws what went wrong. */
   load(): Promise<void> {
-    const both = Promise.all([
-      import("./reader.js"),
-      this.source.validate ? undefined : import("./compile.js"),
-    ]);
-    const own = both
-      .then(([reading, compiling]) => {
-        ReaderClass = reading.Reader;
-        compiler ??= compiling?.compile;
+    // One import at a time: jest's ESM loader fails when two at once share a module.
+    const own = Promise.resolve(loading)
+      .then(async () => {
+        ReaderClass ??= (await import("./reader.js")).Reader;
+        if (!this.source.validate) compiler ??= (await import("./compile.js")).compile;
       })
       .catch((error: unknown) => void (failure = error))
       .finally(() => void (loading = loading === own ? undefined : loading));

@@ -94,10 +94,11 @@ export class Reader {
         input === undefined && this.takesObject && !settings.isValue ? {} : input,
         maxBytes,
         maxDepth,
+        settings.isExact,
       );
       if (copied instanceof Refusal) return refused(copied);
       value = copied.value;
-      mayBeRounded = copied.mayBeRounded && !settings.isExact;
+      mayBeRounded = copied.mayBeRounded;
     }
     if (value === null && mayRepair && this.takesObject) {
       value = {};
@@ -121,7 +122,7 @@ export class Reader {
     const issues = explain(judge, outcome.value);
     if (issues.length > 0) return { ok: false, issues };
     // Repair may have used one object in two places, or unpacked a string into too many levels.
-    const copied = copyInput(outcome.value, Infinity, maxDepth);
+    const copied = copyInput(outcome.value, Infinity, maxDepth, true);
     if (copied instanceof Refusal) return refused(copied);
     if (!judge.accepts(root, outcome.value) || !this.validate(copied.value)) {
       return refused(new Refusal("does not fit the schema"));

@@ -33,7 +33,9 @@ export const properties = {
   "valid input is unchanged": fc.asyncProperty(schemaWithValues, async ({ schema, valid }) => {
     const call = caller(schema);
     for (const value of valid) {
-      for (const form of [value, JSON.stringify(value), JSON.stringify(value, null, 1)]) {
+      const texts = [JSON.stringify(value), JSON.stringify(value, null, 1)];
+      // A parsed value cannot show whether a long integer in it was rounded, and is refused.
+      for (const form of /(?<![.\d])\d{16}/.test(texts[0]) ? texts : [value, ...texts]) {
         const result = await call(form);
         same([result.value, result.repairs], [value, []]);
       }

@@ -284,6 +284,14 @@ describe("a value that was already parsed", () => {
     expect((await attempt(object({ id: integer }), { id: 2 ** 53 })).result.text).toContain(
       "too large to be held exactly",
     );
+    const rounded = JSON.parse('{"id": 1234567890123456789}');
+    expect((await attempt(object({ id: number }), rounded)).result.text).toContain(
+      "id: this number is too large",
+    );
+    expect((await attempt(object({ id: number }), { id: "9007199254740992" })).received).toEqual([
+      { id: 2 ** 53 },
+    ]);
+    expect((await attempt(object({ id: integer }), { id: 1e18 })).result.ok).toBe(false);
     expect((await attempt(object({ mass: number }), { mass: 6e24 })).received).toEqual([{ mass: 6e24 }]);
   });
 });
