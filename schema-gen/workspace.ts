@@ -93,8 +93,8 @@ export class Workspace {
     const { graph } = project;
     const all = graph.closure(files);
     const hasSchemas = (path: string): boolean => isGenerated(generatedPathOf(path), this.cache);
-    const reaching = graph.dependents(all, (path) => graph.links(path).usesToolcrib);
-    const candidates = files.filter((path) => isSourcePath(path) && (reaching.has(path) || hasSchemas(path)));
+    const suspects = graph.suspects(all);
+    const candidates = files.filter((path) => isSourcePath(path) && (suspects.has(path) || hasSchemas(path)));
     const affected = project.affectedBy(changed, all, files);
 
     for (const path of files) if (affected.has(path)) this.#analyses.delete(path);

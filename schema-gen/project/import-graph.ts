@@ -3,27 +3,31 @@ import { ts } from "../compiler.js";
 import { isGenerated } from "../emit/header.js";
 import type { CachedFile, FileCache } from "./file-cache.js";
 import { canonicalPath, inToolcribUser, isInstalled } from "./paths.js";
+import { cluesIn, type Clues } from "./text-clues.js";
 
 /** What a quick scan, without parsing, tells about one of the project's files. */
-export interface FileLinks {
+export interface FileLinks extends Clues {
   /** The files that it imports, installed packages aside. */
   readonly imports: readonly string[];
   /** Those of them that it reaches as a package, such as another one of the workspace. */
   readonly packages: readonly string[];
-  /** Whether it may get at toolcrib other than through `imports`. */
-  readonly usesToolcrib: boolean;
-  /** Whether it may declare something that other files see without importing it. */
-  readonly isGlobal: boolean;
+  /** Whether it imports toolcrib itself. */
+  readonly importsToolcrib: boolean;
+  /** Whether it imports something that the scan cannot see into, and that may pass on toolcrib's exports. */
+  readonly importsUnknown: boolean;
 }
 
 /** Finds the file that an import names. */
 export type Resolve = (specifier: string, from: string) => ts.ResolvedModuleFull | undefined;
 
 const OWN_PACKAGE = /^toolcrib(?:\/|$)/;
-const MENTION = /@(?:[\w$]+\.)?tool(?:box)?\b|\b(?:functionTool|schemaOf)\b/;
-const AUGMENTATION = /\bdeclare\s+(?:global\b|module\s*["'])|\bexport\s+as\s+namespace\b/;
-const MODULE = /^(?:import|export)\b/m;
-const NO_LINKS: FileLinks = { imports: [], packages: [], usesToolcrib: false, isGlobal: false };
+const NO_LINKS: FileLinks = {
+  ...cluesIn("export"),
+  imports: [],
+  packages: [],
+  importsToolcrib: false,
+  importsUnknown: false,
+};
 
 /** Which file imports which. It lets a run leave out all the files that cannot hold a toolbox. */
 export class ImportGraph {
@@ -58,41 +62,45 @@ export class ImportGraph {
     return found;
   }
 
+  /** The files among `all` that may hold a toolbox, `functionTool` or `schemaOf`, or misuse one. */
+  suspects(all: ReadonlySet<string>): Set<string> {
+    const behind = (test: (links: FileLinks) => boolean): Set<string> =>
+      this.dependents(all, (path) => test(this.links(path)));
+    // Where one of our functions may go by any name, any call may be to it.
+    const found = behind(({ renames, importsUnknown }) => renames || importsUnknown);
+    for (const path of behind(({ namesUs, importsToolcrib }) => namesUs || importsToolcrib)) {
+      const { namesUs, hasClass } = this.links(path);
+      if (namesUs || hasClass) found.add(path);
+    }
+    return found;
+  }
+
   #scan(path: string, text: string): FileLinks {
-    const { importedFiles, referencedFiles, typeReferenceDirectives, libReferenceDirectives } =
-      ts.preProcessFile(text, true, true);
+    const { importedFiles, referencedFiles } = ts.preProcessFile(text, true, true);
     const imports = referencedFiles.map(({ fileName }) =>
       canonicalPath(ts.resolveTripleslashReference(fileName, path)),
     );
     const packages: string[] = [];
-    let usesToolcrib = MENTION.test(text);
+    let importsToolcrib = false;
+    let importsUnknown = false;
     for (const { fileName: specifier } of importedFiles) {
       if (specifier.startsWith("node:")) continue;
       const resolved = this.resolve(specifier, path);
-      if (OWN_PACKAGE.test(specifier)) {
-        usesToolcrib = true;
-      } else if (!resolved) {
+      if (!resolved) {
         // It may be a referenced project that is not built yet, which only the compiler can follow.
-        usesToolcrib ||= !specifier.startsWith(".") && !isBuiltin(specifier);
-      } else if (isInstalled(resolved.resolvedFileName) && resolved.isExternalLibraryImport) {
-        usesToolcrib ||= this.#dependsOnToolcrib(resolved.resolvedFileName);
+        importsUnknown ||= !specifier.startsWith(".") && !isBuiltin(specifier);
+      } else if (OWN_PACKAGE.test(specifier)) {
+        importsToolcrib = true;
       } else {
-        const target = canonicalPath(resolved.resolvedFileName);
-        imports.push(target);
-        if (!resolved.isExternalLibraryImport) continue;
-        packages.push(target);
-        usesToolcrib ||= this.#dependsOnToolcrib(target);
+        const { resolvedFileName: file, isExternalLibraryImport: isPackage } = resolved;
+        if (isPackage) importsUnknown ||= this.#dependsOnToolcrib(file);
+        if (isPackage && isInstalled(file)) continue;
+        const target = canonicalPath(file);
+        if (!isGenerated(target, this.cache)) imports.push(target);
+        if (isPackage) packages.push(target);
       }
     }
-    const references =
-      referencedFiles.length + typeReferenceDirectives.length + libReferenceDirectives.length;
-    const isGlobal = references > 0 || AUGMENTATION.test(text) || !MODULE.test(text);
-    return {
-      imports: imports.filter((file) => !isGenerated(file, this.cache)),
-      packages,
-      usesToolcrib,
-      isGlobal,
-    };
+    return { ...cluesIn(text), imports, packages, importsToolcrib, importsUnknown };
   }
 
   #dependsOnToolcrib(file: string): boolean {

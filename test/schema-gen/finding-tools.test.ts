@@ -23,6 +23,29 @@ describe("toolcrib's exports", () => {
     expect(project.read("b.ts")).toContain('expose(schemas.ping, () => "pong")');
   });
 
+  test.each([
+    [
+      'export { toolbox as Box, tool as Act } from "toolcrib";',
+      "/** A.\n */ @kit.Box class A { @kit.Act a() {} }",
+    ],
+    [
+      'import * as all from "toolcrib"; export const make = all.functionTool;',
+      "const a = kit.make(() => 1);",
+    ],
+    ['import * as all from "toolcrib"; export const { schemaOf: make } = all;', "kit.make<string>();"],
+    ['import { schemaOf } from "toolcrib"; export default schemaOf;', "kit.default<string>();"],
+    ['export * from "company";', "const a = kit.make(() => 1);"],
+  ])("are found in a file that never names them: %s", async (kit, use) => {
+    const project = scratchProject({
+      "node_modules/company/package.json":
+        '{ "name": "company", "type": "module", "exports": "./index.js", "peerDependencies": { "toolcrib": "*" } }',
+      "node_modules/company/index.d.ts": 'export { functionTool as make } from "toolcrib";',
+      "kit.ts": kit,
+      "a.ts": `import * as kit from "./kit.js";\n${use}`,
+    });
+    expect((await project.generate()).written).toEqual(["a.tools.ts"]);
+  });
+
   test("are not confused with another library's", async () => {
     const project = scratchProject({
       "node_modules/other/package.json": '{ "name": "other" }',
