@@ -57,9 +57,7 @@ function compile() {
 async function bundle(format, names) {
   const compiled = (name) => resolve(COMPILED, `${name}.js`);
   const build = await rollup({
-    input: Object.fromEntries(
-      names.filter((name) => existsSync(compiled(name))).map((name) => [name, compiled(name)]),
-    ),
+    input: Object.fromEntries(names.map((name) => [name, compiled(name)])),
     external: (id) => !id.startsWith(".") && !isAbsolute(id) && !(id in entries),
     plugins: [{ name: "own-entries", resolveId: (id) => (id in entries ? compiled(entries[id]) : null) }],
     onwarn(warning, warn) {
@@ -95,6 +93,6 @@ if (!(fresh && process.argv.includes("--if-stale"))) {
   await bundle("esm", [...Object.values(entries), COMMAND]);
   await bundle("cjs", Object.values(entries));
   writeFileSync("dist/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
-  if (existsSync(`dist/esm/${COMMAND}.js`)) chmodSync(`dist/esm/${COMMAND}.js`, 0o755);
+  chmodSync(`dist/esm/${COMMAND}.js`, 0o755);
   writeFileSync(STAMP, hash);
 }

@@ -59,6 +59,10 @@ test("toolcrib alone brings no optional peer, and generates the same bytes on Ty
   const peers = Object.keys(MANIFEST.peerDependencies);
   expect(installed.filter((path) => peers.includes(path.split("node_modules/").at(-1)))).toEqual([]);
   expect(await report(alone, `${tsc("7")}\nnode dist/main.js`)).toEqual(expectedReport("standard"));
+  const needNoPeer = ["schema-gen", "mcp", "time", "location", "web"].map((name) => `toolcrib/${name}`);
+  cpSync(join(import.meta.dirname, "fixtures/loads"), alone, { recursive: true });
+  const names = await report(alone, `node entries.cjs ${needNoPeer.join(" ")}`);
+  expect(Object.keys(names.import)).toEqual(needNoPeer);
 
   await run(older, `${INSTALL} "${PACKED}" typescript@${versionOf("typescript-5.9")}`);
   expect(await report(older, buildAndRun)).toEqual(expectedReport("standard"));

@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { posix } from "node:path";
 import { MANIFEST, onNode, PACKED, project, tsc, tsconfig } from "./project.js";
-import { CHECKOUT, report, run } from "./shell.js";
+import { attempt, CHECKOUT, report, run } from "./shell.js";
 
 const ENTRY_POINTS = Object.keys(MANIFEST.exports)
   .filter((path) => !path.endsWith(".json"))
@@ -31,6 +31,17 @@ test("each entry point loads in jest's CommonJS sandbox, which cannot load ESM",
   const files = { "load.test.js": `test.each(${entries})("%s", (name) => void require(name));` };
   const results = await report(project({ fixtures: [], type: "commonjs", files }), "jest --json");
   expect(results.numPassedTests).toBe(ENTRY_POINTS.length - 1);
+});
+
+test("the declarations of each entry point compile, as ESM and as CommonJS", async () => {
+  const imports = ENTRY_POINTS.map((entry, index) => `export * as entry${index} from "${entry}";\n`).join("");
+  const config = tsconfig("standard", { noEmit: true, skipLibCheck: false });
+  const files = { "tsconfig.json": config, "src/a.mts": imports, "src/b.cts": imports };
+  const { stdout } = await attempt(project({ fixtures: [], files }), `${tsc("7")} --listFiles`);
+  expect(stdout).toContain("toolcrib/dist/esm/index.d.ts");
+  expect(stdout).toContain("toolcrib/dist/cjs/index.d.ts");
+  // Errors in the SDKs' own declarations are not ours to mend.
+  expect(stdout.match(/^(error|src\/|\S*node_modules\/toolcrib\/).*TS\d+.*/gm)).toBeNull();
 });
 
 test.each([
