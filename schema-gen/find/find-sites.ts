@@ -1,10 +1,11 @@
 import { ts } from "../compiler.js";
 import type { Entry } from "../entry.js";
 import { isLink } from "../link/generated-imports.js";
+import { bare } from "../types/docs/literal-value.js";
 import { baseExpression } from "./class-chain.js";
 import { fail, type Context } from "./context.js";
 import { holderName, readFunctionTool } from "./function-tool.js";
-import { decoratorsOf, hasModifier, ownDecorator, ownName, symbolOf, unwrap } from "./own-use.js";
+import { decoratorsOf, hasModifier, ownDecorator, ownName, symbolOf } from "./own-use.js";
 import { propertyName } from "./tool-options.js";
 import { checkPlainClass, isToolbox, readToolbox } from "./toolbox-class.js";
 
@@ -58,7 +59,7 @@ function mayHaveTools(declaration: ts.ClassLikeDeclaration): boolean {
 }
 
 function readDecorator(context: Context, decorator: ts.Decorator): Site | undefined {
-  const node = unwrap(decorator.expression);
+  const node = bare(decorator.expression);
   const own = ownDecorator(node, context.checker);
   if (own?.name === "tool") return checkToolPlace(context, decorator);
   if (own?.name !== "toolbox") return ts.isCallExpression(node) ? undefined : checkResolves(context, node);

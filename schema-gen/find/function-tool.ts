@@ -1,8 +1,9 @@
 import { ts } from "../compiler.js";
 import type { Entry } from "../entry.js";
+import { bare } from "../types/docs/literal-value.js";
 import { fail, type Context } from "./context.js";
 import { foundTool, toolName } from "./found-tool.js";
-import { constantValue, hasModifier, isConst, symbolOf, unwrap } from "./own-use.js";
+import { constantValue, hasModifier, isConst, symbolOf } from "./own-use.js";
 import { readOption } from "./tool-options.js";
 
 /** Reads `functionTool(fn, options)`. */
@@ -18,7 +19,7 @@ export function readFunctionTool(
     const message = "functionTool needs a function whose type is known.";
     return fail(context, argument ?? call, message, "Pass a function, or correct its import.");
   }
-  const node = unwrap(argument);
+  const node = bare(argument);
   if (ts.isMethodDeclaration(signature) && ts.isPropertyAccessExpression(node) && usesThis(signature)) {
     const remedy = "Put @tool on the method and @toolbox on its class, or wrap the call in a function.";
     return fail(context, node, `\`${node.getText()}\` is a method, and would lose its \`this\`.`, remedy);
@@ -38,7 +39,7 @@ export function readFunctionTool(
 
 /** The name of the `const` or the property whose value `node` is. */
 export function holderName({ parent }: ts.Node): string | undefined {
-  if (ts.isExpression(parent)) return unwrap(parent) === parent ? undefined : holderName(parent);
+  if (ts.isExpression(parent)) return bare(parent) === parent ? undefined : holderName(parent);
   const isHolder = isConst(parent) || ts.isPropertyAssignment(parent) || ts.isPropertyDeclaration(parent);
   return isHolder && "text" in parent.name ? parent.name.text : undefined;
 }

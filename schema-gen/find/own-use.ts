@@ -1,4 +1,5 @@
 import { ts } from "../compiler.js";
+import { bare } from "../types/docs/literal-value.js";
 import { ownExportName } from "../types/own-export.js";
 
 /** A decorator that is one of toolcrib's. */
@@ -9,19 +10,9 @@ export interface OwnDecorator {
   readonly call?: ts.CallExpression;
 }
 
-/** `node` without parentheses and type assertions. */
-export function unwrap(node: ts.Expression): ts.Expression {
-  const isWrapper =
-    ts.isParenthesizedExpression(node) ||
-    ts.isAssertionExpression(node) ||
-    ts.isSatisfiesExpression(node) ||
-    ts.isNonNullExpression(node);
-  return isWrapper ? unwrap(node.expression) : node;
-}
-
 /** What a name, or a member of a module or namespace, stands for. It never makes the checker infer a type. */
 export function symbolOf(expression: ts.Expression, checker: ts.TypeChecker): ts.Symbol | undefined {
-  const node = unwrap(expression);
+  const node = bare(expression);
   let symbol: ts.Symbol | undefined;
   if (ts.isIdentifier(node)) {
     symbol = ts.isShorthandPropertyAssignment(node.parent)
@@ -52,12 +43,11 @@ function followAlias(symbol: ts.Symbol, checker: ts.TypeChecker): ts.Symbol {
 /** The expression that `expression` comes down to, through any number of `const`s. */
 export function constantValue(expression: ts.Expression, checker: ts.TypeChecker): ts.Expression {
   const seen = new Set<ts.Node>();
-  let node = unwrap(expression);
+  let node = bare(expression);
   while (!seen.has(node)) {
     seen.add(node);
     const declaration = symbolOf(node, checker)?.valueDeclaration;
-    if (declaration && isConst(declaration) && declaration.initializer)
-      node = unwrap(declaration.initializer);
+    if (declaration && isConst(declaration) && declaration.initializer) node = bare(declaration.initializer);
   }
   return node;
 }
@@ -89,8 +79,8 @@ export function ownDecorator(
   checker: ts.TypeChecker,
   seen = new Set<ts.Node>(),
 ): OwnDecorator | undefined {
-  const bare = ownName(expression, checker);
-  if (bare) return { name: bare };
+  const direct = ownName(expression, checker);
+  if (direct) return { name: direct };
   const call = constantValue(expression, checker);
   if (!ts.isCallExpression(call) || seen.has(call)) return undefined;
   seen.add(call);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { ts } from "../compiler.js";
 import { formatOf } from "../emit/header.js";
-import { unwrap } from "../find/own-use.js";
+import { bare } from "../types/docs/literal-value.js";
 
 /** An import of a generated file, which may have been moved or never written. */
 export interface GeneratedImport {
@@ -49,7 +49,7 @@ export function specifierOf(statement: ts.Statement): ts.StringLiteralLike | und
 
 /** The variable that a link goes through: `schemas` in `schemas.Weather`. */
 export function linkRoot(link: ts.Expression): ts.Identifier | undefined {
-  const node = unwrap(link);
+  const node = bare(link);
   const root = ts.isPropertyAccessExpression(node) ? node.expression : node;
   return ts.isIdentifier(root) ? root : undefined;
 }
@@ -63,10 +63,10 @@ export function isLink(argument: ts.Expression, checker: ts.TypeChecker, strictl
   if (!root) return false;
   const imports = generatedImports(argument.getSourceFile(), checker);
   if (imports.some(({ names }) => names.some(({ local }) => local.text === root.text))) return true;
-  if (strictly || root === unwrap(argument)) return false;
+  if (strictly || root === bare(argument)) return false;
   const isMissing = !checker.resolveName(root.text, root, ts.SymbolFlags.Value | ts.SymbolFlags.Alias, false);
   // The file that it was moved to may use the name for something else, which has no such member.
-  return isMissing || (ALIAS.test(root.text) && !checker.getSymbolAtLocation(unwrap(argument)));
+  return isMissing || (ALIAS.test(root.text) && !checker.getSymbolAtLocation(bare(argument)));
 }
 
 function namesOf(statement: GeneratedImport["statement"]): GeneratedImport["names"] {

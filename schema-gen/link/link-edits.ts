@@ -1,7 +1,7 @@
 import { ts } from "../compiler.js";
 import type { Site } from "../find/find-sites.js";
-import { unwrap } from "../find/own-use.js";
 import { generatedPathOf } from "../project/paths.js";
+import { bare } from "../types/docs/literal-value.js";
 import { ALIAS, generatedImports, linkRoot, type GeneratedImport } from "./generated-imports.js";
 import { addImport, quotedLike, removeImport } from "./import-edits.js";
 import type { TextEdit } from "./text-edit.js";
@@ -28,7 +28,7 @@ export function linkEdits(
   const isRight = (site: NamedSite): boolean =>
     own.some(({ names }) =>
       names.some(({ local, exported }) => {
-        const link = site.link && unwrap(site.link);
+        const link = site.link && bare(site.link);
         if (!link || linkRoot(link)?.text !== local.text || !reaches(site, local)) return false;
         return (ts.isPropertyAccessExpression(link) ? !exported && link.name.text : exported) === site.name;
       }),
