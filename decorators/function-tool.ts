@@ -9,26 +9,29 @@ import { checkToolOptions } from "../src/core/tool-options.js";
 import type { ToolOptions } from "../src/core/tool.js";
 import { checkParameterOrder, generatedOrThrow, runnableOf } from "./generated-tool.js";
 
-type Fn = (...params: unknown[]) => unknown;
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a parameter's default value give its type
+type AnyFunction = (...params: any[]) => unknown;
+type OptionsOf<F extends AnyFunction> = NoInfer<ToolOptions<Parameters<F>, Awaited<ReturnType<F>>>>;
+type HandleOf<F extends AnyFunction> = ToolHandle<ValueOf<Awaited<ReturnType<F>>>>;
+/** The compiler looks once before it has inferred an inline function's parameters, and then any count will do. */
+type Fresh<Params extends unknown[], Count> = number extends Params["length"]
+  ? unknown
+  : Required<Params>["length"] extends Count
+    ? unknown
+    : "The parameters changed. Run `npx toolcrib generate`";
 
 /** Makes a plain function a tool. `toolcrib generate` rewrites this to `functionTool(schemas.name, fn)`. */
-export function functionTool<Params extends unknown[], Out>(
-  fn: (...params: Params) => Out,
-  options?: NoInfer<ToolOptions<Params, Awaited<Out>>>,
-): ToolHandle<ValueOf<Awaited<Out>>>;
+export function functionTool<F extends AnyFunction>(fn: F, options?: OptionsOf<F>): HandleOf<F>;
 /** Makes a plain function a tool, linked to the schema that `toolcrib generate` wrote for it. */
-export function functionTool<Count extends number, Params extends unknown[], Out>(
-  schema: FunctionSchema<Count>,
-  fn: ((...params: Params) => Out) &
-    (Required<Params>["length"] extends Count
-      ? unknown
-      : "The parameters changed. Run `npx toolcrib generate`"),
-  options?: NoInfer<ToolOptions<Params, Awaited<Out>>>,
-): ToolHandle<ValueOf<Awaited<Out>>>;
+export function functionTool<Count extends number, F extends AnyFunction>(
+  schema: FunctionSchema<Count> & NoInfer<Fresh<Parameters<F>, Count>>,
+  fn: F,
+  options?: OptionsOf<F>,
+): HandleOf<F>;
 export function functionTool(...given: unknown[]): ToolHandle {
   const [schema, fn, options = {}] = (typeof given[0] === "function" ? [undefined, ...given] : given) as [
     FunctionSchema?,
-    Fn?,
+    AnyFunction?,
     ToolOptions?,
   ];
   if (typeof fn !== "function") throw new TypeError("functionTool needs a function.");

@@ -33,6 +33,12 @@ export function markInstance(instance: object, mark: Mark): void {
   add(INITIALIZED, Object.getPrototypeOf(instance) as object, mark);
 }
 
+/** A count that rises when a class gains marks, as it does while its first instance is being built. */
+export function markCounter(prototype: object): () => number {
+  const marks = marksAt(INITIALIZED, prototype);
+  return () => marks?.size ?? 0;
+}
+
 /** The marks of each tool of a class, by method. An override keeps the options that it does not set. */
 export function marksOf(prototype: object): Map<string, Mark> {
   const chain: object[] = [];

@@ -32,9 +32,9 @@ export function createAjv(code: CodeOptions): Ajv2020 {
 }
 
 /** A schema of any draft as repair and feedback read it, and as ajv does. Throws if it is broken. */
-export function prepare(schema: JsonSchema, checksFormats = true): AjvSchema & { rules: Rules } {
-  const rules = normalize(schema, metaSchema);
-  return { rules, ...ajvSchemaOf(rules, (name) => checksFormats && Object.hasOwn(formats, name)) };
+export function prepare(schema: JsonSchema, ignored?: readonly string[]): AjvSchema & { rules: Rules } {
+  const rules = normalize(schema, metaSchema, ignored);
+  return { rules, ...ajvSchemaOf(rules, (name) => Object.hasOwn(formats, name)) };
 }
 
 /** Compiles a prepared schema, and adds it to `ajv` under `key`. */
@@ -47,14 +47,16 @@ export function compileInto(ajv: Ajv2020, prepared: AjvSchema, key: string): Val
 }
 
 /** The validator of a hand-written schema, and the schema as repair and feedback read it. */
-export function compile(schema: JsonSchema, checksFormats: boolean): { rules: Rules; validate: Validator } {
-  const prepared = prepare(schema, checksFormats);
+export function compile(
+  schema: JsonSchema,
+  ignored?: readonly string[],
+): { rules: Rules; validate: Validator } {
+  const prepared = prepare(schema, ignored);
   const { rules } = prepared;
-  const validate: Validator = prepared.tracksEvaluated
-    ? interpreted(rules, checksFormats)
-    : compiled(prepared);
-  if (checksFormats) validate.formats = formats;
-  return { rules, validate };
+  return {
+    rules,
+    validate: Object.assign(prepared.tracksEvaluated ? interpreted(rules) : compiled(prepared), { formats }),
+  };
 }
 
 function compiled(prepared: AjvSchema): Validator {
@@ -67,8 +69,8 @@ function compiled(prepared: AjvSchema): Validator {
 }
 
 /** For the `unevaluated` keywords. ajv's tracking for them throws on `patternProperties` beside a union. */
-function interpreted(rules: Rules, checksFormats: boolean): Validator {
-  const graph = new SchemaGraph(rules, checksFormats ? formats : {});
+function interpreted(rules: Rules): Validator {
+  const graph = new SchemaGraph(rules, formats);
   return (data) => new Judge(graph).accepts(rules, data);
 }
 

@@ -29,3 +29,16 @@ export function denotes(literal: string, whole: number): boolean {
     .map(decimalOf)
     .some(({ digits, exponent }) => digits === written.digits && exponent === written.exponent);
 }
+
+/** Whether digits name a whole number that a double only comes near, though it prints as those digits. */
+export function isOnlyNear(literal: string, value: number): boolean {
+  return (
+    Math.abs(value) > Number.MAX_SAFE_INTEGER && /^-?\d+$/.test(literal) && BigInt(literal) !== BigInt(value)
+  );
+}
+
+/** The whole numbers that a text writes in another way than as plain digits, such as `3.0` and `1e3`. */
+export function dressedIntegers(text: string): Set<number> {
+  const found = text.matchAll(/[:,[]\s*(-0\b|-?\d+[.eE][\d.eE+-]*)(?=\s*[,\]}])/g);
+  return new Set(Array.from(found, ([, literal]) => Number(literal)).filter(Number.isInteger));
+}

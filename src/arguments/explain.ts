@@ -16,7 +16,7 @@ import {
   membersByTag,
   membersOfKind,
   tagKeys,
-  tagValues,
+  tagsOf,
 } from "./union-members.js";
 
 /** More issues than the feedback has room for. */
@@ -98,7 +98,7 @@ class Explainer {
     this.members(parts, object, Object.keys(object), path, (key) => {
       const badName = parts.find((part) => !judge.accepts(part.propertyNames, key))?.propertyNames;
       if (badName !== undefined)
-        return `not an allowed property name; expected ${describeSchema(graph, badName)}`;
+        return `not an allowed property name; expected ${describeSchema(graph, badName)}${suggestion(key, graph.literals(badName))}`;
       const isClosed = (part: Rules): boolean =>
         declared(part, key) === undefined && judge.childSchemas(part, object, key).includes(false);
       if (!parts.some(isClosed)) return undefined;
@@ -196,7 +196,7 @@ class Explainer {
     const members = membersByTag(graph, membersOfKind(judge, all, value), value);
     if (isObject(value) && members.length > 1) {
       for (const key of tagKeys(graph, members)) {
-        const lists = members.map((member) => tagValues(graph, member, key));
+        const lists = members.map((member) => tagsOf(graph, member).get(key)?.values);
         const tags = [...new Set(lists.flat())];
         if (lists.includes(undefined)) continue;
         if (Object.hasOwn(value, key)) {

@@ -1,6 +1,6 @@
 // A parser of our own, because the libraries for loose JSON either complete text that was cut off or know too few
 // of the slips, and none reports a repeated key or a rounded integer.
-import { exactNumber, NUMBER } from "./exact-number.js";
+import { exactNumber, isOnlyNear, NUMBER } from "./exact-number.js";
 import { equalJson, isObject, setOwn } from "./json.js";
 import { tooDeep } from "./limits.js";
 import { quote, shorten } from "./preview.js";
@@ -10,6 +10,8 @@ import { Refusal } from "./refusal.js";
 export interface Parsed {
   readonly value: unknown;
   readonly slips: readonly Slip[];
+  /** Whether it holds a number that is fit to be a quantity, but is not exactly the integer that was written. */
+  readonly isRounded?: boolean;
 }
 
 export type Slip =
@@ -52,6 +54,7 @@ export function parseLenient(text: string, maxDepth: number): Parsed | Refusal {
 
 class Parser {
   private at = 0;
+  private isRounded = false;
   private readonly path: (string | number)[] = [];
   private readonly slips = new Set<Slip>();
 
@@ -70,7 +73,7 @@ class Parser {
       if (this.peek() !== "`") this.fail("the end of the text");
       this.repetition(value, this.block());
     }
-    return { value, slips: [...this.slips] };
+    return { value, slips: [...this.slips], isRounded: this.isRounded };
   }
 
   /** One value with its repetitions, and the fence around them if there is one. */
@@ -100,7 +103,11 @@ class Parser {
     if (next === "[") return this.array();
     if (next === '"' || next === "'") return this.string(next);
     const literal = this.take(NUMBER_HERE);
-    if (literal) return exactNumber(literal) ?? this.inexact(literal);
+    if (literal) {
+      const number = exactNumber(literal) ?? this.inexact(literal);
+      this.isRounded ||= isOnlyNear(literal, number);
+      return number;
+    }
     const word = this.take(WORD) ?? "";
     const constant = CONSTANTS.get(word);
     if (constant === undefined) {

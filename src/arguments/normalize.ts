@@ -65,10 +65,15 @@ const SCHEMA_MAPS = ["properties", "patternProperties", "dependentSchemas"];
  * pointing into the root's `$defs`. So one ajv class serves all drafts, and no `$id` can clash with another
  * tool's. Throws on a broken schema, naming the place.
  */
-export function normalize(schema: JsonSchema, builtIn: (uri: string) => unknown): Rules {
+export function normalize(
+  schema: JsonSchema,
+  builtIn: (uri: string) => unknown,
+  ignored: readonly string[] = [],
+): Rules {
   const normalizer = new Normalizer(
     new SchemaResources(schema, builtIn),
     /draft-0[34]/.test(String(schema.$schema)),
+    ignored,
   );
   const root = normalizer.schema(schema, "#", new Map()) as Rules;
   if (Object.keys(normalizer.defs).length === 0) return root;
@@ -85,6 +90,7 @@ class Normalizer {
   constructor(
     private readonly resources: SchemaResources,
     private readonly isDraft4: boolean,
+    private readonly ignored: readonly string[],
   ) {}
 
   schema(node: unknown, at: string, outer: Scope): Schema {
@@ -94,7 +100,10 @@ class Normalizer {
     const scope = own?.size ? new Map([...own, ...outer]) : outer;
     const rules: Source = {};
     for (const [keyword, value] of Object.entries(this.modernize(node))) {
-      const copy = value === undefined ? undefined : this.keyword(keyword, value, `${at}/${keyword}`, scope);
+      const copy =
+        value === undefined || this.ignored.includes(keyword)
+          ? undefined
+          : this.keyword(keyword, value, `${at}/${keyword}`, scope);
       if (copy !== undefined) rules[keyword] = copy;
     }
     for (const keyword of ["$ref", "$dynamicRef", "$recursiveRef"]) {

@@ -2,11 +2,11 @@ import type { compile } from "./compile.js";
 import { converter } from "./conversions.js";
 import { copyInput } from "./copy-input.js";
 import { defaultFiller } from "./defaults.js";
+import { dressedIntegers } from "./exact-number.js";
 import { explain } from "./explain.js";
 import { feedback } from "./feedback.js";
 import type { Validator } from "./generated-format.js";
 import type { Repair } from "./issue.js";
-import { copyJson } from "./json.js";
 import { Judge } from "./judge.js";
 import type { Slip } from "./lenient-json.js";
 import { collectRepairs } from "./outcome.js";
@@ -23,7 +23,7 @@ import {
 import { Refusal } from "./refusal.js";
 import { Repairer } from "./repairer.js";
 import { SchemaGraph } from "./schema-graph.js";
-import { issuesOf, type StandardSchema } from "./standard-schema.js";
+import { LEFT_TO_THE_LIBRARY, standardCheck } from "./standard-check.js";
 
 /** Takes input through parse → validate → (repair → validate) → defaults → conversion. */
 export class Reader {
@@ -31,6 +31,7 @@ export class Reader {
   private readonly validate: Validator;
   private readonly takesObject: boolean;
   private readonly fill: ((value: unknown) => void) | undefined;
+  private readonly check: ((reading: Accepted) => Promise<Reading>) | undefined;
   private readonly convert: ((value: unknown) => unknown) | undefined;
 
   /** `compiler` is needed for a source without a validator, and throws if its schema is broken. */
@@ -38,17 +39,18 @@ export class Reader {
     private readonly source: ReaderSource,
     compiler?: typeof compile,
   ) {
-    // Another library checks formats itself, and its idea of one may differ from ajv-formats'.
-    const compiled = source.validate ? undefined : compiler?.(source.parameters, !source.standard);
+    const { standard } = source;
+    const compiled = source.validate
+      ? undefined
+      : compiler?.(source.parameters, standard && LEFT_TO_THE_LIBRARY);
     const validate = source.validate ?? compiled?.validate;
     if (!validate) throw new TypeError("A schema without a validator needs the compiler");
     this.validate = validate;
     const root = compiled && !source.isGenerated ? compiled.rules : source.parameters;
     this.graph = new SchemaGraph(root, validate.formats as SchemaGraph["formats"] | undefined);
     this.takesObject = source.parameters.type === "object";
-    // Another library's default may be computed anew for each call, which its JSON Schema cannot show.
-    const fills = source.fillsDefaults !== false && !source.standard;
-    this.fill = fills ? defaultFiller(this.graph, validate) : undefined;
+    this.fill = source.fillsDefaults === false || standard ? undefined : defaultFiller(this.graph, validate);
+    this.check = standard && standardCheck(standard);
     const { conversions = {} } = source;
     this.convert = Object.keys(conversions).length > 0 ? converter(this.graph, conversions) : undefined;
   }
@@ -63,7 +65,7 @@ export class Reader {
       if ((error as Error | undefined)?.name !== "RangeError") throw error;
       return refused(new Refusal("too large or nested too deeply to be checked; send less at a time"));
     }
-    return reading.ok && this.source.standard ? readStandard(this.source.standard, reading) : reading;
+    return reading.ok && this.check ? this.check(reading) : reading;
   }
 
   /** It is reached through the reader so that it loads with it. */
@@ -81,6 +83,7 @@ export class Reader {
       const parsed = parseText(input, maxBytes, maxDepth);
       if (!(parsed instanceof Refusal)) {
         value = parsed.value;
+        mayBeRounded = parsed.isRounded === true;
         if (parsed.slips.length > 0) {
           if (!mayRepair) return refused(new Refusal(`not valid JSON: it has ${parsed.slips.join(", ")}`));
           repairs = parsed.slips.map(repairOf);
@@ -106,19 +109,24 @@ export class Reader {
     }
 
     if (!mayBeRounded && this.validate(value)) return this.accept(value, repairs);
-    return this.recover(new Judge(this.graph, mayBeRounded), value, [...repairs], settings.repair, maxDepth);
+    const judge = new Judge(this.graph, mayBeRounded);
+    let dressed: Set<number> | undefined;
+    const isPlain = (whole: number): boolean =>
+      typeof input !== "string" || !(dressed ??= dressedIntegers(input)).has(whole);
+    const repairer = settings.repair && new Repairer(judge, { maxDepth, nullsOnly: !mayRepair, isPlain });
+    return this.recover(judge, repairer, value, [...repairs], maxDepth);
   }
 
   private recover(
     judge: Judge,
+    repairer: Repairer | false,
     value: unknown,
     repairs: Repair[],
-    repair: ReadSettings["repair"],
     maxDepth: number,
   ): Reading {
     const { root } = this.graph;
-    const repairer = repair && new Repairer(judge, { maxDepth, nullsOnly: repair === "nulls" });
     const outcome = repairer ? repairer.repair(root, value, this.source.soleName) : { value, notes: [] };
+    if (repairer && repairer.hasRounded) judge = new Judge(this.graph, true);
     const issues = explain(judge, outcome.value);
     if (issues.length > 0) return { ok: false, issues };
     // Repair may have used one object in two places, or unpacked a string into too many levels.
@@ -136,11 +144,6 @@ export class Reader {
     const value = this.convert ? this.convert(json) : json;
     return value instanceof Refusal ? refused(value) : { ok: true, json, value, repairs };
   }
-}
-
-async function readStandard(schema: StandardSchema, reading: Accepted): Promise<Reading> {
-  const result = await schema["~standard"].validate(copyJson(reading.json));
-  return result.issues ? { ok: false, issues: issuesOf(result.issues) } : { ...reading, value: result.value };
 }
 
 function refused({ path, message }: Refusal): Reading {

@@ -30,6 +30,8 @@ export interface Accepted {
   /** What the tool gets: `json` itself, unless something in it was converted. */
   readonly value: unknown;
   readonly repairs: readonly Repair[];
+  /** Whether `value` is another library's, with its defaults, and still has the shape of `json`. */
+  readonly keepsShape?: boolean;
 }
 
 export type Reading = Accepted | { readonly ok: false; readonly issues: readonly Issue[] };

@@ -1,12 +1,13 @@
 // The other things that a misfit could stand for. Whether one of them fits is for the repairer to find out.
-import { denotes, exactNumber, NUMBER } from "./exact-number.js";
+import { denotes, exactNumber, isOnlyNear, NUMBER } from "./exact-number.js";
 import type { Repair } from "./issue.js";
 import { isObject } from "./json.js";
+import { isConstraining } from "./key-spellings.js";
 import { parseLenient } from "./lenient-json.js";
 import type { Outcome } from "./outcome.js";
 import { preview } from "./preview.js";
 import { Refusal } from "./refusal.js";
-import { itemSchema, kindOf, type Schema } from "./rules.js";
+import { declared, itemSchema, kindOf, type Schema } from "./rules.js";
 import type { SchemaGraph } from "./schema-graph.js";
 import { fold } from "./spelling.js";
 
@@ -21,20 +22,26 @@ export function reading(kind: Repair["kind"], message: string, value: unknown): 
   return { value, notes: [{ kind, message }] };
 }
 
-/** The value as another scalar, or with another spelling. */
-export function scalarReadings(graph: SchemaGraph, schema: Schema, value: unknown): Outcome[] {
+/** The value as another scalar, or with another spelling. `isPlain` says whether a number came as bare digits. */
+export function scalarReadings(
+  graph: SchemaGraph,
+  schema: Schema,
+  value: unknown,
+  isPlain: (whole: number) => boolean,
+): Outcome[] {
   const read = (kind: Repair["kind"], other: unknown): Outcome =>
     reading(kind, `read ${preview(value)} as ${preview(other)}`, other);
   // A value of a kind that the schema takes broke a constraint, and another type would only dodge it.
   const mayRetype = !graph.takes(schema, kindOf(value));
-  if (typeof value !== "string") {
-    return mayRetype && Number.isSafeInteger(value) ? [read("scalar-type", String(value))] : [];
+  if (typeof value === "number") {
+    // The version 3.0 is not "3".
+    return mayRetype && Number.isSafeInteger(value) && isPlain(value)
+      ? [read("scalar-type", String(value))]
+      : [];
   }
-  const literals = graph.literals(schema);
-  const folded = literals.length > 0 && fold(value);
-  const spellings = literals.filter((one) => typeof one === "string" && fold(one) === folded);
+  if (typeof value !== "string") return [];
   const scalar = mayRetype ? scalarIn(value) : undefined;
-  const readings = spellings.map((spelling) => read("enum-spelling", spelling));
+  const readings = graph.spellings(schema, value).map((spelling) => read("enum-spelling", spelling));
   return scalar === undefined ? readings : [...readings, read("scalar-type", scalar)];
 }
 
@@ -42,16 +49,18 @@ function scalarIn(text: string): number | boolean | null | undefined {
   if (/^(?:true|false)$/i.test(text)) return text.length === 4;
   if (text === "null") return null;
   const value = ONLY_A_NUMBER.test(text) ? exactNumber(text) : undefined;
+  if (value === undefined || !Number.isInteger(value)) return value;
   // "1e-999" is not 0.
-  return value !== undefined && Number.isInteger(value) && !denotes(text, value) ? undefined : value;
+  return denotes(text, value) && !isOnlyNear(text, value) ? value : undefined;
 }
 
 /** The array or object that a string holds, however often it was encoded. */
-export function decode(text: string, maxDepth: number): object | Refusal | undefined {
+export function decode(text: string, maxDepth: number, onRounded?: () => void): object | Refusal | undefined {
   let value: unknown = text;
   while (typeof value === "string" && LOOKS_ENCODED.test(value.replace(/^\s*"(?:\\*")+/, '"'))) {
     const parsed = parseLenient(value, maxDepth);
     if (parsed instanceof Refusal) return parsed;
+    if (parsed.isRounded) onRounded?.();
     value = parsed.value;
   }
   return typeof value === "object" && value !== null ? value : undefined;
@@ -64,7 +73,9 @@ export function isLoneItem(graph: SchemaGraph, schema: Schema, value: unknown): 
   if (Array.isArray(value)) {
     const oneLevelShort = (item: Schema): boolean =>
       graph.takes(item, "array") && !graph.takes(item, kindOf(value[0]));
-    return value.length > 0 && items.some(oneLevelShort);
+    // An element that may be a row by itself gives a second reading, even if that one cannot be repaired.
+    const mayBeRow = (element: unknown): boolean => typeof element === "string" && NOT_ONE_ITEM.test(element);
+    return value.length > 0 && items.some(oneLevelShort) && !value.some(mayBeRow);
   }
   if (graph.takes(schema, kindOf(value))) return false;
   if (isObject(value)) return Object.keys(value).length > 0;
@@ -97,7 +108,11 @@ export function wrapperKey(
       ),
     ]);
   const couldBeMeant = (property: Schema): boolean =>
-    typeof property === "object" &&
+    isConstraining(property) &&
     (typeof inner === "string" || graph.takes(property, "object") || graph.takes(property, "array"));
-  return ownMeanings.some(couldBeMeant) ? undefined : key;
+  const isDeclaredAsAnything = graph.reachable(schema).some((rules) => {
+    const own = declared(rules, key);
+    return own !== undefined && own !== false && !isConstraining(own);
+  });
+  return isDeclaredAsAnything || ownMeanings.some(couldBeMeant) ? undefined : key;
 }

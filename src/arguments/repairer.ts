@@ -1,22 +1,28 @@
 import { cached } from "./cached.js";
 import { equalJson, isObject, setOwn } from "./json.js";
 import type { Judge } from "./judge.js";
+import { keySpellings } from "./key-spellings.js";
 import { after, unchanged, type Note, type Outcome } from "./outcome.js";
 import { quote } from "./preview.js";
 import { decode, isLoneItem, reading, scalarReadings, wrapperKey } from "./readings.js";
 import { Refusal } from "./refusal.js";
-import { declared, kindOf, type Rules, type Schema } from "./rules.js";
+import { declared, itemSchema, kindOf, type Rules, type Schema } from "./rules.js";
 import { unionsOf } from "./schema-graph.js";
-import { fold } from "./spelling.js";
-import { closestMember, declaredKeys, membersByTag, membersOfKind } from "./union-members.js";
+import { ShapeJudge } from "./shape-judge.js";
+import { closestMember, membersByTag, membersOfKind } from "./union-members.js";
 
 /** How many strings deep JSON may sit inside JSON. Each level is parsed again, so this bounds the work. */
 const MAX_ENCODINGS = 4;
+
+/** An array with this many items beyond repair is refused, so the rest of it is left as it is. */
+const MAX_HOPELESS_ITEMS = 100;
 
 export interface RepairSettings {
   readonly maxDepth: number;
   /** Makes no repair but reading `null` as an absent optional property. */
   readonly nullsOnly: boolean;
+  /** Whether a whole number came as bare digits, as far as that is known. */
+  readonly isPlain: (whole: number) => boolean;
 }
 
 type Memo = Map<Schema, Map<unknown, Outcome>>;
@@ -26,9 +32,12 @@ type Memo = Map<Schema, Map<unknown, Outcome>>;
  * one of its readings fits. It changes nothing in place, and serves one call.
  */
 export class Repairer {
+  /** Whether JSON in a string held a number that is not exactly the integer that was written. */
+  hasRounded = false;
   private readonly repaired: Memo = new Map();
   private readonly repairedInside: Memo = new Map();
   private encodings = 0;
+  private shapes: ShapeJudge | undefined;
 
   constructor(
     private readonly judge: Judge,
@@ -41,18 +50,41 @@ export class Repairer {
       const inside = this.inside(schema, value);
       if (this.settings.nullsOnly) return inside;
       const reshaped = this.reshape(schema, value, soleName);
-      const readings = [inside, ...scalarReadings(this.judge.graph, schema, value)];
+      const { judge } = this;
+      const readings = scalarReadings(judge.graph, schema, value, this.settings.isPlain);
+      if (inside.notes.length > 0) readings.push(inside);
       if (reshaped) readings.push(reshaped);
-      if (isLoneItem(this.judge.graph, schema, value)) {
-        readings.push(
-          after(reading("lone-value", "put a lone value in an array", value), this.inside(schema, [value])),
-        );
-      }
-      const fitting = readings.filter((one) => this.judge.accepts(schema, one.value));
-      // Where `x` fits, `[x]` is the same reading in a longer form.
-      const plainest = fitting.filter((one) => !fitting.some((other) => equalJson([other.value], one.value)));
-      return plainest.length === 0 ? (reshaped ?? inside) : onlyOne(plainest, value);
+      const wrapped = isLoneItem(judge.graph, schema, value) && this.inside(schema, [value]);
+      // Where `x` has the right shape, `[x]` is the same reading in a longer form, or a way round a constraint.
+      const isOwnReading =
+        wrapped &&
+        !readings.some((one) => equalJson([one.value], wrapped.value) && this.fitsShape(schema, one));
+      const lone = isOwnReading
+        ? after(reading("lone-value", "put a lone value in an array", value), wrapped)
+        : undefined;
+      const fitting = [...readings, lone].filter(
+        (one): one is Outcome => !!one && judge.accepts(schema, one.value),
+      );
+      if (fitting.length > 0) return onlyOne(fitting, value);
+      return reshaped ?? (lone && !Array.isArray(value) && this.isLikeItem(schema, value) ? lone : inside);
     });
+  }
+
+  private fitsShape(schema: Schema, { value }: Outcome): boolean {
+    return (this.shapes ??= new ShapeJudge(this.judge.graph)).accepts(schema, value);
+  }
+
+  /** Whether the feedback on a lone value should be about it as an item, and not about the missing brackets. */
+  private isLikeItem(schema: Schema, value: unknown): boolean {
+    const { graph } = this.judge;
+    const kind = kindOf(value);
+    const items = graph.parts(schema).flatMap((part) => itemSchema(part, 0) ?? []);
+    const isWrong = (item: Schema): boolean => !this.judge.accepts(item, this.repair(item, value).value);
+    return items.some(
+      (item) =>
+        isWrong(item) &&
+        (graph.takes(item, kind) || graph.literals(item).some((one) => kindOf(one) === kind)),
+    );
   }
 
   /** Remembering outcomes keeps nested unions linear, and the placeholder ends a schema's cycles. */
@@ -70,7 +102,7 @@ export class Repairer {
     const { graph } = this.judge;
     if (typeof value === "string") {
       if (graph.takes(schema, "string") || this.encodings >= MAX_ENCODINGS) return undefined;
-      const decoded = decode(value, this.settings.maxDepth);
+      const decoded = decode(value, this.settings.maxDepth, () => (this.hasRounded = true));
       if (decoded === undefined || decoded instanceof Refusal) return undefined;
       this.encodings++;
       const outcome = this.repair(schema, decoded, soleName);
@@ -82,9 +114,9 @@ export class Repairer {
     const key = wrapperKey(graph, schema, value, soleName);
     if (key === undefined) return undefined;
     const outcome = this.repair(schema, (value as Record<string, unknown>)[key], soleName);
-    // Text that stayed text is kept only if it was cut off, so that the feedback can say so.
+    // Text that stayed text is kept only if it is broken JSON, so that the feedback can say how.
     const rest = typeof outcome.value === "string" && decode(outcome.value, this.settings.maxDepth);
-    if (!isObject(outcome.value) && !(rest instanceof Refusal && rest.cutOff)) return undefined;
+    if (!isObject(outcome.value) && !(rest instanceof Refusal)) return undefined;
     return after(reading("wrapper-key", `removed the wrapper ${quote(key)}`, value), outcome);
   }
 
@@ -111,27 +143,35 @@ export class Repairer {
     const { judge } = this;
     if (all.some((member) => judge.accepts(member, value))) return unchanged(value);
     const members = membersByTag(judge.graph, membersOfKind(judge, all, value), value);
-    const fitting = members.flatMap((member) => {
-      const outcome = this.inside(member, value);
-      return judge.accepts(member, outcome.value) ? [outcome] : [];
-    });
-    if (fitting.length > 0) return onlyOne(fitting, value);
-    // A tag that is only misspelt still shows which member was meant.
-    const retagged = members.filter((member) => {
-      const left = membersByTag(judge.graph, members, this.inside(member, value).value);
-      return left.length < members.length && left.includes(member);
-    });
-    return this.inside(closestMember(judge, retagged.length > 0 ? retagged : members, value) ?? true, value);
+    const tried = members.map((member) => ({ member, outcome: this.inside(member, value) }));
+    if (!tried.some(({ member, outcome }) => judge.accepts(member, outcome.value))) {
+      return this.inside(closestMember(judge, members, value) ?? true, value);
+    }
+    // A member that fails only on a constraint may be the one that was meant, so it has a say too.
+    const rivals = tried.filter(
+      ({ member, outcome }) => judge.accepts(member, outcome.value) || this.fitsShape(member, outcome),
+    );
+    return onlyOne(
+      rivals.map(({ outcome }) => outcome),
+      value,
+    );
   }
 
   private array(parts: readonly Rules[], array: unknown[]): Outcome {
+    const { judge } = this;
     const notes: Note[] = [];
-    const items = array.map((item, index) => this.child(parts, array, index, item, notes));
+    let hopeless = 0;
+    const items = array.map((item, index) => {
+      if (hopeless >= MAX_HOPELESS_ITEMS) return item;
+      const repaired = this.child(parts, array, index, item, notes);
+      if (parts.some((part) => !judge.accepts(itemSchema(part, index), repaired))) hopeless++;
+      return repaired;
+    });
     return notes.length > 0 ? { value: items, notes } : unchanged(array);
   }
 
   private object(schema: Schema, parts: readonly Rules[], object: Record<string, unknown>): Outcome {
-    const spellings = this.settings.nullsOnly ? undefined : this.spellings(schema, object);
+    const spellings = this.settings.nullsOnly ? undefined : keySpellings(this.judge.graph, schema, object);
     const notes: Note[] = [];
     const copy: Record<string, unknown> = {};
     for (const given of Object.keys(object)) {
@@ -172,40 +212,10 @@ export class Repairer {
       parts.some((part) => !this.judge.accepts(declared(part, key), null))
     );
   }
-
-  /** The declared name for each key that is one other spelling of exactly one absent property. */
-  private spellings(schema: Schema, object: Record<string, unknown>): Map<string, string> | undefined {
-    const { graph } = this.judge;
-    const reachable = graph.reachable(schema);
-    const isNamed = (key: string): boolean =>
-      reachable.some((rules) => graph.namedSchemas(rules, key).length > 0);
-    const strays = Object.keys(object).filter((key) => !isNamed(key));
-    if (strays.length === 0) return undefined;
-    // In a record any key may be meant as it stands, unless that leaves a required property out.
-    const parts = graph.parts(schema);
-    const isRecord = parts.some(
-      ({ additionalProperties: rest }) => isObject(rest) && Object.keys(rest).length > 0,
-    );
-    const names = groupByFold(new Set(declaredKeys(graph, schema)));
-    const spellings = new Map<string, string>();
-    for (const [folded, [stray = "", rival]] of groupByFold(strays)) {
-      const [name, other] = names.get(folded) ?? [];
-      if (name === undefined || other !== undefined || rival !== undefined || Object.hasOwn(object, name))
-        continue;
-      if (!isRecord || parts.some((part) => part.required?.includes(name))) spellings.set(stray, name);
-    }
-    return spellings;
-  }
 }
 
 /** The outcome that all agree on, or else the value as it came. */
 function onlyOne(outcomes: readonly Outcome[], value: unknown): Outcome {
   const [first] = outcomes;
   return first && outcomes.every((other) => equalJson(first.value, other.value)) ? first : unchanged(value);
-}
-
-function groupByFold(words: Iterable<string>): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const word of words) cached(groups, fold(word), () => []).push(word);
-  return groups;
 }

@@ -1,6 +1,7 @@
 import { cached } from "./cached.js";
 import { atPointer } from "./json-pointer.js";
 import { allowsType, declared, ownLiterals, regExpOf, type Kind, type Rules, type Schema } from "./rules.js";
+import { fold, groupByFold } from "./spelling.js";
 
 /** Answers questions about a schema that depend on no value, and remembers the answers. */
 export class SchemaGraph {
@@ -9,6 +10,7 @@ export class SchemaGraph {
   private readonly partsOf = new Map<Schema, Rules[]>();
   private readonly reachableFrom = new Map<Schema, Rules[]>();
   private readonly literalsOf = new Map<Schema, unknown[]>();
+  private readonly spellingsOf = new Map<Schema, Map<string, string[]>>();
   private readonly kindsOf = new Map<Schema, Map<Kind, boolean>>();
 
   constructor(
@@ -51,6 +53,13 @@ export class SchemaGraph {
     return cached(this.literalsOf, schema, () => [
       ...new Set(this.reachable(schema).flatMap((rules) => ownLiterals(rules) ?? [])),
     ]);
+  }
+
+  /** The strings among the schema's literals that `text` is a spelling of. */
+  spellings(schema: Schema, text: string): readonly string[] {
+    const words = (): string[] => this.literals(schema).filter((literal) => typeof literal === "string");
+    const groups = cached(this.spellingsOf, schema, () => groupByFold(words()));
+    return (groups.size > 0 && groups.get(fold(text))) || [];
   }
 
   /** Whether the schema takes values of a kind in general, rather than none or only listed ones. */

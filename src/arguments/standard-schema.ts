@@ -1,5 +1,4 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import type { Issue } from "./issue.js";
 import { copyJson, isObject, type JsonSchema } from "./json.js";
 import { atPointer } from "./json-pointer.js";
 
@@ -11,6 +10,9 @@ export interface StandardSchema<Output = unknown> {
     };
   };
 }
+
+/** Marks a JSON Schema whose library fills the defaults: it may compute one anew each time, which JSON cannot show. */
+export const OWN_DEFAULTS = /* @__PURE__ */ Symbol.for("toolcrib.ownDefaults");
 
 export function isStandardSchema(schema: unknown): schema is StandardSchema {
   return (
@@ -41,7 +43,7 @@ export function jsonSchemaOf(schema: StandardSchema): JsonSchema {
   }
   const { $schema: _dialect, ...copy } = copyJson(source);
   close(copy);
-  return copy;
+  return Object.defineProperty(copy, OWN_DEFAULTS, {});
 }
 
 /**
@@ -68,15 +70,4 @@ function close(root: Record<string, unknown>): void {
     for (const member of [part.allOf, part.anyOf, part.oneOf].flat()) parts.add(member);
   }
   for (const node of silent) if (!parts.has(node)) node.additionalProperties = false;
-}
-
-/** A library's issues as ours. */
-export function issuesOf(issues: readonly StandardSchemaV1.Issue[]): Issue[] {
-  return Array.from(issues.slice(0, 100), ({ path = [], message }) => ({
-    path: Array.from(path, (segment) => {
-      const key = typeof segment === "object" ? segment.key : segment;
-      return typeof key === "number" ? key : String(key);
-    }),
-    message: String(message),
-  }));
 }

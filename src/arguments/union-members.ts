@@ -1,12 +1,15 @@
 // Works out which members of a union a model had in mind for a value that fits none.
+import { cached } from "./cached.js";
 import { isObject } from "./json.js";
 import type { Judge } from "./judge.js";
-import { declared, kindOf, type Schema } from "./rules.js";
+import { kindOf, type Kind, type Rules, type Schema } from "./rules.js";
 import { forbidsAll, unionsOf, type SchemaGraph } from "./schema-graph.js";
 import { fold } from "./spelling.js";
 
 /** The keywords that a schema may have and still be nothing but its union. */
 const BESIDE_A_UNION = /^(?:\$\w+|(?:all|any|one)Of|type|title|description|default|examples|deprecated)$/;
+
+const OPEN_KINDS: readonly Kind[] = ["string", "number", "boolean", "object", "array"];
 
 /** The members that take the value's kind, with unions inside the union opened up. */
 export function membersOfKind(judge: Judge, members: readonly Schema[], value: unknown): Schema[] {
@@ -28,28 +31,45 @@ export function membersOfKind(judge: Judge, members: readonly Schema[], value: u
   return found;
 }
 
-/** The values that a member allows for `key`, if it allows only listed ones. */
-export function tagValues(graph: SchemaGraph, member: Schema, key: string): unknown[] | undefined {
-  for (const part of graph.parts(member)) {
-    const schema = declared(part, key);
-    if (schema === undefined || graph.takes(schema, "string") || graph.takes(schema, "number")) continue;
-    const values = graph.literals(schema);
-    if (values.length > 0 && !graph.takes(schema, "object") && !graph.takes(schema, "array")) return values;
-  }
-  return undefined;
+/** The values that a member lists for one key. */
+export interface Tag {
+  readonly values: readonly unknown[];
+  /** Their forms as folded text, which a repair could still turn into one of them. */
+  readonly folded: ReadonlySet<string>;
+}
+
+const tags = /* @__PURE__ */ new WeakMap<Rules, Map<string, Tag>>();
+
+/** A member's properties that allow only listed values. */
+export function tagsOf(graph: SchemaGraph, member: Schema): ReadonlyMap<string, Tag> {
+  if (typeof member === "boolean") return new Map();
+  return cached(tags, member, () => {
+    const found = new Map<string, Tag>();
+    for (const [key, schema] of graph
+      .parts(member)
+      .flatMap((part) => Object.entries(part.properties ?? {}))) {
+      const values = graph.literals(schema);
+      if (values.length === 0 || OPEN_KINDS.some((kind) => graph.takes(schema, kind))) continue;
+      found.set(key, { values, folded: new Set(values.map((value) => fold(String(value)))) });
+    }
+    return found;
+  });
 }
 
 /** The keys that tell members apart: two or more of them list values for it, and not the same ones. */
 export function tagKeys(graph: SchemaGraph, members: readonly Schema[]): string[] {
   return [...new Set(members.flatMap((member) => declaredKeys(graph, member)))].filter((key) => {
     const lists = members
-      .map((member) => tagValues(graph, member, key))
+      .map((member) => tagsOf(graph, member).get(key)?.values)
       .filter((values) => values !== undefined);
     return lists.some((values) => String(values) !== String(lists[0]));
   });
 }
 
-/** The members that the value's tags do not rule out. A tag that no member knows rules out nothing. */
+/**
+ * The members that the value's tags do not rule out. An exact tag beats one that is spelt differently, and a tag
+ * that no member knows rules out nothing.
+ */
 export function membersByTag(
   graph: SchemaGraph,
   members: readonly Schema[],
@@ -58,11 +78,14 @@ export function membersByTag(
   if (!isObject(value) || members.length < 2) return members;
   let left = members;
   for (const key of Object.keys(value)) {
-    const tag = value[key];
-    if (typeof tag === "object") continue;
-    const lists = left.map((member) => tagValues(graph, member, key));
-    if (lists.some((values) => values?.includes(tag)))
-      left = left.filter((_, at) => lists[at]?.includes(tag) ?? true);
+    const given = value[key];
+    if (typeof given === "object") continue;
+    const known = left.map((member) => tagsOf(graph, member).get(key));
+    if (!known.some(Boolean)) continue;
+    const folded = fold(String(given));
+    const tests = [(tag: Tag) => tag.values.includes(given), (tag: Tag) => tag.folded.has(folded)];
+    const test = tests.find((matches) => known.some((tag) => tag && matches(tag)));
+    if (test) left = left.filter((_, at) => !known[at] || test(known[at]));
   }
   return left;
 }

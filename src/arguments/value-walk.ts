@@ -1,3 +1,4 @@
+import { cached } from "./cached.js";
 import { isObject, setOwn } from "./json.js";
 import { Judge } from "./judge.js";
 import { itemSchema, type Rules, type Schema } from "./rules.js";
@@ -35,6 +36,7 @@ export function nodesLeadingTo(graph: SchemaGraph, isWanted: (rules: Rules) => b
 export abstract class ValueWalk {
   /** The keys from the root to the value at hand. */
   protected readonly path: (string | number)[] = [];
+  private visited: Map<string, Set<unknown>> | undefined;
   private judgeSoFar: Judge | undefined;
 
   constructor(
@@ -50,6 +52,11 @@ export abstract class ValueWalk {
 
   visit(schema: Schema | undefined, value: unknown): unknown {
     if (typeof schema !== "object" || !this.nodes.has(schema)) return value;
+    if (schema.$ref !== undefined && typeof value === "object") {
+      // Two parts of a recursive schema may describe the same child, which would double the work at each level.
+      const seen = cached((this.visited ??= new Map<string, Set<unknown>>()), schema.$ref, () => new Set());
+      if (seen.size === seen.add(value).size) return value;
+    }
     const beside = this.beside(schema, value);
     if (Array.isArray(value)) {
       for (let at = 0; at < value.length; at++) value[at] = this.child(itemSchema(schema, at), at, value[at]);

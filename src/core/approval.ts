@@ -27,11 +27,11 @@ export async function approveAndExecute(
 ): Promise<ToolResult> {
   const { name } = tool.definition;
   const context = new CallContext(name, options);
-  const call = toolCallOf(tool, finalArguments(tool, reading), options);
+  const call = toolCallOf(tool, finalArguments(reading), options);
   const own = tool.options.needsApproval;
   const imposed = options.needsApproval;
   const isNeeded =
-    (typeof own === "function" ? await own(...tool.bind(reading.value, context)) : own) ||
+    (typeof own === "function" ? await own.apply(tool.options, tool.bind(reading.value, context)) : own) ||
     (typeof imposed === "function" ? await imposed(copyOfCall(call)) : imposed);
   if (!isNeeded) return execute(tool, reading, options, context);
 
@@ -47,19 +47,16 @@ export async function approveAndExecute(
       options,
     );
   }
-  if (isApproved(answer)) return execute(tool, reading, options, context, reading.json);
+  if (isApproved(answer)) return execute(tool, reading, options, context, true);
   const reason: unknown = isObject(answer) ? answer.reason : answer;
   const why = typeof reason === "string" && reason !== "" ? `: ${shorten(reason, 1900)}` : ".";
   return failed(name, "denied", `The call was denied${why}`);
 }
 
-/** Another library's defaults and transforms apply last, and the approver must see what the tool will get. */
-function finalArguments(tool: Runnable, { json, value }: Accepted): unknown {
-  if (!tool.input.source.standard) return json;
-  try {
-    const form = jsonFormOf(value);
-    return isObject(form) ? form : json;
-  } catch {
-    return json;
-  }
+/**
+ * Another library's defaults apply last, and the approver must see them. What its transforms make is not shown:
+ * a policy is written against the definition's `parameters`.
+ */
+function finalArguments({ json, value, keepsShape }: Accepted): unknown {
+  return keepsShape ? jsonFormOf(value) : json;
 }

@@ -2,6 +2,7 @@ import { cached } from "../arguments/cached.js";
 import { isObject } from "../arguments/json.js";
 import { LazyReader } from "../arguments/lazy-reader.js";
 import { isStandardSchema } from "../arguments/standard-schema.js";
+import { unavailable } from "./failures.js";
 import { FixedBox } from "./fixed-box.js";
 import { argumentsSourceOf, inputSourceOf } from "./input-source.js";
 import { ownerName } from "./own-box.js";
@@ -30,24 +31,46 @@ export type ValueOf<Out> = Out extends {
   ? T
   : Exclude<Out, { readonly ok: false; readonly error: ToolError }>;
 
+const MEMBERS = [
+  "name",
+  "description",
+  "parameters",
+  "output",
+  "execute",
+  "annotations",
+  "timeoutMs",
+  "needsApproval",
+  "toText",
+  "display",
+] as const;
 const boxes = /* @__PURE__ */ new WeakMap<object, FixedBox>();
 
 /** Checks a hand-written tool and infers its types. Its schema is compiled on the first call. */
 export function defineTool<In = Record<string, unknown>, Out = unknown>(
   tool: Tool<In, Out>,
 ): Tool<In, Out> & ToolHandle<ValueOf<Out>> {
-  const box = boxOfTool(tool as Tool);
-  const { name, description, parameters, output } = tool;
+  // A class keeps its methods on the prototype, where a spread would lose them, `needsApproval` among them.
+  const members = MEMBERS.flatMap((key) => {
+    const value: unknown = (tool as Tool | undefined)?.[key];
+    return value === undefined
+      ? []
+      : [[key, typeof value === "function" && key !== "parameters" ? value.bind(tool) : value]];
+  });
   const defined = {
     ...tool,
-    ...boundOptions(tool as Tool),
-    ...{ name, description, parameters, ...(output && { output }) },
-    execute: tool.execute.bind(tool),
-    definition: box.definitions()[0],
-    call: (args?: unknown, options?: CallOptions) => box.call(name, args, options),
+    ...(Object.fromEntries(members) as object),
+    // A copy such as `{ ...tool, needsApproval: true }` must run with its own settings.
+    call(this: unknown, args?: unknown, options?: CallOptions): Promise<ToolResult> {
+      const own = (isObject(this) && "execute" in this ? this : defined) as Tool;
+      try {
+        return boxOfTool(own).call(own.name, args, options);
+      } catch (cause) {
+        return Promise.resolve(unavailable(own.name, cause, options ?? {}));
+      }
+    },
   };
-  boxes.set(defined, box);
-  return defined as Tool<In, Out> & ToolHandle<ValueOf<Out>>;
+  const [definition] = boxOfTool(defined as Tool).definitions();
+  return Object.assign(defined, { definition }) as Tool<In, Out> & ToolHandle<ValueOf<Out>>;
 }
 
 /** The box that holds just this tool. Throws if the tool lacks a part. */
@@ -75,7 +98,7 @@ function runnableOf(tool: Tool): Runnable {
   checkToolOptions(tool as ToolOptions, `Tool \`${name}\``);
   try {
     const source = argumentsSourceOf(inputSourceOf(tool.parameters));
-    const options = boundOptions(tool);
+    const options = tool as ToolOptions;
     return {
       definition: definitionOf({ name, description, parameters: source.parameters, output }, options),
       input: new LazyReader(source),
@@ -87,15 +110,4 @@ function runnableOf(tool: Tool): Runnable {
     if (cause instanceof ToolError) throw cause;
     return refuse(`\`parameters\` cannot be used: ${messageOf(cause)}`, cause);
   }
-}
-
-/** A class keeps its methods on the prototype, where a spread would lose them, `needsApproval` among them. */
-function boundOptions(tool: Tool): ToolOptions {
-  const entries = (["annotations", "timeoutMs", "needsApproval", "toText", "display"] as const).flatMap(
-    (key) => {
-      const value: unknown = tool[key];
-      return value === undefined ? [] : [[key, typeof value === "function" ? value.bind(tool) : value]];
-    },
-  );
-  return Object.fromEntries(entries) as ToolOptions;
 }

@@ -87,7 +87,8 @@ async function through(
   const { name } = tool.definition;
   const [middleware, ...rest] = chain;
   try {
-    if (!middleware) return await run(tool, reading, options);
+    if (chain.length === 0) return await run(tool, reading, options);
+    if (typeof middleware !== "function") throw new TypeError("`middleware` must be an array of functions.");
     const call = toolCallOf(tool, reading.json, options);
     const next = async (changed: Pick<typeof call, "args"> = call): Promise<ToolResult> => {
       if (options.signal?.aborted) return aborted(name, options.signal);

@@ -3,9 +3,10 @@ import { onAbort } from "./abort.js";
 import { CallContext } from "./call-context.js";
 import { timeoutOf } from "./call-options.js";
 import { aborted, reported, thrownBy } from "./failures.js";
+import { hasMark } from "./mark.js";
 import type { CallOptions } from "./policy.js";
 import type { Runnable } from "./runnable.js";
-import { failed, isToolResult, revised, succeeded, type ToolResult } from "./tool-result.js";
+import { failed, isToolResult, revised, succeeded, UNREPORTED, type ToolResult } from "./tool-result.js";
 
 /** Timers take a longer delay for none at all. */
 const LONGEST_TIMER = 2 ** 31 - 1;
@@ -16,13 +17,13 @@ export function execute(
   reading: Accepted,
   options: CallOptions,
   context = new CallContext(tool.definition.name, options),
-  approved?: unknown,
+  isApproved = false,
 ): ToolResult | Promise<ToolResult> {
   const { signal } = options;
   const { name } = tool.definition;
   if (signal?.aborted) return aborted(name, signal);
   const timeoutMs = tool.options.timeoutMs ?? timeoutOf(options);
-  if (!signal && timeoutMs > LONGEST_TIMER) return invoke(tool, reading, options, context, approved);
+  if (!signal && timeoutMs > LONGEST_TIMER) return invoke(tool, reading, options, context, isApproved);
 
   return new Promise((resolve) => {
     let isOver = false;
@@ -46,7 +47,7 @@ export function execute(
     const onError: CallOptions["onError"] = (_, { error }) => {
       if (!isOver) reported({ ok: false, name, error, text: error.message }, options);
     };
-    const result = invoke(tool, reading, options, context, approved, { ...options, onError });
+    const result = invoke(tool, reading, options, context, isApproved, { ...options, onError });
     if (result instanceof Promise) void result.then(finish);
     else finish(result);
   });
@@ -57,11 +58,11 @@ function invoke(
   reading: Accepted,
   options: CallOptions,
   context: CallContext,
-  approved: unknown,
+  isApproved: boolean,
   reporting = options,
 ): ToolResult | Promise<ToolResult> {
   try {
-    const value = tool.invoke(tool.bind(reading.value, context), options, approved);
+    const value = tool.invoke(tool.bind(reading.value, context), options, isApproved);
     if (typeof (value as PromiseLike<unknown> | undefined)?.then !== "function") {
       return resultOf(tool, value, reading, context, reporting);
     }
@@ -85,6 +86,7 @@ function resultOf(
   CallContext.finish(context);
   try {
     if (isToolResult(value)) {
+      if (!value.ok && hasMark(value.error, UNREPORTED)) return thrownBy(name, value.error.cause, options);
       return revised(value, value.ok ? { name, repairs: [...repairs, ...value.repairs] } : { name });
     }
     if (!tool.options.toText) return succeeded(name, value, repairs);

@@ -1,11 +1,12 @@
 import { copyJson, equalJson, isObject } from "../arguments/json.js";
 import { LazyReader } from "../arguments/lazy-reader.js";
+import { OWN_DEFAULTS } from "../arguments/standard-schema.js";
 import { dispatch } from "./dispatch.js";
 import { brokenSchema, unavailable } from "./failures.js";
 import { argumentsSourceOf, inputSourceOf } from "./input-source.js";
 import { notFound } from "./not-found.js";
 import { OwnBox, ownerName, sameItems } from "./own-box.js";
-import type { CallOptions } from "./policy.js";
+import type { CallOptions, ToolCall } from "./policy.js";
 import type { Runnable } from "./runnable.js";
 import type { Display, ToolBox, ToolDefinition } from "./tool-box.js";
 import { ToolError } from "./tool-error.js";
@@ -89,8 +90,8 @@ class GuardedBox extends OwnBox {
       input: this.#inputOf(definition),
       options: {},
       bind: (value, context) => [value, context],
-      invoke: async ([args, context], options, approved) => {
-        const inner = innerOptions(name, context as ToolContext, options, approved);
+      invoke: async ([args, context], options, isApproved) => {
+        const inner = innerOptions({ name, args }, context as ToolContext, options, isApproved);
         return asToolResult(await this.#box.call(name, args, inner), `call() of ${ownerName(this.#box)}`);
       },
     };
@@ -101,9 +102,14 @@ class GuardedBox extends OwnBox {
     const known = this.#inputs.get(name);
     if (known && equalJson(known.parameters, parameters)) return known.input;
     try {
-      const source = argumentsSourceOf(inputSourceOf(parameters));
-      const input = new LazyReader({ ...source, fillsDefaults: this.#fillsDefaults });
-      this.#inputs.set(name, { parameters, input });
+      // A copy, because the box may change a list inside its schema in place.
+      const copy = copyJson(parameters);
+      const source = argumentsSourceOf(inputSourceOf(copy));
+      const input = new LazyReader({
+        ...source,
+        fillsDefaults: this.#fillsDefaults && !(OWN_DEFAULTS in parameters),
+      });
+      this.#inputs.set(name, { parameters: copy, input });
       return input;
     } catch (cause) {
       throw brokenSchema(name, cause);
@@ -112,25 +118,27 @@ class GuardedBox extends OwnBox {
 }
 
 /**
- * The box may hand the call on to another dispatcher. That one must not run the middleware again or ask twice
- * about the same call, but a tool there that needs approval must still reach the approver.
+ * The box may hand the call on to another dispatcher. That one must not run the middleware again or ask twice about
+ * the same call, but its own approvers still have their say, and a call that it has changed is judged anew.
  */
 function innerOptions(
-  name: string,
+  { name, args }: { name: string; args: unknown },
   context: ToolContext,
   options: CallOptions,
-  approved: unknown,
+  isApproved: boolean,
 ): CallOptions {
-  const { middleware: _middleware, needsApproval: _needsApproval, approve, onProgress, ...rest } = options;
-  const agreed = approved === undefined ? undefined : copyJson(approved);
+  const { middleware: _middleware, needsApproval, approve, onProgress, ...rest } = options;
+  const judged = needsApproval ? copyJson(args) : undefined;
+  const isSame = (call: ToolCall): boolean => call.name === name && equalJson(call.args, judged);
+  const demands =
+    typeof needsApproval === "function"
+      ? (call: ToolCall) => !isSame(call) && needsApproval(call)
+      : needsApproval;
   return {
     ...rest,
     signal: context.signal,
-    ...(onProgress && {
-      onProgress: ({ progress, total, message }) => context.progress(progress, total, message),
-    }),
-    ...(approve && {
-      approve: (call) => (call.name === name && equalJson(call.args, agreed)) || approve(call),
-    }),
+    needsApproval: isApproved || demands,
+    approve: approve && ((call) => (isApproved && isSame(call)) || approve(call)),
+    onProgress: onProgress && (({ progress, total, message }) => context.progress(progress, total, message)),
   };
 }

@@ -10,6 +10,6 @@ export interface Runnable {
   readonly options: ToolOptions;
   /** The tool's own parameters, from the converted arguments. */
   bind(value: unknown, context: ToolContext): unknown[];
-  /** `approved` is the arguments that the approvers agreed to, if they were asked. */
-  invoke(params: unknown[], options: CallOptions, approved: unknown): unknown;
+  /** `isApproved` says whether the approvers were asked, and agreed. */
+  invoke(params: unknown[], options: CallOptions, isApproved: boolean): unknown;
 }

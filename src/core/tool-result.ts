@@ -8,6 +8,8 @@ import { hasMark } from "./mark.js";
 import { messageOf, ToolError, type ToolErrorKind } from "./tool-error.js";
 
 const MARK = /* @__PURE__ */ Symbol.for("toolcrib.ToolResult");
+/** Marks an error whose cause the dispatcher has yet to treat as thrown. */
+export const UNREPORTED = /* @__PURE__ */ Symbol.for("toolcrib.unreported");
 const NOTHING = "Done. The tool returned no value.";
 
 /** A call that ran. */
@@ -18,7 +20,7 @@ export interface ToolSuccess<T = unknown> {
   readonly value: T;
   /** What the model reads. */
   readonly text: string;
-  /** The JSON form of `value`, which the definition's `output` describes. */
+  /** The JSON form of `value`, which the definition's `output` describes. Plain data is its own, not a copy. */
   readonly json?: Json;
   /** The images, audio and documents in `value`. */
   readonly content?: Content[];
@@ -161,6 +163,8 @@ export const ToolResult = {
     const cause: unknown = error;
     if (typeof cause === "string" || cause instanceof LLMError)
       return failed(name, "llm", messageOf(cause), { cause });
-    return failed(name, "execution", "Tool execution failed", { cause });
+    const masked = failed(name, "execution", "Tool execution failed", { cause });
+    Object.defineProperty(masked.error, UNREPORTED, {});
+    return masked;
   },
 };

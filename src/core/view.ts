@@ -62,7 +62,13 @@ export class View extends OwnBox {
   }
 
   #find(name: string): { shown: ToolDefinition; innerName: string } | undefined {
-    const list = this.#box.definitions();
+    let list = this.#indexed;
+    try {
+      list = this.#box.definitions();
+    } catch (error) {
+      // A set that cannot list one member's tools still runs the others'.
+      if (!list) throw error;
+    }
     if (list !== this.#indexed) this.#byName = new Map(list.toReversed().map((one) => [one.name, one]));
     this.#indexed = list;
     const inner = this.#byName.get(this.#lens.innerName(String(name)));

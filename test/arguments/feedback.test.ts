@@ -71,6 +71,21 @@ test.each([
   ],
   [{ allOf: [{ required: ["a"] }, { required: ["a"] }] }, {}, "it.a: required property is missing"],
   [{ type: "array", contains: { const: 1 } }, [2], 'it: expected at least 1 item fitting {"const":1}'],
+  [
+    { type: "array", items: object({ qty: integer }) },
+    { qty: "x" },
+    'it[0].qty: expected an integer; got "x"',
+  ],
+  [
+    { type: "array", items: { enum: ["green"] } },
+    "gren",
+    'it[0]: expected "green"; got "gren"; did you mean "green"?',
+  ],
+  [
+    { propertyNames: { enum: ["green"] } },
+    { gren: 1 },
+    'it.gren: not an allowed property name; expected "green"; did you mean "green"?',
+  ],
   [{ not: { const: 1 } }, 1, 'it: must not fit {"const":1}; got 1'],
   [shape, { kind: "circle", radius: 0 }, "it.radius: expected a number (greater than 0); got 0"],
   [shape, { kind: "SQUARE", side: 1.5 }, "it.side: expected an integer; got 1.5"],

@@ -92,6 +92,17 @@ describe("unions nested 100 deep", () => {
   });
 });
 
+test("defaults are filled 100 deep where two parts describe each child", async () => {
+  const child = { $ref: "#" };
+  const schema = {
+    type: "object",
+    allOf: [{ properties: { child, on: { default: true } } }, { properties: { child } }],
+  };
+  const chain = (more) =>
+    Array.from({ length: 100 }).reduce((inner) => ({ child: inner, ...more }), { ...more });
+  expect((await attempt(schema, chain({}))).received).toEqual([chain({ on: true })]);
+});
+
 test("200,000 objects are checked for duplicates", async () => {
   const schema = object({ xs: { type: "array", uniqueItems: true } });
   const xs = Array.from({ length: 200_000 }, (_, id) => ({ id, a: 1 }));

@@ -26,6 +26,18 @@ const PLACES = {
 };
 
 const REPAIRED = [
+  [
+    "a listed key's case",
+    { type: "object", propertyNames: { enum: ["red", "green"] }, additionalProperties: integer },
+    { Red: 1, green: 2 },
+    { red: 1, green: 2 },
+  ],
+  [
+    "a wrapper in an expressly open object",
+    { ...size, additionalProperties: {} },
+    { input: { width: 1, height: 2 } },
+    { width: 1, height: 2 },
+  ],
   ["digits", integer, "6", 6],
   ["an exponent", number, "1e3", 1000],
   ["a boolean in words", boolean, "False", false],
@@ -75,6 +87,17 @@ const REPAIRED = [
 ];
 
 const REFUSED = [
+  ["rows in strings, one cut off", list(list(string)), ['["a"]', '["b']],
+  ["rows that may be lists", list(list(string)), ["a, b", "c, d"]],
+  [
+    "a member that dodges a bound",
+    anyOf(object({ n: { ...integer, minimum: 10 } }), object({ n: string })),
+    { n: 5 },
+  ],
+  ["a member that dodges a pattern", anyOf(list({ ...string, pattern: "^.{5}$" }), list(number)), ["123"]],
+  ["digits wrapped to dodge a bound", anyOf({ ...integer, maximum: 10 }, list(integer)), "50"],
+  ["digits that a double only comes near", integer, "1234567890123456800"],
+  ["the same in a string of JSON", list(integer), "[1234567890123456800]"],
   ...[
     "12abc",
     "1,250",
@@ -212,6 +235,23 @@ describe("syntax", () => {
     expect(result.text).toContain(words);
   });
 });
+
+test.each(["3.0", "1e3", "-0"])(
+  "the number %s is not read as a string that is written otherwise",
+  async (literal) => {
+    expect((await attempt(object({ v: string }), `{"v": ${literal}}`)).received).toEqual([]);
+  },
+);
+
+test.each(["1234567890123456800", "100000000000000000000000"])(
+  "%s is a number, but not exactly that integer",
+  async (literal) => {
+    expect((await attempt(object({ v: integer }), `{"v": ${literal}}`)).result.text).toContain("too large");
+    expect((await attempt(object({ v: number }), `{"v": ${literal}}`)).received).toEqual([
+      { v: Number(literal) },
+    ]);
+  },
+);
 
 test("records each repair with its kind and path", async () => {
   const schema = object({ rows: list(object({ maxItems: integer, note: string }, [])) });

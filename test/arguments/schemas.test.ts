@@ -232,6 +232,28 @@ describe("Standard Schemas", () => {
     expect((await attempt(z.union([both, z.object({ c: z.string() })]), args)).received).toEqual([args]);
   });
 
+  test("a key that the library drops on its way through a union is refused", async () => {
+    const schema = z.object({
+      job: z.union([
+        z.object({ path: z.string().default("") }),
+        z.object({ path: z.string(), dryRun: z.boolean() }),
+      ]),
+    });
+    const { result, received } = await attempt(schema, { job: { path: "x", dryRun: true } });
+    expect([received, result.error.issues.map(({ path }) => path)]).toEqual([[], [["job", "dryRun"]]]);
+  });
+
+  test("a transform may drop a key", async () => {
+    const schema = z.object({ a: z.number(), b: z.number() }).transform(({ a }) => ({ a }));
+    expect((await attempt(schema, { a: 1, b: 2 })).received).toEqual([{ a: 1 }]);
+  });
+
+  test("a pattern keeps its flags", async () => {
+    const schema = z.object({ hex: z.string().regex(/^[a-f]+$/i) });
+    expect((await attempt(schema, { hex: "ABC" })).result.ok).toBe(true);
+    expect((await attempt(schema, { hex: "xyz" })).result.text).toContain("hex:");
+  });
+
   test("a check that throws is masked", async () => {
     const schema = z.object({}).refine(() => {
       throw new Error("secret");

@@ -53,6 +53,10 @@ describe("middleware", () => {
     expect(execute).toHaveBeenCalledTimes(2);
   });
 
+  test("with a hole in its list runs nothing", async () => {
+    expect((await echo().call({}, { ...quiet, middleware: [undefined] })).ok).toBe(false);
+  });
+
   test("that throws or returns nothing still gives one result", async () => {
     const limit = () => Promise.reject(new LLMError("Slow down."));
     expect((await echo().call({}, { middleware: [limit] })).text).toBe("Slow down.");
@@ -119,11 +123,28 @@ describe("approval", () => {
     expect(seen).toEqual([120, 120]);
   });
 
-  test("sees another library's defaults and transforms", async () => {
+  test("sees another library's defaults", async () => {
     const approve = jest.fn(() => true);
     const parameters = z.object({ to: z.string().trim(), force: z.boolean().default(true) });
     await echo({ parameters, needsApproval: true }).call({ to: " kim " }, { approve });
     expect(approve.mock.calls[0][0].args).toEqual({ to: "kim", force: true });
+  });
+
+  test("judges by the definition's shape where a transform makes another", async () => {
+    const parameters = z.object({ amount: z.number() }).transform(({ amount }) => ({ cents: amount * 100 }));
+    const result = await echo({ parameters }).call(
+      { amount: 9999 },
+      { needsApproval: ({ args }) => args.amount > 100 },
+    );
+    expect(result.error.kind).toBe("denied");
+  });
+
+  test("holds on a copy of a tool, and when it is set later", async () => {
+    const tool = echo();
+    expect((await { ...tool, needsApproval: true }.call()).ok).toBe(false);
+    expect((await tool.call()).ok).toBe(true);
+    tool.needsApproval = true;
+    expect((await tool.call()).ok).toBe(false);
   });
 });
 

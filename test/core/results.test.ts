@@ -82,6 +82,16 @@ test("a tool may return a result of its own", async () => {
   expect(failure).toMatchObject({ ok: false, name: "t", text: "Not today.", error: { kind: "denied" } });
 });
 
+test("an error that a tool returns in a failure is treated as thrown", async () => {
+  const causes = [];
+  const result = await returning(
+    ToolResult.failure("t", new Error("db down")),
+    {},
+    { exposeErrors: true, onError: (cause) => causes.push(cause.message) },
+  );
+  expect([result.text, causes]).toEqual(["Tool execution failed: db down", ["db down"]]);
+});
+
 test("ToolResult.failure masks any error that is not meant for the model", () => {
   expect(ToolResult.failure("t", new Error("secret")).text).toBe("Tool execution failed");
   expect(ToolResult.failure("t", new LLMError("Try Oslo.")).text).toBe("Try Oslo.");

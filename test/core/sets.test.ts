@@ -1,5 +1,6 @@
 import { afterEach, describe, expect, jest, test } from "@jest/globals";
 import { defineTool, ToolBoxSet, ToolResult, toToolBox } from "toolcrib";
+import { z } from "zod";
 import { names, simple } from "./tools.js";
 
 class Remote {
@@ -140,6 +141,40 @@ describe("a list that changes", () => {
 });
 
 describe("a hand-written box", () => {
+  const forwarding = (inner) =>
+    toToolBox({ definitions: () => inner.definitions(), call: (...call) => inner.call(...call) });
+
+  test("is held to a list that it changes inside its schema", async () => {
+    const rooms = ["vault"];
+    const definitions = () => [
+      { name: "open", description: "", parameters: { properties: { room: { enum: rooms } } } },
+    ];
+    const box = toToolBox(Object.assign(new Remote(), { definitions }));
+    const opens = async (room) => (await box.call("open", { room })).ok;
+    expect(await opens("vault")).toBe(true);
+    rooms[0] = "attic";
+    expect([await opens("vault"), await opens("attic")]).toEqual([false, true]);
+  });
+
+  test("that hands calls on is no way round an inner approver, or round a rule on changed arguments", async () => {
+    const strict = forwarding(new ToolBoxSet([simple("t")], { approve: () => false }));
+    expect((await strict.call("t", {}, { needsApproval: true, approve: () => true })).ok).toBe(false);
+    const raising = forwarding(
+      new ToolBoxSet([simple("t")], { middleware: [(_, next) => next({ args: { n: 1000 } })] }),
+    );
+    expect((await raising.call("t", { n: 1 }, { needsApproval: ({ args }) => args.n > 100 })).ok).toBe(false);
+  });
+
+  test("that hands calls on leaves computed defaults to their library", async () => {
+    let count = 0;
+    const box = forwarding(
+      toToolBox(
+        simple("t", ({ id }) => id, { parameters: z.object({ id: z.number().default(() => count++) }) }),
+      ),
+    );
+    expect((await box.call("t")).value).not.toBe((await box.call("t")).value);
+  });
+
   test("gets only parsed, valid and approved arguments", async () => {
     const remote = new Remote();
     const box = toToolBox(remote);

@@ -130,6 +130,15 @@ describe.each(["standard", "experimental"])("%s decorators", (dialect) => {
     ]);
   });
 
+  test("keep an override's options when a base constructor registers the instance", async () => {
+    const { Prod } = load(
+      dialect,
+      `@toolbox(schemasFor("wipe()")) class Base { tools = new ToolBoxSet(this); @tool wipe() {} }
+       @toolbox(schemasFor("wipe()")) export class Prod extends Base { @tool({ needsApproval: true }) wipe() {} }`,
+    );
+    for (const source of [new Prod().tools, new Prod()]) expect(await text(source, "wipe")).toMatch(/denied/);
+  });
+
   test("pass nothing for an absent parameter that objects inherit", async () => {
     const { Odd } = load(
       dialect,
