@@ -23,7 +23,7 @@ const COMMAND = "cli/main";
 const CHUNKS = {
   "schema-of": /^decorators\/schema-of/,
   display: /^src\/display\//,
-  core: /^src\/(core\/|arguments\/(cached|generated-format|json|json-pointer|lazy-reader|plain-json|preview|reading|spelling|standard-schema)\.)/,
+  core: /^src\/(core\/|arguments\/(cached|generated-format|json|json-pointer|lazy-reader|plain-json|preview|reading|standard-schema)\.)/,
   keywords: /^src\/arguments\/(keywords|exact-number)\./,
   reader: /^src\/arguments\/(?!ajv-|check-value|compile|formats|normalize|runtime|schema-resources)/,
 };

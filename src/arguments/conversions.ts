@@ -1,6 +1,6 @@
 import type { Conversion } from "./generated-format.js";
 import { copyJson } from "./json.js";
-import { preview } from "./preview.js";
+import { preview } from "./describe-value.js";
 import { Refusal } from "./refusal.js";
 import { atPointer } from "./json-pointer.js";
 import type { Rules, Schema } from "./rules.js";

@@ -1,5 +1,6 @@
 import type { Issue, Path } from "./issue.js";
-import { head, quote, shorten } from "./preview.js";
+import { quote } from "./describe-value.js";
+import { head, shorten } from "./preview.js";
 
 const MAX_FEEDBACK = 2000;
 const MAX_MESSAGE = 1400;

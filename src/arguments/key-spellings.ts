@@ -1,7 +1,6 @@
 import { isObject } from "./json.js";
 import type { Schema } from "./rules.js";
-import type { SchemaGraph } from "./schema-graph.js";
-import { groupByFold } from "./spelling.js";
+import { groupByFold, type SchemaGraph } from "./schema-graph.js";
 import { declaredKeys } from "./union-members.js";
 
 /** The name that was meant, for each key that is the only other spelling of exactly one absent property. */

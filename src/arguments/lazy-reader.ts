@@ -1,12 +1,31 @@
 import type { compile } from "./compile.js";
+import type * as Parts from "./lazy-parts.js";
 import { parsePlain } from "./plain-json.js";
 import type { Reader } from "./reader.js";
 import { DEFAULT_MAX_DEPTH, LONG_TEXT, NO_REPAIRS, type Accepted, type ReaderSource } from "./reading.js";
 
-let ReaderClass: typeof Reader | undefined;
+let parts: typeof Parts | undefined;
 let compiler: typeof compile | undefined;
 let failure: unknown;
 let loading: Promise<void> | undefined;
+
+function load(withCompiler: boolean): Promise<void> {
+  // One import at a time: jest's ESM loader fails when two at once share a module.
+  const own = Promise.resolve(loading)
+    .then(async () => {
+      parts ??= await import("./lazy-parts.js");
+      if (withCompiler) compiler ??= (await import("./compile.js")).compile;
+    })
+    .catch((error: unknown) => void (failure = error))
+    .finally(() => void (loading = loading === own ? undefined : loading));
+  return (loading = own);
+}
+
+/** The lazily loaded code, or nothing if it cannot be loaded. */
+export async function loadParts(): Promise<typeof Parts | undefined> {
+  if (!parts) await load(false);
+  return parts;
+}
 
 /**
  * A reader that is made on first use. Many calls need neither repair, feedback, defaults, conversions nor
@@ -25,7 +44,7 @@ export class LazyReader {
 
   /** Whether `open` can be called without `load`. */
   get isLoaded(): boolean {
-    return ReaderClass !== undefined && (compiler ?? this.source.validate) !== undefined;
+    return parts !== undefined && (compiler ?? this.source.validate) !== undefined;
   }
 
   /** Accepts short, valid JSON text for a schema that has nothing to fill or convert, and is silent on all else. */
@@ -42,22 +61,14 @@ export class LazyReader {
 
   /** It never rejects: `open` throws what went wrong. */
   load(): Promise<void> {
-    // One import at a time: jest's ESM loader fails when two at once share a module.
-    const own = Promise.resolve(loading)
-      .then(async () => {
-        ReaderClass ??= (await import("./reader.js")).Reader;
-        if (!this.source.validate) compiler ??= (await import("./compile.js")).compile;
-      })
-      .catch((error: unknown) => void (failure = error))
-      .finally(() => void (loading = loading === own ? undefined : loading));
-    return (loading = own);
+    return load(!this.source.validate);
   }
 
   /** Throws if the schema is broken. */
   open(): Reader {
     if (this.#reader) return this.#reader;
-    if (!ReaderClass || !this.isLoaded) throw failure;
-    return (this.#reader = new ReaderClass(this.source, compiler));
+    if (!parts || !this.isLoaded) throw failure;
+    return (this.#reader = new parts.Reader(this.source, compiler));
   }
 
   /** Loads, then opens. */

@@ -3,7 +3,8 @@
 import { exactNumber, isOnlyNear, NUMBER } from "./exact-number.js";
 import { equalJson, isObject, setOwn } from "./json.js";
 import { tooDeep } from "./limits.js";
-import { quote, shorten } from "./preview.js";
+import { quote } from "./describe-value.js";
+import { shorten } from "./preview.js";
 import { Refusal } from "./refusal.js";
 
 /** A parsed text, and the ways in which it was not JSON. */

@@ -5,7 +5,7 @@ import { isObject } from "./json.js";
 import { isConstraining } from "./key-spellings.js";
 import { parseLenient } from "./lenient-json.js";
 import type { Outcome } from "./outcome.js";
-import { preview } from "./preview.js";
+import { preview } from "./describe-value.js";
 import { Refusal } from "./refusal.js";
 import { declared, itemSchema, kindOf, type Schema } from "./rules.js";
 import type { SchemaGraph } from "./schema-graph.js";

@@ -3,7 +3,7 @@ import { equalJson, isObject, setOwn } from "./json.js";
 import type { Judge } from "./judge.js";
 import { keySpellings } from "./key-spellings.js";
 import { after, unchanged, type Note, type Outcome } from "./outcome.js";
-import { quote } from "./preview.js";
+import { quote } from "./describe-value.js";
 import { decode, isLoneItem, reading, scalarReadings, wrapperKey } from "./readings.js";
 import { Refusal } from "./refusal.js";
 import { declared, itemSchema, kindOf, type Rules, type Schema } from "./rules.js";

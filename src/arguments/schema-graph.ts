@@ -1,7 +1,7 @@
 import { cached } from "./cached.js";
 import { atPointer } from "./json-pointer.js";
 import { allowsType, declared, ownLiterals, regExpOf, type Kind, type Rules, type Schema } from "./rules.js";
-import { fold, groupByFold } from "./spelling.js";
+import { fold } from "./spelling.js";
 
 /** Answers questions about a schema that depend on no value, and remembers the answers. */
 export class SchemaGraph {
@@ -107,6 +107,13 @@ export function unionsOf({ anyOf, oneOf }: Rules): Schema[][] {
 export function forbidsAll(schema: Schema): boolean {
   if (typeof schema === "boolean") return !schema;
   return schema.not === true || (typeof schema.not === "object" && Object.keys(schema.not).length === 0);
+}
+
+/** The words by their folded form. */
+export function groupByFold(words: Iterable<string>): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const word of words) cached(groups, fold(word), () => []).push(word);
+  return groups;
 }
 
 function closure(start: Schema, next: (rules: Rules) => (Schema | undefined)[]): Rules[] {

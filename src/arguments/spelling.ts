@@ -1,15 +1,6 @@
-import { cached } from "./cached.js";
-
 /** The form that two spellings share if they differ only in case, or in `_` or `-` between two letters. */
 export function fold(word: string): string {
   return word.replace(/(?<=\p{L})[_-](?=\p{L})/gu, "").toLowerCase();
-}
-
-/** The words by their folded form. */
-export function groupByFold(words: Iterable<string>): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const word of words) cached(groups, fold(word), () => []).push(word);
-  return groups;
 }
 
 /** Up to `count` of the `candidates` that `word` could be a slip for, the closest first. For suggestions only. */

@@ -23,7 +23,7 @@ export class FixedBox extends OwnBox {
 
   call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult> {
     const tool = this.#tools.get(name);
-    return tool ? dispatch(tool, args, options) : Promise.resolve(notFound(name, this.#tools.keys()));
+    return tool ? dispatch(tool, args, options) : notFound(name, this.#tools.keys());
   }
 
   display(name: string): Display | undefined {

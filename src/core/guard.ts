@@ -63,11 +63,9 @@ class GuardedBox extends OwnBox {
       const list = this.definitions();
       const definition = this.#byName.get(name);
       if (!definition)
-        return Promise.resolve(
-          notFound(
-            name,
-            list.map((one) => one.name),
-          ),
+        return notFound(
+          name,
+          list.map((one) => one.name),
         );
       return dispatch(this.#runnableOf(definition), args, options);
     } catch (cause) {

@@ -88,7 +88,7 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
       if (this.#policy) options = withPolicy(options, this.#policy);
       this.#refresh();
       const box = this.#index.get(name)?.member.box;
-      return box ? box.call(name, args, options) : Promise.resolve(notFound(name, this.#index.keys()));
+      return box ? box.call(name, args, options) : notFound(name, this.#index.keys());
     } catch (cause) {
       return Promise.resolve(unavailable(name, cause, options ?? {}));
     }

@@ -41,11 +41,9 @@ export class View extends OwnBox {
     try {
       const found = this.#find(name);
       if (found) return this.#lens.call(found.shown, found.innerName, args, options);
-      return Promise.resolve(
-        notFound(
-          name,
-          this.definitions().map((definition) => definition.name),
-        ),
+      return notFound(
+        name,
+        this.definitions().map((definition) => definition.name),
       );
     } catch (cause) {
       return Promise.resolve(unavailable(name, cause, options ?? {}));

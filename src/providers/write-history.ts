@@ -1,6 +1,6 @@
 import type { CallAnswer, Message } from "../agent/model.js";
 import { copyJson, type Json } from "../arguments/json.js";
-import { notFound } from "../core/not-found.js";
+import { notFoundText } from "../arguments/not-found-text.js";
 import type { ToolPlan } from "../dialects/plan-tools.js";
 import { isLegalName, type NameRule, substituteName } from "../dialects/tool-names.js";
 import { type Attachment, type MediaOption, type MediaRules, splitMedia } from "./media.js";
@@ -36,7 +36,7 @@ export interface HistoryFormat<Entry> {
 function withWireNames({ ok, name, text }: CallAnswer, { definitions, names }: ToolPlan): string {
   const own = ok ? [] : definitions.map((definition) => definition.name);
   const isAffected = !own.includes(name) && own.some((each) => names.toWire(each) !== each);
-  return isAffected && text === notFound(name, own).text ? notFound(name, own.map(names.toWire)).text : text;
+  return isAffected && text === notFoundText(name, own) ? notFoundText(name, own.map(names.toWire)) : text;
 }
 
 /** A conversation as an API takes it: its own turns as it sent them, and all others rebuilt. */

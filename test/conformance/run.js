@@ -1,11 +1,10 @@
 // Runs the official MCP conformance suite against the built package: `node test/conformance/run.js`.
 // The server runs on this Node. The suite needs Node 22, which is fetched apart from it if this one is older.
 import { execFile, execFileSync, execSync } from "node:child_process";
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { nodeFolder } from "../../scripts/other-node.js";
 
-const NODE_VERSION = "24.16.0";
 const here = import.meta.dirname;
 const root = join(here, "../..");
 
@@ -28,24 +27,7 @@ const SCENARIOS = {
   "2026-07-28": [...BOTH_ERAS, "http-header-validation", "http-custom-header-server-validation"],
 };
 
-function nodeForSuite() {
-  if (process.env.CONFORMANCE_NODE) return process.env.CONFORMANCE_NODE;
-  if (Number.parseInt(process.versions.node) >= 22) return process.execPath;
-  const prefix = join(root, "build", `node-${NODE_VERSION}`);
-  const node = join(prefix, "bin", "node");
-  if (existsSync(node)) return node;
-  try {
-    const create = ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", `nodejs=${NODE_VERSION}`];
-    execFileSync("micromamba", create, { stdio: "inherit" });
-  } catch (error) {
-    console.error(`The suite needs Node 22 or later, and micromamba could not fetch one: ${error.message}`);
-    console.error("Run this with a newer Node, or set CONFORMANCE_NODE to the path of one.");
-    process.exit(1);
-  }
-  return node;
-}
-
-const node = nodeForSuite();
+const node = Number.parseInt(process.versions.node) >= 22 ? process.execPath : join(nodeFolder(24), "node");
 execSync("npm ci --ignore-scripts --no-audit --no-fund --loglevel=error", { cwd: here, stdio: "inherit" });
 execFileSync(process.execPath, ["scripts/build.js", "--if-stale"], { cwd: root, stdio: "inherit" });
 

@@ -3,26 +3,10 @@
 import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { nodeFolder } from "../../scripts/other-node.js";
 import { CHECKOUT, run } from "./shell.js";
 
-const NODE_VERSIONS = { 20: "20.19.6", 24: "24.16.0" };
 const manifest = JSON.parse(readFileSync(join(CHECKOUT, "package.json"), "utf8"));
-
-/** The folder that holds a `node` of this major version: the one in NODE_<major>_BIN, or conda-forge's. */
-async function nodeFolder(major) {
-  const setting = `NODE_${major}_BIN`;
-  if (process.env[setting]) return process.env[setting];
-  const prefix = join("build", `node-${NODE_VERSIONS[major]}`);
-  if (!existsSync(join(CHECKOUT, prefix, "bin/node"))) {
-    const create = `micromamba create -q -y -p ./${prefix} -c conda-forge nodejs=${NODE_VERSIONS[major]}`;
-    await run(CHECKOUT, create).catch((cause) => {
-      throw new Error(`Install micromamba, or set ${setting} to a folder that holds Node ${major}.`, {
-        cause,
-      });
-    });
-  }
-  return join(CHECKOUT, prefix, "bin");
-}
 
 async function pack(work) {
   await run(CHECKOUT, `npm pack --silent --pack-destination "${work}"`);
@@ -55,5 +39,5 @@ export default async function setUp() {
     shared,
     `npm install --include=dev --no-save --prefer-offline --no-audit ../toolcrib.tgz ${peers.join(" ")}`,
   );
-  for (const major of Object.keys(NODE_VERSIONS)) process.env[`NODE_${major}_BIN`] = await nodeFolder(major);
+  for (const major of [20, 24]) process.env[`NODE_${major}_BIN`] = nodeFolder(major);
 }

@@ -1,6 +1,6 @@
 import type * as Sdk from "@modelcontextprotocol/server";
 import { isObject } from "../../arguments/json.js";
-import { notFound } from "../../core/not-found.js";
+import { notFoundText } from "../../arguments/not-found-text.js";
 import { factsOf } from "../../core/own-box.js";
 import type { ToolBox } from "../../core/tool-box.js";
 import type { ServeOptions } from "./options.js";
@@ -31,7 +31,7 @@ export function createServer(
   server.server.use("tools/call", (request, context, next) => {
     const { name, arguments: args, ...rest } = request.params ?? {};
     if (typeof name === "string" && !tools.names().includes(name)) {
-      throw new sdk.ProtocolError(sdk.ProtocolErrorCode.InvalidParams, notFound(name, tools.names()).text);
+      throw new sdk.ProtocolError(sdk.ProtocolErrorCode.InvalidParams, notFoundText(name, tools.names()));
     }
     if (args === undefined || isObject(args)) return next(request, context);
     // Some clients pass on a model's `null` or JSON text. The SDK would refuse what the dispatcher can repair.
