@@ -6,7 +6,7 @@ import { defaultDoc, diagnosticAtTag, type Doc } from "./docs/doc.js";
 import { literalValue } from "./docs/literal-value.js";
 import type { SignatureDocs } from "./docs/signature-docs.js";
 import { ownExportName } from "./own-export.js";
-import { builtinName } from "./read/builtin.js";
+import { builtinName, unmapped } from "./read/builtin.js";
 import { listOf } from "./read/list.js";
 import { isBraces } from "./read/object.js";
 import {
@@ -66,7 +66,8 @@ export function bindParameters(
 export function isPlainObject(checker: ts.TypeChecker, type: ts.Type): boolean {
   const [only, ...others] = definedMembers(type);
   if (!only || others.length > 0 || isPrimitive(only) || isCallable(only)) return false;
-  if (partsOf(only).some((part) => builtinName(checker, part) ?? listOf(checker, part))) return false;
+  if (partsOf(only).some((part) => builtinName(checker, unmapped(checker, part)) ?? listOf(checker, part)))
+    return false;
   if (!partsOf(only).some(({ flags }) => flags & ts.TypeFlags.Object)) return false;
   if (only.getProperties().some((property) => !hasSymbolKey(property))) return only.symbol?.name !== "Object";
   const isClosed = checker.getIndexInfosOfType(only).every((info) => definedMembers(info.type).length === 0);

@@ -23,6 +23,8 @@ export interface Doc {
   readonly node: ts.Node;
   readonly description: string;
   readonly tags: readonly Tag[];
+  /** Constraints in comments beside the declaration that are not its doc comment. */
+  readonly misplaced?: readonly Tag[];
   /** It was written for a type that has been mapped or overridden since, so a tag may rightly not apply. */
   readonly lenient?: boolean;
   /** A default from further in must not be filled in here. */
@@ -84,16 +86,35 @@ function readDoc(node: ts.Node): Doc | undefined {
   const { text } = node.getSourceFile();
   // A comment may also stand between a decorator and the name.
   const decorators = (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
-  const range = [node.pos, ...decorators.map((decorator) => decorator.end)]
-    .flatMap((position) => commentsAt(text, position))
-    .findLast(({ pos, end }) => text.startsWith("/**", pos) && end - pos > 4);
-  if (!range) return undefined;
-  const { description, tags } = parseComment(text.slice(range.pos, range.end));
-  return {
-    node,
-    description,
-    tags: tags.map(({ offset, ...tag }) => ({ ...tag, node, position: range.pos + offset })),
-  };
+  const before = [node.pos, ...decorators.map((decorator) => decorator.end)].flatMap((position) =>
+    commentsAt(text, position),
+  );
+  const range = before.findLast(({ pos, end }) => text.startsWith("/**", pos) && end - pos > 4);
+  const misplaced = (
+    ts.isParameter(node) || isProperty(node) ? [...before, ...commentsAfter(text, node)] : []
+  )
+    .filter(({ pos, kind }) => pos !== range?.pos && kind === ts.SyntaxKind.MultiLineCommentTrivia)
+    .flatMap((each) => readComment(text, each, node).tags)
+    .filter((tag) => CONSTRAINTS.has(tag.name));
+  if (!range && misplaced.length === 0) return undefined;
+  return { node, description: "", tags: [], ...(range && readComment(text, range, node)), misplaced };
+}
+
+function isProperty(node: ts.Node): boolean {
+  return ts.isPropertySignature(node) || ts.isPropertyDeclaration(node);
+}
+
+function readComment(text: string, { pos, end }: ts.CommentRange, node: ts.Node) {
+  const { description, tags } = parseComment(text.slice(pos, end).replace(/^\/\*\s/, "/**"));
+  return { description, tags: tags.map(({ offset, ...tag }) => ({ ...tag, node, position: pos + offset })) };
+}
+
+/** The comments after a declaration that the next one does not take for its own. */
+function commentsAfter(text: string, { end }: ts.Node): ts.CommentRange[] {
+  const position = text[end] === "," ? end + 1 : end;
+  const comments = ts.getTrailingCommentRanges(text, position) ?? [];
+  const after = comments.at(-1)?.end ?? position;
+  return /^[ \t]*(?:[\r\n,;)}]|\/\/)/.test(text.slice(after, after + 200)) ? comments : [];
 }
 
 /** The compiler counts a comment on the previous token's line as that token's, as in `{ /** x *\/ a: 1 }`. */

@@ -1,5 +1,5 @@
 // The compiler's own reading will not do: it cuts a description at "@alice", and a pattern at " @".
-import { KNOWN_TAGS } from "./tag-names.js";
+import { KNOWN_TAGS, lookalikeRemedy } from "./tag-names.js";
 
 /** One tag, as written. */
 export interface WrittenTag {
@@ -48,13 +48,13 @@ export function parseComment(comment: string): { description: string; tags: Writ
 
 /** Any name starts a tag at the start of a line. Further on only a known one does, and not in code or a value. */
 function* tagsIn(line: string): Generator<{ name: string; index: number }> {
-  const scanner = /`[^`]*`|(?<!\S)@([A-Za-z][\w-]*)(?=\s|$)/g;
+  const scanner = /`[^`]*`|(?<!\S)@([A-Za-z][\w-]*(?:[:=(]|(?=\s|$)))/g;
   for (let match; (match = scanner.exec(line));) {
     const name = match[1];
     if (name === undefined) continue;
-    const isHandle = /^@(?:min|max)(?!\s+-?\d)\b/i.test(line.slice(match.index));
-    if ((isHandle || !KNOWN_TAGS.has(name.toLowerCase())) && line.slice(0, match.index).trim() !== "")
-      continue;
+    const isHandle = /^@(?:min|max)(?![\s:=(]+-?\d)\b/i.test(line.slice(match.index));
+    const isKnown = !isHandle && (KNOWN_TAGS.has(name.toLowerCase()) || lookalikeRemedy(name) !== undefined);
+    if (!isKnown && (/[:=(]$/.test(name) || line.slice(0, match.index).trim() !== "")) continue;
     yield { name, index: match.index };
     const value = name === "pattern" ? /^\s+\S+/ : /^(?:default|examples?)$/.test(name) && LEADING_VALUE;
     if (value) scanner.lastIndex += value.exec(line.slice(scanner.lastIndex))?.[0].length ?? 0;

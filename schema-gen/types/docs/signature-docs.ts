@@ -2,7 +2,7 @@ import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import { diagnosticAtTag, docsOf, lenient, type Doc, type Tag } from "./doc.js";
 import { withoutLinks } from "./parse-comment.js";
-import { ANNOTATIONS, CONSTRAINTS, FOREIGN_TAGS } from "./tag-names.js";
+import { ANNOTATIONS, CONSTRAINTS, lookalikeRemedy } from "./tag-names.js";
 
 /** What the comments of a method or function say. */
 export interface SignatureDocs {
@@ -112,7 +112,7 @@ function readComments(
       });
       if (index < 0) following = [];
       if (index < 0 && name !== "this") diagnostics.push(strayParam(tag, name, tool, nodes));
-    } else if (following && (forValue || FOREIGN_TAGS.has(tag.name) || tag.inline)) {
+    } else if (following && (forValue || lookalikeRemedy(tag.name) || tag.inline)) {
       following.push(tag);
     } else if (/^returns?$/.test(tag.name)) {
       following = [];

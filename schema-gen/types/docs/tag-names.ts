@@ -1,3 +1,5 @@
+import { nearest } from "../../../src/arguments/spelling.js";
+
 /** A kind of JSON value. An integer is a `number`. */
 export type Kind = "string" | "number" | "boolean" | "null" | "array" | "object";
 
@@ -28,7 +30,7 @@ export const ANNOTATIONS: ReadonlySet<string> = new Set(
 );
 
 /** Tags that other generators read, and ours does not, each with what to write instead. */
-export const FOREIGN_TAGS: ReadonlyMap<string, string> = new Map([
+const FOREIGN_TAGS: ReadonlyMap<string, string> = new Map([
   ["min", "Write `@minimum`, `@minLength` or `@minItems`."],
   ["max", "Write `@maximum`, `@maxLength` or `@maxItems`."],
   ["int", "Write `@integer`."],
@@ -54,3 +56,17 @@ export const KNOWN_TAGS: ReadonlySet<string> = new Set(
     name.toLowerCase(),
   ),
 );
+
+/** What to write in place of another generator's tag, or of a slip such as `@maxLenght` or `@minimum:`. */
+export function lookalikeRemedy(name: string): string | undefined {
+  const own = [...CONSTRAINTS.keys(), ...ANNOTATIONS, "rename"];
+  if (own.includes(name) || name === "readonly") return undefined;
+  const word = name.replace(/[:=(]$/, "");
+  // A short name is too easily near one of JSDoc's or the user's own.
+  const slips = [...CONSTRAINTS.keys()].filter(
+    (each) => word.length > 5 && Math.abs(each.length - word.length) <= 1,
+  );
+  const meant = own.find((each) => each.toLowerCase() === word.toLowerCase()) ?? nearest(word, slips)[0];
+  const ending = word === name ? "" : ", with a space before its value";
+  return FOREIGN_TAGS.get(word) ?? (meant && `Write \`@${meant}\`${ending}.`);
+}

@@ -55,7 +55,16 @@ export class Tracer {
     ) {
       return [{ leaves: [{ node: declaration, scope }], docs: [] }];
     }
+    if (declaration && ts.isShorthandPropertyAssignment(declaration)) {
+      const value = this.checker.getShorthandAssignmentValueSymbol(declaration);
+      return this.traceDeclared(value?.valueDeclaration, scope);
+    }
     const { type, initializer } = (declaration ?? {}) as { type?: ts.Node; initializer?: ts.Node };
+    // `mode = Mode.Slow` takes the whole enum, with its comment and in its order.
+    const value = initializer && !type && ts.isParameter(initializer.parent) && this.typeOf(initializer);
+    if (value && value.flags & ts.TypeFlags.EnumLiteral) {
+      return this.traceSymbol(this.checker.getBaseTypeOfLiteralType(value).symbol, [], scope);
+    }
     return this.trace(type ?? initializer, scope);
   }
 
@@ -148,7 +157,7 @@ export class Tracer {
     return this.traceDeclared(symbolAt(name, this.checker)?.valueDeclaration, NO_SCOPE);
   }
 
-  /** `{ [K in keyof T]: ... }` maps each member of `T` alone, and leaves primitives as they are. */
+  /** `{ [K in keyof T]: ... }` maps each member of `T` alone, and leaves primitives, sets and maps as they are. */
   private unfoldMapped(node: ts.MappedTypeNode, scope: Scope): Origin[] {
     const { constraint } = node.typeParameter;
     const source = constraint && ts.isTypeOperatorNode(constraint) && this.parameterOf(constraint.type);
@@ -157,6 +166,7 @@ export class Tracer {
     return members.map((member) => {
       const types = [member, ...member.leaves].flatMap(({ type }) => (type ? [type] : []));
       if (types.some((type) => membersOf(type).every(isPrimitive))) return member;
+      if (member.leaves.some((leaf) => isCollection(leaf.node) && this.isPlatform(leaf.node))) return member;
       const leaf = { node, scope: bind(scope, source, [{ ...member, docs: [] }]) };
       return { leaves: [leaf], docs: lenient(member.docs) };
     });
@@ -183,6 +193,10 @@ export class Tracer {
     if (closed === undefined) this.closed.set(root, (closed = !isFree(root)));
     return closed;
   }
+}
+
+function isCollection(node: ts.Node): boolean {
+  return ts.isInterfaceDeclaration(node) && /^(?:Readonly)?(?:Set|Map)$/.test(node.name.text);
 }
 
 function isTypeDeclaration(node: ts.Node) {

@@ -2,7 +2,7 @@ import { ts } from "../../compiler.js";
 import type { Origin } from "../origins/origin.js";
 import { argumentOrigins } from "../origins/projections.js";
 import { Custom, objectOf, StringType, UnionType, withKeywords, type Model } from "../schema/model.js";
-import { definedMembers, partsOf } from "../type-facts.js";
+import { definedMembers, hasObjectFlag, partsOf } from "../type-facts.js";
 import { readArray } from "./list.js";
 import { within, type Place, type Reading } from "./reading.js";
 import { constraintsOf } from "./string-pattern.js";
@@ -21,6 +21,20 @@ export function builtinName(checker: ts.TypeChecker, type: ts.Type): string | un
     return source.isDeclarationFile && (isGlobal || source.fileName.includes("/@types/node/"));
   };
   return symbol.declarations?.some(isPlatform) ? symbol.name : undefined;
+}
+
+/**
+ * The platform class behind `Readonly<Date>`, or behind what a `DeepPartial` makes of a `Date`: a real one fits
+ * those. Any other type is given back as it is.
+ */
+export function unmapped(checker: ts.TypeChecker, type: ts.Type): ts.Type {
+  if (!hasObjectFlag(type, ts.ObjectFlags.Mapped)) return type;
+  // Resolving the members makes the checker record what was mapped, which it has no public way to ask for.
+  const { length } = type.getProperties();
+  const mapped = (type as { modifiersType?: ts.Type }).modifiersType;
+  const source = mapped && unmapped(checker, mapped);
+  if (!source || !builtinName(checker, source) || source.getProperties().length !== length) return type;
+  return checker.isTypeAssignableTo(source, type) ? source : type;
 }
 
 /** Reads a type that `builtinName` knows. */

@@ -1,31 +1,50 @@
 import { ts } from "../../compiler.js";
 import type { Origin } from "../origins/origin.js";
 import { elementOrigins } from "../origins/projections.js";
-import { ArrayType, Custom, NullType, type Model } from "../schema/model.js";
+import { ArrayType, Custom, NullType, withKeywords, type Model } from "../schema/model.js";
 import { admitsUndefined, definedMembers, hasObjectFlag } from "../type-facts.js";
 import { within, type Place, type Reading } from "./reading.js";
 import { unionOf } from "./union.js";
 
-/** The array or tuple that a type is, or that an interface extends without adding to it. */
+/** The array or tuple that a type is, or an interface that extends one and at most demands a first element. */
 export function listOf(checker: ts.TypeChecker, type: ts.Type): ts.TypeReference | undefined {
   if (checker.isArrayType(type) || checker.isTupleType(type)) return type as ts.TypeReference;
-  if (!hasObjectFlag(type, ts.ObjectFlags.Interface)) return undefined;
-  const [base] = type.getBaseTypes() ?? [];
-  return base?.getProperties().length === type.getProperties().length ? listOf(checker, base) : undefined;
+  const declared = hasObjectFlag(type, ts.ObjectFlags.Reference) ? (type as ts.TypeReference).target : type;
+  if (!hasObjectFlag(declared, ts.ObjectFlags.Interface)) return undefined;
+  const [base] = declared.getBaseTypes() ?? [];
+  const list = base && listOf(checker, base);
+  if (!list) return undefined;
+  const added = type.getProperties().filter(({ name, escapedName }) => {
+    const isInherited = base.getProperties().some((each) => each.escapedName === escapedName);
+    return !isInherited && !(name === "0" && demandsFirst(checker, type, type));
+  });
+  if (added.length > 0) return undefined;
+  // The base of a generic interface still holds its type parameters, but its own elements have the arguments.
+  if (!checker.isTupleType(list)) return type as ts.TypeReference;
+  return declared === type ? list : undefined;
 }
 
-/** Reads an array or a tuple. */
-export function readList(reading: Reading, type: ts.TypeReference, origin: Origin, place: Place): Model {
+/** Whether `type` has a property `0` like any element of `list`, which is how `T[] & { 0: T }` says "not empty". */
+export function demandsFirst(checker: ts.TypeChecker, type: ts.Type, list: ts.Type): boolean {
+  const first = checker.isTupleType(list) ? undefined : type.getProperty("0");
+  return first !== undefined && checker.getTypeOfSymbol(first) === list.getNumberIndexType();
+}
+
+/** Reads what `listOf` gave. `whole` is the intersection that it is a part of, if any. */
+export function readList(
+  reading: Reading,
+  type: ts.TypeReference,
+  whole: ts.Type,
+  origin: Origin,
+  place: Place,
+): Model {
   const { checker, tracer } = reading;
-  const elements = checker.getTypeArguments(type);
   if (!checker.isTupleType(type)) {
-    return readArray(
-      reading,
-      elements[0] ?? checker.getUnknownType(),
-      elementOrigins(tracer, [origin]),
-      place,
-    );
+    const element = type.getNumberIndexType() ?? checker.getUnknownType();
+    const array = readArray(reading, element, elementOrigins(tracer, [origin]), place);
+    return demandsFirst(checker, whole, type) ? withKeywords(array, { minItems: 1 }) : array;
   }
+  const elements = checker.getTypeArguments(type);
   const { elementFlags, minLength, fixedLength } = (type as ts.TupleTypeReference).target;
   if (elementFlags.length > fixedLength + 1) {
     const cause = "is a tuple with elements after its rest element, which JSON Schema cannot describe";

@@ -4,7 +4,7 @@ import { findUnresolvedBase } from "../origins/unresolved.js";
 import { UnknownType, type Model } from "../schema/model.js";
 import { hasSymbolKey, isCallable, isErrorType, isPrimitive, partsOf } from "../type-facts.js";
 import { builtinName, readBuiltin } from "./builtin.js";
-import { listOf, readList } from "./list.js";
+import { demandsFirst, listOf, readList } from "./list.js";
 import { readObject } from "./object.js";
 import { readPrimitive } from "./primitive.js";
 import type { Place, Reading } from "./reading.js";
@@ -37,7 +37,10 @@ export function readMember(reading: Reading, type: ts.Type, origin: Origin, plac
 
   const special = parts.find((part) => builtinName(checker, part) ?? listOf(checker, part));
   if (!special) return (reading.output ? readResultObject : readObject)(reading, type, origin, place);
-  if (!parts.every((part) => part === special || isBrand(part))) {
+  const list = listOf(checker, special);
+  const isFirst = (part: ts.Type) =>
+    list !== undefined && part.getProperties().length === 1 && demandsFirst(checker, part, list);
+  if (!parts.every((part) => part === special || isBrand(part) || isFirst(part))) {
     const cause = `is \`${checker.typeToString(type)}\`, an intersection that JSON cannot hold`;
     return reading.refuse(
       place,
@@ -45,8 +48,7 @@ export function readMember(reading: Reading, type: ts.Type, origin: Origin, plac
       "Use one of its parts. For a list's length, use a tuple or `@minItems`.",
     );
   }
-  const list = listOf(checker, special);
-  return list ? readList(reading, list, origin, place) : readBuiltin(reading, special, origin, place);
+  return list ? readList(reading, list, type, origin, place) : readBuiltin(reading, special, origin, place);
 }
 
 /** Whether a type is still waiting for a type argument. A mapped type then has no properties yet. */

@@ -6,9 +6,10 @@ import { findUnresolved } from "../origins/unresolved.js";
 import { Custom, NeverType, objectOf, type Model, type Property } from "../schema/model.js";
 import { definedMembers, hasObjectFlag, isCallable, partsOf } from "../type-facts.js";
 import { withKeyNames } from "./builtin.js";
+import { narrowedBySignatures } from "./narrow.js";
 import { isMapped, isOptional, namedProperties, placeOf, readProperty } from "./properties.js";
 import { within, type Place, type Reading } from "./reading.js";
-import { NEVER, unresolved, unsendable, type Refusal } from "./refusals.js";
+import { MISFIT, NEVER, unresolved, unsendable, type Refusal } from "./refusals.js";
 import { constraintsOf, numberKeyPattern, patternOf } from "./string-pattern.js";
 
 /** Reads an object type that a model is to send. */
@@ -23,9 +24,11 @@ export function readObject(reading: Reading, type: ts.Type, origin: Origin, plac
     const value = checker.getTypeOfSymbol(property);
     const optional = isOptional(property, value);
     const isNever = !optional && definedMembers(value).length === 0;
-    const model = isNever
-      ? reading.refuse(placeOf(property, place), ...NEVER)
-      : readProperty(reading, property, origin, place);
+    const narrowed = narrowedBySignatures(checker, type, property);
+    const model =
+      isNever || !narrowed
+        ? reading.refuse(placeOf(property, place), ...(isNever ? NEVER : MISFIT))
+        : readProperty(reading, property, narrowed, origin, place);
     return { name: property.name, model, required: !optional };
   });
   return withSignatures(reading, type, origin, place, properties);

@@ -41,8 +41,14 @@ export function placeOf(property: ts.Symbol, place: Place): Place {
   return { ...place, path: `${place.path}.${property.name}`, declaration, inferred };
 }
 
-/** Reads the type of one property of the object that `owner` shows, with its comments. */
-export function readProperty(reading: Reading, property: ts.Symbol, owner: Origin, place: Place): Model {
+/** Reads `type`, that of one property of the object that `owner` shows, with its comments. */
+export function readProperty(
+  reading: Reading,
+  property: ts.Symbol,
+  type: ts.Type,
+  owner: Origin,
+  place: Place,
+): Model {
   const { checker, tracer } = reading;
   const declarations = property.declarations ?? [];
   const here = placeOf(property, place);
@@ -54,7 +60,6 @@ export function readProperty(reading: Reading, property: ts.Symbol, owner: Origi
   const keyType = (property as Mapped).links?.keyType;
   const key = keyType?.isStringLiteral() ? keyType.value : property.name;
   const traced = propertyOrigins(tracer, [owner], property.name, key);
-  const type = checker.getTypeOfSymbol(property);
   // `Pick<User, "gone">` does not compile, yet the checker gives it a property of the type `unknown`.
   const isInvented = traced?.every((origin) => origin.leaves.length === 0 && !origin.type);
   if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && isInvented) {

@@ -6,6 +6,7 @@ import { OPAQUE, sharedDocs, type Origin } from "../origins/origin.js";
 import type { Tracer } from "../origins/tracer.js";
 import { documented, NeverType, Shared, UnknownType, type Model } from "../schema/model.js";
 import { definedMembers, hasObjectFlag, idOf, isPrimitive, literalOf, partsOf } from "../type-facts.js";
+import { unmapped } from "./builtin.js";
 import { readMember } from "./member.js";
 import type { Place, Reading } from "./reading.js";
 import { Abandoned, ENDLESS, locationOf, refusalAt, type Refusal } from "./refusals.js";
@@ -42,7 +43,8 @@ export class Reader implements Reading {
   }
 
   read(type: ts.Type, origins: Origin[] | undefined, place: Place): Model {
-    const choices = matchOrigins(this.tracer, definedMembers(type), origins ?? OPAQUE);
+    const members = new Set(definedMembers(type).map((member) => unmapped(this.checker, member)));
+    const choices = matchOrigins(this.tracer, [...members], origins ?? OPAQUE);
     if (choices.length === 0) return new NeverType();
     const lost = this.output ? undefined : choices.find(({ origin }) => origin.lost)?.origin.lost;
     if (lost) return this.refuse(place, ...lostTags(lost.node));

@@ -37,6 +37,12 @@ export const NEVER: Refusal = [
   "Mend its type, or remove it.",
 ];
 
+/** A property of an intersection that another part's index signature speaks against. */
+export const MISFIT: Refusal = [
+  "does not fit the index signature that it is intersected with, which holds for every property",
+  "Add the property's type to that of the index signature, or put the record in a property of its own.",
+];
+
 /** A type that would give a schema without end, or one that no model could read. */
 export const ENDLESS: Refusal = [
   "has a type that expands without end, or is too large for a schema",

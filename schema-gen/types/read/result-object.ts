@@ -33,7 +33,7 @@ export function readResultObject(reading: Reading, type: ts.Type, origin: Origin
     if (members.length === 0 || members.some(isDropped) || !isWritten(property)) return [];
     const maybeUndefined = value.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown);
     const required = !isOptional(property, value) && !maybeUndefined && !mayBeAccessor(property);
-    return [{ name: property.name, model: readProperty(reading, property, origin, place), required }];
+    return [{ name: property.name, model: readProperty(reading, property, value, origin, place), required }];
   });
   const key = checker.getStringType();
   const values = type.getStringIndexType();

@@ -24,7 +24,11 @@ export function patternOf(tracer: Tracer, type: ts.Type, origin: Origin): string
   if (tags.flat().length > 0 && tags.length !== types.length) return undefined;
   const holes = types.map((each, index) => placeholder(each, tags[index] ?? []));
   if (holes.includes(undefined)) return undefined;
-  return anchored(texts.map((text, index) => escaped(text) + (holes[index] ?? "")).join(""));
+  // The compiler ends a placeholder at the first delimiter. So does this, which also saves backtracking.
+  const upTo = (hole = "", next = "", isLast: boolean) =>
+    hole === ANY_TEXT && next.length === 1 && !isLast ? `[^${escaped(next)}]*` : hole;
+  const bounded = holes.map((hole, index) => upTo(hole, texts[index + 1], index === holes.length - 1));
+  return anchored(texts.map((text, index) => escaped(text) + (bounded[index] ?? "")).join(""));
 }
 
 /** The pattern for the keys of `Record<number, T>`: numbers as JavaScript writes them, so that a look-up finds them. */

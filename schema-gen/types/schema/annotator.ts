@@ -5,12 +5,12 @@ import type { Diagnostic } from "../../diagnostic.js";
 import { diagnosticAtTag, type Doc, type Tag } from "../docs/doc.js";
 import { withoutLinks } from "../docs/parse-comment.js";
 import { deprecation } from "../docs/signature-docs.js";
-import { ANNOTATIONS, CONSTRAINTS, FOREIGN_TAGS } from "../docs/tag-names.js";
+import { CONSTRAINTS, lookalikeRemedy } from "../docs/tag-names.js";
 import { isDependency } from "../type-facts.js";
 import { constrain } from "./constrain.js";
 import type { Draft } from "./model.js";
 import { alternativesOf, type Definitions } from "./subschemas.js";
-import { constraintValue, sampleValues } from "./tag-value.js";
+import { constraintValue, namesValue, sampleValues } from "./tag-value.js";
 
 type Written = readonly [tag: Tag, doc: Doc];
 
@@ -34,6 +34,15 @@ export class Annotator {
       if (doc.path?.length) {
         this.applyBelow(schema, doc, doc.path);
         continue;
+      }
+      for (const tag of this.output ? [] : (doc.misplaced ?? [])) {
+        const remedy = "Put it in one `/** */` comment, just before what it is about.";
+        this.report(
+          [tag, doc],
+          "warning",
+          "is in a comment that documents nothing, so it has no effect",
+          remedy,
+        );
       }
       if (doc.description) schema.description = doc.description;
       if (doc.withoutDefault) this.dropDefault(schema, doc);
@@ -103,11 +112,7 @@ export class Annotator {
         : "Remove it, or check this in the method.";
       if (cause && !written[1].lenient) this.report(written, "error", cause, remedy);
     } else {
-      const meant = [...CONSTRAINTS.keys(), ...ANNOTATIONS].find(
-        (known) => known.toLowerCase() === name.toLowerCase(),
-      );
-      const remedy =
-        FOREIGN_TAGS.get(name) ?? (meant && meant !== name && name !== "readonly" && `Write \`@${meant}\`.`);
+      const remedy = lookalikeRemedy(name);
       if (remedy)
         this.report(written, "warning", "is not a tag that toolcrib reads, so it has no effect", remedy);
     }
@@ -135,13 +140,14 @@ export class Annotator {
   private addDefault(schema: Draft, written: Written): void {
     const [tag, doc] = written;
     const { values, bare } = sampleValues(tag, this.checker);
+    const isCode = namesValue(tag, this.checker);
     // A default is filled in, so words such as "none" or "process.cwd()" must not be taken for one.
     const isListed = alternativesOf(schema, this.definitions).some((each) =>
       [each.const, each.enum].flat().includes(bare ?? Symbol()),
     );
     const isWord = /^(?!(?:undefined|none|now|empty|process\..*)$)[^\s()]+$/i.test(bare ?? " ");
-    const readings =
-      bare && (isListed || (isWord && !isDependency(tag.node.getSourceFile()))) ? [...values, bare] : values;
+    const isText = isWord && values.length === 0 && !isCode && !isDependency(tag.node.getSourceFile());
+    const readings = bare && (isListed || isText) ? [...values, bare] : values;
     const value = readings.find((each) => this.problemWith(schema, each) === undefined);
     const [first] = readings;
     if (value !== undefined) schema.default = value;

@@ -26,6 +26,12 @@ export function constrain(
   }
   if (name === "format" && members.some(({ $convert }) => $convert === "date"))
     return narrowDate(schema, value);
+  if (
+    name.endsWith("Length") &&
+    members.some(({ $convert }) => $convert === "date" || $convert === "bytes")
+  ) {
+    return "cannot apply to a `Date` or a `Uint8Array`: it would count the characters that stand for it";
+  }
   const isAbout = (member: Draft) =>
     (member.type !== undefined || member.anyOf !== undefined || member.$ref !== undefined) &&
     kindsOf(member, definitions).some((kind) => kinds.includes(kind));

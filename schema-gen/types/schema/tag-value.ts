@@ -59,6 +59,13 @@ export function sampleValues(tag: Tag, checker: ts.TypeChecker): { values: Json[
   };
 }
 
+/** Whether a tag names something in the code, such as `DEFAULT_REGION`, `config.region` or `this.region`. */
+export function namesValue({ text, node }: Tag, checker: ts.TypeChecker): boolean {
+  const [, name, members] = /^`?([A-Za-z_$][\w$]*)((?:\.#?[\w$]+)*)`?$/.exec(text) ?? [];
+  if (!name || (!members && name !== name.toUpperCase())) return false;
+  return name === "this" || checker.resolveName(name, node, ts.SymbolFlags.Value, true) !== undefined;
+}
+
 function namedValue(text: string, location: ts.Node, checker: ts.TypeChecker): Json | undefined {
   const [, name, member] = /^([A-Za-z_$][\w$]*)(?:\.([\w$]+))?$/.exec(text) ?? [];
   if (!name || (!member && name !== name.toUpperCase())) return undefined;

@@ -1,0 +1,51 @@
+import { ts } from "../../compiler.js";
+import { definedMembers, isPrimitive } from "../type-facts.js";
+
+/** The checker has no public way to make a union. */
+type Checker = ts.TypeChecker & { getUnionType(types: ts.Type[]): ts.Type };
+
+/**
+ * What a property of an intersection may hold. In `{ a: X } & Record<string, Y>` the checker gives `a` the type `X`,
+ * but a value must fit `Y` too. The result is `undefined` if none does, or if those that do have no type to read.
+ */
+export function narrowedBySignatures(
+  checker: ts.TypeChecker,
+  owner: ts.Type,
+  property: ts.Symbol,
+): ts.Type | undefined {
+  const type = checker.getTypeOfSymbol(property);
+  if (!owner.isIntersection() || definedMembers(type).length === 0) return type;
+  const { name } = property;
+  const covers = (key: ts.Type) =>
+    checker.isTypeAssignableTo(checker.getStringLiteralType(name), key) ||
+    ((key.flags & ts.TypeFlags.Number) !== 0 && String(Number(name)) === name);
+  return (
+    owner.types
+      .filter((part) => !part.getProperty(name))
+      .flatMap((part) => checker.getIndexInfosOfType(part))
+      // `Record<string, never>` is how people write "nothing more".
+      .filter((info) => covers(info.keyType) && definedMembers(info.type).length > 0)
+      .reduce<ts.Type | undefined>((own, info) => own && common(checker, own, info.type), type)
+  );
+}
+
+function common(checker: ts.TypeChecker, left: ts.Type, right: ts.Type): ts.Type | undefined {
+  const own = definedMembers(left);
+  const misfits = own.filter((member) => !checker.isTypeAssignableTo(member, right));
+  if (misfits.length === 0) return left;
+  const kept = own.filter((member) => !misfits.includes(member));
+  for (const misfit of misfits) {
+    for (const other of definedMembers(right)) {
+      if (checker.isTypeAssignableTo(other, misfit)) kept.push(other);
+      else if (!areDisjoint(misfit, other)) return undefined;
+    }
+  }
+  return kept.length > 0 ? (checker as Checker).getUnionType(kept) : undefined;
+}
+
+/** Of two types that do not hold each other, two objects or two patterns may still share values. */
+function areDisjoint(left: ts.Type, right: ts.Type): boolean {
+  const isPattern = ({ flags }: ts.Type) =>
+    flags & (ts.TypeFlags.TemplateLiteral | ts.TypeFlags.StringMapping);
+  return (isPrimitive(left) || isPrimitive(right)) && !(isPattern(left) && isPattern(right));
+}
