@@ -45,7 +45,9 @@ export function classChain(
   const fromExpression = (expression: ts.Expression): ts.ClassLikeDeclaration[] => {
     if (open.has(expression)) return [];
     open.add(expression);
-    const node = constantValue(expression, checker);
+    const value = constantValue(expression, checker);
+    // The type of `Store<Order>`, as a mixin is given it, does not show its class.
+    const node = ts.isExpressionWithTypeArguments(value) ? constantValue(value.expression, checker) : value;
     // A mixin's declared return type may be an interface that hides the class inside, so its source comes first.
     const made = ts.isCallExpression(node)
       ? classesMadeBy(functionOf(node.expression, checker), checker)

@@ -1,6 +1,7 @@
 import { ts } from "../compiler.js";
 import { diagnosticAt } from "../diagnostic.js";
 import type { FoundTool } from "../entry.js";
+import { parametersOf } from "../types/docs/signature-docs.js";
 import type { Describer } from "../types/index.js";
 import { fail, placeOf, type Context } from "./context.js";
 import type { Option } from "./tool-options.js";
@@ -58,16 +59,11 @@ export function foundTool(
     schema: { method, name, description, parameters, conversions, output, bindings },
     count,
     place: placeOf(anchor),
-    parameterPlaces: realParameters(declaration).map(placeOf),
+    parameterPlaces: parametersOf(declaration).map(placeOf),
   };
 }
 
 /** Whether describing failed, so that only the diagnostics mean anything. */
 export function hasError({ diagnostics }: Described): boolean {
   return diagnostics.some(({ severity }) => severity === "error");
-}
-
-/** The parameters of a function, without a declaration of the type of `this`. */
-export function realParameters({ parameters }: ts.SignatureDeclaration): ts.ParameterDeclaration[] {
-  return parameters.filter(({ name }) => !(ts.isIdentifier(name) && name.text === "this"));
 }

@@ -31,7 +31,7 @@ export function readFunctionTool(
   const own = functionName(node, checker) ?? holderName(call);
   const name = toolName(context, readOption(options, "name", checker), { node, value: own });
   if (name === undefined) return undefined;
-  const described = context.describer.describeTool({ name, declaration, type });
+  const described = context.describer.describeTool({ name, declaration, type, value });
   const hasDescriptionOption = readOption(options, "description", checker) !== undefined;
   const tool = foundTool(context, { name, declaration, hasDescriptionOption }, described);
   return { kind: "function", name: own ?? name, schemas: [tool.schema], tools: [tool] };

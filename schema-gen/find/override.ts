@@ -1,6 +1,7 @@
 import { copyJson, equalJson, isObject, type JsonSchema } from "../../src/arguments/json.js";
 import { ts } from "../compiler.js";
-import { hasError, realParameters, type Described } from "./found-tool.js";
+import { parametersOf } from "../types/docs/signature-docs.js";
+import { hasError, type Described } from "./found-tool.js";
 
 /** A method as the checker and the describer see it. */
 export interface Method {
@@ -15,8 +16,8 @@ export function parameterChange(
   override: Method,
   checker: ts.TypeChecker,
 ): string | undefined {
-  const before = realParameters(parent.declaration);
-  const after = realParameters(override.declaration);
+  const before = parametersOf(parent.declaration);
+  const after = parametersOf(override.declaration);
   // (...args: Parameters<Base["method"]>) hands on whatever it gets.
   const passesOn = after.length === 1 && after[0]?.dotDotDotToken && !before[0]?.dotDotDotToken;
   if (!passesOn && before.length !== after.length)

@@ -6,7 +6,7 @@ import { allOrNothing, describeInput, type DescribedType } from "./describe-inpu
 import { describeOutput } from "./describe-output.js";
 import { parametersOf, signatureDocs } from "./docs/signature-docs.js";
 import { NO_SCOPE, type Scope } from "./origins/origin.js";
-import { inherited } from "./origins/projections.js";
+import { functionScope, methodScope } from "./origins/tool-scope.js";
 import type { Tracer } from "./origins/tracer.js";
 import { bindParameters } from "./parameters.js";
 import { unresolved } from "./read/refusals.js";
@@ -20,6 +20,8 @@ export interface ToolSite {
   readonly type: ts.Type;
   /** The toolbox's class, whose `extends` clause may give a base's `T` its tags. */
   readonly owner?: ts.ClassLikeDeclaration | undefined;
+  /** The expression that gives a function, whose type arguments may do the same. */
+  readonly value?: ts.Expression;
 }
 
 /** All that a tool's signature and comments say. */
@@ -75,16 +77,9 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
   };
 }
 
-/** What the type parameters of the class that declares a method stand for, seen from the toolbox. */
-function scopeOf(tracer: Tracer, { owner, declaration }: ToolSite): Scope {
-  const holder = ts.findAncestor(declaration, ts.isClassLike);
-  let leaves = owner ? [{ node: owner as ts.Node, scope: NO_SCOPE }] : [];
-  while (leaves.length > 0) {
-    const found = leaves.find(({ node }) => node === holder);
-    if (found) return found.scope;
-    leaves = leaves.flatMap((leaf) => inherited(tracer, leaf)).flatMap((origin) => origin.leaves);
-  }
-  return NO_SCOPE;
+function scopeOf(tracer: Tracer, { owner, value, declaration }: ToolSite): Scope {
+  if (owner) return methodScope(tracer, declaration, owner);
+  return value ? functionScope(tracer, declaration, value) : NO_SCOPE;
 }
 
 /** The declaration that holds a parameter's type. In `const f: Handler = (id) => ...` it is the one in `Handler`. */

@@ -85,14 +85,17 @@ function whyNotData(checker: ts.TypeChecker, type: ts.Type): Refusal | undefined
       (ts.isAccessor(node) && ts.isClassLike(node.parent) && "accessors") ||
       ((isHidden || label.startsWith("#")) && "private members");
     if (!trait) continue;
-    const kind = ts.isClassLike(node.parent) ? "class" : "type";
+    const kind = ts.isClassLike(node.parent) || ts.isParameter(node) ? "class" : "type";
     return [
       `is \`${checker.typeToString(type)}\`, a ${kind} with ${trait} (\`${label}\`), which a model cannot send`,
       remedy,
     ];
   }
-  if (!type.getSymbol()?.declarations?.some(isPlatformClass)) return undefined;
-  return [`is \`${name}\`, a built-in class, which a model cannot send`, remedy];
+  const isBuiltIn = (each: ts.Type): boolean =>
+    each.getSymbol()?.declarations?.some(isPlatformClass) === true ||
+    (each.getBaseTypes() ?? []).some(isBuiltIn);
+  if (!isBuiltIn(type)) return undefined;
+  return [`is \`${name}\`, a built-in class or a subclass of one, which a model cannot send`, remedy];
 }
 
 /** Adds what a type's index signatures allow beside its named properties. */

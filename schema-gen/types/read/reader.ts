@@ -9,7 +9,7 @@ import { definedMembers, hasObjectFlag, idOf, isPrimitive, literalOf, partsOf } 
 import { unmapped } from "./builtin.js";
 import { readMember } from "./member.js";
 import type { Place, Reading } from "./reading.js";
-import { Abandoned, ENDLESS, locationOf, refusalAt, type Refusal } from "./refusals.js";
+import { Abandoned, ENDLESS, locationOf, refusalAt, UNTYPED, type Refusal } from "./refusals.js";
 import { unionOf } from "./union.js";
 
 const MAX_DEPTH = 200;
@@ -20,7 +20,8 @@ export class Reader implements Reading {
   readonly checker: ts.TypeChecker;
   readonly diagnostics: Diagnostic[] = [];
   private readonly shared = new Map<string, Shared>();
-  private depth = 0;
+  /** The types being read, outermost first. */
+  private readonly open: { key: string; name: string | undefined }[] = [];
 
   constructor(
     readonly tracer: Tracer,
@@ -35,7 +36,7 @@ export class Reader implements Reading {
       return this.read(type, origins, place);
     } catch (error) {
       if (!(error instanceof Abandoned)) throw error;
-      this.depth = 0;
+      this.open.length = 0;
       this.shared.clear();
       this.diagnostics.push(refusalAt(place, ENDLESS));
       return new UnknownType(false);
@@ -45,6 +46,11 @@ export class Reader implements Reading {
   read(type: ts.Type, origins: Origin[] | undefined, place: Place): Model {
     const members = new Set(definedMembers(type).map((member) => unmapped(this.checker, member)));
     const choices = matchOrigins(this.tracer, [...members], origins ?? OPAQUE);
+    // Without `strict` the compiler makes `any` of these, and with it they are of no use.
+    const isBlank = choices.every(({ type }) => type.flags & ts.TypeFlags.Null);
+    if (isBlank && place.inferred && !this.output && (choices.length > 0 || place.path === "")) {
+      return this.refuse(place, ...UNTYPED);
+    }
     if (choices.length === 0) return new NeverType();
     const lost = this.output ? undefined : choices.find(({ origin }) => origin.lost)?.origin.lost;
     if (lost) return this.refuse(place, ...lostTags(lost.node));
@@ -70,13 +76,13 @@ export class Reader implements Reading {
       if (isPrimitive(only.type) || !(only.type.flags & ts.TypeFlags.StructuredType)) {
         return documented(member(), docs);
       }
-      const anonymous = this.checker.isArrayType(only.type) || this.checker.isTupleType(only.type);
-      const name = () => alias ?? (anonymous ? undefined : nameOf(this.checker, only.type));
+      const isList = this.checker.isArrayType(only.type) || this.checker.isTupleType(only.type);
+      const name = alias ?? (isList && !only.type.aliasSymbol ? undefined : nameOf(this.checker, only.type));
       return documented(this.once(choices, name, member), docs);
     }
     const union = () => unionOf(this.readGroups(choices, place));
     const flat = choices.every(({ type }) => isPrimitive(type));
-    return documented(flat ? union() : this.once(choices, () => alias, union), docs);
+    return documented(flat ? union() : this.once(choices, alias, union), docs);
   }
 
   private readGroups(choices: Choice[], place: Place): Model[] {
@@ -90,20 +96,23 @@ export class Reader implements Reading {
 
   /**
    * Reads a type only once. Met again on the way down, it becomes a definition, if it has a name. An unnamed array
-   * or union is read again instead, so that the definition is `Node`, and not `Node[]`.
+   * or union is read again instead, so that the definition is `Node`, and not `Node[]`, unless nothing
+   * with a name lies on the way round.
    */
-  private once(choices: Choice[], name: () => string | undefined, read: () => Model): Model {
+  private once(choices: Choice[], name: string | undefined, read: () => Model): Model {
     const key = choices
       .map(({ type, origin }) => `${idOf(type)}:${fingerprint(this.tracer, origin)}`)
       .join("|");
     const known = this.shared.get(key);
-    if (known && !known.body) known.name ??= name();
+    const since = this.open.findLastIndex((each) => each.key === key);
+    const isNameless = since >= 0 && this.open.slice(since).every((each) => each.name === undefined);
+    if (known && !known.body) known.name ??= name ?? (isNameless ? "Value" : undefined);
     if (known && (known.body || known.name !== undefined)) return known;
-    if (++this.depth > MAX_DEPTH || this.shared.size > MAX_TYPES) throw new Abandoned();
+    if (this.open.push({ key, name }) > MAX_DEPTH || this.shared.size > MAX_TYPES) throw new Abandoned();
     const shared = new Shared();
     if (!known) this.shared.set(key, shared);
     shared.body = read();
-    this.depth--;
+    this.open.pop();
     return shared;
   }
 }

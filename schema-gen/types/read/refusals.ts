@@ -43,6 +43,12 @@ export const MISFIT: Refusal = [
   "Add the property's type to that of the index signature, or put the record in a property of its own.",
 ];
 
+/** A value whose type is inferred from `null` or `undefined`. */
+export const UNTYPED: Refusal = [
+  "has no type but that of its default, `null` or `undefined`",
+  "Write its type, such as `string | null`.",
+];
+
 /** A type that would give a schema without end, or one that no model could read. */
 export const ENDLESS: Refusal = [
   "has a type that expands without end, or is too large for a schema",

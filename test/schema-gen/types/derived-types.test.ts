@@ -12,6 +12,11 @@ interface Trip { at: Date; seats: Set<Int>; next: Trip }
 interface List<T> extends Array<T> {}
 interface NonEmpty<T> extends Array<T> { 0: T }
 interface Paged<T> extends Array<T> { total: number }
+type Nested = (Int | Nested)[];
+type Chain = [string, Chain | null];
+type Json = string | Json[];
+type Frozen<T> = T extends (infer U)[] ? readonly Frozen<U>[] : T;
+class Failure extends Error { code = 1 }
 function make(count: Int) { return { count }; }
 `;
 
@@ -26,6 +31,9 @@ describe("a type that is derived from another", () => {
       fail: [{ at: {} }, { next: { seats: [1.5] } }],
     },
     'Pick<URL, "host">': { pass: [{ host: "a" }], fail: ["https://example.com/"] },
+    Nested: { pass: [[], [1, [2, [[]]]]], fail: [1, [[1.5]]] },
+    Chain: { pass: [["a", ["b", null]]], fail: [["a", ["b"]], null] },
+    "Frozen<Json> | null": { pass: [null, "a", [["a"], "b"]], fail: [[null], [[1]]] },
     "List<Int>": { pass: [[], [1]], fail: [[1.5], {}] },
     "NonEmpty<string>": { pass: [["a"]], fail: [[], [1]] },
     "string[] & { 0: string }": { pass: [["a", "b"]], fail: [[], { 0: "a" }] },
@@ -49,6 +57,7 @@ describe("a derived type that JSON cannot hold", () => {
   testRefusals(TYPES, {
     "(a: { id: string } & Record<string, number>)": /`id` .* does not fit the index signature/,
     "(a: { b: { x: 1 } } & Record<string, { y: 1 }>)": /`b` .* does not fit the index signature/,
+    "(a: Failure)": /built-in class or a subclass/,
     "(a: Flags<Date>)": /with methods/,
     "(a: Paged<string>)": /with methods/,
     "(a: Readonly<Date> | string)": /cannot be told apart/,
