@@ -52,16 +52,24 @@ export function checkParameterOrder({ name, bindings }: GeneratedTool, fn: unkno
 export function runnableOf(generated: GeneratedTool, options: ToolOptions): Omit<Runnable, "invoke"> {
   const { name = generated.name, description = generated.description } = options;
   const { bindings } = generated;
+  const isWhole = bindings.length === 1 && bindings[0]?.from === "arguments" && !bindings[0].optional;
   const soleName = bindings.find((binding) => binding.from === "arguments")?.name;
   return {
     definition: definitionOf({ ...generated, name, description }, options),
     input: new LazyReader({ ...generated, isGenerated: true, soleName }),
     options,
-    bind: (value, context) => bind(bindings, value as Record<string, unknown>, context),
+    ignoresContext: !bindings.some((binding) => binding.from === "context"),
+    bind: isWhole
+      ? (value) => [value]
+      : (value, context) => bind(bindings, value as Record<string, unknown>, context),
   };
 }
 
-function bind(bindings: readonly Binding[], args: Record<string, unknown>, context: ToolContext): unknown[] {
+function bind(
+  bindings: readonly Binding[],
+  args: Record<string, unknown>,
+  context: ToolContext | undefined,
+): unknown[] {
   let params: unknown[] = [];
   for (const { from, name = "", key = name, optional } of bindings) {
     if (from === "arguments") params.push(optional && Object.keys(args).length === 0 ? undefined : args);

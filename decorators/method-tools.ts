@@ -25,6 +25,7 @@ export class MethodTool implements Runnable {
   readonly definition: Runnable["definition"];
   readonly input: Runnable["input"];
   readonly bind: Runnable["bind"];
+  readonly ignoresContext: boolean;
   private readonly method: string;
 
   constructor(
@@ -37,6 +38,7 @@ export class MethodTool implements Runnable {
     this.definition = tool.definition;
     this.input = tool.input;
     this.bind = tool.bind;
+    this.ignoresContext = tool.ignoresContext === true;
   }
 
   get options(): Runnable["options"] {
@@ -45,7 +47,10 @@ export class MethodTool implements Runnable {
 
   /** The method is looked up on each call, so that an override, a wrapper or a test's spy is the one that runs. */
   invoke(params: unknown[]): unknown {
-    return Reflect.apply(Reflect.get(this.instance, this.method) as () => unknown, this.instance, params);
+    const method = (this.instance as Record<string, unknown>)[this.method] as (
+      ...params: unknown[]
+    ) => unknown;
+    return params.length === 1 ? method.call(this.instance, params[0]) : method.apply(this.instance, params);
   }
 }
 

@@ -1,7 +1,9 @@
+// Unicode property classes take milliseconds to compile, so all that is not ASCII counts as a letter.
+
 /** The start of an ordinary function, method or arrow function, up to its parenthesis. */
-const HEAD = /^[\s\p{L}\p{N}_$*]*\(/u;
+const HEAD = /^[\s\w$*\x80-\uffff]*\(/;
 const TOKEN =
-  /\s+|\/\*.*?\*\/|\/\/[^\n]*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\$]|\\.)*`|[\p{L}_$][\p{L}\p{N}_$]*|./suy;
+  /\s+|\/\*.*?\*\/|\/\/[^\n]*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\$]|\\.)*`|[\w$\x80-\uffff]+|./sy;
 
 /**
  * The parameter names in a function's own source, by position; a destructured parameter has none. It stops where
@@ -18,7 +20,7 @@ export function parameterNames(fn: unknown): (string | undefined)[] {
   for (let token = TOKEN.exec(source)?.[0]; token !== undefined; token = TOKEN.exec(source)?.[0]) {
     if (token === "/" || token === "`" || (token === ")" && depth === 0)) break;
     if (token === "." || /^[\s/]/.test(token)) continue;
-    if (isAtName) names.push(/^[\p{L}_$]/u.test(token) ? token : undefined);
+    if (isAtName) names.push(/^[\w$\x80-\uffff]/.test(token) ? token : undefined);
     isAtName = token === "," && depth === 0;
     if ("([{".includes(token)) depth++;
     else if (")]}".includes(token)) depth--;

@@ -15,12 +15,14 @@ export function precompile(schemas: readonly JsonSchema[]): { names: string[]; c
   const keys: Record<string, string> = {};
   const nameByRules = new Map<string, string>();
   const extras: string[] = [];
+  const roots = new Set<string>();
 
   const names = schemas.map((schema) => {
     const prepared = prepare(schema);
     return cached(nameByRules, JSON.stringify(prepared.schema), () => {
       const key = `root${nameByRules.size}`;
       const compiled = String(compileInto(ajv, prepared, (keys[key] = key)).source?.validateName);
+      roots.add(compiled);
       const name = prepared.remembers ? key : compiled;
       if (prepared.remembers) extras.push(`function ${name}(data){return ${compiled}.call([], data);}`);
       if (prepared.formats.size > 0) extras.push(`${name}.formats = runtime.formats;`);
@@ -31,13 +33,15 @@ export function precompile(schemas: readonly JsonSchema[]): { names: string[]; c
   // ajv escapes line breaks in strings, so each line is one of its statements and never a user's text.
   const source = standaloneCode(ajv, keys);
   const read = new Set(source.match(/\bschema\d+\b(?! = )/g));
-  const isUnread = (line: string): boolean => {
-    const name = /^const (schema\d+) = /.exec(line)?.[1];
-    return name !== undefined && !read.has(name);
+  // Only one validator that calls another reads its `errors`.
+  const isDead = (line: string): boolean => {
+    const [, constant, validator] = /^const (schema\d+) = |^(validate\d+)\.errors = /.exec(line) ?? [];
+    return constant ? !read.has(constant) : roots.has(validator ?? "");
   };
   const code = source
+    .replaceAll("\nreturn false;\nbreak;", "\nreturn false;")
     .split("\n")
-    .filter((line) => line !== '"use strict";' && !line.startsWith("export const ") && !isUnread(line))
+    .filter((line) => line !== '"use strict";' && !line.startsWith("export const ") && !isDead(line))
     .map((line) => (line.startsWith("function ") ? `\n${line}` : line))
     .join("");
   return { names, code: [code.trim(), ...extras].join("\n") };

@@ -22,6 +22,7 @@ const COMMAND = "cli/main";
 // the main entry that import it outright are kept apart, so that a bundler can drop them when they are unused.
 const CHUNKS = {
   "schema-of": /^decorators\/schema-of/,
+  decorators: /^decorators\/(?!schema-of)/,
   display: /^src\/display\//,
   core: /^src\/(core\/|arguments\/(cached|generated-format|json|json-pointer|lazy-reader|plain-json|preview|reading|standard-schema)\.)/,
   keywords: /^src\/arguments\/(keywords|exact-number)\./,

@@ -1,5 +1,6 @@
 import type { Code, CodeKeywordDefinition, KeywordCxt } from "ajv";
 import { _ } from "ajv/dist/compile/codegen/index.js";
+import { propertyInData } from "ajv/dist/vocabularies/code.js";
 import { formats } from "./formats.js";
 import { keywords } from "./keywords.js";
 
@@ -66,6 +67,27 @@ const remembered: CodeKeywordDefinition = {
     cxt.pass(verdict);
   },
 };
+
+/**
+ * ajv's `properties`, without its nesting of each check inside the one before. Outside a union a failure returns at
+ * once, so the nesting does nothing but make generated files longer, and programs slower to start.
+ */
+export function flatProperties(original: CodeKeywordDefinition): CodeKeywordDefinition {
+  return {
+    keyword: "properties",
+    type: "object",
+    code(cxt) {
+      const { gen, data, it } = cxt;
+      if (it.compositeRule) return original.code(cxt);
+      for (const [key, schema] of Object.entries(cxt.schema as object)) {
+        if (schema === true || key === "__proto__") continue;
+        gen.if(propertyInData(gen, data, key, it.opts.ownProperties), () => {
+          cxt.subschema({ keyword: "properties", schemaProp: key, dataProp: key }, gen.name("valid"));
+        });
+      }
+    },
+  };
+}
 
 /** Our keywords. Those that ajv also has take the place of its own. */
 export const OWN_KEYWORDS: readonly CodeKeywordDefinition[] = [

@@ -1,8 +1,13 @@
 // The only way to ajv's compiler. Load it with import(), so that generated tools never pay for it.
 import { Ajv } from "ajv";
 import { Ajv2019 } from "ajv/dist/2019.js";
-import { Ajv2020, type CodeOptions, type ValidateFunction } from "ajv/dist/2020.js";
-import { OWN_KEYWORDS } from "./ajv-keywords.js";
+import {
+  Ajv2020,
+  type CodeKeywordDefinition,
+  type CodeOptions,
+  type ValidateFunction,
+} from "ajv/dist/2020.js";
+import { flatProperties, OWN_KEYWORDS } from "./ajv-keywords.js";
 import { ajvSchemaOf, type AjvSchema } from "./ajv-schema.js";
 import { formats } from "./formats.js";
 import type { Validator } from "./generated-format.js";
@@ -25,7 +30,9 @@ export function createAjv(code: CodeOptions): Ajv2020 {
     passContext: true,
     code,
   });
-  for (const definition of OWN_KEYWORDS) ajv.removeKeyword(String(definition.keyword)).addKeyword(definition);
+  const properties = flatProperties(ajv.getKeyword("properties") as CodeKeywordDefinition);
+  for (const definition of [...OWN_KEYWORDS, properties])
+    ajv.removeKeyword(String(definition.keyword)).addKeyword(definition);
   // The class turns both on whatever it is told, and both cost objects on every call.
   ajv.opts.dynamicRef = ajv.opts.unevaluated = false;
   return ajv;

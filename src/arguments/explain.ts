@@ -9,7 +9,7 @@ import { counted, listed, shorten } from "./preview.js";
 import { decode } from "./readings.js";
 import { Refusal } from "./refusal.js";
 import { declared, kindOf, type Rules, type Schema } from "./rules.js";
-import { forbidsAll, unionsOf, type SchemaGraph } from "./schema-graph.js";
+import { combines, forbidsAll, unionsOf, type SchemaGraph } from "./schema-graph.js";
 import { fold, nearest } from "./spelling.js";
 import {
   closestMember,
@@ -56,7 +56,7 @@ class Explainer {
     for (const part of parts) if (!judge.fitsItself(part, value)) this.mismatch(part, value, path);
     if (isObject(value)) this.object(schema, parts, value, path);
     else this.array(parts, value as unknown[], path);
-    for (const part of parts) this.combinations(part, value, path);
+    for (const part of parts) if (combines(part)) this.combinations(part, value, path);
   }
 
   private scalar(schema: Schema, parts: readonly Rules[], value: unknown, path: Path): void {

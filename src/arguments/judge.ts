@@ -1,8 +1,7 @@
-import { cached } from "./cached.js";
 import { equalJson, isObject } from "./json.js";
 import { keywords } from "./keywords.js";
 import { allowsType, itemSchema, kindOf, type Rules, type Schema } from "./rules.js";
-import { unionsOf, type SchemaGraph } from "./schema-graph.js";
+import { combines, unionsOf, type SchemaGraph } from "./schema-graph.js";
 
 /**
  * Says whether a part of a value fits a part of a schema. ajv's validator decides on the whole, and has the last
@@ -21,8 +20,11 @@ export class Judge {
   accepts(schema: Schema | undefined, value: unknown): boolean {
     if (typeof schema !== "object") return schema !== false;
     if (typeof value !== "object" && schema.$ref === undefined) return this.decide(schema, value);
-    const verdicts = cached(this.verdicts, schema, () => new Map());
-    return cached(verdicts, value, () => this.decide(schema, value));
+    let verdicts = this.verdicts.get(schema);
+    if (!verdicts) this.verdicts.set(schema, (verdicts = new Map()));
+    let verdict = verdicts.get(value);
+    if (verdict === undefined) verdicts.set(value, (verdict = this.decide(schema, value)));
+    return verdict;
   }
 
   /** Whether the value passes the keywords that hold no schema and name no property. */
@@ -112,13 +114,7 @@ export class Judge {
 
   private decide(rules: Rules, value: unknown): boolean {
     if (!this.fitsItself(rules, value)) return false;
-    const fits = (schema: Schema): boolean => this.accepts(schema, value);
-    if (rules.$ref !== undefined && !fits(this.graph.target(rules.$ref))) return false;
-    if (rules.allOf && !rules.allOf.every(fits)) return false;
-    if (rules.anyOf && !rules.anyOf.some(fits)) return false;
-    if (rules.oneOf && rules.oneOf.filter(fits).length !== 1) return false;
-    if (rules.not !== undefined && fits(rules.not)) return false;
-    if (!this.conditionals(rules, value).every(fits)) return false;
+    if (combines(rules) && !this.fitsCombinations(rules, value)) return false;
     if (Array.isArray(value)) {
       return (
         this.containsEnough(rules, value) && value.every((item, at) => this.fitsChild(rules, value, at, item))
@@ -131,6 +127,16 @@ export class Judge {
           (key) => this.accepts(rules.propertyNames, key) && this.fitsChild(rules, value, key, value[key]),
         ))
     );
+  }
+
+  private fitsCombinations(rules: Rules, value: unknown): boolean {
+    const fits = (schema: Schema): boolean => this.accepts(schema, value);
+    if (rules.$ref !== undefined && !fits(this.graph.target(rules.$ref))) return false;
+    if (rules.allOf && !rules.allOf.every(fits)) return false;
+    if (rules.anyOf && !rules.anyOf.some(fits)) return false;
+    if (rules.oneOf && rules.oneOf.filter(fits).length !== 1) return false;
+    if (rules.not !== undefined && fits(rules.not)) return false;
+    return this.conditionals(rules, value).every(fits);
   }
 
   private fitsChild(rules: Rules, parent: object, key: string | number, child: unknown): boolean {

@@ -49,10 +49,10 @@ export class LazyReader {
 
   /** Accepts short, valid JSON text for a schema that has nothing to fill or convert, and is silent on all else. */
   readPlain(text: unknown): Accepted | undefined {
-    const { validate, conversions = {}, parameters } = this.source;
+    const { validate, conversions, parameters } = this.source;
     if (!validate || typeof text !== "string" || text.length >= LONG_TEXT) return undefined;
     this.#isPlain ??=
-      Object.keys(conversions).length === 0 && !JSON.stringify(parameters).includes('"default"');
+      Object.keys(conversions ?? {}).length === 0 && !JSON.stringify(parameters).includes('"default"');
     const value = this.#isPlain ? parsePlain(text, DEFAULT_MAX_DEPTH) : undefined;
     return value !== undefined && validate(value)
       ? { ok: true, json: value, value, repairs: NO_REPAIRS }

@@ -9,8 +9,10 @@ export interface Outcome {
   readonly notes: readonly Note[];
 }
 
+const NO_NOTES: readonly Note[] = [];
+
 export function unchanged(value: unknown): Outcome {
-  return { value, notes: [] };
+  return { value, notes: NO_NOTES };
 }
 
 /** `next`, with the notes of the step before it. */

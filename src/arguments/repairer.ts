@@ -46,6 +46,7 @@ export class Repairer {
 
   /** `soleName` is the name of the parameter that the whole value stands for, if there is one. */
   repair(schema: Schema, value: unknown, soleName?: string): Outcome {
+    if (this.isBeyondRepair(schema, value)) return unchanged(value);
     return this.once(this.repaired, schema, value, () => {
       const inside = this.inside(schema, value);
       if (this.settings.nullsOnly) return inside;
@@ -68,6 +69,16 @@ export class Repairer {
       if (fitting.length > 0) return onlyOne(fitting, value);
       return reshaped ?? (lone && !Array.isArray(value) && this.isLikeItem(schema, value) ? lone : inside);
     });
+  }
+
+  /** The commonest misfits, a broken constraint and a wrong word, which have no other reading to look for. */
+  private isBeyondRepair(schema: Schema, value: unknown): boolean {
+    const { graph } = this.judge;
+    if (typeof value === "object") return false;
+    if (typeof value === "string" && graph.spellings(schema, value).length > 0) return false;
+    return (
+      graph.takes(schema, kindOf(value)) || (typeof schema === "object" && schema.type === kindOf(value))
+    );
   }
 
   private fitsShape(schema: Schema, { value }: Outcome): boolean {

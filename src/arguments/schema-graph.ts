@@ -3,6 +3,8 @@ import { atPointer } from "./json-pointer.js";
 import { allowsType, declared, ownLiterals, regExpOf, type Kind, type Rules, type Schema } from "./rules.js";
 import { fold } from "./spelling.js";
 
+const NO_UNIONS: Schema[][] = [];
+
 /** Answers questions about a schema that depend on no value, and remembers the answers. */
 export class SchemaGraph {
   private readonly targets = new Map<string, Schema>();
@@ -33,7 +35,10 @@ export class SchemaGraph {
 
   /** The schema and all that must hold with it, through `$ref` and `allOf`. */
   parts(schema: Schema): Rules[] {
-    return cached(this.partsOf, schema, () => closure(schema, (rules) => this.conjuncts(rules)));
+    return (
+      this.partsOf.get(schema) ??
+      cached(this.partsOf, schema, () => closure(schema, (rules) => this.conjuncts(rules)))
+    );
   }
 
   /** The schema and all that may apply to the same value. */
@@ -65,6 +70,10 @@ export class SchemaGraph {
   /** Whether the schema takes values of a kind in general, rather than none or only listed ones. */
   takes(schema: Schema, kind: Kind): boolean {
     if (typeof schema === "boolean") return schema;
+    return this.kindsOf.get(schema)?.get(kind) ?? this.decideTakes(schema, kind);
+  }
+
+  private decideTakes(schema: Rules, kind: Kind): boolean {
     return cached(
       cached(this.kindsOf, schema, () => new Map()),
       kind,
@@ -100,7 +109,20 @@ export class SchemaGraph {
 
 /** The member lists of `anyOf` and `oneOf`. */
 export function unionsOf({ anyOf, oneOf }: Rules): Schema[][] {
-  return anyOf ? (oneOf ? [anyOf, oneOf] : [anyOf]) : oneOf ? [oneOf] : [];
+  return anyOf ? (oneOf ? [anyOf, oneOf] : [anyOf]) : oneOf ? [oneOf] : NO_UNIONS;
+}
+
+/** Whether other schemas apply to the same value. */
+export function combines(rules: Rules): boolean {
+  return (
+    (rules.$ref ??
+      rules.allOf ??
+      rules.anyOf ??
+      rules.oneOf ??
+      rules.not ??
+      rules.if ??
+      rules.dependentSchemas) !== undefined
+  );
 }
 
 /** Whether the schema is one of the usual spellings of "no value". */

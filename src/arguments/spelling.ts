@@ -1,6 +1,7 @@
 /** The form that two spellings share if they differ only in case, or in `_` or `-` between two letters. */
 export function fold(word: string): string {
-  return word.replace(/(?<=\p{L})[_-](?=\p{L})/gu, "").toLowerCase();
+  const mayJoin = word.includes("_") || word.includes("-");
+  return (mayJoin ? word.replace(/(?<=\p{L})[_-](?=\p{L})/gu, "") : word).toLowerCase();
 }
 
 /** Up to `count` of the `candidates` that `word` could be a slip for, the closest first. For suggestions only. */
@@ -12,7 +13,7 @@ export function nearest(word: string, candidates: Iterable<string>, count = 1): 
     const other = fold(candidate);
     const shorter = Math.min(folded.length, other.length);
     const allowed = shorter < 3 ? 0 : Math.max(1, Math.floor(Math.max(folded.length, other.length) / 3));
-    const edits = Math.abs(folded.length - other.length) > allowed ? Infinity : distance(folded, other);
+    const edits = leastEdits(folded, other) > allowed ? Infinity : distance(folded, other);
     if (edits <= allowed) ranked.push([candidate, edits]);
     else if (shorter >= 3 && (folded.includes(other) || other.includes(folded))) {
       ranked.push([candidate, 100 + Math.abs(folded.length - other.length)]);
@@ -22,6 +23,14 @@ export function nearest(word: string, candidates: Iterable<string>, count = 1): 
     .sort((left, right) => left[1] - right[1])
     .slice(0, count)
     .map(([candidate]) => candidate);
+}
+
+/** A quick lower bound of `distance`: each letter of the longer word that the other lacks needs an edit. */
+function leastEdits(left: string, right: string): number {
+  const [longer, other] = left.length > right.length ? [left, right] : [right, left];
+  let lacking = 0;
+  for (let at = 0; at < longer.length; at++) if (!other.includes(longer.charAt(at))) lacking++;
+  return Math.max(lacking, longer.length - other.length);
 }
 
 /** The number of insertions, deletions, changes and swaps of neighbours between two words. */

@@ -1,5 +1,3 @@
-import { hasMark } from "./mark.js";
-
 const MARK = /* @__PURE__ */ Symbol.for("toolcrib.Content");
 
 /** An image, a recording or a document in a tool's result. */
@@ -72,15 +70,14 @@ function content(
     throw new TypeError(
       `${type}() cannot tell the type of this data. Pass its MIME type as the second argument.`,
     );
-  return Object.defineProperty(
-    { type, data, mimeType, ...(name && { name }), ...(uri && { uri }) },
-    MARK,
-    {},
-  );
+  return Object.defineProperty({ type, data, mimeType, ...(name && { name }), ...(uri && { uri }) }, MARK, {
+    value: true,
+  });
 }
 
 export function isContent(value: unknown): value is Content {
-  return hasMark(value, MARK);
+  // Every result is asked this, and a property read is quicker than a shared `hasMark`.
+  return (value as { [MARK]?: true } | null | undefined)?.[MARK] === true;
 }
 
 /** The words that stand for content in a result's text. */

@@ -2,20 +2,19 @@
 // text or object → parse → validate → (repair → validate) → middleware → approval → bind → method → result
 import type { Issue } from "../arguments/issue.js";
 import { LazyReader } from "../arguments/lazy-reader.js";
-import { head, shorten } from "../arguments/preview.js";
+import { shorten } from "../arguments/preview.js";
 import type { Reader } from "../arguments/reader.js";
 import type { Accepted, Reading } from "../arguments/reading.js";
 import { onAbort } from "./abort.js";
 import { approveAndExecute, toolCallOf } from "./approval.js";
 import { nameForModel, repairModeOf } from "./call-options.js";
+import { cutResult } from "./cut-result.js";
 import { execute } from "./execute.js";
 import { aborted, brokenSchema, thrownBy, unavailable } from "./failures.js";
 import type { CallOptions, Middleware } from "./policy.js";
 import type { Runnable } from "./runnable.js";
-import { asToolResult, failed, revised, type ToolResult } from "./tool-result.js";
+import { asToolResult, failed, type ToolResult } from "./tool-result.js";
 
-const DEFAULT_MAX_RESULT_CHARS = 100_000;
-const CUT_NOTICE = "\n[The result was cut here";
 const NO_OPTIONS: CallOptions = {};
 
 type Outcome = ToolResult | Promise<ToolResult>;
@@ -38,44 +37,48 @@ export function dispatch(tool: Runnable, args: unknown, given: CallOptions | und
   }).catch((thrown: unknown) => thrownBy(name, thrown, options));
 }
 
-/** Each `await` costs about as much as a small validation, so a step is awaited only if it has to be. */
-async function answer(tool: Runnable, args: unknown, options: CallOptions): Promise<ToolResult> {
-  const { name } = tool.definition;
+/** Each promise costs about as much as a small validation, so a step makes one only if it has to wait. */
+function answer(tool: Runnable, args: unknown, options: CallOptions, hasLoaded = false): Promise<ToolResult> {
   const { input } = tool;
-  const { middleware, limits } = options;
-  let result: ToolResult;
+  const { loading } = LazyReader;
+  if (loading) return loading.then(() => answer(tool, args, options, hasLoaded));
   try {
-    while (LazyReader.loading) await LazyReader.loading;
-    let reading: Reading | undefined;
-    if (!input.isLoaded) {
-      reading = middleware?.length || limits ? undefined : input.readPlain(args);
-      if (!reading) await input.load();
+    const plain =
+      input.isLoaded || options.limits || options.middleware?.length ? undefined : input.readPlain(args);
+    if (plain) return Promise.resolve(run(tool, plain, options));
+    if (!input.isLoaded && !hasLoaded) return input.load().then(() => answer(tool, args, options, true));
+    let reader: Reader;
+    try {
+      reader = input.open();
+    } catch (cause) {
+      const { name } = tool.definition;
+      return Promise.resolve(unavailable(name, brokenSchema(name, cause), options));
     }
-    if (!reading) {
-      let reader: Reader;
-      try {
-        reader = input.open();
-      } catch (cause) {
-        return unavailable(name, brokenSchema(name, cause), options);
-      }
-      const pending = reader.read(args, { repair: repairModeOf(options), limits });
-      reading = pending instanceof Promise ? await pending : pending;
-    }
-    if (!reading.ok) return invalid(tool, reading.issues, options);
-    const outcome = middleware?.length
-      ? through(middleware, tool, reading, options)
-      : run(tool, reading, options);
-    result = outcome instanceof Promise ? await outcome : outcome;
+    const reading = reader.read(args, { repair: repairModeOf(options), limits: options.limits });
+    if (!(reading instanceof Promise)) return Promise.resolve(proceed(tool, reading, options));
+    return reading
+      .then((read) => proceed(tool, read, options))
+      .catch((thrown: unknown) => fault(tool, thrown, options));
   } catch (thrown) {
-    result = thrownBy(name, thrown, options);
+    return Promise.resolve(fault(tool, thrown, options));
   }
-  const limit = options.maxResultChars ?? DEFAULT_MAX_RESULT_CHARS;
-  return result.text.length > limit ? cut(result, limit) : result;
+}
+
+function proceed(tool: Runnable, reading: Reading, options: CallOptions): Outcome {
+  if (!reading.ok) return invalid(tool, reading.issues, options);
+  const { middleware } = options;
+  if (!middleware?.length) return run(tool, reading, options);
+  return through(middleware, tool, reading, options).then((result) => cutResult(result, options));
+}
+
+function fault(tool: Runnable, thrown: unknown, options: CallOptions): ToolResult {
+  return cutResult(thrownBy(tool.definition.name, thrown, options), options);
 }
 
 function run(tool: Runnable, reading: Accepted, options: CallOptions): Outcome {
   const mayNeedApproval = tool.options.needsApproval || options.needsApproval;
-  return mayNeedApproval ? approveAndExecute(tool, reading, options) : execute(tool, reading, options);
+  if (!mayNeedApproval) return execute(tool, reading, options);
+  return approveAndExecute(tool, reading, options).catch((thrown: unknown) => fault(tool, thrown, options));
 }
 
 async function through(
@@ -122,15 +125,4 @@ function invalid(
     .open()
     .feedback(`Invalid arguments for ${shorten(nameForModel(options, name), 128)}:`, all);
   return failed(name, "invalid-arguments", text, { issues });
-}
-
-function cut(result: ToolResult, limit: number): ToolResult {
-  // Our own sentences are short, and a model needs them whole.
-  if (!result.ok && result.error.kind !== "llm" && result.text.length <= 2000) return result;
-  // A dispatcher behind a hand-written box may have cut it already.
-  if (result.text.includes(CUT_NOTICE, limit - 1) && result.text.length < limit + 100) return result;
-  const kept = head(result.text, limit);
-  return revised(result, {
-    text: `${kept}${CUT_NOTICE}: truncated to ${kept.length} of ${result.text.length} characters.]`,
-  });
 }

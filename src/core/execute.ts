@@ -2,6 +2,7 @@ import type { Accepted } from "../arguments/reading.js";
 import { onAbort } from "./abort.js";
 import { CallContext } from "./call-context.js";
 import { timeoutOf } from "./call-options.js";
+import { cutResult } from "./cut-result.js";
 import { aborted, reported, thrownBy } from "./failures.js";
 import { hasMark } from "./mark.js";
 import type { CallOptions } from "./policy.js";
@@ -16,15 +17,26 @@ export function execute(
   tool: Runnable,
   reading: Accepted,
   options: CallOptions,
-  context = new CallContext(tool.definition.name, options),
+  context = tool.ignoresContext ? undefined : new CallContext(tool.definition.name, options),
   isApproved = false,
+): ToolResult | Promise<ToolResult> {
+  const timeoutMs = tool.options.timeoutMs ?? timeoutOf(options);
+  return options.signal || timeoutMs <= LONGEST_TIMER
+    ? invokeUntilStopped(tool, reading, options, context, isApproved, timeoutMs)
+    : invoke(tool, reading, options, context, isApproved);
+}
+
+function invokeUntilStopped(
+  tool: Runnable,
+  reading: Accepted,
+  options: CallOptions,
+  context: CallContext | undefined,
+  isApproved: boolean,
+  timeoutMs: number,
 ): ToolResult | Promise<ToolResult> {
   const { signal } = options;
   const { name } = tool.definition;
   if (signal?.aborted) return aborted(name, signal);
-  const timeoutMs = tool.options.timeoutMs ?? timeoutOf(options);
-  if (!signal && timeoutMs > LONGEST_TIMER) return invoke(tool, reading, options, context, isApproved);
-
   return new Promise((resolve) => {
     let isOver = false;
     const finish = (result: ToolResult): void => {
@@ -35,7 +47,7 @@ export function execute(
     };
     const stop = (result: ToolResult, reason: unknown): void => {
       finish(result);
-      CallContext.abort(context, reason);
+      if (context) CallContext.abort(context, reason);
     };
     const timeUp = (): void => {
       const message = `The tool timed out after ${timeoutMs} ms; its work may still have happened, so check before you repeat it.`;
@@ -57,7 +69,7 @@ function invoke(
   tool: Runnable,
   reading: Accepted,
   options: CallOptions,
-  context: CallContext,
+  context: CallContext | undefined,
   isApproved: boolean,
   reporting = options,
 ): ToolResult | Promise<ToolResult> {
@@ -79,26 +91,39 @@ function resultOf(
   tool: Runnable,
   value: unknown,
   { repairs }: Accepted,
-  context: CallContext,
+  context: CallContext | undefined,
   options: CallOptions,
 ): ToolResult {
-  const { name } = tool.definition;
-  CallContext.finish(context);
+  if (context) CallContext.finish(context);
   try {
-    if (isToolResult(value)) {
-      if (!value.ok && hasMark(value.error, UNREPORTED)) return thrownBy(name, value.error.cause, options);
-      return revised(value, value.ok ? { name, repairs: [...repairs, ...value.repairs] } : { name });
-    }
-    if (!tool.options.toText) return succeeded(name, value, repairs);
-    const text: unknown = tool.options.toText(value);
-    if (typeof text !== "string") throw new TypeError("toText must return a string.");
-    return succeeded(name, value, repairs, text);
+    return cutResult(render(tool, value, repairs), options);
   } catch (thrown) {
-    return thrownBy(name, thrown, options);
+    return failureOf(tool, thrown, context, options);
   }
 }
 
-function failureOf(tool: Runnable, thrown: unknown, context: CallContext, options: CallOptions): ToolResult {
-  CallContext.finish(context);
-  return thrownBy(tool.definition.name, thrown, options);
+function render(
+  { definition: { name }, options }: Runnable,
+  value: unknown,
+  repairs: Accepted["repairs"],
+): ToolResult {
+  if (isToolResult(value)) {
+    if (value.ok) return revised(value, { name, repairs: [...repairs, ...value.repairs] });
+    if (hasMark(value.error, UNREPORTED)) throw value.error.cause;
+    return revised(value, { name });
+  }
+  if (!options.toText) return succeeded(name, value, repairs);
+  const text: unknown = options.toText(value);
+  if (typeof text !== "string") throw new TypeError("toText must return a string.");
+  return succeeded(name, value, repairs, text);
+}
+
+function failureOf(
+  tool: Runnable,
+  thrown: unknown,
+  context: CallContext | undefined,
+  options: CallOptions,
+): ToolResult {
+  if (context) CallContext.finish(context);
+  return cutResult(thrownBy(tool.definition.name, thrown, options), options);
 }

@@ -8,8 +8,10 @@ export interface Runnable {
   readonly definition: ToolDefinition;
   readonly input: LazyReader;
   readonly options: ToolOptions;
+  /** Set if `bind` never looks at its context, so that none need be made. */
+  readonly ignoresContext?: boolean;
   /** The tool's own parameters, from the converted arguments. */
-  bind(value: unknown, context: ToolContext): unknown[];
+  bind(value: unknown, context: ToolContext | undefined): unknown[];
   /** `isApproved` says whether the approvers were asked, and agreed. */
   invoke(params: unknown[], options: CallOptions, isApproved: boolean): unknown;
 }

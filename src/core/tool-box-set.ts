@@ -86,7 +86,7 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
   call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult> {
     try {
       if (this.#policy) options = withPolicy(options, this.#policy);
-      this.#refresh();
+      if (this.#changing.length > 0) this.#refresh();
       const box = this.#index.get(name)?.member.box;
       return box ? box.call(name, args, options) : notFound(name, this.#index.keys());
     } catch (cause) {

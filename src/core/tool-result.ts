@@ -4,7 +4,6 @@ import { NO_REPAIRS } from "../arguments/reading.js";
 import { isContent, type Content } from "./content.js";
 import { isPlainJson, jsonFormOf } from "./json-form.js";
 import { LLMError } from "./llm-error.js";
-import { hasMark } from "./mark.js";
 import { messageOf, ToolError, type ToolErrorKind } from "./tool-error.js";
 
 const MARK = /* @__PURE__ */ Symbol.for("toolcrib.ToolResult");
@@ -47,7 +46,8 @@ class Result {
   }
 }
 
-class Success<T> extends Result implements ToolSuccess<T> {
+/** Not a subclass of `Result`, since calling a base constructor shows in the time of a small call. */
+class Success<T> implements ToolSuccess<T> {
   declare readonly ok: true;
   declare readonly name: string;
   declare readonly value: T;
@@ -57,13 +57,16 @@ class Success<T> extends Result implements ToolSuccess<T> {
   declare readonly repairs: readonly Repair[];
 
   constructor(name: string, value: T, text: string, json: Json | undefined, repairs: readonly Repair[]) {
-    super();
     this.ok = true;
     this.name = name;
     this.value = value;
     this.text = text;
     if (json !== undefined) this.json = json;
     this.repairs = repairs;
+  }
+
+  get [MARK](): true {
+    return true;
   }
 }
 
@@ -127,7 +130,7 @@ export function revised<R extends ToolResult>(
 
 /** Whether a value was made as a result. A service's own `{ ok: false }` is not one. */
 export function isToolResult(value: unknown): value is ToolResult {
-  return hasMark(value, MARK);
+  return (value as Partial<Result> | null | undefined)?.[MARK] === true;
 }
 
 /** What code that must give a result gave. It may have been built by hand, so here its shape counts. */
