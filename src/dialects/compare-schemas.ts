@@ -3,6 +3,7 @@ import { cached } from "../arguments/cached.js";
 import { canonicalText, equalJson } from "../arguments/json.js";
 import { mergeSchemas } from "./merge-schemas.js";
 import {
+  acceptsAll,
   acceptsNothing,
   propertyOf,
   type SchemaNode,
@@ -16,6 +17,11 @@ type Defs = SchemaTree["defs"];
 
 /** How far into two objects the search for a property that tells them apart goes. */
 const MAX_DEPTH = 3;
+/** Unions inside unions multiply, so a small schema could otherwise take hours. */
+const MAX_ALTERNATIVES = 256;
+const MAX_PAIRS = 2000;
+/** Marks a node that stands for many alternatives, and says nothing but their type. */
+const SUMMARY = "$summary";
 const ANYTHING: SchemaNode = {};
 const NOTHING: SchemaNode = { not: {} };
 
@@ -32,9 +38,15 @@ function findAlternatives(node: SchemaNode, defs: Defs): SchemaNode[] {
   const members = node.anyOf ?? node.oneOf;
   if (!members) return byType(node).filter((alternative) => !acceptsNothing(alternative));
   const base = without(node, node.anyOf ? "anyOf" : "oneOf");
-  return members
-    .flatMap((member) => alternativesOf(member, defs))
-    .flatMap((member) => alternativesOf(mergeSchemas(member, base) ?? member, defs));
+  const inner = [...new Set(members.flatMap((member) => alternativesOf(member, defs)))];
+  const all = acceptsAll(base)
+    ? inner
+    : inner.flatMap((member) => alternativesOf(mergeSchemas(member, base) ?? member, defs));
+  if (all.length <= MAX_ALTERNATIVES + members.length) return all;
+  return [...new Set(all.map(({ type }) => type))].map((type) => ({
+    ...(type && { type }),
+    [SUMMARY]: true,
+  }));
 }
 
 /** Whether `node` accepts `null`. */
@@ -94,16 +106,18 @@ export function keepsFillerNull(
   member: SchemaNode,
   other: SchemaNode,
   defs: Defs,
-  seen = new Set<string>(),
+  seen = { pairs: new Map<SchemaNode, Set<SchemaNode>>(), count: 0 },
 ): boolean {
-  if (member.$ref !== undefined) {
-    const pair = member.$ref + JSON.stringify(other);
-    if (member.$ref === other.$ref || seen.has(pair)) return false;
-    seen.add(pair);
-  }
+  // The unions inside one type are checked on their own.
+  if (member === other || (member.$ref !== undefined && member.$ref === other.$ref)) return false;
+  const compared = cached(seen.pairs, member, () => new Set());
+  if (compared.has(other)) return false;
+  compared.add(other);
+  if (++seen.count > MAX_PAIRS) return true;
   const itemsOf = (node: SchemaNode): SchemaNode[] => [...(node.prefixItems ?? []), node.items ?? ANYTHING];
   const keeps = (a: SchemaNode, b: SchemaNode): boolean => {
     if (b.type !== undefined && b.type !== a.type) return false;
+    if (a[SUMMARY] && (a.type === "object" || a.type === "array")) return true;
     if (a.type === "array") {
       return itemsOf(a).some((ours) =>
         itemsOf(b).some((theirs) => keepsFillerNull(ours, theirs, defs, seen)),

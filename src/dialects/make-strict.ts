@@ -87,6 +87,7 @@ function orNull(node: SchemaNode): SchemaNode {
  */
 export function makeStrict(tree: ObjectRoot, requireAll: boolean): SchemaTree {
   const { defs } = tree;
+  const done = new Map<SchemaNode, { strict: SchemaNode; size: number }>();
   let visited = 0;
 
   function strictProperty(property: SchemaNode, isRequired: boolean): SchemaNode {
@@ -144,8 +145,19 @@ export function makeStrict(tree: ObjectRoot, requireAll: boolean): SchemaTree {
     return { ...annotationsOf(node), anyOf: strict };
   }
 
+  /** A part that is repeated is rewritten once, but counts each time. */
   function visit(source: SchemaNode): SchemaNode {
-    if (++visited > MAX_NODES) throw obstacle(tree.root, "huge");
+    const before = visited;
+    const known = done.get(source);
+    visited += known?.size ?? 1;
+    if (visited > MAX_NODES) throw obstacle(tree.root, "huge");
+    if (known) return known.strict;
+    const strict = rewrite(source);
+    done.set(source, { strict, size: visited - before });
+    return strict;
+  }
+
+  function rewrite(source: SchemaNode): SchemaNode {
     if (source.$ref !== undefined) return source;
     if (source.allOf) throw obstacle(source, "unmerged");
     const node = source.anyOf ? source : splitTypes(source);

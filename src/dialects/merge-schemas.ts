@@ -86,7 +86,7 @@ export function mergeSchemas(a: SchemaNode, b: SchemaNode): SchemaNode | undefin
     ...b,
     ...Object.fromEntries(values),
     [AT]: a[AT] ?? b[AT],
-    [NOTES]: [...(a[NOTES] ?? []), ...(b[NOTES] ?? [])],
+    [NOTES]: [...new Set([...(a[NOTES] ?? []), ...(b[NOTES] ?? [])])],
   };
   return merged.type?.length === 0 || merged.enum?.length === 0
     ? { ...annotationsOf(merged), not: {} }
@@ -95,6 +95,8 @@ export function mergeSchemas(a: SchemaNode, b: SchemaNode): SchemaNode | undefin
 
 /** The schema of the values that all of `parts` accept, with `allOf` only for what cannot be merged. */
 export function intersection(parts: readonly SchemaNode[]): SchemaNode {
+  // The very node, so that what is known about it need not be worked out again.
+  if (parts.length === 1 && parts[0]) return parts[0];
   let merged: SchemaNode = {};
   const apart: SchemaNode[] = [];
   for (const part of parts) {

@@ -1,3 +1,4 @@
+import { cached } from "../arguments/cached.js";
 import { invalidSchema } from "./check-schema.js";
 import { intersection, union } from "./merge-schemas.js";
 import {
@@ -25,6 +26,10 @@ export interface ObjectRoot extends SchemaTree {
 const takesObjects = (node: SchemaNode): boolean =>
   !acceptsNothing(node) && (typesOf(node)?.includes("object") ?? true);
 
+/** The members of a union that says nothing else, or else `node` itself. */
+const choicesOf = (node: SchemaNode): readonly SchemaNode[] =>
+  node.anyOf && Object.keys(node).length === 1 ? node.anyOf : [node];
+
 /** One object that takes whatever any of `members` takes. */
 function blend(members: readonly SchemaNode[], base: SchemaNode): SchemaNode {
   const names = Object.keys(
@@ -37,7 +42,7 @@ function blend(members: readonly SchemaNode[], base: SchemaNode): SchemaNode {
       : members.flatMap<SchemaNode>((member) => propertyOf(member, name) ?? []);
   const extras = members.map((member) => (member.patternProperties ? {} : member.additionalProperties));
   return {
-    properties: Object.fromEntries(names.map((name) => [name, union(variants(name))])),
+    properties: Object.fromEntries(names.map((name) => [name, union(variants(name).flatMap(choicesOf))])),
     required: members[0]?.required?.filter((name) => members.every((m) => m.required?.includes(name))) ?? [],
     ...(extras.every((extra) => extra === false) && { additionalProperties: false }),
     ...(extras.some(Boolean) && { additionalProperties: {} }),
@@ -73,10 +78,16 @@ function outline(member: SchemaNode, root: SchemaNode): SchemaNode {
 /** Gives `tree` a plain object as its root. What that cannot say, such as a union, moves into its description. */
 export function objectRoot({ root, defs }: SchemaTree): ObjectRoot {
   let mixesMembers = false;
+  // There can be exponentially many ways to one reference.
+  const followed = new Map<string, SchemaNode>();
 
   function flatten(node: SchemaNode): SchemaNode {
-    if (node.$ref !== undefined)
-      return flatten(intersection([without(node, "$ref"), defs.get(node.$ref) ?? {}]));
+    const { $ref } = node;
+    if ($ref !== undefined) {
+      return cached(followed, JSON.stringify(node), () =>
+        flatten(intersection([without(node, "$ref"), defs.get($ref) ?? {}])),
+      );
+    }
     let flat = without(node, ...BARRED);
     for (const keyword of BARRED.filter((barred) => barred in node)) {
       let shown = node[keyword];

@@ -149,7 +149,7 @@ export function acceptsNothing(node: SchemaNode): boolean {
 
 /** `node` with a constraint that only its description will state. */
 export function withNote(node: SchemaNode, note: string): SchemaNode {
-  return { ...node, [NOTES]: [...(node[NOTES] ?? []), note] };
+  return node[NOTES]?.includes(note) ? node : { ...node, [NOTES]: [...(node[NOTES] ?? []), note] };
 }
 
 /** `node` with `remark` at the end of its description. */
