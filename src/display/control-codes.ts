@@ -9,6 +9,11 @@ export function showControls(text: string): string {
     .replace(CONTROL, (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`);
 }
 
+/** `text` on one line, with nothing in it that a terminal would obey. */
+export function oneLine(text: string): string {
+  return showControls(text.replace(/[\r\n]+/g, " "));
+}
+
 /** `text` in quotes and on one line, with nothing in it that a terminal would obey. */
 export function quote(text: string): string {
   return showControls(JSON.stringify(text));

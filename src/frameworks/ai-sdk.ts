@@ -11,6 +11,7 @@ import { equalJson, type Json } from "../arguments/json.js";
 import type { Content } from "../core/content.js";
 import type { ToolSource } from "../core/to-tool-box.js";
 import { ToolError } from "../core/tool-error.js";
+import { strictJson } from "../dialects/strict-json.js";
 import { bridge, isBridged, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
 import { wrapText } from "./unparsed-text.js";
 
@@ -24,17 +25,10 @@ export interface AISDKToolOutput {
   readonly content?: readonly Content[];
 }
 
-function parsesTo(text: string, input: unknown): boolean {
-  try {
-    return equalJson(JSON.parse(text), input);
-  } catch {
-    return false;
-  }
-}
-
 /** `streamed` shows what parsing hides, such as a key given twice, but counts only if the input is unedited. */
 function argumentsOf(input: unknown, streamed: string | undefined): unknown {
-  if (streamed !== undefined && parsesTo(streamed, input)) return streamed;
+  if (streamed !== undefined && input !== undefined && equalJson(strictJson(streamed), input))
+    return streamed;
   // The SDK has parsed once already, and the dispatcher would take a string for the model's own text.
   return typeof input === "string" ? JSON.stringify(input) : input;
 }

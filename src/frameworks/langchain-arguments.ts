@@ -1,5 +1,6 @@
 import { parsePartialJson } from "@langchain/core/output_parsers";
 import { equalJson, isObject } from "../arguments/json.js";
+import { strictJson } from "../dialects/strict-json.js";
 import { INCOMPLETE } from "./bridge.js";
 import { carriesText } from "./unparsed-text.js";
 
@@ -35,15 +36,6 @@ function ranOutOfTokens(message: Fields): boolean {
   );
 }
 
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /**
  * What to give the dispatcher for a call, or `INCOMPLETE`. LangChain closes
  * streamed text that was cut off, so that `{"amount": 12` arrives as a whole object. Only the model's message,
@@ -62,5 +54,5 @@ export function argumentsAsSent(args: unknown, id: string | undefined, state: un
   }
   if (equalJson(parsePartialJson(text), args)) return text;
   // Middleware has edited the arguments. The text is outdated, but shows whether it edited a mere guess.
-  return isJson(text) ? args : INCOMPLETE;
+  return strictJson(text) === undefined ? INCOMPLETE : args;
 }

@@ -1,5 +1,6 @@
 import type { CallAnswer } from "../agent/model.js";
-import type { Content } from "../core/content.js";
+import { document, type Content } from "../core/content.js";
+import { documentText } from "../dialects/document-text.js";
 
 /** Which media from tools a model is sent. */
 export interface MediaOption {
@@ -24,14 +25,17 @@ export type Attachment = Content & { readonly type: "image" | "document" };
 export const WEB_IMAGES = ["image/png", "image/jpeg", "image/gif", "image/webp"] as const;
 
 const PDF = "application/pdf";
-const TEXT_TYPES = /^text\/|[/+](json|xml|yaml|x-yaml|x-ndjson|javascript|toml|sql)$/;
 
-function decodeText({ data, mimeType }: Content): string | undefined {
+/** A provider refuses a file that is not what its label says, such as a JPEG called `image/png`. */
+function realType({ data, mimeType }: Content): string {
   try {
-    const charset = /charset="?([\w-]+)/i.exec(mimeType)?.[1];
-    return new TextDecoder(charset).decode(Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0)));
+    return document(data.slice(0, 16)).mimeType;
   } catch {
-    return undefined;
+    // Its first bytes are of no type that we know.
+    return mimeType
+      .replace(/\s*;.*/s, "")
+      .toLowerCase()
+      .replace("image/jpg", "image/jpeg");
   }
 }
 
@@ -47,14 +51,12 @@ export function splitMedia(
   const texts = [answer.text];
   const files: Attachment[] = [];
   for (const item of answer.content ?? []) {
-    const mimeType = item.mimeType
-      .replace(/\s*;.*/s, "")
-      .toLowerCase()
-      .replace("image/jpg", "image/jpeg");
+    const mimeType = realType(item);
     const label = `${item.type}${item.name ? ` ${JSON.stringify(item.name)}` : ""} (${mimeType})`;
     const type = mimeType === PDF ? "document" : rules.imageTypes.includes(mimeType) ? "image" : undefined;
-    const text = item.type === "document" && TEXT_TYPES.test(mimeType) ? decodeText(item) : undefined;
+    const text = type ? undefined : documentText(item);
     if (text !== undefined) texts.push(`[The ${label}:]\n${text}`);
+    else if (!item.data) texts.push(`[The ${label} is left out: it is empty.]`);
     else if (!type || !kinds.includes(type))
       texts.push(`[The ${label} is left out: this model cannot take it.]`);
     else if (type === "image" && item.data.length > (rules.maxImageLength ?? Infinity)) {

@@ -3,6 +3,7 @@ import type { JsonSchema } from "../arguments/json.js";
 import type { ToolDefinition } from "../core/tool-box.js";
 import { planTools, tooManyTools, type ToolPlan, type ToolProblem } from "../dialects/plan-tools.js";
 import type { TargetRules } from "../dialects/targets.js";
+import { oneLine } from "../display/control-codes.js";
 
 /** How tools are offered to a provider. */
 export interface OfferOptions {
@@ -29,7 +30,7 @@ const heard = new WeakMap<Listener, WeakMap<JsonSchema, Set<string>>>();
 function warnOnConsole({ message, pointer, remedy }: ToolProblem): void {
   // The names in it may come from another party's server.
   const line = `toolcrib: ${message}${pointer && ` (at ${pointer})`} ${remedy}`;
-  console.warn(line.replace(/\p{Cc}/gu, "\uFFFD"));
+  console.warn(oneLine(line));
 }
 
 function isNews(listener: Listener, schema: JsonSchema, message: string): boolean {

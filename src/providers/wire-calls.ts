@@ -2,6 +2,7 @@ import type { ModelCall } from "../agent/model.js";
 import { isObject, type Json, type JsonObject } from "../arguments/json.js";
 import type { PlannedTool, ToolPlan } from "../dialects/plan-tools.js";
 import { renameKeys } from "../dialects/property-names.js";
+import { strictJson } from "../dialects/strict-json.js";
 
 /** A call as a provider sent it. Local servers leave out more than the SDKs' types admit. */
 export interface ReceivedCall {
@@ -29,12 +30,7 @@ function toolNamed(plan: ToolPlan, name: string): PlannedTool | undefined {
 export function objectText(args: Json): string {
   const text = typeof args === "string" ? args : JSON.stringify(args);
   if (args === null || text.trim() === "") return "{}";
-  try {
-    if (isObject(JSON.parse(text))) return text;
-  } catch {
-    // Wrapped below, like JSON that is no object.
-  }
-  return JSON.stringify({ INVALID_JSON: text });
+  return isObject(strictJson(text)) ? text : JSON.stringify({ INVALID_JSON: text });
 }
 
 /** `args` as an object for a history. */

@@ -39,6 +39,11 @@ function withWireNames({ ok, name, text }: CallAnswer, { definitions, names }: T
   return isAffected && text === notFoundText(name, own) ? notFoundText(name, own.map(names.toWire)) : text;
 }
 
+/** Cutting a string can leave half of an emoji. Providers refuse that, and so every later request too. */
+function wellFormed(text: string): string {
+  return text.replace(/\p{Cs}/gu, "\uFFFD");
+}
+
 /** A conversation as an API takes it: its own turns as it sent them, and all others rebuilt. */
 export function writeHistory<Entry>(
   messages: readonly Message[],
@@ -64,23 +69,23 @@ export function writeHistory<Entry>(
     return wireId;
   }
 
-  const toWireAnswer = (answer: CallAnswer): WireAnswer => ({
-    id: wireIds.get(answer.callId) ?? answer.callId,
-    name: plan.names.toWire(answer.name),
-    ok: answer.ok,
-    ...splitMedia({ ...answer, text: withWireNames(answer, plan) }, format.media, media),
-  });
+  function toWireAnswer(answer: CallAnswer): WireAnswer {
+    const { text, files } = splitMedia({ ...answer, text: withWireNames(answer, plan) }, format.media, media);
+    const id = wireIds.get(answer.callId) ?? answer.callId;
+    return { id, name: plan.names.toWire(answer.name), ok: answer.ok, text: wellFormed(text), files };
+  }
 
   return messages.flatMap((message) => {
     // Anthropic and Gemini refuse an empty message, and a request that ends without one asks nothing.
-    if (message.role === "user") return format.user(message.text.trim() ? message.text : "(no text)");
+    if (message.role === "user")
+      return format.user(message.text.trim() ? wellFormed(message.text) : "(no text)");
     if (message.role === "tool") {
       return message.results.length > 0 ? format.answers(message.results.map(toWireAnswer), turn) : [];
     }
     wireIds.clear();
     if (message.native?.format === format.name) return (turn = format.native(copyJson(message.native.turn)));
     const calls = message.calls.map((call) => ({ ...toWireCall(call, plan), id: claimId(call.id) }));
-    const text = message.text.trim() ? message.text : "";
+    const text = message.text.trim() ? wellFormed(message.text) : "";
     return (turn = text || calls.length > 0 ? format.foreign(text, calls) : []);
   });
 }

@@ -209,3 +209,14 @@ describe.each(Object.keys(WAYS).flatMap((way) => ERAS.map((era) => [way, era])))
     });
   },
 );
+
+test("a text document is served in the character set that it declares, and as bytes if it is not in it", async () => {
+  const wide = document(Buffer.from("hi", "utf16le"), "text/plain; charset=utf-16le");
+  const broken = document(Uint8Array.of(0xff), "text/plain");
+  const { url } = await WAYS.serveHttp(
+    tool("read", () => [wide, broken]),
+    {},
+  );
+  const { content } = await (await officialClient("modern", overHttp(url))).callTool({ name: "read" });
+  expect(content.slice(1)).toMatchObject([{ resource: { text: "hi" } }, { resource: { blob: "/w==" } }]);
+});

@@ -80,3 +80,23 @@ test.each(APIS)("$name gets no file of a kind that `media` leaves out", async (a
   const sent = JSON.stringify((await requestAfter(api, FILES, { media: ["image"] })).body);
   expect([sent.includes(PNG), sent.includes(PDF), sent.includes("is left out")]).toEqual([true, false, true]);
 });
+
+test("a file goes under the type that its bytes show, and an empty one leaves a notice", async () => {
+  const jpeg = btoa("\xff\xd8\xff picture");
+  const files = [image(jpeg, "image/png"), document(PDF, "application/octet-stream"), image("", "image/png")];
+  const [text, ...blocks] = (await requestAfter(messages, files)).result;
+  expect(text.text).toContain("it is empty");
+  expect(blocks.map(({ source }) => source.media_type)).toEqual(["image/jpeg", "application/pdf"]);
+});
+
+test("a text document is read in the character set that it declares", async () => {
+  const price = document(Uint8Array.of(0x80, 0x35), "text/csv; charset=windows-1252");
+  expect((await requestAfter(chat, price)).result).toContain("€5");
+});
+
+test.each(APIS)("$name is never sent half of an emoji", async (api) => {
+  const cut = "🙂🙂".slice(0, 3);
+  const fake = await startFake(api, [{ calls: [{ name: 0, args: {} }] }, { text: "Seen." }]);
+  await new Agent({ model: fake.model(), tools: recorder("t", object({}), () => cut).tool }).run(cut);
+  expect(JSON.stringify(fake.requests[1]).match(/🙂\uFFFD/g)).toHaveLength(2);
+});

@@ -3,24 +3,15 @@ import { isObject, type JsonSchema } from "../../arguments/json.js";
 import type { Content } from "../../core/content.js";
 import type { Policy } from "../../core/policy.js";
 import type { ToolResult } from "../../core/tool-result.js";
+import { documentText } from "../../dialects/document-text.js";
 import { outputMismatch } from "../output-schema.js";
-
-/** The text of a text document. Clients show their model `text`, and seldom a `blob`. */
-function documentText({ data, mimeType }: Content): string | undefined {
-  if (!/^text\/|[/+](json|xml|yaml)\b/.test(mimeType)) return undefined;
-  try {
-    const bytes = Uint8Array.from(atob(data), (character) => character.charCodeAt(0));
-    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    return undefined;
-  }
-}
 
 function toBlock(content: Content): ContentBlock {
   const { type, data, mimeType, name = "document" } = content;
   if (type !== "document") return { type, data, mimeType };
   const uri = content.uri ?? `attachment:///${encodeURIComponent(name)}`;
-  const text = documentText(content);
+  // Clients show their model `text`, and seldom a `blob`.
+  const text = documentText(content, { exact: true });
   return {
     type: "resource",
     resource: text === undefined ? { uri, mimeType, blob: data } : { uri, mimeType, text },

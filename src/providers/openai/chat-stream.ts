@@ -1,6 +1,7 @@
 import type OpenAI from "openai";
 import type { ModelRequest } from "../../agent/model.js";
 import { setOwn } from "../../arguments/json.js";
+import { strictJson } from "../../dialects/strict-json.js";
 import { throwDropped } from "../dropped-stream.js";
 import type { ChatReply } from "./chat-format.js";
 
@@ -11,21 +12,12 @@ interface PartialCall {
   function: { name: string; arguments: string };
 }
 
-function isWholeJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** Some servers give every call the index 0, or none. A new id, or a name after whole arguments, starts another. */
 function startsAnother(delta: CallDelta, call: PartialCall): boolean {
   const { name, arguments: text } = delta.function ?? {};
   if (!name) return false;
   if (delta.id && call.id) return delta.id !== call.id;
-  return Boolean(text?.trim()) && isWholeJson(call.function.arguments);
+  return Boolean(text?.trim()) && strictJson(call.function.arguments) !== undefined;
 }
 
 /** Adds the fields of a delta to a message. Beside `content` there are the servers' own, such as `reasoning`. */

@@ -1,0 +1,20 @@
+import type { Content } from "../core/content.js";
+
+const TEXT_TYPES = /^\s*text\/|[/+](json|xml|yaml|x-yaml|x-ndjson|javascript|toml|sql)\s*(;|$)/i;
+
+/**
+ * The text of a text document, in the character set that it declares. With `exact` there is none if a byte would
+ * be lost, for a caller that can send the bytes instead.
+ */
+export function documentText({ type, data, mimeType }: Content, { exact = false } = {}): string | undefined {
+  if (type !== "document" || !TEXT_TYPES.test(mimeType)) return undefined;
+  try {
+    const charset = /charset="?([\w-]+)/i.exec(mimeType)?.[1];
+    const decoder = new TextDecoder(charset, { fatal: exact, ignoreBOM: exact });
+    const bytes = Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0));
+    // As a stream, because the one-step path of Node 20 takes windows-1252 for Latin-1.
+    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+  } catch {
+    return undefined;
+  }
+}
