@@ -1,7 +1,7 @@
 import { getCurrentSpan, tool, type FunctionTool, type ToolCallOutputContent } from "@openai/agents";
 import type { Content } from "../core/content.js";
 import type { ToolSource } from "../core/to-tool-box.js";
-import { bridge, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
+import { bridge, INCOMPLETE, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
 import { parseIfWrapped } from "./unparsed-text.js";
 
 export { repairingModel } from "./openai-agents-model.js";
@@ -32,7 +32,8 @@ function toTool<Context>({ name, description, parameters, call }: BridgedTool): 
     // It replaces `execute`, because it gets the model's own text.
     async invoke(run, text, details) {
       const callId = details?.toolCall?.callId;
-      const result = await call(parseIfWrapped(text), {
+      const args = details?.toolCall?.status === "incomplete" ? INCOMPLETE : parseIfWrapped(text);
+      const result = await call(args, {
         callId,
         signal: details?.signal,
         data: run?.context,

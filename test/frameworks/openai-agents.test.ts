@@ -1,6 +1,7 @@
 import { expect, jest, test } from "@jest/globals";
 import {
   Agent,
+  OpenAIChatCompletionsModel,
   run,
   RunContext,
   setTraceProcessors,
@@ -10,6 +11,7 @@ import {
   withTrace,
 } from "@openai/agents";
 import { assistantMessage, functionCall, ScriptedModel } from "@openai/agents/testing";
+import OpenAI from "openai";
 import { repairingModel, toOpenAIAgentsTools } from "toolcrib/openai-agents";
 import { bank, behavesLikeTheDispatcher, mediaTool, PDF, PNG, simpleTool, TWICE } from "./behaviours.js";
 
@@ -125,3 +127,47 @@ test("images and documents reach the model, and it is told of audio that cannot"
     { type: "input_text", text: expect.stringContaining("audio/wav") },
   ]);
 });
+
+test("a call that the model marks as incomplete does not run", async () => {
+  const execute = jest.fn(() => "wiped");
+  const call = { ...functionCall("wipe", {}, { callId: "c" }), status: "incomplete" };
+  const model = new ScriptedModel([[call], [assistantMessage("Done.")]]);
+  await run(
+    new Agent({ name: "Test", model, tools: toOpenAIAgentsTools(simpleTool("wipe", execute)) }),
+    "Go.",
+  );
+  expect(execute).not.toHaveBeenCalled();
+  expect(model.lastCall.request.input.at(-1).output.text).toContain("cut off");
+});
+
+test.each([
+  [false, "length", /cut off/],
+  [true, "length", /cut off/],
+  [false, "tool_calls", /^wiped$/],
+  [true, "tool_calls", /^wiped$/],
+])(
+  "a Chat call without text runs only if its turn is whole (stream: %s, %s)",
+  async (stream, finish, answer) => {
+    const call = { index: 0, id: "c", type: "function", function: { name: "wipe", arguments: "" } };
+    const sent = [];
+    async function fetch(_url, { body }) {
+      const isFirst = sent.push(JSON.parse(body)) === 1;
+      const message = { role: "assistant", ...(isFirst ? { tool_calls: [call] } : { content: "Done." }) };
+      const choice = {
+        index: 0,
+        [stream ? "delta" : "message"]: message,
+        finish_reason: isFirst ? finish : "stop",
+      };
+      const reply = JSON.stringify({ id: "r", choices: [choice] });
+      const headers = { "content-type": stream ? "text/event-stream" : "application/json" };
+      return new Response(stream ? `data: ${reply}\n\ndata: [DONE]\n\n` : reply, { headers });
+    }
+    const client = new OpenAI({ apiKey: "none", baseURL: "http://127.0.0.1", fetch });
+    const model = repairingModel(new OpenAIChatCompletionsModel(client, "test"));
+    const tools = toOpenAIAgentsTools(simpleTool("wipe", () => "wiped"));
+    await (
+      await run(new Agent({ name: "Test", model, tools }), "Go.", { stream })
+    ).completed;
+    expect(sent[1].messages.at(-1).content).toMatch(answer);
+  },
+);
