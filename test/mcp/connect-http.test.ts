@@ -226,3 +226,22 @@ test("a token that a server quotes later is hidden from the model and from onErr
   expect(errors).toHaveLength(1);
   expect(inspect([result, errors], { depth: 10 })).not.toContain(TOKEN);
 });
+
+test("a key in the URL's path is in no error", async () => {
+  const key = "Zk9a8b7c6d5e4f3g2h1i0jKL";
+  const { url } = await listen((request, response) => response.writeHead(404).end(`No ${request.url}`));
+  const error = await connectMcp({ url: `${url}/${key}` }).catch((thrown) => thrown);
+  expect(error.message).toContain(`${url}/[hidden] answered with HTTP 404`);
+  expect(inspect(error)).not.toContain(key);
+});
+
+test("base64 that comes in lines and without padding is made plain", async () => {
+  const handler = sdkHandler(() => {
+    const server = new McpServer({ name: "theirs", version: "1" });
+    const data = PNG.replace(/.{76}/, "$&\n").replace(/=+$/, "");
+    server.registerTool("show", {}, () => ({ content: [{ type: "image", data, mimeType: "image/png" }] }));
+    return server;
+  });
+  const box = closing(await connectMcp({ url: (await listen(toNodeHandler(handler))).url }));
+  expect((await box.call("show")).content).toEqual([image(PNG)]);
+});

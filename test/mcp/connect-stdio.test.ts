@@ -277,3 +277,16 @@ test.each([undefined, {}, { command: "" }, { command: "a", url: "http://localhos
     await expect(connectMcp(options)).rejects.toThrow("either { command, args } or { url }");
   },
 );
+
+test("an error quotes the server without its keys or control codes", async () => {
+  const script = "console.error('\\u202e', process.env.API_KEY, process.env.ROOT); process.exitCode = 1";
+  const env = { API_KEY: "sk-live-123456789", ROOT: "/srv/documents" };
+  const connecting = connectMcp({
+    command: process.execPath,
+    args: ["-e", script],
+    env,
+    protocol: "legacy",
+    onStderr() {},
+  });
+  await expect(connecting).rejects.toThrow("\\u202e [hidden] /srv/documents");
+});

@@ -249,3 +249,13 @@ test("a closed handler ends its streams, and answers 503", async () => {
   expect(box.listeners).toBe(0);
   expect((await handler.fetch(post())).status).toBe(503);
 });
+
+test.each([
+  [{ authenticate: null }, /`authenticate` must be a function/],
+  [{ authenticate: "a token" }, /`authenticate` must be a function/],
+  [{ allowedHosts: "intranet" }, /`allowedHosts` must be an array/],
+  [{ allowedOrigins: "https://app.example.com" }, /`allowedOrigins` must be an array/],
+])("a server does not start with %j", async (options, message) => {
+  await expect(serveHttp(whoami, options).then(closing)).rejects.toThrow(message);
+  await expect(createMcpHandler(whoami, options)).rejects.toThrow(message);
+});

@@ -1,3 +1,5 @@
+import { shorten } from "../../arguments/preview.js";
+import { oneLine } from "../../display/control-codes.js";
 import { CONNECTION_LOST } from "./http-link.js";
 import type { Link } from "./link.js";
 
@@ -58,8 +60,7 @@ function reasonOf(link: Link, error: unknown): string {
   for (const { message } of failures) {
     if (typeof message === "string" && !reason.includes(message)) reason += reason ? `: ${message}` : message;
   }
-  const line = link.redact(reason).replace(/\p{Cc}+/gu, " ");
-  return line.slice(0, MAX_REASON_CHARS);
+  return shorten(oneLine(link.redact(reason)), MAX_REASON_CHARS);
 }
 
 /**

@@ -2,6 +2,12 @@ import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client"
 import { placeholderOf, type Content } from "../../core/content.js";
 import { ToolResult } from "../../core/tool-result.js";
 
+/** The SDK takes base64 in lines and without padding, and providers do not. */
+function plainBase64(data: string): string {
+  const bare = data.replace(/\s/g, "");
+  return bare.padEnd(Math.ceil(bare.length / 4) * 4, "=");
+}
+
 /** A block as text for the model, or as media. */
 function readBlock(block: ContentBlock): string | Content {
   switch (block.type) {
@@ -9,7 +15,7 @@ function readBlock(block: ContentBlock): string | Content {
       return block.text;
     case "image":
     case "audio":
-      return { type: block.type, data: block.data, mimeType: block.mimeType };
+      return { type: block.type, data: plainBase64(block.data), mimeType: block.mimeType };
     case "resource_link": {
       const { title = block.name, uri, mimeType, description } = block;
       return `Resource ${title}: ${uri}${mimeType ? ` (${mimeType})` : ""}${description ? `\n${description}` : ""}`;
@@ -17,13 +23,13 @@ function readBlock(block: ContentBlock): string | Content {
     case "resource": {
       const { resource } = block;
       if ("text" in resource) return `Resource ${resource.uri}:\n${resource.text}`;
-      const { uri, blob: data, mimeType = "application/octet-stream" } = resource;
+      const { uri, blob, mimeType = "application/octet-stream" } = resource;
       const type = mimeType.startsWith("image/")
         ? "image"
         : mimeType.startsWith("audio/")
           ? "audio"
           : "document";
-      return { type, data, mimeType, uri };
+      return { type, data: plainBase64(blob), mimeType, uri };
     }
   }
 }

@@ -1,4 +1,5 @@
 import type * as Sdk from "@modelcontextprotocol/client";
+import { onAbort } from "../../core/abort.js";
 import { MAX_DELAY_MS } from "../wait.js";
 import { answeredCode, explain } from "./explain.js";
 import type { Link } from "./link.js";
@@ -64,7 +65,7 @@ export async function handshake<T>(
   });
   const started = Date.now();
   const timer = setTimeout(giveUp, timeout);
-  options.signal?.addEventListener("abort", giveUp);
+  const stopListening = options.signal && onAbort(options.signal, giveUp);
 
   async function attempt(versionNegotiation: Sdk.VersionNegotiationOptions): Promise<T> {
     const link = newLink();
@@ -109,6 +110,6 @@ export async function handshake<T>(
     return await attempt(first);
   } finally {
     clearTimeout(timer);
-    options.signal?.removeEventListener("abort", giveUp);
+    stopListening?.();
   }
 }

@@ -2,6 +2,7 @@ import type * as Sdk from "@modelcontextprotocol/client";
 import { waitAtMost } from "../wait.js";
 import type { Link } from "./link.js";
 import type { ConnectHttpOptions } from "./options.js";
+import { redactor } from "./redactor.js";
 
 /** The code of the error that stands in for an answer that can no longer come. */
 export const CONNECTION_LOST = -32099;
@@ -9,6 +10,7 @@ export const CONNECTION_LOST = -32099;
 // Anything shorter is no secret, and hiding it would maim the ordinary words of a message.
 const MIN_VALUE_CHARS = 4;
 const MIN_PART_CHARS = 8;
+const MIN_KEY_CHARS = 20;
 
 const GOODBYE_MS = 1000;
 
@@ -40,20 +42,23 @@ function checkedHeaders(given: ConnectHttpOptions["headers"] = {}): Headers {
   return headers;
 }
 
+/** Hosted servers often give each user a URL with a key in its path. */
+function keysInPath({ pathname }: URL): string[] {
+  return pathname.split("/").filter((segment) => segment.length >= MIN_KEY_CHARS && /\d/.test(segment));
+}
+
 /** Servers quote what they refuse: a whole header, the token in it, or a cookie. */
-function redactor(url: URL, headers: Headers): (text: string) => string {
+function secretsIn(url: URL, headers: Headers): string[] {
   const values = [...headers.values()].flatMap((value) => [
     value,
     value.replace(/^(Bearer|Basic|Token) +/i, ""),
   ]);
   const parts = [...values.flatMap((value) => value.split(/[\s;,=]+/)), ...url.searchParams.values()];
-  const secrets = [
+  return [
+    ...keysInPath(url),
     ...values.filter((value) => value.length >= MIN_VALUE_CHARS),
     ...parts.filter((part) => part.length >= MIN_PART_CHARS),
-  ]
-    .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
-    .sort((left, right) => right.length - left.length);
-  return (text) => secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text);
+  ];
 }
 
 /**
@@ -106,10 +111,10 @@ export function httpLink(sdk: typeof Sdk, options: ConnectHttpOptions): Link {
   watchStreams(sdk, transport);
   return {
     transport,
-    label: `at ${url.origin}${url.pathname}`,
+    label: `at ${url.origin}${redactor(keysInPath(url))(url.pathname)}`,
     ending: () => undefined,
     stderr: () => "",
-    redact: redactor(url, headers),
+    redact: redactor(secretsIn(url, headers)),
     async close() {
       await waitAtMost(GOODBYE_MS, transport.terminateSession());
       await transport.close();

@@ -7,7 +7,7 @@ import { missingPeer } from "../missing-peer.js";
 import { reportFault } from "../report-fault.js";
 import { changeStream } from "./change-stream.js";
 import { createServer } from "./create-server.js";
-import { maxMessageBytes, type OriginOptions, type ServeOptions } from "./options.js";
+import { checkGuards, maxMessageBytes, type OriginOptions, type ServeOptions } from "./options.js";
 import { originCheck } from "./request-origin.js";
 
 type Verdict<Caller> = Caller | Response | false | null | undefined | "";
@@ -72,6 +72,7 @@ export async function createMcpHandler<Caller = unknown>(
   options: HandlerOptions<Caller> = {},
 ): Promise<McpHandler> {
   checkPolicy(options, "The MCP server");
+  checkGuards(options);
   const toolsFor = toolChooser(tools, options);
   const sdk = await import("@modelcontextprotocol/server").catch(
     missingPeer("Serving MCP", "@modelcontextprotocol/server"),

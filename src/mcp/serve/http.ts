@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { missingPeer } from "../missing-peer.js";
 import { createMcpHandler, type HandlerOptions, type ServedTools } from "./handler.js";
-import { maxMessageBytes } from "./options.js";
+import { checkGuards, maxMessageBytes } from "./options.js";
 import { hostName } from "./request-origin.js";
 
 /** The settings of `serveHttp`. */
@@ -35,6 +35,7 @@ export async function serveHttp<Caller = unknown>(
   tools: ServedTools<Caller>,
   options: HttpOptions<Caller> = {},
 ): Promise<HttpServer> {
+  checkGuards(options);
   const { port = 0, host = "127.0.0.1", path = "/mcp", allowedHosts = [] } = options;
   if (!/^\/(?!\/)[^?#]*$/.test(path)) throw new TypeError(`'${path}' is not a path. Give one such as /mcp.`);
   const { pathname } = new URL(path, "http://localhost");

@@ -18,6 +18,18 @@ export interface OriginOptions {
   readonly allowedOrigins?: readonly string[] | undefined;
 }
 
+/** Throws a `TypeError` for a setting that would guard the server less than it seems to. */
+export function checkGuards(options: OriginOptions & { readonly authenticate?: unknown }): void {
+  if (options.authenticate !== undefined && typeof options.authenticate !== "function") {
+    throw new TypeError("`authenticate` must be a function that takes the Request and returns the caller.");
+  }
+  for (const option of ["allowedHosts", "allowedOrigins"] as const) {
+    const list: unknown = options[option] ?? [];
+    if (Array.isArray(list) && list.every((entry) => typeof entry === "string")) continue;
+    throw new TypeError(`\`${option}\` must be an array of strings, such as ["tools.example.com"].`);
+  }
+}
+
 const DEFAULT_ARGUMENT_BYTES = 16 * 1024 * 1024;
 const ENVELOPE_BYTES = 1024 * 1024;
 

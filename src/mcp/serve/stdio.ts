@@ -3,6 +3,7 @@ import { PassThrough, Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { checkPolicy } from "../../core/call-options.js";
 import { toToolBox, type ToolSource } from "../../core/to-tool-box.js";
+import { oneLine } from "../../display/control-codes.js";
 import { missingPeer } from "../missing-peer.js";
 import { reserveStdout } from "../reserve-stdout.js";
 import { waitAtMost } from "../wait.js";
@@ -69,7 +70,8 @@ export async function serveStdio(source: ToolSource, options: StdioOptions = {})
   const transport = new stdio.StdioServerTransport(input, output, {
     maxBufferSize: maxMessageBytes(options),
   });
-  const onerror = (error: Error): void => console.error(`toolcrib: MCP over stdio: ${error.message}`);
+  const onerror = (error: Error): void =>
+    console.error(`toolcrib: MCP over stdio: ${oneLine(error.message)}`);
   const connection = stdio.serveStdio(newServer, { transport, onerror });
 
   // `echo request | server` ends its input at once, and still hopes for an answer. The SDK would send none.
