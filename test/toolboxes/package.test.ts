@@ -1,5 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { execFile } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { promisify } from "node:util";
 import { json, serve } from "./loopback.js";
 
@@ -41,4 +43,15 @@ test.each([
     expect.stringMatching(/^\*\*Hi, /),
     true,
   ]);
+});
+
+test("the toolboxes can be copied: they import nothing that is internal to the package", () => {
+  const files = readdirSync("toolboxes", { recursive: true }).filter((name) => name.endsWith(".ts"));
+  const outside = files.flatMap((name) =>
+    [...readFileSync(join("toolboxes", name), "utf8").matchAll(/"(\.\.\/[^"]+)"/g)]
+      .map(([, path]) => join("toolboxes", name, "..", path))
+      .filter((path) => !path.startsWith("toolboxes")),
+  );
+  expect(files.length).toBeGreaterThan(0);
+  expect(outside).toEqual([]);
 });

@@ -1,4 +1,8 @@
-import { onAbort } from "../../src/core/abort.js";
+/** Calls `listener` if the signal aborts, until the function that this returns is called. */
+function onAbort(signal: AbortSignal, listener: () => void): () => void {
+  signal.addEventListener("abort", listener, { once: true });
+  return () => signal.removeEventListener("abort", listener);
+}
 
 /** Settles as `promise` does, or rejects with the signal's reason as soon as it aborts. */
 export function untilAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {

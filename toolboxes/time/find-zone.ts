@@ -1,4 +1,3 @@
-import { nearest } from "../../src/arguments/spelling.js";
 import { Zone } from "./zone.js";
 
 /**
@@ -71,9 +70,27 @@ function similarZone(name: string): string | undefined {
     const zone = findZone(`${region}/${city}`);
     if (zone) return zone.name;
   }
+  if (lettersOf(city).length < 4 || city.length > 40) return undefined;
   const zones = Intl.supportedValuesOf("timeZone");
-  const [nearestCity] = nearest(city, zones.map(cityOf));
-  return zones.find((zone) => cityOf(zone) === nearestCity);
+  const slips = new Set(withoutALetter(city));
+  return (
+    zones.find((zone) => withoutALetter(cityOf(zone)).some((slip) => slips.has(slip))) ??
+    zones.find((zone) => beginAlike(lettersOf(cityOf(zone)), lettersOf(city)))
+  );
+}
+
+/** Two names share one of these if a letter is missing, added, changed or out of place. */
+function withoutALetter(name: string): string[] {
+  const letters = lettersOf(name);
+  return [letters, ...Array.from(letters, (_, at) => letters.slice(0, at) + letters.slice(at + 1))];
+}
+
+function beginAlike(known: string, given: string): boolean {
+  return known.startsWith(given) || (known.length > 4 && given.startsWith(known));
+}
+
+function lettersOf(name: string): string {
+  return name.toLowerCase().replace(/[_-]/g, "");
 }
 
 function cityOf(name: string): string {

@@ -148,6 +148,9 @@ describe("a conversion", () => {
 
 test.each([
   ["Europe/Londn", "Did you mean Europe/London?"],
+  ["Tokio", "Did you mean Asia/Tokyo?"],
+  ["Europe/Berlni", "Did you mean Europe/Berlin?"],
+  ["America/New_York_City", "Did you mean America/New_York?"],
   ["new york", "Did you mean America/New_York?"],
   ["Europe/Kolkata", "Did you mean Asia/Kolkata?"],
   ["IST", "Asia/Kolkata or Europe/Dublin or Asia/Jerusalem"],

@@ -1,4 +1,3 @@
-import { shorten } from "../../../src/arguments/preview.js";
 import type { SearchResult } from "./search-engine.js";
 
 const MAX_TEXT = 1000;
@@ -15,7 +14,7 @@ export async function cleanResults(
   const spellings = secret ? spellingsOf(secret) : undefined;
   const hide = (text: string): string => (spellings ? text.replace(spellings, "[hidden]") : text);
   // Hidden after decoding, which could put a secret together, and before cutting, which could leave a part.
-  const clean = async (html: string): Promise<string> => shorten(hide(await plainText(hide(html))), MAX_TEXT);
+  const clean = async (html: string): Promise<string> => shorten(hide(await plainText(hide(html))));
 
   const pages = results.filter(({ url }) => /^https?:\/\/\S/i.test(url)).slice(0, count);
   return Promise.all(
@@ -25,6 +24,11 @@ export async function cleanResults(
       snippet: await clean(snippet),
     })),
   );
+}
+
+function shorten(text: string): string {
+  // The cut may fall inside a surrogate pair.
+  return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT - 1).replace(/\p{Cs}$/u, "")}…` : text;
 }
 
 /** Matches ASCII text with any of its characters percent-encoded. */
