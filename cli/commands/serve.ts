@@ -32,6 +32,14 @@ function checkHost(host: string): void {
   }
 }
 
+/** Once tsx is on, every import costs more. If a package is missing, the server says so later. */
+async function preloadSdk(stdio: boolean): Promise<void> {
+  await Promise.allSettled([
+    import("@modelcontextprotocol/server"),
+    stdio ? import("@modelcontextprotocol/server/stdio") : import("@modelcontextprotocol/node"),
+  ]);
+}
+
 function explainListenError(error: unknown): never {
   if (!isObject(error) || !("syscall" in error)) throw error;
   throw new CommandError(
@@ -65,6 +73,7 @@ ${POLICY_HELP}
     [host ?? [], allowedHosts ?? []].flat().forEach(checkHost);
     const settings = { ...policyOf(flags, port !== undefined), name: flags.name ?? parse(module).name };
     const output = takeOutput();
+    await preloadSdk(port === undefined);
     const box = await loadTools(module, flags);
     const tools = box.definitions().map(({ name }) => name);
     const serving = `Serving ${counted(tools.length, "tool")}`;

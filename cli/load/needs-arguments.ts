@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+
 /** A class that a module exports. */
 export type Class = new () => unknown;
 
@@ -13,11 +15,18 @@ function declaresParameters(exported: Class): boolean {
   return forwards && declaresParameters(parent as Class);
 }
 
+/** Whether the text of `file` shows that types could add nothing, which spares compiling it a second time. */
+function isPlainClassOf(file: string, exported: Class): boolean {
+  const text = readFileSync(file, "utf8");
+  const declared = Array.from(text.matchAll(/^export (?:default )?class (\w+) \{/gm), ([, name]) => name);
+  return declared.includes(exported.name) && !/\b(abstract|constructor)\b/.test(text);
+}
+
 /** The test for the module `file`. Only its types can tell an optional parameter from a required one. */
 export function needsArguments(file: string, typescript: boolean): NeedsArguments {
   let byTypes: ReadonlyMap<string, boolean> | undefined;
   return async (name, exported) => {
-    if (typescript) {
+    if (typescript && !isPlainClassOf(file, exported)) {
       const { classesNeedingArguments } = await import("../../schema-gen/exported-classes.js");
       byTypes ??= classesNeedingArguments(file);
     }
