@@ -11,7 +11,8 @@ const standaloneCode = standalone.default ?? standalone;
  * function that validates `schemas[i]`. The code depends on the schemas alone, so it is the same on every run.
  */
 export function precompile(schemas: readonly JsonSchema[]): { names: string[]; code: string } {
-  const ajv = createAjv({ source: true, esm: true, lines: true });
+  // Only the text is wanted, so ajv is given a stand-in to evaluate in place of each validator.
+  const ajv = createAjv({ source: true, esm: true, lines: true, process: () => "return function () {};" });
   const keys: Record<string, string> = {};
   const nameByRules = new Map<string, string>();
   const extras: string[] = [];

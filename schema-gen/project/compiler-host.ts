@@ -1,4 +1,3 @@
-import { dirname } from "node:path";
 import { ts } from "../compiler.js";
 import { formatOf, HEADER } from "../emit/header.js";
 import type { CachedFile, FileCache } from "./file-cache.js";
@@ -16,7 +15,6 @@ export function createHost(
   cache: FileCache,
   trees: SyntaxTrees,
 ): ts.CompilerHost {
-  const libraries = dirname(ts.getDefaultLibFilePath(options));
   const resolutions = ts.createModuleResolutionCache(folder, (path) => path, options);
   const settings = registry.getKeyForCompilationSettings(options);
   const host: ts.CompilerHost &
@@ -38,9 +36,8 @@ export function createHost(
       if (!tree) {
         // Generated files are long, and what is generated must not depend on what was generated before.
         const text = formatOf(path, file.text) === undefined ? file.text : `${HEADER}\nexport {};`;
-        // The standard library's comments take time, and change from one compiler to the next.
-        const { ParseNone, ParseAll } = ts.JSDocParsingMode;
-        const jsDocParsingMode = dirname(path) === libraries ? ParseNone : ParseAll;
+        // We read comments ourselves, so the compiler need only parse those that hold types, in JavaScript.
+        const jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeInfo;
         tree = ts.createSourceFile(path, text, { ...how, jsDocParsingMode });
         trees.set(file, versions.set(key, tree));
       }
