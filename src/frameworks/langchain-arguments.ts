@@ -2,7 +2,7 @@ import { parsePartialJson } from "@langchain/core/output_parsers";
 import { equalJson, isObject } from "../arguments/json.js";
 import { strictJson } from "../dialects/strict-json.js";
 import { INCOMPLETE } from "./bridge.js";
-import { carriesText } from "./unparsed-text.js";
+import { carriesText, unwrapText } from "./unparsed-text.js";
 
 /** The keys under which LangChain's integrations say why the model stopped. */
 const STOP_KEYS = ["finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason", "status"];
@@ -46,12 +46,13 @@ export function argumentsAsSent(args: unknown, id: string | undefined, state: un
   const message = messages.findLast((message) =>
     listOf(message, "tool_calls").some((call) => call.id === id),
   );
-  if (id === undefined || !message || carriesText(args)) return args;
-  const text = textOf(message, id)?.trim();
+  if (id === undefined || !message) return args;
+  const text = (carriesText(args) ? unwrapText(args) : textOf(message, id))?.trim();
   if (!text) {
     const last = listOf(message, "tool_calls").at(-1)?.id === id;
     return last && ranOutOfTokens(message) ? INCOMPLETE : args;
   }
+  if (carriesText(args)) return args;
   if (equalJson(parsePartialJson(text), args)) return text;
   // Middleware has edited the arguments. The text is outdated, but shows whether it edited a mere guess.
   return strictJson(text) === undefined ? INCOMPLETE : args;

@@ -6,7 +6,7 @@ import { Command, interrupt, MemorySaver } from "@langchain/langgraph";
 import { ToolNode } from "@langchain/langgraph/prebuilt";
 import { createAgent, createMiddleware, tool } from "langchain";
 import { repairMiddleware, toLangChainTools } from "toolcrib/langchain";
-import { bank, behavesLikeTheDispatcher, mediaTool, PDF, PNG, TWICE, WAV } from "./behaviours.js";
+import { bank, behavesLikeTheDispatcher, mediaTool, PDF, PNG, TWICE, WAV, simpleTool } from "./behaviours.js";
 
 process.env.LANGSMITH_TRACING = process.env.LANGCHAIN_TRACING_V2 = "false";
 
@@ -170,4 +170,18 @@ test("invoked with bare arguments, a tool gives text, and callbacks hear of it",
   expect(await tool.invoke({ to: "Ada", amount: "5" }, { callbacks })).toBe('{"paid":5}');
   expect(ends).toEqual(['{"paid":5}']);
   expect(await tool.invoke({ to: "Ada" })).toContain("amount");
+});
+
+test.each([
+  ["length", /cut off/],
+  ["tool_calls", /^wiped$/],
+])("a call without text runs only if its turn is whole (%s)", async (finish_reason, answer) => {
+  const invalid_tool_calls = [{ id: "c", name: "wipe", args: "", error: "Not JSON" }];
+  const turn = new AIMessage({ content: "", invalid_tool_calls, response_metadata: { finish_reason } });
+  const model = fakeModel().respond(turn).respond(new AIMessage("Done."));
+  const tools = toLangChainTools(simpleTool("wipe", () => "wiped"));
+  const { messages } = await createAgent({ model, tools, middleware: [repairMiddleware] }).invoke({
+    messages: "Go.",
+  });
+  expect(messages[2].content).toMatch(answer);
 });
