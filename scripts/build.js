@@ -24,7 +24,7 @@ const CHUNKS = {
   "schema-of": /^decorators\/schema-of/,
   decorators: /^decorators\/(?!schema-of)/,
   display: /^src\/display\//,
-  core: /^src\/(core\/|arguments\/(cached|generated-format|json|json-pointer|lazy-reader|plain-json|preview|reading|standard-schema)\.)/,
+  core: /^src\/(core\/|agent\/(run-calls|check-count)|arguments\/(cached|generated-format|json|json-pointer|lazy-reader|plain-json|preview|reading|standard-schema)\.)/,
   keywords: /^src\/arguments\/(keywords|exact-number)\./,
   reader: /^src\/arguments\/(?!ajv-|check-value|compile|formats|normalize|runtime|schema-resources)/,
 };

@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { node, sourcesOf, TOOLCRIB, TSPC } from "../projects.js";
 import { interleaved, median, milliseconds, printRatios } from "../report.js";
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 async function untilWritten(file, words) {
   const deadline = Date.now() + 120_000;

@@ -52,6 +52,8 @@ export function ajvSchemaOf(root: Rules, isFormat: (name: string) => boolean): A
       else rules[keyword] = list;
     }
     if (format !== undefined && isFormat(format)) formats.add((rules.format = format));
+    // For an empty array, ajv's `contains` repeats its verdict on the array before.
+    if (rules.contains !== undefined && rules.minContains !== 0) rules.minItems ||= 1;
     if (!rules.uniqueItems) delete rules.uniqueItems;
     if (rules.prefixItems?.length === 0) delete rules.prefixItems;
     if (Array.isArray(rules.type) && rules.type.length === 0) and({ not: true });

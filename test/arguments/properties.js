@@ -7,10 +7,18 @@ import { damaged, dice, edited, edits, schemaWithValues, wildSchema, wildValue }
 
 /** A plain ajv, with none of our rewriting, is the referee. */
 function referee(schema) {
-  const ajv = new Ajv2020({ strict: false, meta: false, validateSchema: false, ownProperties: true });
+  const ajv = new Ajv2020({
+    strict: false,
+    meta: false,
+    validateSchema: false,
+    ownProperties: true,
+    multipleOfPrecision: 9,
+  });
   // Its tracking of evaluated properties throws on `patternProperties` beside a union.
   ajv.opts.unevaluated = false;
-  return ajv.compile(schema);
+  // Its `contains` passes an empty array that follows a good one.
+  const mended = (_, node) => (node?.contains === undefined ? node : { ...node, minItems: 1 });
+  return ajv.compile(JSON.parse(JSON.stringify(schema, mended)));
 }
 
 /** Calls a tool, checks what holds for any call, and gives the result. Its `value` is what reached the tool. */

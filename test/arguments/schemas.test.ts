@@ -88,6 +88,7 @@ test.each([
   ],
   ["OpenAPI's nullable", it({ ...integer, nullable: true }), null, []],
   ["a pattern in the older syntax", it({ type: "string", pattern: "^a\\-\\_$" }), "a-_", "a"],
+  ["contains, for an empty array after a good one", it({ items: { contains: integer } }), [[1]], [[1], []]],
   ["a decimal multipleOf", it({ multipleOf: 0.01 }), 0.07, 0.075],
   ["lengths in code points", it({ type: "string", maxLength: 1 }), "😀", "ab"],
   ["base64", it({ type: "string", format: "byte" }), "aGk=", "!\naGk="],
