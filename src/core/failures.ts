@@ -59,7 +59,10 @@ export function aborted(name: string, signal: AbortSignal): ToolFailure {
 /** An error often quotes the model's text, whose control codes must not drive the terminal. */
 function printable(cause: unknown): unknown {
   const text = String((cause as Error | undefined)?.stack ?? messageOf(cause));
-  const escaped = text.replace(/[^\P{Cc}\n\t]/gu, encodeURIComponent);
+  const escaped = text.replace(
+    /[^\P{Cc}\n\t]/gu,
+    (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
   return escaped === text ? cause : escaped;
 }
 

@@ -64,7 +64,7 @@ describe("errors", () => {
   test("reach the terminal without their control codes", async () => {
     const log = jest.spyOn(console, "error").mockImplementation(() => {});
     await throwing(new Error("no file \x1b[2J")).call();
-    expect(log.mock.calls[0].at(-1)).toContain("no file %1B[2J");
+    expect(log.mock.calls[0].at(-1)).toContain("no file \\u001b[2J");
   });
 
   test("a failing onError or onProgress changes nothing", async () => {
