@@ -18,6 +18,9 @@ const tsconfig = JSON.parse(readFileSync("tsconfig.json", "utf8"));
 const COMPILED = "build/compiled";
 const STAMP = "build/stamp";
 const COMMAND = "cli/main";
+// Node scans all of a CommonJS file that is imported, and none of one that is required. So `imports` in package.json
+// sends it to this one through a one-line file, which shortens its start. Bundlers get the real file.
+const REFLECT = "reflect-metadata/lite";
 // The chunks that every program loads; rollup divides the rest. The reader is imported lazily, and the parts of
 // the main entry that import it outright are kept apart, so that a bundler can drop them when they are unused.
 const CHUNKS = {
@@ -80,6 +83,7 @@ async function bundle(format, names) {
     minifyInternalExports: false,
     generatedCode: "es2015",
     interop: "auto",
+    paths: format === "esm" ? { [REFLECT]: "#reflect-metadata" } : {},
     // jest's CommonJS sandbox has no import().
     dynamicImportInCjs: false,
   });
@@ -94,6 +98,7 @@ if (!(fresh && process.argv.includes("--if-stale"))) {
   await bundle("esm", [...Object.values(entries), COMMAND]);
   await bundle("cjs", Object.values(entries));
   writeFileSync("dist/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
+  writeFileSync("dist/esm/reflect-metadata.cjs", `require("${REFLECT}");\n`);
   chmodSync(`dist/esm/${COMMAND}.js`, 0o755);
   writeFileSync(STAMP, hash);
 }

@@ -27,6 +27,14 @@ describe.each(DIALECTS)("with %s decorators", (dialect) => {
     expect(readFileSync(join(folder, "dist/main.js"), "utf8")).not.toMatch(/transfer\(to\b/);
   });
 
+  test("esbuild keeps reflect-metadata when its own conditions are replaced", async () => {
+    const folder = app();
+    const bundle =
+      "esbuild src/main.ts --bundle --platform=node --format=esm --target=node20 --conditions=own";
+    await run(folder, `toolcrib generate\n${bundle} --outfile=main.js`);
+    expect(await report(folder, "node main.js")).toEqual(expectedReport(dialect));
+  });
+
   test("swc compiles", async () => {
     const folder = app({ ".swcrc": swcrc(dialect) });
     expect(await report(folder, documented("swc").script)).toEqual(expectedReport(dialect));
