@@ -2,11 +2,13 @@ import { ts } from "../../compiler.js";
 import { constrains, lenient } from "../docs/doc.js";
 import { membersOf, symbolAt } from "../type-facts.js";
 import { docsWithin } from "./fingerprint.js";
-import { bind, OPAQUE, withDocs, type Leaf, type Origin, type Scope } from "./origin.js";
+import { bind, OPAQUE, withDocs, type Origin, type Scope } from "./origin.js";
 import { argumentOrigins, elementOrigins, project, propertyOrigins } from "./projections.js";
+import { isBareSignature, signatureFor, type Signature } from "./signatures.js";
 import type { Tracer } from "./tracer.js";
 
 type Inferred = [ts.InferTypeNode, Origin[]][];
+type Hole = [ts.Node | undefined, Origin[] | undefined];
 
 /** The origins of `A extends B ? C : D`: those of the branch taken, or of both if the syntax does not tell. */
 export function traceConditional(tracer: Tracer, node: ts.ConditionalTypeNode, scope: Scope): Origin[] {
@@ -96,11 +98,7 @@ function infer(tracer: Tracer, pattern: ts.Node, origins: Origin[] | undefined):
 }
 
 /** Each part of a pattern, with the origins that it stands opposite. */
-function holes(
-  tracer: Tracer,
-  pattern: ts.Node,
-  origins: Origin[],
-): [ts.Node | undefined, Origin[] | undefined][] | undefined {
+function holes(tracer: Tracer, pattern: ts.Node, origins: Origin[]): Hole[] | undefined {
   const arrays = origins.filter(({ leaves }) =>
     leaves.some(({ node }) => !ts.isMappedTypeNode(node) && !ts.isFunctionLike(node)),
   );
@@ -115,27 +113,10 @@ function holes(
   if (ts.isTypeLiteralNode(pattern)) {
     return pattern.members.map((member) => [
       ts.isPropertySignature(member) ? member.type : member,
-      propertyOrigins(tracer, origins, member.name?.getText() ?? ""),
+      isBareSignature(member) ? origins : propertyOrigins(tracer, origins, member.name?.getText() ?? ""),
     ]);
   }
-  if (ts.isFunctionLike(pattern)) {
-    const functions = project(origins, signatureOf) ?? [];
-    const result = project(origins, ({ node, scope }) => {
-      if (ts.isClassLike(node)) return [{ leaves: [{ node, scope }], docs: [] }];
-      return ts.isFunctionLike(node) ? tracer.trace(node.type, scope) : undefined;
-    });
-    // A function's leaf doubles as the tuple of its parameters.
-    const list = functions.length > 0 ? functions : undefined;
-    return [
-      [pattern.type, result],
-      ...pattern.parameters.map(
-        ({ type, dotDotDotToken }, index): [ts.Node | undefined, Origin[] | undefined] => [
-          type,
-          dotDotDotToken ? (index === 0 ? list : OPAQUE) : elementOrigins(tracer, functions, index),
-        ],
-      ),
-    ];
-  }
+  if (ts.isFunctionLike(pattern)) return signatureHoles(tracer, pattern, origins);
   if (!ts.isTypeReferenceNode(pattern)) return undefined;
   const symbol = symbolAt(pattern.typeName, tracer.checker);
   if (!symbol || symbol.flags & ts.SymbolFlags.TypeAlias) return undefined;
@@ -148,8 +129,32 @@ function holes(
   ]);
 }
 
-/** A function itself, or a class's constructor. */
-function signatureOf({ node, scope }: Leaf): Origin[] | undefined {
-  const signature = ts.isClassLike(node) ? node.members.find(ts.isConstructorDeclaration) : node;
-  return ts.isFunctionLike(signature) ? [{ leaves: [{ node: signature, scope }], docs: [] }] : undefined;
+function signatureHoles(tracer: Tracer, pattern: ts.SignatureDeclaration, origins: Origin[]): Hole[] {
+  const fromSignatures = (read: (signature: Signature) => Origin[]) => {
+    const found = origins.flatMap((origin) => {
+      const signature = signatureFor(tracer, pattern, origin);
+      if (signature) return read(signature);
+      return origin.lost ? [{ leaves: [], docs: [], lost: origin.lost }] : [];
+    });
+    return found.length > 0 ? found : undefined;
+  };
+  // A signature's leaf doubles as the tuple of its parameters.
+  const listOf = ({ node, scope }: Signature): Origin[] => [{ leaves: [{ node, scope }], docs: [] }];
+  const restOf = (signature: Signature, start: number): Origin[] => {
+    const last = Math.max(signature.node.parameters.length - 1, start);
+    const slots = Array.from({ length: last - start + 1 }, (_, offset) => start + offset);
+    const held = slots.flatMap((index) => elementOrigins(tracer, listOf(signature), index) ?? []);
+    return [lostIn(tracer, held)];
+  };
+  const instances = project(origins, ({ node, scope }) =>
+    ts.isClassLike(node) ? [{ leaves: [{ node, scope }], docs: [] }] : undefined,
+  );
+  const parameters = pattern.parameters.filter(({ name }) => name.getText() !== "this");
+  return [
+    [pattern.type, instances ?? fromSignatures(({ node, scope }) => tracer.trace(node.type, scope))],
+    ...parameters.map(({ type, dotDotDotToken }, index): Hole => {
+      if (!dotDotDotToken) return [type, elementOrigins(tracer, fromSignatures(listOf) ?? [], index)];
+      return [type, fromSignatures((each) => (index === 0 ? listOf(each) : restOf(each, index)))];
+    }),
+  ];
 }

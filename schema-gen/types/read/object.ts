@@ -111,22 +111,29 @@ function withSignatures(
     .getIndexInfosOfType(type)
     .filter(({ keyType }) => !(keyType.flags & ts.TypeFlags.ESSymbol));
   const keyTypes = infos.map(({ keyType }) => keyType);
+  const text = checker.getStringType();
+  const keysOf = (key: ts.Type): Origin[] => {
+    // The checker folds `Email | "all"` into `string`, so the literal has no signature of its own.
+    const isOwn = (each: ts.Type) => each === key || (key === text && checker.isTypeAssignableTo(each, text));
+    const written = signatureOrigins(tracer, [origin], key, "key") ?? [];
+    return written.filter((each) => !each.type || definedMembers(each.type).some(isOwn));
+  };
   const signatures = sortTypes(checker, keyTypes).flatMap((key) => {
     const info = infos.find(({ keyType }) => keyType === key);
-    // In `Record<string | number, T>` the string keys cover the others.
+    // In `Record<string | number, T>` the string keys cover the others, unless tags limit them.
     const isCovered =
-      !info?.declaration && key !== checker.getStringType() && info?.type === type.getStringIndexType();
+      !info?.declaration &&
+      key !== text &&
+      info?.type === type.getStringIndexType() &&
+      constraintsOf(keysOf(text)).length === 0;
     if (!info || isCovered) return [];
     const here = within(place, "[key]");
     const missing = findUnresolved(info.declaration?.type, checker);
     const values = missing
       ? reading.refuse(here, ...unresolved(missing))
       : reading.read(info.type, signatureOrigins(tracer, [origin], key, "value"), here);
-    const keys = signatureOrigins(tracer, [origin], key, "key") ?? [];
-    const own = keys.filter((each) => !each.type || definedMembers(each.type).includes(key));
-    return [
-      { key, keys: own, values, isNumber: partsOf(key).some(({ flags }) => flags & ts.TypeFlags.Number) },
-    ];
+    const isNumber = partsOf(key).some(({ flags }) => flags & ts.TypeFlags.Number);
+    return [{ key, keys: keysOf(key), values, isNumber }];
   });
   const [only] = signatures;
   if (!only || signatures.every(({ values }) => values instanceof NeverType)) return objectOf(named, false);

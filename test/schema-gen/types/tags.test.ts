@@ -15,6 +15,21 @@ type OneOf<T> = { [K in keyof T]: { kind: K; value: T[K] } }[keyof T];
 type Brand<T, B> = T & { __brand: B };
 declare function count(limit: Int): Promise<{ n: Int }>;
 declare class Meter { constructor(start: Int); total: Int }
+declare function pick(/** @maximum 0 */ n: number): number;
+declare function pick(n: Int, m?: 0): Int;
+function twice(n: number): number;
+function twice(n: Int, m?: 0): Int;
+function twice(n: unknown) { return n; }
+interface Api { save(n: number): void; save(n: Int, m?: 0): void }
+interface Handler<T> { (n: T): T }
+interface Counting extends Handler<Int> { (s: string): string }
+interface Factory { (n: number): void; new (n: Int): Meter }
+class Gauge { constructor(n: number); constructor(n: Int, m?: 0); constructor(n: unknown) {} }
+declare class Dial extends Meter {}
+type FirstOfTwo<F> = F extends { (n: infer A): unknown; (...rest: never[]): unknown } ? A : never;
+declare function both(n: Int): void;
+declare function both(): void;
+type AfterFirst<F> = F extends (first: never, ...rest: infer R) => unknown ? R : never;
 enum Mode { Fast = "fast", Slow = "slow" }
 `;
 
@@ -41,6 +56,9 @@ describe("a tag on an alias holds wherever the alias is used", () => {
       "Record<string, Int>": whole((n) => ({ n })),
       'Record<"n", Int> & { m: number }': whole((n) => ({ n, m: 0.5 })),
       "Record<Email, 1>": { pass: [{ "a@b.co": 1 }], fail: [{ a: 1 }] },
+      'Record<Email | "all", 1>': { pass: [{ "a@b.co": 1, all: 1 }], fail: [{ a: 1 }] },
+      "Record<Email | `id-${string}`, 1>": { pass: [{ "a@b.co": 1, "id-a": 1 }], fail: [{ a: 1 }] },
+      'Map<Email | "all", 1>': { gets: [[{ all: 1 }, new Map([["all", 1]])]], fail: [{ a: 1 }] },
       "Record<Int, 1>": whole((n) => ({ [n]: 1 })),
       "Set<Int>": { gets: [[[1], new Set([1])]], fail: [[1.5]] },
       "Map<string, Int>": { gets: [[{ n: 1 }, new Map([["n", 1]])]], fail: [{ n: 1.5 }] },
@@ -53,6 +71,20 @@ describe("a tag on an alias holds wherever the alias is used", () => {
       "Parameters<typeof count>[0]": whole((n) => n),
       "Awaited<ReturnType<typeof count>>": whole((n) => ({ n })),
       "ConstructorParameters<typeof Meter>": whole((n) => [n]),
+      // Of several signatures, the compiler infers from the last.
+      "Parameters<typeof pick>[0]": whole((n) => n),
+      "ReturnType<typeof pick>": whole((n) => n),
+      "Parameters<typeof twice>": whole((n) => [n]),
+      'Parameters<Api["save"]>[0]': whole((n) => n),
+      "Parameters<((n: Percent) => void) & ((n: Int) => void)>[0]": { pass: [101], fail: [1.5] },
+      "Parameters<Handler<Int>>[0]": whole((n) => n),
+      "ReturnType<Counting>": whole((n) => n),
+      "Parameters<Factory>[0]": { pass: [1.5], fail: ["a"] },
+      "ConstructorParameters<Factory>[0]": whole((n) => n),
+      "ConstructorParameters<typeof Gauge>[0]": whole((n) => n),
+      "ConstructorParameters<typeof Dial>[0]": whole((n) => n),
+      "FirstOfTwo<typeof both>": whole((n) => n),
+      "AfterFirst<(id: Int, n: number) => void>": { pass: [[1.5]], fail: [["a"]] },
       'InstanceType<typeof Meter>["total"]': whole((n) => n),
       "OneOf<{ a: number; b: Int }>": {
         pass: [
@@ -115,7 +147,9 @@ describe("a tag on an alias holds wherever the alias is used", () => {
 });
 
 describe("a tag that is wrong stops the build", () => {
-  testRefusals("type Tail<T> = T extends [unknown, ...infer Rest] ? Rest : never;", {
+  const declarations = `${ALIASES.replace(/^import .*/m, "")}
+    type Tail<T> = T extends [unknown, ...infer Rest] ? Rest : never;`;
+  testRefusals(declarations, {
     "(/** @minimum 1 */ a: string)": /`@minimum` cannot apply to .*string/,
     "(/** @integer */ a: number[])": /`@integer` cannot apply .* alias/,
     "(/** @minLength 1 */ a: unknown)": /`@minLength` cannot apply/,
@@ -134,5 +168,8 @@ describe("a tag that is wrong stops the build", () => {
     "(a: { /** @rename b */ c: 1 })": /`@rename` only applies to a parameter/,
     "(/** @rename b */ a: 1, b: 1)": /is sent as `b`, and so is another/,
     "(a: Tail<[string, Int]>)": /tags .* cannot be followed/,
+    "(a: AfterFirst<(id: string, n: Int) => void>)": /tags .* cannot be followed/,
+    "(a: Tail<Parameters<(id: string, n: Int) => void>>)": /tags .* cannot be followed/,
+    "(a: Record<Email | number, 1>)": /keys that cannot be turned into exact patterns/,
   });
 });
