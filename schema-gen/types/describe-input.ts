@@ -90,14 +90,20 @@ function readWritten(
   }
   const isEmpty =
     isRoot && members.length === 1 && members.every((member) => isBraces(reader.checker, member));
-  return isEmpty ? objectOf([], false) : reader.readRoot(type, origins, place);
+  return isEmpty
+    ? objectOf([], false)
+    : reader.readRoot(type, origins, { ...place, written: node ? [node] : [] });
 }
 
 function finishInput(reader: Reader, model: Model, placeOf: (property?: string) => Place): DescribedType {
   // What was refused stands in the model as `unknown`, and its tags would only add false errors.
   if (reader.diagnostics.length > 0) return { parameters: {}, diagnostics: reader.diagnostics };
   const { schema, diagnostics, ...rest } = finish(reader, model, placeOf);
-  return { parameters: schema, ...rest, diagnostics: distinct(diagnostics) };
+  return {
+    parameters: schema,
+    ...rest,
+    diagnostics: distinct([...reader.warnings.values(), ...diagnostics]),
+  };
 }
 
 /** For a sole object that may be left out: no arguments at all will do, but any one needs those that are required. */

@@ -87,3 +87,9 @@ export function idOf(value: object): number {
   if (id === undefined) ids.set(value, (id = ++lastId));
   return id;
 }
+
+/** A property's name before a mapped type renamed it, which the checker keeps but does not publish. */
+export function keyBeforeMapping(property: ts.Symbol): string {
+  const key = (property as { links?: { keyType?: ts.Type } }).links?.keyType;
+  return key?.isStringLiteral() ? key.value : property.name;
+}

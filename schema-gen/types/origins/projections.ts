@@ -1,8 +1,8 @@
 // From the origins of a type to the origins of what it holds.
 import { ts } from "../../compiler.js";
 import { docsOf, lenient } from "../docs/doc.js";
-import { literalOf, membersOf } from "../type-facts.js";
-import { basesOf, bind, intersect, OPAQUE, withDocs, type Leaf, type Origin } from "./origin.js";
+import { keyBeforeMapping, literalOf, membersOf } from "../type-facts.js";
+import { basesOf, bind, intersect, NO_SCOPE, OPAQUE, withDocs, type Leaf, type Origin } from "./origin.js";
 import type { Tracer } from "./tracer.js";
 
 /** Projects every leaf of every origin. The result is `undefined` if no leaf has what is asked for. */
@@ -106,6 +106,12 @@ export function keyOrigins(tracer: Tracer, origins: Origin[]): Origin[] {
   return keys.filter(({ type }) => !seen.has(type) && seen.add(type));
 }
 
+/** The origins of every value of an object, named or not, or `undefined` if its keys are not known. */
+export function valueOrigins(tracer: Tracer, origins: Origin[]): Origin[] | undefined {
+  const keys = keyOrigins(tracer, origins);
+  return keys.some(({ type }) => type) ? indexedOrigins(tracer, origins, keys) : undefined;
+}
+
 /** The origins of `T[K]`. */
 export function indexedOrigins(tracer: Tracer, objects: Origin[], keys: Origin[]): Origin[] {
   return keys.flatMap(({ type }) =>
@@ -115,7 +121,7 @@ export function indexedOrigins(tracer: Tracer, objects: Origin[], keys: Origin[]
         const numeric = key.flags & ts.TypeFlags.NumberLike || /^\d+$/.test(String(literal));
         const at = literal === undefined ? undefined : Number(literal);
         return (
-          (literal === undefined ? undefined : propertyOrigins(tracer, objects, String(literal))) ??
+          (literal === undefined ? undefined : namedOrigins(tracer, objects, String(literal))) ??
           (numeric ? elementOrigins(tracer, objects, at) : undefined) ??
           signatureOrigins(tracer, objects, tracer.checker.getBaseTypeOfLiteralType(key), "value") ??
           OPAQUE
@@ -123,6 +129,19 @@ export function indexedOrigins(tracer: Tracer, objects: Origin[], keys: Origin[]
       })
       .concat(type ? [] : OPAQUE),
   );
+}
+
+/** A property, also one that only the checker can name: static, computed, renamed, or of a namespace. */
+function namedOrigins(tracer: Tracer, objects: Origin[], name: string): Origin[] | undefined {
+  const found = objects.flatMap((object) => {
+    const property = object.type?.getProperty(name);
+    const written = propertyOrigins(tracer, [object], name, property && keyBeforeMapping(property));
+    const declaration = property?.valueDeclaration;
+    if (written || !declaration) return written ? [written] : [];
+    const scope = object.leaves[0]?.scope ?? NO_SCOPE;
+    return [withDocs(docsOf(declaration), tracer.traceDeclared(declaration, scope))];
+  });
+  return found.length > 0 ? found.flat() : undefined;
 }
 
 /** The leaves of the types that a class or interface extends. */

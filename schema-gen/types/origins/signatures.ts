@@ -1,16 +1,49 @@
-// Which of a type's signatures `infer` reads, as in `Parameters<T>` and `ReturnType<T>`.
+// What `infer` reads from a type's signatures, as in `Parameters<T>` and `ReturnType<T>`.
 import { ts } from "../../compiler.js";
+import type { Hole } from "./infer.js";
+import { lostIn } from "./lost.js";
 import type { Leaf, Origin } from "./origin.js";
-import { inherited } from "./projections.js";
+import { elementOrigins, inherited, project } from "./projections.js";
 import type { Tracer } from "./tracer.js";
 
 /** A leaf that is one signature. */
-export interface Signature extends Leaf {
+interface Signature extends Leaf {
   readonly node: ts.SignatureDeclaration;
 }
 
+/** The result and the parameters of a pattern that is a signature, each with what it stands opposite. */
+export function signatureHoles(tracer: Tracer, pattern: ts.SignatureDeclaration, origins: Origin[]): Hole[] {
+  const fromSignatures = (read: (signature: Signature) => Origin[]) => {
+    const found = origins.flatMap((origin) => {
+      const signature = signatureFor(tracer, pattern, origin);
+      if (signature) return read(signature);
+      return origin.lost ? [{ leaves: [], docs: [], lost: origin.lost }] : [];
+    });
+    return found.length > 0 ? found : undefined;
+  };
+  // A signature's leaf doubles as the tuple of its parameters.
+  const listOf = ({ node, scope }: Signature): Origin[] => [{ leaves: [{ node, scope }], docs: [] }];
+  const restOf = (signature: Signature, start: number): Origin[] => {
+    const last = Math.max(signature.node.parameters.length - 1, start);
+    const slots = Array.from({ length: last - start + 1 }, (_, offset) => start + offset);
+    const held = slots.flatMap((index) => elementOrigins(tracer, listOf(signature), index) ?? []);
+    return [lostIn(tracer, held)];
+  };
+  const instances = project(origins, ({ node, scope }) =>
+    ts.isClassLike(node) ? [{ leaves: [{ node, scope }], docs: [] }] : undefined,
+  );
+  const parameters = pattern.parameters.filter(({ name }) => name.getText() !== "this");
+  return [
+    [pattern.type, instances ?? fromSignatures(({ node, scope }) => tracer.trace(node.type, scope))],
+    ...parameters.map(({ type, dotDotDotToken }, index): Hole => {
+      if (!dotDotDotToken) return [type, elementOrigins(tracer, fromSignatures(listOf) ?? [], index)];
+      return [type, fromSignatures((each) => (index === 0 ? listOf(each) : restOf(each, index)))];
+    }),
+  ];
+}
+
 /** The signature of `origin` that stands opposite `pattern`. The compiler pairs the two lists from their ends. */
-export function signatureFor(
+function signatureFor(
   tracer: Tracer,
   pattern: ts.SignatureDeclaration,
   origin: Origin,

@@ -5,7 +5,7 @@ import { ownExportName } from "../own-export.js";
 import { isPrimitive, membersOf, regular, symbolAt } from "../type-facts.js";
 import { traceConditional, traceIntrinsic } from "./conditional.js";
 import { bind, intersect, NO_SCOPE, OPAQUE, referenceName, withDocs } from "./origin.js";
-import type { Origin, Scope } from "./origin.js";
+import type { Leaf, Origin, Scope } from "./origin.js";
 import { indexedOrigins, keyOrigins } from "./projections.js";
 
 // Recursive conditional types never end when both branches are followed.
@@ -144,7 +144,8 @@ export class Tracer {
     }
     if (ts.isConditionalTypeNode(node)) return traceConditional(this, node, scope);
     if (ts.isMappedTypeNode(node)) return this.unfoldMapped(node, scope);
-    if (ts.isTypeQueryNode(node)) return this.unfoldValue(node.exprName);
+    if (ts.isTypeQueryNode(node)) return this.unfoldValue(node.exprName, node.typeArguments, scope);
+    if (ts.isTypePredicateNode(node) && node.type) return this.trace(node.type, scope);
     if (ts.isAssertionExpression(node) && !ts.isConstTypeReference(node.type))
       return this.trace(node.type, scope);
     if (ts.isIdentifier(node) || ts.isPropertyAccessExpression(node)) return this.unfoldValue(node);
@@ -153,8 +154,21 @@ export class Tracer {
     return [{ leaves: [{ node, scope }], docs: [] }];
   }
 
-  private unfoldValue(name: ts.Node): Origin[] {
-    return this.traceDeclared(symbolAt(name, this.checker)?.valueDeclaration, NO_SCOPE);
+  /** `given` are the type arguments of `typeof make<Int>`. */
+  private unfoldValue(name: ts.Node, given: readonly ts.Node[] = [], outer = NO_SCOPE): Origin[] {
+    const declared = given.length > 0 ? this.checker.getTypeAtLocation(name).getSymbol()?.declarations : [];
+    let scope = NO_SCOPE;
+    for (const generic of declared ?? []) {
+      const parameters = ts.isFunctionLike(generic) || ts.isClassLike(generic) ? generic.typeParameters : [];
+      parameters?.forEach((parameter, index) => {
+        const origins = this.trace(given[index] ?? parameter.default, outer);
+        scope = bind(scope, this.checker.getSymbolAtLocation(parameter.name), origins);
+      });
+    }
+    const origins = this.traceDeclared(symbolAt(name, this.checker)?.valueDeclaration, NO_SCOPE);
+    if (scope.size === 0) return origins;
+    const scoped = (leaf: Leaf) => ({ ...leaf, scope: new Map([...leaf.scope, ...scope]) });
+    return origins.map((origin) => ({ ...origin, leaves: origin.leaves.map(scoped) }));
   }
 
   /** `{ [K in keyof T]: ... }` maps each member of `T` alone, and leaves primitives, sets and maps as they are. */

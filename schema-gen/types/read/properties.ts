@@ -6,12 +6,12 @@ import { keyOrigins, propertyOrigins } from "../origins/projections.js";
 import { sortProperties } from "../origins/stable-order.js";
 import { findUnresolved } from "../origins/unresolved.js";
 import type { Model } from "../schema/model.js";
-import { admitsUndefined, hasSymbolKey, literalOf, membersOf } from "../type-facts.js";
+import { admitsUndefined, hasSymbolKey, keyBeforeMapping, literalOf, membersOf } from "../type-facts.js";
 import type { Place, Reading } from "./reading.js";
 import { unresolved } from "./refusals.js";
 
 /** What the checker keeps, but does not publish, about a property that a mapped type made. */
-type Mapped = { links?: { keyType?: ts.Type; mappedType?: ts.Type; syntheticOrigin?: ts.Symbol } };
+type Mapped = { links?: { mappedType?: ts.Type; syntheticOrigin?: ts.Symbol } };
 
 /** The properties of an object type that have a name, in the order of the source. */
 export function namedProperties(reading: Reading, type: ts.Type, origin: Origin): ts.Symbol[] {
@@ -38,7 +38,10 @@ export function placeOf(property: ts.Symbol, place: Place): Place {
   const declares =
     declaration && (ts.isPropertySignature(declaration) || ts.isPropertyDeclaration(declaration));
   const inferred = declares && !isMapped(property) ? !declaration.type : place.inferred === true;
-  return { ...place, path: `${place.path}.${property.name}`, declaration, inferred };
+  // A property of a value, such as one of a zod shape, owes nothing to the types round it.
+  const outer = declaration && ts.isObjectLiteralElement(declaration) ? [] : (place.written ?? []);
+  const written = declares && declaration.type ? [...outer, declaration.type] : outer;
+  return { ...place, path: `${place.path}.${property.name}`, declaration, inferred, written };
 }
 
 /** Reads `type`, that of one property of the object that `owner` shows, with its comments. */
@@ -57,23 +60,24 @@ export function readProperty(
     .find(Boolean);
   if (missing) return reading.refuse(here, ...unresolved(missing));
 
-  const keyType = (property as Mapped).links?.keyType;
-  const key = keyType?.isStringLiteral() ? keyType.value : property.name;
-  const traced = propertyOrigins(tracer, [owner], property.name, key);
+  const traced = propertyOrigins(tracer, [owner], property.name, keyBeforeMapping(property));
+  const isBlind = traced?.every((origin) => origin.leaves.length === 0 && !origin.type);
   // `Pick<User, "gone">` does not compile, yet the checker gives it a property of the type `unknown`.
-  const isInvented = traced?.every((origin) => origin.leaves.length === 0 && !origin.type);
-  if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && isInvented) {
+  if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && isBlind) {
     return reading.refuse(
       here,
       "is picked from a type that has no such property",
       "Mend the name, or remove it.",
     );
   }
-  const origins = traced ?? (declarations[0] ? tracer.traceDeclared(declarations[0], NO_SCOPE) : OPAQUE);
+  const [declaration] = declarations;
+  const isDeclared = isBlind && declaration && !traced?.some(({ lost }) => lost) && isCarriedOver(property);
+  const followed = isDeclared ? undefined : traced;
+  const origins = followed ?? (declaration ? tracer.traceDeclared(declaration, NO_SCOPE) : OPAQUE);
   const seen = (doc: Doc) => origins.some(({ docs }) => docs.some(({ node }) => node === doc.node));
   const unseen = declarations.flatMap(docsOf).filter((doc) => !seen(doc));
   // A mapped type that replaces the property's type, as with `boolean`, keeps only the words about it.
-  const own = traced && isMapped(property) ? unseen.map((doc) => ({ ...doc, tags: [] })) : unseen;
+  const own = followed && isMapped(property) ? unseen.map((doc) => ({ ...doc, tags: [] })) : unseen;
   const docs = [...defaultsOf(reading, property), ...(isMapped(property) ? lenient(own) : own)];
   return reading.read(type, withDocs(docs, origins), here);
 }
@@ -93,4 +97,17 @@ function isPartial(property: ts.Symbol): boolean {
   const modifier = mappedType?.getSymbol()?.declarations?.find(ts.isMappedTypeNode)?.questionToken;
   if (modifier) return modifier.kind !== ts.SyntaxKind.MinusToken;
   return syntheticOrigin !== undefined && isPartial(syntheticOrigin);
+}
+
+/** Whether each mapped type that made a property took its type from `T[K]`, so that its declaration still tells. */
+function isCarriedOver(property: ts.Symbol): boolean {
+  const { mappedType, syntheticOrigin } = (property as Mapped).links ?? {};
+  const mapped = mappedType?.getSymbol()?.declarations?.find(ts.isMappedTypeNode);
+  if (!mapped) return true;
+  const looksUp = (node: ts.Node): boolean =>
+    (ts.isIndexedAccessTypeNode(node) && node.indexType.getText() === mapped.typeParameter.name.text) ||
+    (ts.forEachChild(node, looksUp) ?? false);
+  return (
+    mapped.type !== undefined && looksUp(mapped.type) && (!syntheticOrigin || isCarriedOver(syntheticOrigin))
+  );
 }

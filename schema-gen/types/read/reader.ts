@@ -7,6 +7,7 @@ import type { Tracer } from "../origins/tracer.js";
 import { documented, NeverType, Shared, UnknownType, type Model } from "../schema/model.js";
 import { definedMembers, hasObjectFlag, idOf, isPrimitive, literalOf, partsOf } from "../type-facts.js";
 import { unmapped } from "./builtin.js";
+import { warnOfDroppedTags } from "./dropped-tags.js";
 import { readMember } from "./member.js";
 import type { Place, Reading } from "./reading.js";
 import { Abandoned, ENDLESS, locationOf, refusalAt, UNTYPED, type Refusal } from "./refusals.js";
@@ -19,6 +20,8 @@ const MAX_TYPES = 50_000;
 export class Reader implements Reading {
   readonly checker: ts.TypeChecker;
   readonly diagnostics: Diagnostic[] = [];
+  /** At most one for each parameter. Unlike `diagnostics`, they leave the model fit for use. */
+  readonly warnings = new Map<ts.Node, Diagnostic>();
   private readonly shared = new Map<string, Shared>();
   /** The types being read, outermost first. */
   private readonly open: { key: string; name: string | undefined }[] = [];
@@ -54,6 +57,10 @@ export class Reader implements Reading {
     if (choices.length === 0) return new NeverType();
     const lost = this.output ? undefined : choices.find(({ origin }) => origin.lost)?.origin.lost;
     if (lost) return this.refuse(place, ...lostTags(lost.node));
+    if (!this.output && !this.warnings.has(place.root)) {
+      const warning = warnOfDroppedTags(this.tracer, choices, place);
+      if (warning) this.warnings.set(place.root, warning);
+    }
     return this.readChoices(choices, place, type.aliasSymbol && nameOf(this.checker, type));
   }
 

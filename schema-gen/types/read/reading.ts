@@ -15,6 +15,8 @@ export interface Place {
   readonly declaration?: ts.Node | undefined;
   /** Nobody wrote a type here, so an `any` is not on purpose. */
   readonly inferred?: boolean;
+  /** The types, as they are written, that this one may be computed from. */
+  readonly written?: readonly ts.Node[];
 }
 
 /** The reading of one schema's types, as the reader of each kind of type sees it. */

@@ -1,5 +1,5 @@
-import { describe } from "@jest/globals";
-import { testRefusals, testTypes } from "./generated-tools.js";
+import { describe, expect, test } from "@jest/globals";
+import { testRefusals, testTypes, toolboxOf } from "./generated-tools.js";
 
 const ALIASES = `
 import type { Percent } from "./percent.js";
@@ -30,6 +30,26 @@ type FirstOfTwo<F> = F extends { (n: infer A): unknown; (...rest: never[]): unkn
 declare function both(n: Int): void;
 declare function both(): void;
 type AfterFirst<F> = F extends (first: never, ...rest: infer R) => unknown ? R : never;
+declare function wrap<T>(item: T): T[];
+const half = () => 1 / 2;
+declare namespace Limits { const most: Int }
+declare class Registry { static size: Int }
+type Event = { kind: "a"; value: Int } | { kind: "b"; value: number };
+interface Message<K, V> { kind: K; value: V }
+type Inferred<E, K> = E extends { kind: K; "value": infer V } ? V : never;
+type Named<E, K> = E extends Message<K, infer V> ? V : never;
+type Paired<E, K> = E extends readonly [K, infer V] ? V : never;
+type Extracted<E extends Event, K> = Extract<E, { kind: K }>["value"];
+type Excluded<E extends Event, K> = Exclude<E, { kind: K }>["value"];
+type Held<T> = T extends Holder<infer V> ? V : never;
+type Listener<T> = (value: T) => void;
+type Heard<T> = T extends Listener<infer V> ? V : never;
+type Values<T> = T extends Record<string, infer V> ? V : never;
+type Indexed<T> = T extends { [key: string]: infer V } ? V : never;
+type Item<T> = T extends Iterable<infer V> ? V : never;
+type Guarded<T> = T extends (value: unknown) => value is infer V ? V : never;
+type Prefixed<T> = { [K in keyof T as \`my_\${K & string}\`]: T[K] };
+type Path<T, P> = P extends \`\${infer K}.\${infer Rest}\` ? Path<T[K & keyof T], Rest> : T[P & keyof T];
 enum Mode { Fast = "fast", Slow = "slow" }
 `;
 
@@ -85,6 +105,31 @@ describe("a tag on an alias holds wherever the alias is used", () => {
       "ConstructorParameters<typeof Dial>[0]": whole((n) => n),
       "FirstOfTwo<typeof both>": whole((n) => n),
       "AfterFirst<(id: Int, n: number) => void>": { pass: [[1.5]], fail: [["a"]] },
+      "ReturnType<typeof wrap<Int>>": whole((n) => [n]),
+      '(typeof Limits)["most"]': whole((n) => n),
+      '(typeof Registry)["size"]': whole((n) => n),
+      'Prefixed<User>["my_age"]': whole((n) => n),
+      'Inferred<Event, "a">': whole((n) => n),
+      'Inferred<Event, "b">': { pass: [1.5], fail: ["a"] },
+      'Named<Event, "a">': whole((n) => n),
+      'Paired<["a", Int] | ["b", number], "a">': whole((n) => n),
+      'Extracted<Event, "a">': whole((n) => n),
+      'Extracted<Event, "b">': { pass: [1.5], fail: ["a"] },
+      'Excluded<Event, "b">': whole((n) => n),
+      'Excluded<Event, "a">': { pass: [1.5], fail: ["a"] },
+      "Held<Counter>": whole((n) => n),
+      "Held<{ value: Int }>": whole((n) => n),
+      "Heard<(n: Int) => void>": whole((n) => n),
+      "Values<{ a: Int }>": whole((n) => n),
+      "Indexed<Record<string, Int>>": whole((n) => n),
+      "Item<Int[]>": whole((n) => n),
+      "Item<Set<Int>>": whole((n) => n),
+      "Guarded<(value: unknown) => value is Int>": whole((n) => n),
+      'Required<Path<{ a: { user: User } }, "a.user">>': {
+        pass: [{ age: 1, size: 1 }],
+        fail: [{ age: 1.5, size: 1 }],
+      },
+      "Readonly<{ [K in keyof User]: ReturnType<typeof half> }>": { pass: [{ age: -1.5 }], fail: [{}] },
       'InstanceType<typeof Meter>["total"]': whole((n) => n),
       "OneOf<{ a: number; b: Int }>": {
         pass: [
@@ -144,6 +189,32 @@ describe("a tag on an alias holds wherever the alias is used", () => {
         'import type { Int } from "toolcrib";\n/** @minimum 0 @maximum 100 */\nexport type Percent = Int;',
     },
   );
+});
+
+describe("a type that tags cannot be followed through", () => {
+  const tools = toolboxOf(
+    `${ALIASES.replace(/^import .*/m, "")}
+     import { z } from "zod";
+     const shape = z.object({ n: z.number(), s: z.string().array() });
+     interface Order { buyer: User; note: { text: string } }
+     interface Report { age: Path<Order, "buyer.age"> }`,
+    () =>
+      Object.entries({
+        direct: 'Path<Order, "buyer.age">',
+        nested: "{ reports: Report[] }",
+        otherKind: 'Path<Order, "note.text">',
+        untagged: 'Path<{ a: { b: number } }, "a.b">',
+        beside: "{ n: Int; mail: Email; other: z.infer<typeof shape> }",
+        inside: "Partial<{ n: Int; mail: Email; other: z.infer<typeof shape> }>",
+      }).map(([name, type]) => `/** A tool. */ @tool ${name}(value: ${type}, _?: 0) {}`),
+  );
+
+  test("gets a warning where a tag for its kind of value went in, and only there", () => {
+    expect(tools.warnings()).toEqual([
+      expect.stringMatching(/tool `direct` .* may lack one such as the `@\w+` at .*Write the type out/s),
+      expect.stringMatching(/`reports\[\]\.age` .* tool `nested`/),
+    ]);
+  });
 });
 
 describe("a tag that is wrong stops the build", () => {

@@ -1,0 +1,65 @@
+// The checker does not say which branch a conditional type took inside a generic, so it is worked out from origins.
+import { ts } from "../../compiler.js";
+import { membersOf } from "../type-facts.js";
+import { memberName } from "./infer.js";
+import type { Origin } from "./origin.js";
+import { elementOrigins, propertyOrigins } from "./projections.js";
+import type { Tracer } from "./tracer.js";
+
+/** `undefined` where the syntax does not tell. */
+type Verdict = boolean | undefined;
+
+/** Whether the type of `sources` extends that of `targets`. */
+export function fits(tracer: Tracer, sources: Origin[], targets: Origin[], depth = 3): Verdict {
+  const verdicts = sources.flatMap(split).map((source) => {
+    const each = targets.map((target) => fitsOne(tracer, source, target, depth));
+    return each.includes(true) || (each.includes(undefined) ? undefined : false);
+  });
+  // Origins that were guessed, or that stem from a guess, are rivals of which only one is real.
+  if (verdicts.includes(undefined)) return undefined;
+  const isDisputed = sources.some(({ guessed }) => guessed) && new Set(verdicts).size > 1;
+  return isDisputed ? undefined : all(verdicts);
+}
+
+/** An enum or `boolean` is one origin, but a conditional type takes its members one by one. */
+export function split(origin: Origin): Origin[] {
+  const splits = origin.type?.isUnion() && origin.leaves.length > 0;
+  return splits && origin.type ? membersOf(origin.type).map((type) => ({ ...origin, type })) : [origin];
+}
+
+function all(verdicts: Verdict[]): Verdict {
+  return !verdicts.includes(false) && (verdicts.includes(undefined) ? undefined : true);
+}
+
+/** A target such as `{ kind: K }` has no type of its own, but its properties may. */
+function fitsOne(tracer: Tracer, source: Origin, target: Origin, depth: number): Verdict {
+  if (source.type && target.type) return tracer.checker.isTypeAssignableTo(source.type, target.type);
+  const [leaf, ...others] = target.leaves;
+  if (!leaf || others.length > 0 || depth === 0) return undefined;
+  const compare = (held: Origin[] | undefined, wanted: Origin[] | undefined) =>
+    held?.length && wanted && ![...held, ...wanted].some(({ guessed }) => guessed)
+      ? fits(tracer, held, wanted, depth - 1)
+      : undefined;
+  const { node } = leaf;
+  if (ts.isTupleTypeNode(node)) {
+    // A tuple's first element is its tag, and can only rule it out.
+    const first = (origin: Origin) => elementOrigins(tracer, [origin], 0);
+    const isTagged = node.elements[0] !== undefined && isRequired(node.elements[0]);
+    return isTagged && compare(first(source), first(target)) === false ? false : undefined;
+  }
+  if (!ts.isTypeLiteralNode(node) && !ts.isInterfaceDeclaration(node)) return undefined;
+  const verdicts = node.members.map((member) => {
+    if (!ts.isPropertySignature(member) || member.questionToken) return undefined;
+    const name = memberName(member);
+    const verdict = compare(propertyOrigins(tracer, [source], name), propertyOrigins(tracer, [target], name));
+    const property = source.type?.getProperty(name);
+    return verdict && (property && !(property.flags & ts.SymbolFlags.Optional) ? true : undefined);
+  });
+  // An interface may inherit more, or be declared twice.
+  return all(ts.isTypeLiteralNode(node) && verdicts.length > 0 ? verdicts : [...verdicts, undefined]);
+}
+
+function isRequired(element: ts.TypeNode): boolean {
+  if (ts.isNamedTupleMember(element)) return !element.dotDotDotToken && !element.questionToken;
+  return !ts.isRestTypeNode(element) && !ts.isOptionalTypeNode(element);
+}
