@@ -3,7 +3,7 @@ import { lenient } from "../docs/doc.js";
 import { fits, split } from "./fits.js";
 import { infer, infersIn } from "./infer.js";
 import { lostIn } from "./lost.js";
-import { bind, OPAQUE, withDocs, type Origin, type Scope } from "./origin.js";
+import { bind, lostAmong, OPAQUE, withDocs, type Origin, type Scope } from "./origin.js";
 import type { Tracer } from "./tracer.js";
 
 /** The origins of `A extends B ? C : D`: those of the branch taken, or of both if the syntax does not tell. */
@@ -41,10 +41,9 @@ function branch(tracer: Tracer, node: ts.ConditionalTypeNode, scope: Scope, chec
   if (inferred === "unsupported") {
     return [lostIn(tracer, checked), ...otherwise().map((each) => ({ ...each, guessed: true }))];
   }
-  if (inferred.length < wanted.length)
-    return checked.some(isOpaque)
-      ? [{ leaves: [], docs: [], lost: checked.find(({ lost }) => lost)?.lost }]
-      : otherwise();
+  if (inferred.length < wanted.length) {
+    return checked.some(isOpaque) ? [{ leaves: [], docs: [], lost: lostAmong(checked) }] : otherwise();
+  }
   const inner = inferred.reduce(
     (outer, [{ typeParameter }, origins]) =>
       bind(outer, tracer.checker.getSymbolAtLocation(typeParameter.name), origins),

@@ -1,7 +1,7 @@
 import { ts } from "../../compiler.js";
-import { docsOf, type Doc } from "../docs/doc.js";
+import type { Doc } from "../docs/doc.js";
 import { idOf } from "../type-facts.js";
-import { withDocs, type Leaf, type Origin } from "./origin.js";
+import type { Leaf, Origin } from "./origin.js";
 import type { Tracer } from "./tracer.js";
 
 // Type arguments can be recursive, as in `type Json = Record<string, Json>`.
@@ -51,7 +51,7 @@ function held(tracer: Tracer, { node, scope }: Leaf): Origin[][] {
     );
   }
   if (ts.isFunctionLike(node)) {
-    return node.parameters.map((each) => withDocs(docsOf(each), tracer.traceDeclared(each, scope)));
+    return node.parameters.map((each) => tracer.traceDocumented(each, scope));
   }
   const generic = ts.isTypeLiteralNode(node) || ts.isMappedTypeNode(node) || ts.isInterfaceDeclaration(node);
   return generic || ts.isClassLike(node) ? [...scope.values()].map((origins) => origins()) : [];

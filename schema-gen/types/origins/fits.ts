@@ -2,7 +2,7 @@
 import { ts } from "../../compiler.js";
 import { membersOf } from "../type-facts.js";
 import { memberName } from "./infer.js";
-import type { Origin } from "./origin.js";
+import { isRest, type Origin } from "./origin.js";
 import { elementOrigins, propertyOrigins } from "./projections.js";
 import type { Tracer } from "./tracer.js";
 
@@ -60,6 +60,6 @@ function fitsOne(tracer: Tracer, source: Origin, target: Origin, depth: number):
 }
 
 function isRequired(element: ts.TypeNode): boolean {
-  if (ts.isNamedTupleMember(element)) return !element.dotDotDotToken && !element.questionToken;
-  return !ts.isRestTypeNode(element) && !ts.isOptionalTypeNode(element);
+  const isOptional = ts.isNamedTupleMember(element) ? element.questionToken : ts.isOptionalTypeNode(element);
+  return !isOptional && !isRest(element);
 }

@@ -1,7 +1,7 @@
 // What each `infer` of a conditional type stands for.
 import { ts } from "../../compiler.js";
 import { symbolAt } from "../type-facts.js";
-import { basesOf, referenceName, type Origin } from "./origin.js";
+import { basesOf, isRest, referenceName, type Origin } from "./origin.js";
 import {
   argumentOrigins,
   elementOrigins,
@@ -160,11 +160,5 @@ function argumentOf(
 function lists(origins: Origin[]): Origin[] {
   return origins.filter(({ leaves }) =>
     leaves.some(({ node }) => !ts.isMappedTypeNode(node) && !ts.isFunctionLike(node)),
-  );
-}
-
-function isRest(element: ts.Node): boolean {
-  return (
-    ts.isRestTypeNode(element) || (ts.isNamedTupleMember(element) && element.dotDotDotToken !== undefined)
   );
 }

@@ -1,11 +1,11 @@
 // Where the syntax cannot be followed, the tags that went in are noted, so that they are refused and not dropped.
 import { constrains } from "../docs/doc.js";
 import { docsWithin } from "./fingerprint.js";
-import type { Origin } from "./origin.js";
+import { lostAmong, type Origin } from "./origin.js";
 import type { Tracer } from "./tracer.js";
 
 /** The origin of a type that was computed from `origins` in a way that cannot be followed. */
 export function lostIn(tracer: Tracer, origins: Origin[]): Origin {
   const lost = docsWithin(tracer, origins).find(([, doc]) => constrains(doc))?.[1];
-  return { leaves: [], docs: [], lost: lost ?? origins.find((origin) => origin.lost)?.lost };
+  return { leaves: [], docs: [], lost: lost ?? lostAmong(origins) };
 }

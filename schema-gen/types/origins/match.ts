@@ -1,7 +1,7 @@
 import { ts } from "../../compiler.js";
 import { constrains, type Doc } from "../docs/doc.js";
 import { definedMembers, isPrimitive, membersOf, partsOf, regular } from "../type-facts.js";
-import { NO_SCOPE, sharedDocs, type Leaf, type Origin } from "./origin.js";
+import { lostAmong, NO_SCOPE, sharedDocs, type Leaf, type Origin } from "./origin.js";
 import { elementOrigins, propertyOrigins } from "./projections.js";
 import { sortTypes } from "./stable-order.js";
 import type { Tracer } from "./tracer.js";
@@ -25,7 +25,7 @@ export function matchOrigins(tracer: Tracer, members: readonly ts.Type[], origin
   }
   const ranks = new Map(origins.map((origin, index) => [origin, index]));
   const shared = sharedDocs(origins.map(({ docs }) => docs));
-  const lost = origins.find((origin) => origin.lost)?.lost;
+  const lost = lostAmong(origins);
   const ranked: [number, Choice][] = [];
   for (const type of sortTypes(tracer.checker, members)) {
     const found = settle(exact.get(regular(type)) ?? closest(tracer, type, origins));

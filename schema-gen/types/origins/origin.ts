@@ -34,6 +34,16 @@ export const NO_SCOPE: Scope = new Map();
 /** The origins of a type about which the syntax says nothing. */
 export const OPAQUE: Origin[] = [{ leaves: [], docs: [] }];
 
+/** Whether an origin shows neither syntax nor a type. */
+export function isBlind({ leaves, type }: Origin): boolean {
+  return leaves.length === 0 && !type;
+}
+
+/** The first constraints that were lost on the way to any of `origins`. */
+export function lostAmong(origins: readonly Origin[]): Doc | undefined {
+  return origins.find((origin) => origin.lost)?.lost;
+}
+
 /** `origins`, reached through `docs`. */
 export function withDocs(docs: readonly Doc[], origins: Origin[]): Origin[] {
   if (docs.length === 0) return origins;
@@ -72,6 +82,13 @@ export function referenceName(node: ts.Node): ts.Node | undefined {
   if (ts.isTypeReferenceNode(node)) return node.typeName;
   if (ts.isExpressionWithTypeArguments(node)) return node.expression;
   return ts.isImportTypeNode(node) && !node.isTypeOf ? node.qualifier : undefined;
+}
+
+/** Whether an element of a tuple type is spread, with a name or without. */
+export function isRest(element: ts.Node): element is ts.RestTypeNode | ts.NamedTupleMember {
+  return (
+    ts.isRestTypeNode(element) || (ts.isNamedTupleMember(element) && element.dotDotDotToken !== undefined)
+  );
 }
 
 /** The types that a class or interface extends. */

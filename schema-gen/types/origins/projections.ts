@@ -1,17 +1,37 @@
 // From the origins of a type to the origins of what it holds.
 import { ts } from "../../compiler.js";
 import { docsOf, lenient } from "../docs/doc.js";
+import { parametersOf } from "../docs/signature-docs.js";
 import { keyBeforeMapping, literalOf, membersOf } from "../type-facts.js";
-import { basesOf, bind, intersect, NO_SCOPE, OPAQUE, withDocs, type Leaf, type Origin } from "./origin.js";
+import {
+  basesOf,
+  bind,
+  intersect,
+  isRest,
+  NO_SCOPE,
+  OPAQUE,
+  withDocs,
+  type Leaf,
+  type Origin,
+} from "./origin.js";
 import type { Tracer } from "./tracer.js";
 
 /** Projects every leaf of every origin. The result is `undefined` if no leaf has what is asked for. */
 export function project(origins: Origin[], from: (leaf: Leaf) => Origin[] | undefined): Origin[] | undefined {
-  const found = origins.flatMap((origin) => {
-    const parts = origin.leaves.map(from).filter((part) => part !== undefined);
-    if (parts.length === 0) return origin.lost ? [[{ leaves: [], docs: [], lost: origin.lost }]] : [];
-    return [intersect(parts)];
+  return projectWhole(origins, ({ leaves }) => {
+    const parts = leaves.map(from).filter((part) => part !== undefined);
+    return parts.length > 0 ? intersect(parts) : undefined;
   });
+}
+
+/** The same for each origin as a whole. One that lacks what is asked for still hands on what it has lost. */
+export function projectWhole(
+  origins: Origin[],
+  from: (origin: Origin) => Origin[] | undefined,
+): Origin[] | undefined {
+  const found = origins
+    .map((origin) => from(origin) ?? (origin.lost && [{ leaves: [], docs: [], lost: origin.lost }]))
+    .filter((each) => each !== undefined);
   return found.length > 0 ? found.flat() : undefined;
 }
 
@@ -37,7 +57,7 @@ export function propertyOrigins(
     const declaration = symbolOf(tracer, leaf)?.members?.get(
       ts.escapeLeadingUnderscores(name),
     )?.valueDeclaration;
-    if (declaration) return withDocs(docsOf(declaration), tracer.traceDeclared(declaration, scope));
+    if (declaration) return tracer.traceDocumented(declaration, scope);
     return propertyOrigins(tracer, inherited(tracer, leaf), name, key);
   });
 }
@@ -133,15 +153,14 @@ export function indexedOrigins(tracer: Tracer, objects: Origin[], keys: Origin[]
 
 /** A property, also one that only the checker can name: static, computed, renamed, or of a namespace. */
 function namedOrigins(tracer: Tracer, objects: Origin[], name: string): Origin[] | undefined {
-  const found = objects.flatMap((object) => {
+  return projectWhole(objects, (object) => {
     const property = object.type?.getProperty(name);
     const written = propertyOrigins(tracer, [object], name, property && keyBeforeMapping(property));
     const declaration = property?.valueDeclaration;
-    if (written || !declaration) return written ? [written] : [];
-    const scope = object.leaves[0]?.scope ?? NO_SCOPE;
-    return [withDocs(docsOf(declaration), tracer.traceDeclared(declaration, scope))];
+    return (
+      written ?? (declaration && tracer.traceDocumented(declaration, object.leaves[0]?.scope ?? NO_SCOPE))
+    );
   });
-  return found.length > 0 ? found.flat() : undefined;
 }
 
 /** The leaves of the types that a class or interface extends. */
@@ -188,8 +207,7 @@ function slotsOf(tracer: Tracer, { node, scope }: Leaf): Origin[][] | undefined 
     return slots ?? [elementOrigins(tracer, origins) ?? OPAQUE];
   };
   if (ts.isFunctionLike(node)) {
-    const parameters = node.parameters.filter(({ name }) => name.getText() !== "this");
-    return parameters.flatMap((parameter) => {
+    return parametersOf(node).flatMap((parameter) => {
       const origins = tracer.traceDeclared(parameter, scope);
       return parameter.dotDotDotToken ? spread(origins) : [withDocs(docsOf(parameter), origins)];
     });
@@ -197,8 +215,7 @@ function slotsOf(tracer: Tracer, { node, scope }: Leaf): Origin[][] | undefined 
   if (!ts.isTupleTypeNode(node) && !ts.isArrayLiteralExpression(node)) return undefined;
   return [...node.elements].flatMap((element) => {
     if (ts.isSpreadElement(element)) return spread(tracer.trace(element.expression, scope));
-    const rest = ts.isRestTypeNode(element) || (ts.isNamedTupleMember(element) && element.dotDotDotToken);
-    return rest ? spread(tracer.trace(element.type, scope)) : [tracer.trace(element, scope)];
+    return isRest(element) ? spread(tracer.trace(element.type, scope)) : [tracer.trace(element, scope)];
   });
 }
 

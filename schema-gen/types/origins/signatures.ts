@@ -1,9 +1,10 @@
 // What `infer` reads from a type's signatures, as in `Parameters<T>` and `ReturnType<T>`.
 import { ts } from "../../compiler.js";
+import { parametersOf } from "../docs/signature-docs.js";
 import type { Hole } from "./infer.js";
 import { lostIn } from "./lost.js";
 import type { Leaf, Origin } from "./origin.js";
-import { elementOrigins, inherited, project } from "./projections.js";
+import { elementOrigins, inherited, project, projectWhole } from "./projections.js";
 import type { Tracer } from "./tracer.js";
 
 /** A leaf that is one signature. */
@@ -14,12 +15,11 @@ interface Signature extends Leaf {
 /** The result and the parameters of a pattern that is a signature, each with what it stands opposite. */
 export function signatureHoles(tracer: Tracer, pattern: ts.SignatureDeclaration, origins: Origin[]): Hole[] {
   const fromSignatures = (read: (signature: Signature) => Origin[]) => {
-    const found = origins.flatMap((origin) => {
+    const found = projectWhole(origins, (origin) => {
       const signature = signatureFor(tracer, pattern, origin);
-      if (signature) return read(signature);
-      return origin.lost ? [{ leaves: [], docs: [], lost: origin.lost }] : [];
+      return signature && read(signature);
     });
-    return found.length > 0 ? found : undefined;
+    return found?.length ? found : undefined;
   };
   // A signature's leaf doubles as the tuple of its parameters.
   const listOf = ({ node, scope }: Signature): Origin[] => [{ leaves: [{ node, scope }], docs: [] }];
@@ -32,10 +32,9 @@ export function signatureHoles(tracer: Tracer, pattern: ts.SignatureDeclaration,
   const instances = project(origins, ({ node, scope }) =>
     ts.isClassLike(node) ? [{ leaves: [{ node, scope }], docs: [] }] : undefined,
   );
-  const parameters = pattern.parameters.filter(({ name }) => name.getText() !== "this");
   return [
     [pattern.type, instances ?? fromSignatures(({ node, scope }) => tracer.trace(node.type, scope))],
-    ...parameters.map(({ type, dotDotDotToken }, index): Hole => {
+    ...parametersOf(pattern).map(({ type, dotDotDotToken }, index): Hole => {
       if (!dotDotDotToken) return [type, elementOrigins(tracer, fromSignatures(listOf) ?? [], index)];
       return [type, fromSignatures((each) => (index === 0 ? listOf(each) : restOf(each, index)))];
     }),

@@ -68,6 +68,11 @@ export class Tracer {
     return this.trace(type ?? initializer, scope);
   }
 
+  /** The same, with its own comment. */
+  traceDocumented(declaration: ts.Node, scope: Scope): Origin[] {
+    return withDocs(docsOf(declaration), this.traceDeclared(declaration, scope));
+  }
+
   /** The origins of a named type, given its arguments. */
   traceSymbol(symbol: ts.Symbol | undefined, given: readonly ts.Node[], outer: Scope): Origin[] {
     const declarations = symbol?.declarations?.filter(isTypeDeclaration) ?? [];

@@ -1,7 +1,7 @@
 import { ts } from "../../compiler.js";
 import { defaultDoc, docsOf, lenient, type Doc } from "../docs/doc.js";
 import { literalValue } from "../docs/literal-value.js";
-import { NO_SCOPE, OPAQUE, withDocs, type Origin } from "../origins/origin.js";
+import { isBlind, NO_SCOPE, OPAQUE, withDocs, type Origin } from "../origins/origin.js";
 import { keyOrigins, propertyOrigins } from "../origins/projections.js";
 import { sortProperties } from "../origins/stable-order.js";
 import { findUnresolved } from "../origins/unresolved.js";
@@ -61,9 +61,9 @@ export function readProperty(
   if (missing) return reading.refuse(here, ...unresolved(missing));
 
   const traced = propertyOrigins(tracer, [owner], property.name, keyBeforeMapping(property));
-  const isBlind = traced?.every((origin) => origin.leaves.length === 0 && !origin.type);
+  const saysNothing = traced?.every(isBlind);
   // `Pick<User, "gone">` does not compile, yet the checker gives it a property of the type `unknown`.
-  if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && isBlind) {
+  if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && saysNothing) {
     return reading.refuse(
       here,
       "is picked from a type that has no such property",
@@ -71,7 +71,8 @@ export function readProperty(
     );
   }
   const [declaration] = declarations;
-  const isDeclared = isBlind && declaration && !traced?.some(({ lost }) => lost) && isCarriedOver(property);
+  const isDeclared =
+    saysNothing && declaration && !traced?.some(({ lost }) => lost) && isCarriedOver(property);
   const followed = isDeclared ? undefined : traced;
   const origins = followed ?? (declaration ? tracer.traceDeclared(declaration, NO_SCOPE) : OPAQUE);
   const seen = (doc: Doc) => origins.some(({ docs }) => docs.some(({ node }) => node === doc.node));
@@ -91,23 +92,32 @@ function defaultsOf({ checker }: Reading, property: ts.Symbol): Doc[] {
   return initializer ? [defaultDoc(initializer, literalValue(initializer, checker))] : [];
 }
 
+/** The mapped type that made a property, and the property that it was made from. */
+function mappingOf(property: ts.Symbol): {
+  mapped: ts.MappedTypeNode | undefined;
+  source: ts.Symbol | undefined;
+} {
+  const { mappedType, syntheticOrigin } = (property as Mapped).links ?? {};
+  return {
+    mapped: mappedType?.getSymbol()?.declarations?.find(ts.isMappedTypeNode),
+    source: syntheticOrigin,
+  };
+}
+
 /** Whether a mapped type with `?` made a property, or the one that it came from. */
 function isPartial(property: ts.Symbol): boolean {
-  const { mappedType, syntheticOrigin } = (property as Mapped).links ?? {};
-  const modifier = mappedType?.getSymbol()?.declarations?.find(ts.isMappedTypeNode)?.questionToken;
+  const { mapped, source } = mappingOf(property);
+  const modifier = mapped?.questionToken;
   if (modifier) return modifier.kind !== ts.SyntaxKind.MinusToken;
-  return syntheticOrigin !== undefined && isPartial(syntheticOrigin);
+  return source !== undefined && isPartial(source);
 }
 
 /** Whether each mapped type that made a property took its type from `T[K]`, so that its declaration still tells. */
 function isCarriedOver(property: ts.Symbol): boolean {
-  const { mappedType, syntheticOrigin } = (property as Mapped).links ?? {};
-  const mapped = mappedType?.getSymbol()?.declarations?.find(ts.isMappedTypeNode);
+  const { mapped, source } = mappingOf(property);
   if (!mapped) return true;
   const looksUp = (node: ts.Node): boolean =>
     (ts.isIndexedAccessTypeNode(node) && node.indexType.getText() === mapped.typeParameter.name.text) ||
     (ts.forEachChild(node, looksUp) ?? false);
-  return (
-    mapped.type !== undefined && looksUp(mapped.type) && (!syntheticOrigin || isCarriedOver(syntheticOrigin))
-  );
+  return mapped.type !== undefined && looksUp(mapped.type) && (!source || isCarriedOver(source));
 }

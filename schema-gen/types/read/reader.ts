@@ -7,10 +7,10 @@ import type { Tracer } from "../origins/tracer.js";
 import { documented, NeverType, Shared, UnknownType, type Model } from "../schema/model.js";
 import { definedMembers, hasObjectFlag, idOf, isPrimitive, literalOf, partsOf } from "../type-facts.js";
 import { unmapped } from "./builtin.js";
-import { warnOfDroppedTags } from "./dropped-tags.js";
+import { lostTags, warnOfDroppedTags } from "./dropped-tags.js";
 import { readMember } from "./member.js";
 import type { Place, Reading } from "./reading.js";
-import { Abandoned, ENDLESS, locationOf, refusalAt, UNTYPED, type Refusal } from "./refusals.js";
+import { Abandoned, ENDLESS, refusalAt, UNTYPED } from "./refusals.js";
 import { unionOf } from "./union.js";
 
 const MAX_DEPTH = 200;
@@ -138,11 +138,4 @@ function nameOf(checker: ts.TypeChecker, type: ts.Type, depth = 2): string {
   const parts = depth > 0 ? (given ?? []).map((argument) => nameOf(checker, argument, depth - 1)) : [];
   const own = name.startsWith("__") ? (depth === 2 ? "Item" : "") : name.replace(/\W/g, "_");
   return [own, ...parts].filter(Boolean).join("_");
-}
-
-function lostTags(node: ts.Node): Refusal {
-  return [
-    `has a type through which the tags at ${locationOf(node)} cannot be followed`,
-    "Write the type out here, instead of computing it.",
-  ];
 }

@@ -2,7 +2,6 @@ import { describe, expect, test } from "@jest/globals";
 import { testRefusals, testTypes, toolboxOf } from "./generated-tools.js";
 
 const ALIASES = `
-import type { Percent } from "./percent.js";
 type Id = Int;
 /** @format email */ type Email = string;
 /** @format uuid */ type Uuid = string;
@@ -57,7 +56,7 @@ const whole = (wrap: (n: number) => unknown) => ({ pass: [wrap(1)], fail: [wrap(
 
 describe("a tag on an alias holds wherever the alias is used", () => {
   testTypes(
-    ALIASES,
+    `import type { Percent } from "./percent.js";${ALIASES}`,
     {
       Int: { ...whole((n) => n), schema: { type: "integer" } },
       Id: whole((n) => n),
@@ -193,7 +192,7 @@ describe("a tag on an alias holds wherever the alias is used", () => {
 
 describe("a type that tags cannot be followed through", () => {
   const tools = toolboxOf(
-    `${ALIASES.replace(/^import .*/m, "")}
+    `${ALIASES}
      import { z } from "zod";
      const shape = z.object({ n: z.number(), s: z.string().array() });
      interface Order { buyer: User; note: { text: string } }
@@ -218,7 +217,7 @@ describe("a type that tags cannot be followed through", () => {
 });
 
 describe("a tag that is wrong stops the build", () => {
-  const declarations = `${ALIASES.replace(/^import .*/m, "")}
+  const declarations = `${ALIASES}
     type Tail<T> = T extends [unknown, ...infer Rest] ? Rest : never;`;
   testRefusals(declarations, {
     "(/** @minimum 1 */ a: string)": /`@minimum` cannot apply to .*string/,
