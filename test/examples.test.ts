@@ -1,38 +1,19 @@
 import { describe, expect, test } from "@jest/globals";
-import { execFile } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
+import { node, root, runExample, succeeded } from "./run-example.js";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
 const project = "examples/tsconfig.json";
 const examples = readdirSync(join(root, "examples"), { withFileTypes: true })
   .filter((entry) => entry.isDirectory())
   .map((entry) => entry.name);
 
-// Only what Node needs, so that no key or server address of the developer's sends an example online.
-const offline = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => /^(PATH|HOME|TMPDIR|TEMP|TMP|SYSTEMROOT)$/i.test(name)),
-);
-
-function node(args, env = {}) {
-  return new Promise((resolve) => {
-    execFile(process.execPath, args, { cwd: root, env: { ...offline, ...env } }, (error, stdout, stderr) =>
-      resolve({ status: error ? (error.code ?? error.signal) : 0, output: stdout + stderr }),
-    );
-  });
-}
-
-const runExample = (name, env?) =>
-  node(["node_modules/tsx/dist/cli.mjs", "--tsconfig", project, `examples/${name}/main.ts`], env);
-const succeeded = { status: 0, output: expect.any(String) };
-
 describe("the examples", () => {
   test.each(examples)("%s runs offline and prints what it should", async (name) => {
-    const ran = await runExample(name);
+    const ran = await runExample("examples", name);
     expect(ran).toEqual(succeeded);
     expect(ran.output).toMatch(/\S/);
     const file = join(root, "examples", name, "expected.txt");
@@ -65,7 +46,10 @@ describe("the examples", () => {
     }).listen(0, "127.0.0.1");
     await once(server, "listening");
     const origin = `http://127.0.0.1:${server.address().port}`;
-    const ran = await runExample("start", { OPENAI_BASE_URL: `${origin}/v1`, OPENAI_MODEL: "local" });
+    const ran = await runExample("examples", "start", {
+      OPENAI_BASE_URL: `${origin}/v1`,
+      OPENAI_MODEL: "local",
+    });
     server.close();
 
     expect(ran).toEqual(succeeded);
