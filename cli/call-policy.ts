@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import type { Middleware, Policy, ToolCall } from "../src/core/policy.js";
+import type { Middleware, Policy, ToolCall } from "../src/call/policy.js";
 import { formatInput } from "../src/display/index.js";
 import { UsageError, type FlagValues } from "./command.js";
 import { note } from "./terminal.js";

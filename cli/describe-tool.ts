@@ -1,5 +1,5 @@
-import { isObject, type JsonSchema } from "../src/arguments/json.js";
-import type { ToolDefinition } from "../src/core/tool-box.js";
+import { isObject, type JsonSchema } from "../src/json/json.js";
+import type { ToolDefinition } from "../src/call/tool-definition.js";
 
 const LIMITS = ["format", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"].concat(
   "minLength",

@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { inspect, parseArgs } from "node:util";
-import { nearest } from "../src/arguments/spelling.js";
+import { nearest } from "../src/json/spelling.js";
 import { isMissingPeer } from "../src/mcp/missing-peer.js";
 import { CommandError, UsageError, type Command } from "./command.js";
 import { commands } from "./commands.js";

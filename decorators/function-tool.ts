@@ -1,12 +1,12 @@
 import type { FunctionSchema } from "../src/arguments/generated-format.js";
-import type { ToolHandle, ValueOf } from "../src/core/define-tool.js";
-import { unavailable } from "../src/core/failures.js";
-import { FixedBox } from "../src/core/fixed-box.js";
-import { TOOLBOX } from "../src/core/own-box.js";
-import type { CallOptions } from "../src/core/policy.js";
-import type { ToolDefinition } from "../src/core/tool-box.js";
-import { checkToolOptions } from "../src/core/tool-options.js";
-import type { ToolOptions } from "../src/core/tool.js";
+import type { ToolHandle, ValueOf } from "../src/toolbox/define-tool.js";
+import { unavailable } from "../src/call/failures.js";
+import { FixedBox } from "../src/toolbox/fixed-box.js";
+import { TOOLBOX } from "../src/toolbox/own-box.js";
+import type { CallOptions } from "../src/call/policy.js";
+import type { ToolDefinition } from "../src/call/tool-definition.js";
+import { checkToolOptions } from "../src/toolbox/tool-options.js";
+import type { ToolOptions } from "../src/call/tool-settings.js";
 import { checkParameterOrder, generatedOrThrow, runnableOf } from "./generated-tool.js";
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a parameter's default value give its type

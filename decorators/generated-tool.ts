@@ -1,9 +1,9 @@
 import { FORMAT, type Binding, type GeneratedTool } from "../src/arguments/generated-format.js";
-import { LazyReader } from "../src/arguments/lazy-reader.js";
-import type { Runnable } from "../src/core/runnable.js";
-import { ToolError } from "../src/core/tool-error.js";
-import { definitionOf } from "../src/core/tool-options.js";
-import type { ToolContext, ToolOptions } from "../src/core/tool.js";
+import { lazyParser } from "../src/arguments/lazy-parser.js";
+import type { Runnable } from "../src/call/resolved-tool.js";
+import { ToolError } from "../src/call/tool-error.js";
+import { definitionOf } from "../src/toolbox/tool-options.js";
+import type { ToolContext, ToolOptions } from "../src/call/tool-settings.js";
 import { parameterNames } from "./parameter-names.js";
 
 /** Shorter names are a minifier's, and say nothing about the source. */
@@ -56,7 +56,7 @@ export function runnableOf(generated: GeneratedTool, options: ToolOptions): Omit
   const soleName = bindings.find((binding) => binding.from === "arguments")?.name;
   return {
     definition: definitionOf({ ...generated, name, description }, options),
-    input: new LazyReader({ ...generated, isGenerated: true, soleName }),
+    input: lazyParser({ ...generated, isGenerated: true, soleName }),
     options,
     ignoresContext: !bindings.some((binding) => binding.from === "context"),
     bind: isWhole

@@ -1,7 +1,7 @@
 // Where `@tool` leaves its marks. They are kept by method name and not on the function, which another decorator
 // may replace, and not in `context.metadata`, which tsc leaves undefined on Node 20.
 import "reflect-metadata/lite";
-import type { ToolOptions } from "../src/core/tool.js";
+import type { ToolOptions } from "../src/call/tool-settings.js";
 
 /** Marks of `experimentalDecorators`, on the prototype that declares the method. */
 const DECLARED = /* @__PURE__ */ Symbol.for("toolcrib.declaredMarks");

@@ -1,5 +1,5 @@
 import type { ToolboxSchemas } from "../src/arguments/generated-format.js";
-import type { Runnable } from "../src/core/runnable.js";
+import type { Runnable } from "../src/call/resolved-tool.js";
 import { checkParameterOrder, notReady, runnableOf } from "./generated-tool.js";
 import { markCounter, marksOf } from "./marks.js";
 

@@ -1,10 +1,10 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import type { TypeSchema } from "../src/arguments/generated-format.js";
-import { copyJson, isObject } from "../src/arguments/json.js";
-import { LazyReader } from "../src/arguments/lazy-reader.js";
-import { Reader } from "../src/arguments/reader.js";
-import type { Reading } from "../src/arguments/reading.js";
-import { GENERATED } from "../src/core/input-source.js";
+import { copyJson, isObject } from "../src/json/json.js";
+import { lazyParser } from "../src/arguments/lazy-parser.js";
+import { ArgumentParser } from "../src/arguments/argument-parser.js";
+import type { ParsedArguments } from "../src/arguments/parsed-arguments.js";
+import { GENERATED } from "../src/toolbox/input-source.js";
 import { generatedOrThrow } from "./generated-tool.js";
 
 /** What `schemaOf<T>()` gives: a Standard Schema that also has a JSON Schema. */
@@ -18,18 +18,18 @@ export interface SchemaOf<T> {
  */
 export function schemaOf<T>(schema?: TypeSchema): SchemaOf<T> {
   const generated = (): TypeSchema => generatedOrThrow(schema, "schemaOf<T>()");
-  let reader: Reader | Promise<Reader> | undefined;
+  let reader: ArgumentParser | Promise<ArgumentParser> | undefined;
 
   function validate(value: unknown): StandardSchemaV1.Result<T> | Promise<StandardSchemaV1.Result<T>> {
-    const check = (ready: Reader): StandardSchemaV1.Result<T> => {
+    const check = (ready: ArgumentParser): StandardSchemaV1.Result<T> => {
       // Without another library's checks, a reader never waits.
-      const reading = ready.read(value, { repair: false, isValue: true }) as Reading;
+      const reading = ready.parse(value, { repair: false, isValue: true }) as ParsedArguments;
       return reading.ok ? { value: reading.value as T } : { issues: reading.issues };
     };
     if (!reader) {
       const source = { ...generated(), isGenerated: true };
       // Some libraries refuse a `validate` that waits, so the reader is not loaded lazily unless ajv must be.
-      reader = source.validate ? new Reader(source) : new LazyReader(source).ready();
+      reader = source.validate ? new ArgumentParser(source) : lazyParser(source)();
     }
     return reader instanceof Promise ? reader.then(check) : check(reader);
   }

@@ -1,6 +1,6 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- a method's types are not known where inference cannot reach */
-import { checkToolOptions } from "../src/core/tool-options.js";
-import type { ToolOptions } from "../src/core/tool.js";
+import { checkToolOptions } from "../src/toolbox/tool-options.js";
+import type { ToolOptions } from "../src/call/tool-settings.js";
 import { markInstance, markPrototype } from "./marks.js";
 
 /** A method decorator of both dialects. It is one signature so that the method's types flow into the options. */

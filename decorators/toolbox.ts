@@ -1,7 +1,7 @@
-import { cached } from "../src/arguments/cached.js";
+import { cached } from "../src/json/cached.js";
 import type { ToolboxSchemas } from "../src/arguments/generated-format.js";
-import { FixedBox } from "../src/core/fixed-box.js";
-import { ownerName, TOOLBOX } from "../src/core/own-box.js";
+import { FixedBox } from "../src/toolbox/fixed-box.js";
+import { ownerName, TOOLBOX } from "../src/toolbox/own-box.js";
 import { generatedOrThrow } from "./generated-tool.js";
 import { keptCurrent, MethodTool, type Prepared } from "./method-tools.js";
 

@@ -1,7 +1,7 @@
 import standalone from "ajv/dist/standalone/index.js";
-import { cached } from "../src/arguments/cached.js";
-import { compileInto, createAjv, prepare } from "../src/arguments/compile.js";
-import type { JsonSchema } from "../src/arguments/json.js";
+import { cached } from "../src/json/cached.js";
+import { compileInto, createAjv, prepare } from "../src/arguments/validate/compile.js";
+import type { JsonSchema } from "../src/json/json.js";
 
 // Node gives an ES module the whole `module.exports` of a CommonJS one, and bundlers give its `default`.
 const standaloneCode = standalone.default ?? standalone;

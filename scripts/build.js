@@ -11,7 +11,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { rollup } from "rollup";
 
 const tsconfig = JSON.parse(readFileSync("tsconfig.json", "utf8"));
@@ -21,16 +21,6 @@ const COMMAND = "cli/main";
 // Node scans all of a CommonJS file that is imported, and none of one that is required. So `imports` in package.json
 // sends it to this one through a one-line file, which shortens its start. Bundlers get the real file.
 const REFLECT = "reflect-metadata/lite";
-// The chunks that every program loads; rollup divides the rest. The reader is imported lazily, and the parts of
-// the main entry that import it outright are kept apart, so that a bundler can drop them when they are unused.
-const CHUNKS = {
-  "schema-of": /^decorators\/schema-of/,
-  decorators: /^decorators\/(?!schema-of)/,
-  display: /^src\/display\//,
-  core: /^src\/(core\/|agent\/(run-calls|check-count)|arguments\/(cached|generated-format|json|json-pointer|lazy-reader|plain-json|preview|reading|standard-schema)\.)/,
-  keywords: /^src\/arguments\/(keywords|exact-number)\./,
-  reader: /^src\/arguments\/(?!ajv-|check-value|compile|formats|normalize|runtime|schema-resources)/,
-};
 
 const entries = Object.fromEntries(
   Object.entries(tsconfig.compilerOptions.paths).map(([name, [file]]) => [name, file.slice(2, -3)]),
@@ -74,11 +64,6 @@ async function bundle(format, names) {
     dir,
     format,
     chunkFileNames: "chunks/[name].js",
-    manualChunks(id) {
-      const name = relative(COMPILED, id).replaceAll(sep, "/");
-      return Object.keys(CHUNKS).find((chunk) => CHUNKS[chunk].test(name));
-    },
-    onlyExplicitManualChunks: true,
     hoistTransitiveImports: false,
     minifyInternalExports: false,
     generatedCode: "es2015",

@@ -5,8 +5,8 @@ import { isBuiltin } from "node:module";
 import { join, posix, sep } from "node:path";
 import ts from "typescript";
 
-const ARGUMENTS = ["src/arguments/"];
-const CORE = ["src/core/", ...ARGUMENTS];
+const ARGUMENTS = ["src/arguments/", "src/schema/", "src/json/"];
+const CORE = ["src/toolbox/", "src/call/", ...ARGUMENTS];
 const MIDDLE = ["src/agent/", "src/dialects/", "src/display/"];
 const OUTER = ["src/providers/", "src/testing/", "src/mcp/", "src/frameworks/"];
 const SRC = [...OUTER, ...MIDDLE, ...CORE];
@@ -20,8 +20,11 @@ const MAY_IMPORT = {
   "schema-gen/": SRC,
   ...Object.fromEntries(OUTER.map((part) => [part, [...MIDDLE, ...CORE]])),
   ...Object.fromEntries(MIDDLE.map((part) => [part, CORE])),
-  "src/core/": ARGUMENTS,
-  "src/arguments/": [],
+  "src/toolbox/": ["src/call/", ...ARGUMENTS],
+  "src/call/": ARGUMENTS,
+  "src/arguments/": ARGUMENTS,
+  "src/schema/": ["src/json/"],
+  "src/json/": [],
 };
 
 /** Packages that one part keeps to itself. */

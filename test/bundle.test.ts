@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "@jest/globals";
 import { build } from "esbuild";
 
-test("a bundle with code splitting starts without repair, the agent or ajv", async () => {
+test("a bundle with code splitting starts without the agent or ajv's compiler", async () => {
   const { outputFiles, metafile } = await build({
     stdin: {
       contents: 'export { tool, toolbox, ToolBoxSet } from "./dist/esm/index.js";',
@@ -23,7 +23,7 @@ test("a bundle with code splitting starts without repair, the agent or ajv", asy
   const textOf = (paths) =>
     paths.map((path) => outputFiles.find((file) => file.path === join(process.cwd(), path)).text).join("");
   const [atStart, all] = [textOf([...first]), textOf(Object.keys(metafile.outputs))];
-  for (const lazy of ["was cut off before its end", "did you mean", "strict mode: "]) {
+  for (const lazy of ["strict mode: "]) {
     expect([lazy, atStart.includes(lazy), all.includes(lazy)]).toEqual([lazy, false, true]);
   }
   expect(all).not.toContain("maxSteps");

@@ -1,9 +1,9 @@
 import { text as readAll } from "node:stream/consumers";
-import { isObject } from "../../src/arguments/json.js";
-import { pathText } from "../../src/arguments/feedback.js";
-import type { Progress } from "../../src/core/policy.js";
-import type { ToolDefinition } from "../../src/core/tool-box.js";
-import type { ToolResult } from "../../src/core/tool-result.js";
+import { isObject } from "../../src/json/json.js";
+import { pathText } from "../../src/arguments/feedback/feedback.js";
+import type { Progress } from "../../src/call/policy.js";
+import type { ToolDefinition } from "../../src/call/tool-definition.js";
+import type { ToolResult } from "../../src/call/tool-result.js";
 import { POLICY_HELP, policyFlags, policyOf } from "../call-policy.js";
 import { takePositionals, type Command } from "../command.js";
 import { loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";

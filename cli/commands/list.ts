@@ -1,4 +1,4 @@
-import { counted } from "../../src/arguments/preview.js";
+import { counted } from "../../src/json/shorten.js";
 import { takePositionals, type Command } from "../command.js";
 import { describeTool, tokenCost } from "../describe-tool.js";
 import { loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";

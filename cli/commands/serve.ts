@@ -1,6 +1,6 @@
 import { parse } from "node:path";
-import { isObject } from "../../src/arguments/json.js";
-import { counted } from "../../src/arguments/preview.js";
+import { isObject } from "../../src/json/json.js";
+import { counted } from "../../src/json/shorten.js";
 import { serveHttp, serveStdio } from "../../src/mcp/index.js";
 import { hostName } from "../../src/mcp/serve/request-origin.js";
 import { POLICY_HELP, policyFlags, policyOf } from "../call-policy.js";

@@ -1,6 +1,6 @@
-import { isObject } from "../../src/arguments/json.js";
-import { isToolSource, toToolBox, type ToolSource } from "../../src/core/to-tool-box.js";
-import type { ToolBox } from "../../src/core/tool-box.js";
+import { isObject } from "../../src/json/json.js";
+import { isToolSource, toToolBox, type ToolSource } from "../../src/toolbox/to-tool-box.js";
+import type { ToolBox } from "../../src/toolbox/tool-box.js";
 import { CommandError } from "../command.js";
 import { note } from "../terminal.js";
 import type { Class, NeedsArguments } from "./needs-arguments.js";

@@ -1,5 +1,5 @@
 import { FORMAT, type GeneratedInput } from "../../src/arguments/generated-format.js";
-import type { JsonSchema } from "../../src/arguments/json.js";
+import type { JsonSchema } from "../../src/json/json.js";
 import type { Entry } from "../entry.js";
 import { localName } from "./export-names.js";
 import { HEADER } from "./header.js";

@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { cached } from "../../src/arguments/cached.js";
+import { cached } from "../../src/json/cached.js";
 import { ts } from "../compiler.js";
 import { foldersFrom, inToolcribUser } from "../project/paths.js";
 import type { Context } from "./context.js";

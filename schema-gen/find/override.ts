@@ -1,4 +1,4 @@
-import { copyJson, equalJson, isObject, type JsonSchema } from "../../src/arguments/json.js";
+import { copyJson, equalJson, isObject, type JsonSchema } from "../../src/json/json.js";
 import { ts } from "../compiler.js";
 import { parametersOf } from "../types/docs/signature-docs.js";
 import { hasError, type Described } from "./found-tool.js";

@@ -1,5 +1,5 @@
 import { dirname, join, posix } from "node:path";
-import { cached } from "../../src/arguments/cached.js";
+import { cached } from "../../src/json/cached.js";
 import { ts } from "../compiler.js";
 import { isGenerated } from "../emit/header.js";
 import type { FileCache } from "../project/file-cache.js";

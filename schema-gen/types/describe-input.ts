@@ -1,5 +1,5 @@
 import type { GeneratedInput } from "../../src/arguments/generated-format.js";
-import type { JsonSchema } from "../../src/arguments/json.js";
+import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";
 import { NO_SCOPE, type Origin, type Scope } from "./origins/origin.js";

@@ -1,4 +1,4 @@
-import type { JsonSchema } from "../../src/arguments/json.js";
+import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
 import type { Scope } from "./origins/origin.js";
 import { argumentOrigins } from "./origins/projections.js";

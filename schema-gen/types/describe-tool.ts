@@ -1,5 +1,5 @@
 import type { Binding } from "../../src/arguments/generated-format.js";
-import type { JsonSchema } from "../../src/arguments/json.js";
+import type { JsonSchema } from "../../src/json/json.js";
 import { ts } from "../compiler.js";
 import { diagnosticAt } from "../diagnostic.js";
 import { allOrNothing, describeInput, type DescribedType } from "./describe-input.js";

@@ -1,5 +1,5 @@
 import type { Binding } from "../../src/arguments/generated-format.js";
-import { isObject } from "../../src/arguments/json.js";
+import { isObject } from "../../src/json/json.js";
 import { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";
 import { defaultDoc, diagnosticAtTag, type Doc } from "./docs/doc.js";

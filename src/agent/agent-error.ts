@@ -1,4 +1,4 @@
-import { isInstance } from "../core/mark.js";
+import { isInstance } from "../call/mark.js";
 import type { Usage } from "./model.js";
 import { totalUsage, type Step } from "./step.js";
 

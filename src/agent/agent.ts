@@ -1,7 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import { copyJson, type JsonSchema } from "../arguments/json.js";
-import type { ToolSource } from "../core/to-tool-box.js";
-import { ToolBoxSet } from "../core/tool-box-set.js";
+import { copyJson, type JsonSchema } from "../json/json.js";
+import type { ToolSource } from "../toolbox/to-tool-box.js";
+import { ToolBoxSet } from "../toolbox/tool-box-set.js";
 import { AgentError } from "./agent-error.js";
 import type { Message } from "./model.js";
 import { checkSettings, MODEL_HINT, type AgentOptions, type RunOptions } from "./options.js";

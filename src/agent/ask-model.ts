@@ -1,4 +1,4 @@
-import { copyJson, isObject } from "../arguments/json.js";
+import { copyJson, isObject } from "../json/json.js";
 import { messageFault } from "./message-fault.js";
 import type { Model, ModelRequest, ModelResponse } from "./model.js";
 import { untilAborted } from "./until-aborted.js";

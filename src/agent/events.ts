@@ -1,7 +1,7 @@
-import { copyJson, type Json } from "../arguments/json.js";
-import type { Progress } from "../core/policy.js";
-import type { ToolBox } from "../core/tool-box.js";
-import type { ToolResult } from "../core/tool-result.js";
+import { copyJson, type Json } from "../json/json.js";
+import type { Progress } from "../call/policy.js";
+import type { ToolBox } from "../toolbox/tool-box.js";
+import type { ToolResult } from "../call/tool-result.js";
 import type { AgentError } from "./agent-error.js";
 import type { Usage } from "./model.js";
 import type { RunResult, Step } from "./step.js";

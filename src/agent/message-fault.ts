@@ -1,4 +1,4 @@
-import { isObject } from "../arguments/json.js";
+import { isObject } from "../json/json.js";
 
 /** Says what is wrong with the value at `path`, or nothing. */
 type Check = (value: unknown, path: string) => string | undefined;

@@ -1,6 +1,6 @@
-import type { Json, JsonSchema } from "../arguments/json.js";
-import type { Content } from "../core/content.js";
-import type { ToolDefinition } from "../core/tool-box.js";
+import type { Json, JsonSchema } from "../json/json.js";
+import type { Content } from "../call/content.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
 
 /** A tool call as the model made it. */
 export interface ModelCall {

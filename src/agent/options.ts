@@ -1,8 +1,8 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import { isObject, type JsonSchema } from "../arguments/json.js";
-import { checkPolicy } from "../core/call-options.js";
-import type { Policy } from "../core/policy.js";
-import type { ToolSource } from "../core/to-tool-box.js";
+import { isObject, type JsonSchema } from "../json/json.js";
+import { checkPolicy } from "../call/call-options.js";
+import type { Policy } from "../call/policy.js";
+import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { checkCount } from "./check-count.js";
 import type { AgentEvent } from "./events.js";
 import type { Model } from "./model.js";

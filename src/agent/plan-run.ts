@@ -1,6 +1,6 @@
-import { withDefaultTimeout, withPolicy } from "../core/call-options.js";
-import { ToolBoxSet } from "../core/tool-box-set.js";
-import type { ToolBox } from "../core/tool-box.js";
+import { withDefaultTimeout, withPolicy } from "../call/call-options.js";
+import { ToolBoxSet } from "../toolbox/tool-box-set.js";
+import type { ToolBox } from "../toolbox/tool-box.js";
 import { emitTo } from "./events.js";
 import type { AgentOptions, RunOptions } from "./options.js";
 import type { RunPlan } from "./run.js";

@@ -1,8 +1,8 @@
-import { calledAs, withNullAsAbsent } from "../core/call-options.js";
-import type { CallOptions } from "../core/policy.js";
-import type { ToolBox } from "../core/tool-box.js";
-import { ToolError } from "../core/tool-error.js";
-import { ToolResult } from "../core/tool-result.js";
+import { calledAs, withNullAsAbsent } from "../call/call-options.js";
+import type { CallOptions } from "../call/policy.js";
+import type { ToolBox } from "../toolbox/tool-box.js";
+import { ToolError } from "../call/tool-error.js";
+import { ToolResult } from "../call/tool-result.js";
 import { checkCount } from "./check-count.js";
 import type { CallAnswer, ModelCall, ModelResponse } from "./model.js";
 

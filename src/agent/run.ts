@@ -1,7 +1,8 @@
-import { copyJson } from "../arguments/json.js";
-import type { ToolBox, ToolDefinition } from "../core/tool-box.js";
-import { messageOf } from "../core/tool-error.js";
-import type { ToolResult } from "../core/tool-result.js";
+import { copyJson } from "../json/json.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
+import type { ToolBox } from "../toolbox/tool-box.js";
+import { messageOf } from "../call/tool-error.js";
+import type { ToolResult } from "../call/tool-result.js";
 import { AgentError, type AgentErrorKind } from "./agent-error.js";
 import { askModel } from "./ask-model.js";
 import { withDistinctIds } from "./distinct-ids.js";

@@ -1,4 +1,4 @@
-import { copyJson, isObject } from "../arguments/json.js";
+import { copyJson, isObject } from "../json/json.js";
 import { AgentError } from "./agent-error.js";
 import { messageFault } from "./message-fault.js";
 import type { Message } from "./model.js";

@@ -1,4 +1,4 @@
-import type { ToolResult } from "../core/tool-result.js";
+import type { ToolResult } from "../call/tool-result.js";
 import type { ModelCall, ModelResponse, Usage } from "./model.js";
 
 /** One turn of the model, and what came of its calls. */

@@ -1,7 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import type { JsonSchema } from "../arguments/json.js";
-import { isStandardSchema } from "../arguments/standard-schema.js";
-import { schemaReader, type SchemaReader } from "../core/read-value.js";
+import type { JsonSchema } from "../json/json.js";
+import { isStandardSchema } from "../arguments/validate/standard-schema.js";
+import { schemaReader, type SchemaReader } from "../toolbox/read-value.js";
 
 const ONLY_JSON = "Give your final answer as nothing but one JSON value";
 

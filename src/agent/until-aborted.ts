@@ -1,4 +1,4 @@
-import { onAbort } from "../core/abort.js";
+import { onAbort } from "../call/abort.js";
 
 /**
  * Does `work`, but rejects as soon as `signal` aborts, even if the work takes no notice. The work gets a signal of

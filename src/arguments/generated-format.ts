@@ -1,5 +1,5 @@
 // The shapes that `.tools.ts` files hold. Users commit those files, so format 1 must stay readable for good.
-import type { JsonSchema } from "./json.js";
+import type { JsonSchema } from "../json/json.js";
 
 /** The format that the generator writes. */
 export const FORMAT = 1;

@@ -1,4 +1,4 @@
 // The entry point `toolcrib/runtime`: what generated files import. Files of every released format depend on it.
-export { formats } from "./formats.js";
+export { formats } from "../schema/formats.js";
 export type { FunctionSchema, ToolboxSchemas, TypeSchema } from "./generated-format.js";
-export { keywords } from "./keywords.js";
+export { keywords } from "../schema/keywords.js";

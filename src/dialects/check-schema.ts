@@ -1,5 +1,5 @@
-import type { JsonSchema } from "../arguments/json.js";
-import { normalize } from "../arguments/normalize.js";
+import type { JsonSchema } from "../json/json.js";
+import { normalize } from "../schema/normalize.js";
 import { SchemaProblem } from "./schema-node.js";
 
 /** The problem of a schema that is not valid. A provider would refuse the whole request that held it. */

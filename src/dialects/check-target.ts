@@ -1,4 +1,4 @@
-import type { ToolDefinition } from "../core/tool-box.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
 import { type PlannedTool, planTools, tooManyTools, type ToolProblem } from "./plan-tools.js";
 import { TARGET_RULES } from "./targets.js";
 

@@ -1,6 +1,6 @@
 // Each answer errs on the safe side: where it cannot tell, two schemas overlap and a schema takes null.
-import { cached } from "../arguments/cached.js";
-import { canonicalText, equalJson } from "../arguments/json.js";
+import { cached } from "../json/cached.js";
+import { canonicalText, equalJson } from "../json/json.js";
 import { mergeSchemas } from "./merge-schemas.js";
 import {
   acceptsAll,

@@ -1,5 +1,5 @@
-import { cached } from "../arguments/cached.js";
-import { isObject, type JsonSchema } from "../arguments/json.js";
+import { cached } from "../json/cached.js";
+import { isObject, type JsonSchema } from "../json/json.js";
 import { invalidSchema } from "./check-schema.js";
 import type { Dialect } from "./dialect.js";
 import { makeStrict } from "./make-strict.js";

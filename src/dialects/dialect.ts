@@ -1,4 +1,4 @@
-import { isObject } from "../arguments/json.js";
+import { isObject } from "../json/json.js";
 import { loosenCycles } from "./loosen-cycles.js";
 import { mapNodes, propertyOf, type SchemaNode, type SchemaTree } from "./schema-node.js";
 import { splitTypes } from "./split-types.js";

@@ -1,4 +1,4 @@
-import type { Content } from "../core/content.js";
+import type { Content } from "../call/content.js";
 
 const TEXT_TYPES = /^\s*text\/|[/+](json|xml|yaml|x-yaml|x-ndjson|javascript|toml|sql)\s*(;|$)/i;
 

@@ -1,4 +1,4 @@
-import { equalJson } from "../arguments/json.js";
+import { equalJson } from "../json/json.js";
 import { isTagged, keepsFillerNull, takesNull } from "./compare-schemas.js";
 import { intersection, mergeSchemas, union } from "./merge-schemas.js";
 import type { ObjectRoot } from "./object-root.js";

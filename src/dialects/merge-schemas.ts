@@ -1,4 +1,4 @@
-import { canonicalText, equalJson, type Json } from "../arguments/json.js";
+import { canonicalText, equalJson, type Json } from "../json/json.js";
 import {
   acceptsAll,
   acceptsNothing,

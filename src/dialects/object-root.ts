@@ -1,4 +1,4 @@
-import { cached } from "../arguments/cached.js";
+import { cached } from "../json/cached.js";
 import { invalidSchema } from "./check-schema.js";
 import { intersection, union } from "./merge-schemas.js";
 import {

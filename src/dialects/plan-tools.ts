@@ -1,4 +1,4 @@
-import type { ToolDefinition } from "../core/tool-box.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
 import { type Converted, convertSchema } from "./convert-schema.js";
 import { SchemaProblem } from "./schema-node.js";
 import type { Budget } from "./strict-limits.js";

@@ -1,4 +1,4 @@
-import { copyJson, type JsonSchema } from "../arguments/json.js";
+import { copyJson, type JsonSchema } from "../json/json.js";
 import { convertSchema } from "./convert-schema.js";
 import { PORTABLE } from "./dialect.js";
 import { SchemaProblem } from "./schema-node.js";

@@ -1,4 +1,4 @@
-import { isObject, type Json } from "../arguments/json.js";
+import { isObject, type Json } from "../json/json.js";
 import { allNodes, AT, mapNodes, type SchemaNode, type SchemaTree, withRemark } from "./schema-node.js";
 import { mapNames, type NameRule } from "./tool-names.js";
 

@@ -1,4 +1,4 @@
-import type { Json } from "../arguments/json.js";
+import type { Json } from "../json/json.js";
 
 /** The JSON Pointer of a node in the tool's own schema. Symbols survive a spread, and never reach the wire. */
 export const AT = Symbol();

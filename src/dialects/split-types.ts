@@ -1,4 +1,4 @@
-import type { Json } from "../arguments/json.js";
+import type { Json } from "../json/json.js";
 import { intersection, union } from "./merge-schemas.js";
 import { annotationsOf, constraintsOf, type SchemaNode, typesOf, valuesOf, without } from "./schema-node.js";
 

@@ -1,6 +1,6 @@
-import { cached } from "../arguments/cached.js";
-import { isObject, type JsonSchema } from "../arguments/json.js";
-import { SchemaResources } from "../arguments/schema-resources.js";
+import { cached } from "../json/cached.js";
+import { isObject, type JsonSchema } from "../json/json.js";
+import { SchemaResources } from "../schema/schema-resources.js";
 import { checkSchema, metaSchemaAt } from "./check-schema.js";
 import { intersection, union } from "./merge-schemas.js";
 import {

@@ -1,4 +1,4 @@
-import { setOwn } from "../arguments/json.js";
+import { setOwn } from "../json/json.js";
 import type { Dialect } from "./dialect.js";
 import { union } from "./merge-schemas.js";
 import {

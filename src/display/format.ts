@@ -1,8 +1,8 @@
-import { isObject } from "../arguments/json.js";
-import type { ToolSource } from "../core/to-tool-box.js";
-import { ToolBoxSet } from "../core/tool-box-set.js";
-import type { Display, DisplayStyle } from "../core/tool-box.js";
-import type { ToolResult } from "../core/tool-result.js";
+import { isObject } from "../json/json.js";
+import type { ToolSource } from "../toolbox/to-tool-box.js";
+import { ToolBoxSet } from "../toolbox/tool-box-set.js";
+import type { Display, DisplayStyle } from "../call/tool-definition.js";
+import type { ToolResult } from "../call/tool-result.js";
 import { coloured, noColour, uncoloured, type Paint } from "./colour.js";
 import { showControls } from "./control-codes.js";
 import { markdownCode, markdownName } from "./markdown.js";

@@ -1,4 +1,4 @@
-import type { DisplayStyle, Renderers } from "../core/tool-box.js";
+import type { DisplayStyle, Renderers } from "../call/tool-definition.js";
 import { onlyColours } from "./colour.js";
 import { showControls } from "./control-codes.js";
 import { escapeMarkdown } from "./markdown.js";

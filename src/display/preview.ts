@@ -1,4 +1,4 @@
-import { head } from "../arguments/preview.js";
+import { head } from "../json/shorten.js";
 import { uncoloured, type Paint } from "./colour.js";
 import { quote } from "./control-codes.js";
 import { omitted } from "./shorten.js";

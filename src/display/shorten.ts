@@ -1,4 +1,4 @@
-import { counted, head } from "../arguments/preview.js";
+import { counted, head } from "../json/shorten.js";
 import { showControls } from "./control-codes.js";
 
 /** What a line counts for at least, so that many short lines cannot fill a screen. */

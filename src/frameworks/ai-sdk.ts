@@ -6,11 +6,11 @@ import {
   type ToolResultPart,
   type ToolSet,
 } from "ai";
-import { cached } from "../arguments/cached.js";
-import { equalJson, type Json } from "../arguments/json.js";
-import type { Content } from "../core/content.js";
-import type { ToolSource } from "../core/to-tool-box.js";
-import { ToolError } from "../core/tool-error.js";
+import { cached } from "../json/cached.js";
+import { equalJson, type Json } from "../json/json.js";
+import type { Content } from "../call/content.js";
+import type { ToolSource } from "../toolbox/to-tool-box.js";
+import { ToolError } from "../call/tool-error.js";
 import { strictJson } from "../dialects/strict-json.js";
 import { bridge, isBridged, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
 import { wrapText } from "./unparsed-text.js";

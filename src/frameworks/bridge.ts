@@ -1,10 +1,10 @@
-import type { JsonSchema } from "../arguments/json.js";
-import { calledAs, checkPolicy } from "../core/call-options.js";
-import type { CallOptions, Policy } from "../core/policy.js";
-import { toToolBox, type ToolSource } from "../core/to-tool-box.js";
-import type { ToolDefinition } from "../core/tool-box.js";
-import { messageOf, ToolError } from "../core/tool-error.js";
-import { ToolResult } from "../core/tool-result.js";
+import type { JsonSchema } from "../json/json.js";
+import { calledAs, checkPolicy } from "../call/call-options.js";
+import type { CallOptions, Policy } from "../call/policy.js";
+import { toToolBox, type ToolSource } from "../toolbox/to-tool-box.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
+import { messageOf, ToolError } from "../call/tool-error.js";
+import { ToolResult } from "../call/tool-result.js";
 import { portableSchema } from "../dialects/portable-schema.js";
 import { mapNames, type NameRule } from "../dialects/tool-names.js";
 import { carriesText, unwrapText } from "./unparsed-text.js";

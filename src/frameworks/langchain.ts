@@ -1,9 +1,9 @@
 import { ToolMessage, type ContentBlock } from "@langchain/core/messages";
 import { tool, type DynamicStructuredTool, type ToolRunnableConfig } from "@langchain/core/tools";
-import { isObject } from "../arguments/json.js";
-import type { Content } from "../core/content.js";
-import type { ToolSource } from "../core/to-tool-box.js";
-import type { ToolResult } from "../core/tool-result.js";
+import { isObject } from "../json/json.js";
+import type { Content } from "../call/content.js";
+import type { ToolSource } from "../toolbox/to-tool-box.js";
+import type { ToolResult } from "../call/tool-result.js";
 import { bridge, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
 import { argumentsAsSent } from "./langchain-arguments.js";
 

@@ -1,5 +1,5 @@
 import type { Model, ModelRequest, StreamEvent } from "@openai/agents";
-import { isObject } from "../arguments/json.js";
+import { isObject } from "../json/json.js";
 import { isBridged } from "./bridge.js";
 import { parsesCleanly, wrapText } from "./unparsed-text.js";
 

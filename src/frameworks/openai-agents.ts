@@ -1,6 +1,6 @@
 import { getCurrentSpan, tool, type FunctionTool, type ToolCallOutputContent } from "@openai/agents";
-import type { Content } from "../core/content.js";
-import type { ToolSource } from "../core/to-tool-box.js";
+import type { Content } from "../call/content.js";
+import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { bridge, INCOMPLETE, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
 import { parseIfWrapped } from "./unparsed-text.js";
 

@@ -1,8 +1,8 @@
 // Each framework parses arguments before a tool sees them, and drops or completes text that is not JSON. Our hooks
 // pass such text on inside an object, which survives being stored and run later, and is valid in any history.
-import { isObject } from "../arguments/json.js";
-import { DEFAULT_MAX_DEPTH } from "../arguments/reading.js";
-import { parseText } from "../arguments/parse-text.js";
+import { isObject } from "../json/json.js";
+import { DEFAULT_MAX_DEPTH } from "../arguments/parsed-arguments.js";
+import { parseText } from "../arguments/parse/parse-text.js";
 
 const KEY = "toolcrib_unparsed_text";
 

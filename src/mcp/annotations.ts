@@ -1,4 +1,4 @@
-import type { ToolAnnotations } from "../core/tool-box.js";
+import type { ToolAnnotations } from "../call/tool-definition.js";
 
 const HINTS = ["readOnly", "destructive", "idempotent", "openWorld"] as const;
 

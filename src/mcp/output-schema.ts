@@ -1,11 +1,11 @@
-import { cached } from "../arguments/cached.js";
-import { checkValue } from "../arguments/check-value.js";
-import { feedback } from "../arguments/feedback.js";
-import type { JsonSchema } from "../arguments/json.js";
-import { normalize } from "../arguments/normalize.js";
-import type { Policy } from "../core/policy.js";
-import { messageOf } from "../core/tool-error.js";
-import type { ToolFailure } from "../core/tool-result.js";
+import { cached } from "../json/cached.js";
+import { checkValue } from "../arguments/validate/check-value.js";
+import { feedback } from "../arguments/feedback/feedback.js";
+import type { JsonSchema } from "../json/json.js";
+import { normalize } from "../schema/normalize.js";
+import type { Policy } from "../call/policy.js";
+import { messageOf } from "../call/tool-error.js";
+import type { ToolFailure } from "../call/tool-result.js";
 import { reportFault } from "./report-fault.js";
 
 const normalized = /* @__PURE__ */ new WeakMap<JsonSchema, JsonSchema>();

@@ -1,7 +1,7 @@
-import { reported } from "../core/failures.js";
-import type { Policy } from "../core/policy.js";
-import type { ToolErrorKind } from "../core/tool-error.js";
-import { failed, type ToolFailure } from "../core/tool-result.js";
+import { reported } from "../call/failures.js";
+import type { Policy } from "../call/policy.js";
+import type { ToolErrorKind } from "../call/tool-error.js";
+import { failed, type ToolFailure } from "../call/tool-result.js";
 
 /** Hands `cause` to the policy's `onError`, and gives the failure whose text is `message`. */
 export function reportFault(

@@ -1,7 +1,7 @@
 import type { ModelResponse } from "../agent/model.js";
 import { declineCalls, runCalls, type RunCallsOptions, toCallAnswer } from "../agent/run-calls.js";
-import { checkPolicy } from "../core/call-options.js";
-import { type ToolSource, toToolBox } from "../core/to-tool-box.js";
+import { checkPolicy } from "../call/call-options.js";
+import { type ToolSource, toToolBox } from "../toolbox/to-tool-box.js";
 import { planTools, type ToolPlan } from "../dialects/plan-tools.js";
 import type { TargetRules } from "../dialects/targets.js";
 import type { MediaOption } from "./media.js";

@@ -1,4 +1,4 @@
-import { shorten } from "../arguments/preview.js";
+import { shorten } from "../json/shorten.js";
 
 /** The error for a reply that lacks `field`: a part of one passed by mistake, or a server's error sent as 200. */
 export function notAReply(reply: unknown, field: string): TypeError {

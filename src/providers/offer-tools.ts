@@ -1,6 +1,6 @@
-import { cached } from "../arguments/cached.js";
-import type { JsonSchema } from "../arguments/json.js";
-import type { ToolDefinition } from "../core/tool-box.js";
+import { cached } from "../json/cached.js";
+import type { JsonSchema } from "../json/json.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
 import { planTools, tooManyTools, type ToolPlan, type ToolProblem } from "../dialects/plan-tools.js";
 import type { TargetRules } from "../dialects/targets.js";
 import { oneLine } from "../display/control-codes.js";

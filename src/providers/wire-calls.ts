@@ -1,5 +1,5 @@
 import type { ModelCall } from "../agent/model.js";
-import { isObject, type Json, type JsonObject } from "../arguments/json.js";
+import { isObject, type Json, type JsonObject } from "../json/json.js";
 import type { PlannedTool, ToolPlan } from "../dialects/plan-tools.js";
 import { renameKeys } from "../dialects/property-names.js";
 import { strictJson } from "../dialects/strict-json.js";

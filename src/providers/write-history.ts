@@ -1,6 +1,6 @@
 import type { CallAnswer, Message } from "../agent/model.js";
-import { copyJson, type Json } from "../arguments/json.js";
-import { notFoundText } from "../arguments/not-found-text.js";
+import { copyJson, type Json } from "../json/json.js";
+import { notFoundText } from "../arguments/feedback/not-found-text.js";
 import type { ToolPlan } from "../dialects/plan-tools.js";
 import { isLegalName, type NameRule, substituteName } from "../dialects/tool-names.js";
 import { type Attachment, type MediaOption, type MediaRules, splitMedia } from "./media.js";

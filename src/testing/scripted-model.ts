@@ -1,5 +1,5 @@
 import type { Model, ModelRequest, ModelResponse, Usage } from "../agent/model.js";
-import { isObject, type Json } from "../arguments/json.js";
+import { isObject, type Json } from "../json/json.js";
 
 /** What a scripted model does in one turn. */
 export interface ScriptedTurn {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { functionTool, schemaOf, defineTool, ToolBoxSet, toToolBox } from "toolcrib";
-import { names } from "../core/tools.js";
+import { names } from "../call/tools.js";
 import { load, schemasFor } from "./compile.js";
 
 const text = async (source, name, args?, options?) =>

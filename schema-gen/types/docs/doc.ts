@@ -1,4 +1,4 @@
-import type { Json } from "../../../src/arguments/json.js";
+import type { Json } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import { parseComment } from "./parse-comment.js";

@@ -1,4 +1,4 @@
-import { setOwn, type Json, type JsonObject } from "../../../src/arguments/json.js";
+import { setOwn, type Json, type JsonObject } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import { literalOf, symbolAt } from "../type-facts.js";
 

@@ -1,4 +1,4 @@
-import { nearest } from "../../../src/arguments/spelling.js";
+import { nearest } from "../../../src/json/spelling.js";
 
 /** A kind of JSON value. An integer is a `number`. */
 export type Kind = "string" | "number" | "boolean" | "null" | "array" | "object";

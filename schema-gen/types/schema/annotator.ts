@@ -1,5 +1,5 @@
-import { checkValue } from "../../../src/arguments/check-value.js";
-import { equalJson, type Json } from "../../../src/arguments/json.js";
+import { checkValue } from "../../../src/arguments/validate/check-value.js";
+import { equalJson, type Json } from "../../../src/json/json.js";
 import type { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import { diagnosticAtTag, type Doc, type Tag } from "../docs/doc.js";

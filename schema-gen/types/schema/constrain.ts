@@ -1,4 +1,4 @@
-import type { Json } from "../../../src/arguments/json.js";
+import type { Json } from "../../../src/json/json.js";
 import { CONSTRAINTS } from "../docs/tag-names.js";
 import type { Draft } from "./model.js";
 import { alternativesOf, kindsOf, type Definitions } from "./subschemas.js";

@@ -1,5 +1,5 @@
 import type { Conversion } from "../../../src/arguments/generated-format.js";
-import { canonicalText, type JsonSchema } from "../../../src/arguments/json.js";
+import { canonicalText, type JsonSchema } from "../../../src/json/json.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import type { Doc } from "../docs/doc.js";
 import type { Place, Reading } from "../read/reading.js";

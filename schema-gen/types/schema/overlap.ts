@@ -1,7 +1,7 @@
 // At run time the first member of a union that accepts a value decides what it is converted to. That is only right
 // if every other member that accepts it would convert it the same way. In doubt, two schemas are taken to overlap.
-import { checkValue } from "../../../src/arguments/check-value.js";
-import { isObject } from "../../../src/arguments/json.js";
+import { checkValue } from "../../../src/arguments/validate/check-value.js";
+import { isObject } from "../../../src/json/json.js";
 import { idOf } from "../type-facts.js";
 import type { Draft } from "./model.js";
 import { alternativesOf, kindsOf, type Definitions } from "./subschemas.js";

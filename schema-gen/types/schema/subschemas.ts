@@ -1,4 +1,4 @@
-import { isObject } from "../../../src/arguments/json.js";
+import { isObject } from "../../../src/json/json.js";
 import type { Kind } from "../docs/tag-names.js";
 import type { Draft } from "./model.js";
 

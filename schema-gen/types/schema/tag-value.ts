@@ -1,6 +1,6 @@
 import { BasicAnnotationsReader } from "ts-json-schema-generator";
-import { formats } from "../../../src/arguments/formats.js";
-import type { Json } from "../../../src/arguments/json.js";
+import { formats } from "../../../src/schema/formats.js";
+import type { Json } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import type { Tag } from "../docs/doc.js";
 import type { Kind } from "../docs/tag-names.js";

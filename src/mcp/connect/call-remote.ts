@@ -1,10 +1,10 @@
 import type { Client } from "@modelcontextprotocol/client";
-import { timeoutOf } from "../../core/call-options.js";
-import { aborted } from "../../core/failures.js";
-import type { CallOptions } from "../../core/policy.js";
-import type { ToolDefinition } from "../../core/tool-box.js";
-import { messageOf } from "../../core/tool-error.js";
-import { failed, type ToolResult } from "../../core/tool-result.js";
+import { timeoutOf } from "../../call/call-options.js";
+import { aborted } from "../../call/failures.js";
+import type { CallOptions } from "../../call/policy.js";
+import type { ToolDefinition } from "../../call/tool-definition.js";
+import { messageOf } from "../../call/tool-error.js";
+import { failed, type ToolResult } from "../../call/tool-result.js";
 import { outputMismatch } from "../output-schema.js";
 import { reportFault } from "../report-fault.js";
 import { MAX_DELAY_MS } from "../wait.js";

@@ -1,9 +1,9 @@
 import type * as Sdk from "@modelcontextprotocol/client";
-import { checkPolicy, withPolicy } from "../../core/call-options.js";
-import { guard } from "../../core/guard.js";
-import { notFound } from "../../core/not-found.js";
-import type { ToolBox } from "../../core/tool-box.js";
-import { View } from "../../core/view.js";
+import { checkPolicy, withPolicy } from "../../call/call-options.js";
+import { guard } from "../../toolbox/guard.js";
+import { notFound } from "../../call/not-found.js";
+import type { ToolBox } from "../../toolbox/tool-box.js";
+import { View } from "../../toolbox/view.js";
 import { missingPeer } from "../missing-peer.js";
 import { waitAtMost } from "../wait.js";
 import { callRemote, type Connection } from "./call-remote.js";

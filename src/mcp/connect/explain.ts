@@ -1,4 +1,4 @@
-import { shorten } from "../../arguments/preview.js";
+import { shorten } from "../../json/shorten.js";
 import { oneLine } from "../../display/control-codes.js";
 import { CONNECTION_LOST } from "./http-link.js";
 import type { Link } from "./link.js";

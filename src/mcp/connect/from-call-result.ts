@@ -1,6 +1,6 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
-import { placeholderOf, type Content } from "../../core/content.js";
-import { ToolResult } from "../../core/tool-result.js";
+import { placeholderOf, type Content } from "../../call/content.js";
+import { ToolResult } from "../../call/tool-result.js";
 
 /** The SDK takes base64 in lines and without padding, and providers do not. */
 function plainBase64(data: string): string {

@@ -1,4 +1,4 @@
-import type { Policy } from "../../core/policy.js";
+import type { Policy } from "../../call/policy.js";
 
 interface CommonOptions extends Policy {
   /** How long the server may take to start and list its tools. The default is 30,000. */

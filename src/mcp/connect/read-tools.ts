@@ -1,7 +1,7 @@
 import type * as Sdk from "@modelcontextprotocol/client";
-import { isObject } from "../../arguments/json.js";
-import type { Policy } from "../../core/policy.js";
-import type { ToolDefinition } from "../../core/tool-box.js";
+import { isObject } from "../../json/json.js";
+import type { Policy } from "../../call/policy.js";
+import type { ToolDefinition } from "../../call/tool-definition.js";
 import { fromMcpAnnotations } from "../annotations.js";
 import { schemaFault } from "../output-schema.js";
 import { reportFault } from "../report-fault.js";

@@ -1,6 +1,6 @@
 import type * as Sdk from "@modelcontextprotocol/client";
-import { equalJson } from "../../arguments/json.js";
-import type { ToolDefinition } from "../../core/tool-box.js";
+import { equalJson } from "../../json/json.js";
+import type { ToolDefinition } from "../../call/tool-definition.js";
 import { reportFault } from "../report-fault.js";
 import { explain } from "./explain.js";
 import { connectTimeout } from "./handshake.js";

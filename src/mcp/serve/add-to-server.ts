@@ -1,7 +1,7 @@
 import type { McpServer } from "@modelcontextprotocol/server";
-import { checkPolicy } from "../../core/call-options.js";
-import type { Policy } from "../../core/policy.js";
-import { toToolBox, type ToolSource } from "../../core/to-tool-box.js";
+import { checkPolicy } from "../../call/call-options.js";
+import type { Policy } from "../../call/policy.js";
+import { toToolBox, type ToolSource } from "../../toolbox/to-tool-box.js";
 import { registerTools, type RegisteredTools } from "./register-tools.js";
 
 /** The settings of `addToMcpServer`. */

@@ -1,4 +1,4 @@
-import type { ToolBox } from "../../core/tool-box.js";
+import type { ToolBox } from "../../toolbox/tool-box.js";
 
 const CHANGED = `event: message\ndata: {"jsonrpc":"2.0","method":"notifications/tools/list_changed"}\n\n`;
 const KEEP_ALIVE = ": keepalive\n\n";

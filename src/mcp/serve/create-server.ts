@@ -1,8 +1,8 @@
 import type * as Sdk from "@modelcontextprotocol/server";
-import { isObject } from "../../arguments/json.js";
-import { notFoundText } from "../../arguments/not-found-text.js";
-import { factsOf } from "../../core/own-box.js";
-import type { ToolBox } from "../../core/tool-box.js";
+import { isObject } from "../../json/json.js";
+import { notFoundText } from "../../arguments/feedback/not-found-text.js";
+import { factsOf } from "../../toolbox/own-box.js";
+import type { ToolBox } from "../../toolbox/tool-box.js";
 import type { ServeOptions } from "./options.js";
 import { registerTools, type RegisteredTools } from "./register-tools.js";
 

@@ -1,8 +1,8 @@
 import type * as Sdk from "@modelcontextprotocol/server";
-import { checkPolicy } from "../../core/call-options.js";
-import { factsOf } from "../../core/own-box.js";
-import type { ToolBox } from "../../core/tool-box.js";
-import { isToolSource, toToolBox, type ToolSource } from "../../core/to-tool-box.js";
+import { checkPolicy } from "../../call/call-options.js";
+import { factsOf } from "../../toolbox/own-box.js";
+import type { ToolBox } from "../../toolbox/tool-box.js";
+import { isToolSource, toToolBox, type ToolSource } from "../../toolbox/to-tool-box.js";
 import { missingPeer } from "../missing-peer.js";
 import { reportFault } from "../report-fault.js";
 import { changeStream } from "./change-stream.js";

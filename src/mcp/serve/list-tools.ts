@@ -1,7 +1,8 @@
-import { cached } from "../../arguments/cached.js";
-import { isObject, type JsonSchema } from "../../arguments/json.js";
-import type { Policy } from "../../core/policy.js";
-import type { ToolBox, ToolDefinition } from "../../core/tool-box.js";
+import { cached } from "../../json/cached.js";
+import { isObject, type JsonSchema } from "../../json/json.js";
+import type { Policy } from "../../call/policy.js";
+import type { ToolDefinition } from "../../call/tool-definition.js";
+import type { ToolBox } from "../../toolbox/tool-box.js";
 import { mapNames, substituteName, type NameRule } from "../../dialects/tool-names.js";
 import { toMcpAnnotations, type McpAnnotations } from "../annotations.js";
 import { schemaFault } from "../output-schema.js";

@@ -1,4 +1,4 @@
-import type { Policy } from "../../core/policy.js";
+import type { Policy } from "../../call/policy.js";
 
 /** What every kind of server takes: the policy that its calls run under, and what it tells clients about itself. */
 export interface ServeOptions extends Policy {

@@ -4,11 +4,11 @@ import type {
   ServerContext,
   StandardSchemaWithJSON,
 } from "@modelcontextprotocol/server";
-import { equalJson, type JsonSchema } from "../../arguments/json.js";
-import { calledAs, withPolicy } from "../../core/call-options.js";
-import { thrownBy } from "../../core/failures.js";
-import type { Policy, Progress } from "../../core/policy.js";
-import type { ToolBox } from "../../core/tool-box.js";
+import { equalJson, type JsonSchema } from "../../json/json.js";
+import { calledAs, withPolicy } from "../../call/call-options.js";
+import { thrownBy } from "../../call/failures.js";
+import type { Policy, Progress } from "../../call/policy.js";
+import type { ToolBox } from "../../toolbox/tool-box.js";
 import { reportFault } from "../report-fault.js";
 import { listTools, type ListedTool } from "./list-tools.js";
 import { toCallResult } from "./to-call-result.js";

@@ -1,8 +1,8 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { PassThrough, Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { checkPolicy } from "../../core/call-options.js";
-import { toToolBox, type ToolSource } from "../../core/to-tool-box.js";
+import { checkPolicy } from "../../call/call-options.js";
+import { toToolBox, type ToolSource } from "../../toolbox/to-tool-box.js";
 import { oneLine } from "../../display/control-codes.js";
 import { missingPeer } from "../missing-peer.js";
 import { reserveStdout } from "../reserve-stdout.js";

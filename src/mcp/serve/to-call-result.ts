@@ -1,8 +1,8 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
-import { isObject, type JsonSchema } from "../../arguments/json.js";
-import type { Content } from "../../core/content.js";
-import type { Policy } from "../../core/policy.js";
-import type { ToolResult } from "../../core/tool-result.js";
+import { isObject, type JsonSchema } from "../../json/json.js";
+import type { Content } from "../../call/content.js";
+import type { Policy } from "../../call/policy.js";
+import type { ToolResult } from "../../call/tool-result.js";
 import { documentText } from "../../dialects/document-text.js";
 import { outputMismatch } from "../output-schema.js";
 

@@ -1,6 +1,6 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { ModelCall, ModelResponse } from "../../agent/model.js";
-import { copyJson, type Json } from "../../arguments/json.js";
+import { copyJson, type Json } from "../../json/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { type Attachment, WEB_IMAGES } from "../media.js";
 import { notAReply } from "../not-a-reply.js";

@@ -1,6 +1,6 @@
 import type { Content, GenerateContentResponse, Part, Tool } from "@google/genai";
 import type { ModelResponse } from "../../agent/model.js";
-import { copyJson } from "../../arguments/json.js";
+import { copyJson } from "../../json/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { notAReply } from "../not-a-reply.js";
 import { callReader, objectOf } from "../wire-calls.js";

@@ -1,6 +1,6 @@
 import type { Content, GenerateContentConfig, GenerateContentResponse, Models, Tool } from "@google/genai";
 import type { Model } from "../../agent/model.js";
-import { type ToolSource, toToolBox } from "../../core/to-tool-box.js";
+import { type ToolSource, toToolBox } from "../../toolbox/to-tool-box.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { TARGET_RULES } from "../../dialects/targets.js";
 import { answerReply, type ReplyOptions } from "../answer-reply.js";

@@ -1,6 +1,6 @@
 import type OpenAI from "openai";
 import type { ModelResponse } from "../../agent/model.js";
-import { copyJson } from "../../arguments/json.js";
+import { copyJson } from "../../json/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { type Attachment, dataUrl, WEB_IMAGES } from "../media.js";
 import { notAReply } from "../not-a-reply.js";

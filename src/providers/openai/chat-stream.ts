@@ -1,6 +1,6 @@
 import type OpenAI from "openai";
 import type { ModelRequest } from "../../agent/model.js";
-import { setOwn } from "../../arguments/json.js";
+import { setOwn } from "../../json/json.js";
 import { strictJson } from "../../dialects/strict-json.js";
 import { throwDropped } from "../dropped-stream.js";
 import type { ChatReply } from "./chat-format.js";

@@ -1,6 +1,6 @@
 import type OpenAI from "openai";
 import type { Model } from "../../agent/model.js";
-import { type ToolSource, toToolBox } from "../../core/to-tool-box.js";
+import { type ToolSource, toToolBox } from "../../toolbox/to-tool-box.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { answerReply, type ReplyOptions } from "../answer-reply.js";
 import { checkSetup } from "../check-setup.js";

@@ -1,0 +1,45 @@
+import type { GeneratedInput } from "./generated-format.js";
+import type { Issue, Limits, Repair } from "./issue.js";
+import type { StandardSchema } from "./validate/standard-schema.js";
+
+/** What to read input against. */
+export interface ArgumentSchema extends GeneratedInput {
+  /** Whether `parameters` came from our generator, and so needs no normalizing. */
+  readonly isGenerated?: boolean;
+  /** A schema of another library, whose own checks, defaults and transforms run last. */
+  readonly standard?: StandardSchema;
+  readonly fillsDefaults?: boolean;
+  /** The name of the parameter that the whole value stands for. */
+  readonly soleName?: string | undefined;
+}
+
+export interface ParseSettings {
+  /** `"nulls"` permits one repair only: `null` for an absent optional property. */
+  readonly repair: boolean | "nulls";
+  readonly limits?: Limits | undefined;
+  /** Whether a string is a value like any other, rather than JSON text. */
+  readonly isValue?: boolean;
+  /** Whether the numbers in a value are known not to have been rounded. */
+  readonly isExact?: boolean;
+}
+
+export interface ValidArguments {
+  readonly ok: true;
+  /** The valid JSON value. It shares nothing with the input. */
+  readonly json: unknown;
+  /** What the tool gets: `json` itself, unless something in it was converted. */
+  readonly value: unknown;
+  readonly repairs: readonly Repair[];
+  /** Whether `value` is another library's, with its defaults, and still has the shape of `json`. */
+  readonly keepsShape?: boolean;
+}
+
+export type ParsedArguments = ValidArguments | { readonly ok: false; readonly issues: readonly Issue[] };
+
+export const NO_REPAIRS: readonly Repair[] = /* @__PURE__ */ Object.freeze([]);
+
+export const DEFAULT_MAX_BYTES = 16 * 1024 * 1024;
+export const DEFAULT_MAX_DEPTH = 128;
+
+/** Shorter text is parsed so quickly that its depth is checked afterwards. */
+export const LONG_TEXT = 65_536;

@@ -1,0 +1,98 @@
+import { isObject } from "../../json/json.js";
+import type { Rules, Schema } from "../../schema/rules.js";
+
+/** ajv nests the code for each property inside that of the one before, and deep code overflows parsers. */
+const MAX_PROPERTIES = 64;
+/** Up to here an `enum` of plain values becomes a chain of comparisons. */
+const MAX_INLINE_VALUES = 24;
+const ONE_SCHEMA =
+  /^(?:not|if|then|else|items|contains|propertyNames|(?:additional|unevaluated)(?:Properties|Items))$/;
+
+/** A schema in the form that ajv compiles best, and what its validator needs. */
+export interface AjvSchema {
+  readonly schema: Rules;
+  readonly formats: ReadonlySet<string>;
+  /** Whether the validator keeps verdicts in `this`, so that each call must give it a fresh array. */
+  readonly remembers: boolean;
+  /** Whether it names a property that every object inherits, such as `constructor`. */
+  readonly namesInherited: boolean;
+  /** Whether it has `unevaluatedProperties` or `unevaluatedItems`, which ajv is not given. */
+  readonly tracksEvaluated: boolean;
+}
+
+/** Rewrites a normalized schema with the keywords of `ajv-keywords.ts`. */
+export function ajvSchemaOf(root: Rules, isFormat: (name: string) => boolean): AjvSchema {
+  const formats = new Set<string>();
+  const defs: Record<string, Schema> = {};
+  let namesInherited = false;
+  let tracksEvaluated = false;
+  let chunks = 0;
+
+  function rewrite(schema: Schema): Schema {
+    if (typeof schema === "boolean") return schema;
+    const { default: _default, $defs: _defs, enum: values, const: only, format, ...rest } = schema;
+    const rules: Rules & Record<string, unknown> = rest;
+    for (const [keyword, value] of Object.entries(rules)) {
+      if (ONE_SCHEMA.test(keyword)) rules[keyword] = rewrite(value as Schema);
+      else if (/Of$|^prefixItems$/.test(keyword) && Array.isArray(value)) rules[keyword] = value.map(rewrite);
+      else if (/[pP]roperties$|^dependentSchemas$/.test(keyword) && isObject(value)) {
+        rules[keyword] = Object.fromEntries(
+          Object.entries(value).map(([key, item]) => [key, rewrite(item as Schema)]),
+        );
+      }
+    }
+    const and = (more: Rules & Record<string, unknown>): void =>
+      void (rules.allOf = [...(rules.allOf ?? []), more]);
+    for (const list of [values, only === undefined ? undefined : [only]]) {
+      if (list === undefined) continue;
+      const isShort = list.length > 0 && list.length <= MAX_INLINE_VALUES;
+      const keyword =
+        isShort && list.every((value) => value === null || typeof value !== "object") ? "enum" : "listed";
+      if (keyword in rules) and({ [keyword]: list });
+      else rules[keyword] = list;
+    }
+    if (format !== undefined && isFormat(format)) formats.add((rules.format = format));
+    // For an empty array, ajv's `contains` repeats its verdict on the array before.
+    if (rules.contains !== undefined && rules.minContains !== 0) rules.minItems ||= 1;
+    if (!rules.uniqueItems) delete rules.uniqueItems;
+    if (rules.prefixItems?.length === 0) delete rules.prefixItems;
+    if (Array.isArray(rules.type) && rules.type.length === 0) and({ not: true });
+
+    const dependents = Object.entries(rules.dependentRequired ?? {}).flat(2);
+    const names = [rules.properties, rules.dependentSchemas].flatMap((map) => Object.keys(map ?? {}));
+    namesInherited ||= [...names, ...dependents, ...(rules.required ?? [])].some(
+      (name) => name in Object.prototype,
+    );
+    tracksEvaluated ||= rules.unevaluatedProperties !== undefined || rules.unevaluatedItems !== undefined;
+
+    const properties = Object.entries(rules.properties ?? {});
+    // ajv skips a property of this name.
+    const proto = properties.find(([key]) => key === "__proto__");
+    if (proto) rules.patternProperties = { ...rules.patternProperties, "^(?:__proto__)$": proto[1] };
+    if (properties.length > MAX_PROPERTIES) {
+      for (let from = 0; from < properties.length; from += MAX_PROPERTIES) {
+        defs[`p${chunks}`] = {
+          properties: Object.fromEntries(properties.slice(from, from + MAX_PROPERTIES)),
+        };
+        and({ $ref: `#/$defs/p${chunks++}` });
+      }
+      rules.properties = Object.fromEntries(properties.map(([key]) => [key, true]));
+    }
+    return rules;
+  }
+
+  const body = rewrite(root) as Rules;
+  const shared = Object.entries(root.$defs ?? {});
+  for (const [name, schema] of shared) defs[name] = rewrite(schema);
+  const wrapped = Object.entries(defs).map(([name, schema], slot) => [
+    name,
+    name.startsWith("p") ? { quietly: schema } : { remembered: schema, slot },
+  ]);
+  return {
+    formats,
+    namesInherited,
+    tracksEvaluated,
+    schema: { quietly: body, $defs: Object.fromEntries(wrapped) } as Rules,
+    remembers: shared.length > 0,
+  };
+}

@@ -1,0 +1,76 @@
+import { copyJson, isObject, setOwn } from "../../json/json.js";
+import { SchemaInterpreter } from "../../schema/interpreter.js";
+import type { Rules, Schema } from "../../schema/rules.js";
+import type { SchemaGraph } from "../../schema/schema-graph.js";
+import { nodesLeadingTo, ValueWalk } from "./value-walk.js";
+
+/** Past this many, defaults that clash with the rest of the schema are not tried one by one. */
+const MAX_RETRIES = 32;
+
+type Default = readonly [key: string, value: unknown, schema: Schema];
+type Filling = readonly [object: Record<string, unknown>, key: string, value: unknown];
+
+/**
+ * A function that fills the defaults of absent properties into a valid value, in place, and leaves it valid.
+ * There is none if the schema has no default that fits its own property.
+ */
+export function defaultFiller(
+  graph: SchemaGraph,
+  isValid: (value: unknown) => boolean,
+): ((value: unknown) => void) | undefined {
+  const interpreter = new SchemaInterpreter(graph);
+  const defaults = new Map<Rules, Default[]>();
+  const nodes = nodesLeadingTo(graph, (rules) => {
+    const found = Object.entries(rules.properties ?? {}).flatMap(([key, schema]): Default[] => {
+      const value = graph.parts(schema).find((part) => part.default !== undefined)?.default;
+      return value !== undefined && interpreter.accepts(schema, value) ? [[key, value, schema]] : [];
+    });
+    if (found.length > 0) defaults.set(rules, found);
+    return found.length > 0;
+  });
+  if (nodes.size === 0) return undefined;
+
+  return (value) => {
+    const walk = new FillingWalk(graph, nodes, defaults);
+    walk.visit(graph.root, value);
+    if (walk.fillings.length === 0 || isValid(value)) return;
+    // A default can fit its property and still break `oneOf`, `maxProperties` or the like.
+    for (const [object, key] of walk.fillings) delete object[key];
+    for (const [object, key, filled] of walk.fillings.slice(0, MAX_RETRIES)) {
+      setOwn(object, key, filled);
+      if (!isValid(value)) delete object[key];
+    }
+  };
+}
+
+class FillingWalk extends ValueWalk {
+  readonly fillings: Filling[] = [];
+  /** The defaults being filled, whose own defaults must not lead back to them. */
+  private readonly open: unknown[] = [];
+
+  constructor(
+    graph: SchemaGraph,
+    nodes: ReadonlySet<Schema>,
+    private readonly defaults: ReadonlyMap<Rules, readonly Default[]>,
+  ) {
+    super(graph, nodes);
+  }
+
+  /** If two members fit, there is no telling whose defaults the model counted on. */
+  protected follow(accepting: Schema[]): Schema | undefined {
+    return accepting.length === 1 ? accepting[0] : undefined;
+  }
+
+  protected leave(rules: Rules, value: unknown): unknown {
+    if (!isObject(value)) return value;
+    for (const [key, fallback, schema] of this.defaults.get(rules) ?? []) {
+      if (Object.hasOwn(value, key) || this.open.includes(fallback)) continue;
+      this.open.push(fallback);
+      const filled = this.visit(schema, copyJson(fallback));
+      this.open.pop();
+      setOwn(value, key, filled);
+      this.fillings.push([value, key, filled]);
+    }
+    return value;
+  }
+}

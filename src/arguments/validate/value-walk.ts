@@ -1,0 +1,91 @@
+import { cached } from "../../json/cached.js";
+import { isObject, setOwn } from "../../json/json.js";
+import { SchemaInterpreter } from "../../schema/interpreter.js";
+import { itemSchema, type Rules, type Schema } from "../../schema/rules.js";
+import { unionsOf, type SchemaGraph } from "../../schema/schema-graph.js";
+
+/** The schemas directly under `rules` that describe the value or its members. */
+function children(graph: SchemaGraph, rules: Rules): (Schema | undefined)[] {
+  return [
+    ...graph.conjuncts(rules),
+    ...unionsOf(rules).flat(),
+    ...[rules.properties, rules.patternProperties, rules.dependentSchemas].flatMap((map) =>
+      Object.values(map ?? {}),
+    ),
+    ...(rules.prefixItems ?? []),
+    ...[rules.items, rules.additionalProperties, rules.then, rules.else],
+  ];
+}
+
+/** The nodes from which one that `isWanted` can be reached, so that a walk can skip all others. */
+export function nodesLeadingTo(graph: SchemaGraph, isWanted: (rules: Rules) => boolean): Set<Schema> {
+  const parents = new Map<Schema, Rules[]>([[graph.root, []]]);
+  const leading = new Set<Schema>();
+  for (const rules of parents.keys()) {
+    if (typeof rules === "boolean") continue;
+    if (isWanted(rules)) leading.add(rules);
+    for (const child of children(graph, rules)) {
+      if (typeof child === "object" && !parents.get(child)?.push(rules)) parents.set(child, [rules]);
+    }
+  }
+  for (const schema of leading) parents.get(schema)?.forEach((parent) => leading.add(parent));
+  return leading;
+}
+
+/** Goes through a valid value beside its schema, in place, and only where there is something to do. */
+export abstract class ValueWalk {
+  /** The keys from the root to the value at hand. */
+  protected readonly path: (string | number)[] = [];
+  private visited: Map<string, Set<unknown>> | undefined;
+  private judgeSoFar: SchemaInterpreter | undefined;
+
+  constructor(
+    protected readonly graph: SchemaGraph,
+    private readonly nodes: ReadonlySet<Schema | undefined>,
+  ) {}
+
+  /** Which of a union's members that accept the value are followed. */
+  protected abstract follow(accepting: Schema[]): Schema | undefined;
+
+  /** What takes the value's place, after its members were visited. */
+  protected abstract leave(rules: Rules, value: unknown): unknown;
+
+  visit(schema: Schema | undefined, value: unknown): unknown {
+    if (typeof schema !== "object" || !this.nodes.has(schema)) return value;
+    if (schema.$ref !== undefined && typeof value === "object") {
+      // Two parts of a recursive schema may describe the same child, which would double the work at each level.
+      const seen = cached((this.visited ??= new Map<string, Set<unknown>>()), schema.$ref, () => new Set());
+      if (seen.size === seen.add(value).size) return value;
+    }
+    const beside = this.beside(schema, value);
+    if (Array.isArray(value)) {
+      for (let at = 0; at < value.length; at++) value[at] = this.child(itemSchema(schema, at), at, value[at]);
+    } else if (isObject(value)) {
+      for (const key of Object.keys(value)) {
+        for (const property of this.graph.propertySchemas(schema, key)) {
+          if (this.nodes.has(property)) setOwn(value, key, this.child(property, key, value[key]));
+        }
+      }
+    }
+    for (const other of beside) value = this.visit(other, value);
+    return this.leave(schema, value);
+  }
+
+  /** The schemas that apply to the same value. They are chosen before anything in it changes. */
+  private beside(rules: Rules, value: unknown): (Schema | undefined)[] {
+    const schemas: (Schema | undefined)[] = rules.$ref || rules.allOf ? this.graph.conjuncts(rules) : [];
+    if (!rules.anyOf && !rules.oneOf && rules.if === undefined && !rules.dependentSchemas) return schemas;
+    const interpreter = (this.judgeSoFar ??= new SchemaInterpreter(this.graph));
+    const chosen = unionsOf(rules).map((members) =>
+      this.follow(members.filter((one) => interpreter.accepts(one, value))),
+    );
+    return [...schemas, ...chosen, ...interpreter.conditionals(rules, value)];
+  }
+
+  private child(schema: Schema | undefined, key: string | number, value: unknown): unknown {
+    this.path.push(key);
+    const visited = this.visit(schema, value);
+    this.path.pop();
+    return visited;
+  }
+}

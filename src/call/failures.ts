@@ -1,0 +1,76 @@
+// The failures that several steps of a call can end in.
+import { shorten } from "../json/shorten.js";
+import { LLMError } from "./llm-error.js";
+import type { Policy } from "./policy.js";
+import { messageOf, ToolError } from "./tool-error.js";
+import { failed, type ToolFailure } from "./tool-result.js";
+
+/** Hands a fault that the model is not shown to `onError`, and returns the failure. */
+export function reported(failure: ToolFailure, { onError }: Policy): ToolFailure {
+  const { name, error } = failure;
+  try {
+    // A callback that fails, at once or later, must not take the call down with it.
+    if (onError) Promise.resolve(onError(error.cause, { name, error })).catch(() => undefined);
+    else console.error("toolcrib: tool %s failed:", JSON.stringify(name), printable(error.cause));
+  } catch {
+    // As above.
+  }
+  return failure;
+}
+
+/** The failure for whatever a tool, or code around it, threw. */
+export function thrownBy(name: string, cause: unknown, policy: Policy): ToolFailure {
+  if (isLlmError(cause)) return failed(name, "llm", messageOf(cause), { cause });
+  const detail = policy.exposeErrors ? `: ${messageOf(cause)}` : "";
+  return reported(failed(name, "execution", `Tool execution failed${detail}`, { cause }), policy);
+}
+
+/** The failure for a tool, or a list of tools, that the developer must mend. */
+export function unavailable(name: string, cause: unknown, policy: Policy): ToolFailure {
+  const kind =
+    cause instanceof ToolError && cause.kind === "definitions-not-ready" ? cause.kind : "invalid-definition";
+  return reported(
+    failed(name, kind, `Tool '${shorten(String(name), 200)}' is unavailable.`, { cause }),
+    policy,
+  );
+}
+
+/** The developer's error for a schema that could not be compiled. */
+export function brokenSchema(name: string, cause: unknown): ToolError {
+  const remedy =
+    (cause as Error | undefined)?.name === "EvalError"
+      ? "This runtime forbids generating code, so use @tool, functionTool or schemaOf."
+      : "Correct its `parameters`.";
+  const message = `The schema of tool \`${name}\` cannot be used: ${messageOf(cause)}. ${remedy}`;
+  return new ToolError("invalid-definition", message, { cause });
+}
+
+export function aborted(name: string, signal: AbortSignal): ToolFailure {
+  return failed(
+    name,
+    "aborted",
+    "The call was aborted; if the tool had started, its work may still have happened.",
+    {
+      cause: signal.reason,
+    },
+  );
+}
+
+/** An error often quotes the model's text, whose control codes must not drive the terminal. */
+function printable(cause: unknown): unknown {
+  const text = String((cause as Error | undefined)?.stack ?? messageOf(cause));
+  const escaped = text.replace(
+    /[^\P{Cc}\n\t]/gu,
+    (code) => `\\u${code.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+  return escaped === text ? cause : escaped;
+}
+
+function isLlmError(thrown: unknown): boolean {
+  try {
+    return thrown instanceof LLMError;
+  } catch {
+    // A revoked proxy throws on any question.
+    return false;
+  }
+}

@@ -1,0 +1,65 @@
+import type { Limits } from "../arguments/issue.js";
+import type { ToolDefinition } from "./tool-definition.js";
+import type { ToolError } from "./tool-error.js";
+import type { ToolResult } from "./tool-result.js";
+
+/** A call whose arguments are parsed, repaired and valid. */
+export interface ToolCall {
+  readonly name: string;
+  /** The arguments in JSON form, with defaults filled in. */
+  readonly args: Record<string, unknown>;
+  readonly definition: ToolDefinition;
+  readonly callId?: string | undefined;
+  readonly data?: unknown;
+  readonly signal?: AbortSignal | undefined;
+}
+
+/**
+ * Runs around a call. `next()` goes on with the call, and `next({ ...call, args })` with other arguments, which
+ * are validated again. Return a result without calling `next` to answer in the tool's place.
+ */
+export type Middleware = (
+  call: ToolCall,
+  next: (call?: Pick<ToolCall, "args">) => Promise<ToolResult>,
+) => ToolResult | Promise<ToolResult>;
+
+/** An approver's answer. The model reads the `reason` for a refusal. */
+export type Approval = boolean | { readonly approved: boolean; readonly reason?: string | undefined };
+
+/** How far a tool has come. */
+export interface Progress {
+  readonly progress: number;
+  readonly total?: number | undefined;
+  readonly message?: string | undefined;
+}
+
+/** The rules that calls run under. Sets, agents, servers and single calls all take one. */
+export interface Policy {
+  /** Runs around each call, the first outermost. The middleware of every level runs. */
+  readonly middleware?: readonly Middleware[] | undefined;
+  /** Decides on calls that need approval. The approver of every level must agree; with none, they are denied. */
+  readonly approve?: ((call: ToolCall) => Approval | Promise<Approval>) | undefined;
+  /** Demands approval for every call, or for some. `false` waives nothing that another level demands. */
+  readonly needsApproval?: boolean | ((call: ToolCall) => boolean | Promise<boolean>) | undefined;
+  /** `false` refuses imperfect arguments that would otherwise be repaired. */
+  readonly repair?: boolean | undefined;
+  readonly limits?: Limits | undefined;
+  /** How long a tool may run, counted from approval. A tool's own `timeoutMs` wins. `Infinity` means no limit. */
+  readonly timeoutMs?: number | undefined;
+  /** Where a result's `text` is cut. The default is 100,000. */
+  readonly maxResultChars?: number | undefined;
+  /** Shows the model the message of any error that a tool throws, not only that of an `LLMError`. */
+  readonly exposeErrors?: boolean | undefined;
+  /** Gets what a tool threw, and other faults that the model is not shown. The default is standard error. */
+  readonly onError?: ((cause: unknown, about: { name: string; error: ToolError }) => void) | undefined;
+}
+
+/** The settings of one call. */
+export interface CallOptions extends Policy {
+  readonly signal?: AbortSignal | undefined;
+  /** The provider's id for this call. */
+  readonly callId?: string | undefined;
+  /** Anything the tool should know and the model should not, such as the signed-in user. */
+  readonly data?: unknown;
+  readonly onProgress?: ((progress: Progress) => void) | undefined;
+}

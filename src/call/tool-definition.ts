@@ -1,0 +1,37 @@
+import type { JsonSchema } from "../json/json.js";
+
+/** Hints about a tool's behaviour, for clients and people. Nothing enforces them. */
+export interface ToolAnnotations {
+  readonly title?: string;
+  readonly readOnly?: boolean;
+  readonly destructive?: boolean;
+  readonly idempotent?: boolean;
+  readonly openWorld?: boolean;
+}
+
+/** What a model is told about a tool. */
+export interface ToolDefinition {
+  readonly name: string;
+  readonly description: string;
+  /** The JSON Schema of the arguments, with an object at its root. */
+  readonly parameters: JsonSchema;
+  /** The JSON Schema of a result's `json`. */
+  readonly output?: JsonSchema;
+  readonly annotations?: ToolAnnotations;
+}
+
+/** The ways to render for people. */
+export type DisplayStyle = "plain" | "ansi" | "markdown";
+
+/** One renderer for every style, or one for each style that should differ from the default. */
+export type Renderers<T> =
+  | { render(subject: T, style: DisplayStyle): string }["render"]
+  | { plain?(subject: T): string; ansi?(subject: T): string; markdown?(subject: T): string };
+
+/** A tool's own rendering for people. */
+export interface Display<In = unknown, Out = unknown> {
+  /** Renders a call from its arguments object, in JSON form. */
+  readonly input?: Renderers<In>;
+  /** Renders a successful result from the value that the tool returned. */
+  readonly output?: Renderers<Out>;
+}

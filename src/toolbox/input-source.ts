@@ -1,0 +1,36 @@
+import type { GeneratedInput } from "../arguments/generated-format.js";
+import { isObject, type JsonSchema } from "../json/json.js";
+import type { ArgumentSchema } from "../arguments/parsed-arguments.js";
+import { isStandardSchema, jsonSchemaOf } from "../arguments/validate/standard-schema.js";
+
+/** The method by which a `schemaOf` schema gives its generated form. It throws if there is none yet. */
+export const GENERATED = /* @__PURE__ */ Symbol.for("toolcrib.generated");
+
+/** What to read input against, for a schema of any kind. Throws if it is no schema. */
+export function inputSourceOf(schema: unknown): ArgumentSchema {
+  if (isObject(schema) && GENERATED in schema) {
+    return { ...(schema[GENERATED] as () => GeneratedInput)(), isGenerated: true };
+  }
+  if (isStandardSchema(schema)) return { parameters: jsonSchemaOf(schema), standard: schema };
+  if (!isObject(schema)) throw new TypeError("it must be a JSON Schema object or a Standard Schema");
+  return { parameters: schema };
+}
+
+/** The source for a tool's arguments, which are always an object. Throws if the schema takes something else. */
+export function argumentsSourceOf(source: ArgumentSchema): ArgumentSchema {
+  const { type }: JsonSchema = source.parameters;
+  if (type === "object") return source;
+  if (type !== undefined && !(Array.isArray(type) && type.includes("object"))) {
+    throw new TypeError(
+      `its root must have the type "object", not ${JSON.stringify(type)}; put the value in a property`,
+    );
+  }
+  const { validate } = source;
+  return {
+    ...source,
+    parameters: { ...source.parameters, type: "object" },
+    ...(validate && {
+      validate: Object.assign((data: unknown) => isObject(data) && validate(data), validate),
+    }),
+  };
+}

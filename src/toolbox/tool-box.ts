@@ -1,0 +1,14 @@
+import type { CallOptions } from "../call/policy.js";
+import type { Display, ToolDefinition } from "../call/tool-definition.js";
+import type { ToolResult } from "../call/tool-result.js";
+
+/** A group of tools. Implement it by hand for full control. */
+export interface ToolBox {
+  definitions(): readonly ToolDefinition[];
+  /** Runs a tool on the model's JSON text, or on a value already parsed. It never rejects. */
+  call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult>;
+  /** Calls `listener` whenever the list of tools changes. Returns the function that stops it. */
+  onChange?(listener: () => void): () => void;
+  /** A tool's own rendering for people. */
+  display?(name: string): Display | undefined;
+}
