@@ -49,7 +49,7 @@ export class ArgumentParser {
     this.graph = new SchemaGraph(root, validate.formats as SchemaGraph["formats"] | undefined);
     this.takesObject = source.parameters.type === "object";
     this.fill = source.fillsDefaults === false || standard ? undefined : defaultFiller(this.graph, validate);
-    this.check = standard && standardCheck(standard);
+    this.check = standard ? standardCheck(standard) : source.check;
     const { conversions = {} } = source;
     this.convert = Object.keys(conversions).length > 0 ? converter(this.graph, conversions) : undefined;
   }

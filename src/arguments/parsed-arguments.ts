@@ -8,6 +8,8 @@ export interface ArgumentSchema extends GeneratedInput {
   readonly isGenerated?: boolean;
   /** A schema of another library, whose own checks, defaults and transforms run last. */
   readonly standard?: StandardSchema;
+  /** A further check of arguments that fit the schema. It runs last, and may refuse them or replace `value`. */
+  readonly check?: ((valid: ValidArguments) => Promise<ParsedArguments>) | undefined;
   readonly fillsDefaults?: boolean;
   /** The name of the parameter that the whole value stands for. */
   readonly soleName?: string | undefined;
