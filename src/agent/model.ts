@@ -14,12 +14,16 @@ export interface ModelCall {
   readonly calledAs?: string | undefined;
   /** The tool was sent in a strict form, in which `null` stands for an optional property that is left out. */
   readonly nullAsAbsent?: boolean | undefined;
+  /** Why the call must not run, such as arguments that never arrived. The model gets this as the call's failure. */
+  readonly problem?: string | undefined;
 }
 
 /** What the user said. */
 export interface UserMessage {
   readonly role: "user";
   readonly text: string;
+  /** Images and documents that go with the text. */
+  readonly content?: readonly Content[] | undefined;
 }
 
 /** One turn of the model. */
@@ -29,9 +33,10 @@ export interface AssistantMessage {
   readonly calls: readonly ModelCall[];
   /**
    * The turn as the provider sent it, with its reasoning and signatures. A model of the same `format` sends it
-   * back unchanged; any other builds the turn from `text` and `calls`.
+   * back unchanged, unless `text` or `calls` were edited; any other builds the turn from `text` and `calls`.
+   * `context` identifies what the turn's reasoning is valid with: a server, or the request that came before it.
    */
-  readonly native?: { readonly format: string; readonly turn: Json };
+  readonly native?: { readonly format: string; readonly turn: Json; readonly context?: string };
 }
 
 /** What the model reads in answer to one call. */
@@ -56,16 +61,34 @@ export type Message = UserMessage | AssistantMessage | ToolMessage;
 export interface Usage {
   readonly inputTokens: number;
   readonly outputTokens: number;
+  /** The input tokens that were read from the provider's cache, if it reports them. */
+  readonly cacheReadTokens?: number;
+  /** The input tokens that were written to the provider's cache, if it reports them. */
+  readonly cacheWriteTokens?: number;
+  /** The output tokens that were spent on reasoning, if the provider reports them. */
+  readonly reasoningTokens?: number;
 }
+
+/** Whether the model may call tools, must not, must call some tool, or must call the named one. */
+export type ToolChoice = "auto" | "none" | "required" | { readonly name: string };
 
 /** What an agent asks of a model. */
 export interface ModelRequest {
   readonly instructions?: string | undefined;
   readonly messages: readonly Message[];
   readonly tools: readonly ToolDefinition[];
+  /** The tool choice for this request. It wins over the model's own settings. */
+  readonly toolChoice?: ToolChoice | undefined;
+  /**
+   * How many requests the run has made before this one. A forced tool choice in a model's own settings holds only
+   * while this is 0. Without it, a request counts as the first if it ends with a user message.
+   */
+  readonly step?: number | undefined;
   readonly signal?: AbortSignal | undefined;
   /** If set, the model streams, and passes each piece of its text here. */
   readonly onText?: ((text: string) => void) | undefined;
+  /** Gets the model's reasoning: in pieces if the model streams, and otherwise whole. It does not turn streaming on. */
+  readonly onReasoning?: ((text: string) => void) | undefined;
   /**
    * The schema that the final answer's text must fit, as JSON. `instructions` already say so and the agent
    * validates the answer, so a model may ignore this.
@@ -83,7 +106,18 @@ export interface ModelResponse {
   readonly stop: "complete" | "paused" | "cut-off" | "refused" | "malformed";
   /** The provider's own words for a stop that is not `complete`. */
   readonly reason?: string | undefined;
+  /**
+   * Set with `stop: "malformed"` when the model meant to call a tool and the call was lost. An agent sends this
+   * text as the next user message, so that the model can try again.
+   */
+  readonly retry?: string | undefined;
+  /** `output` was sent in a strict form, in which `null` stands for an optional property that is left out. */
+  readonly nullAsAbsent?: boolean | undefined;
   readonly usage: Usage;
+  /** The provider's id for this response. */
+  readonly id?: string | undefined;
+  /** The model that answered, as the provider names it. */
+  readonly model?: string | undefined;
 }
 
 /** A language model that an `Agent` can drive. */
