@@ -1,3 +1,4 @@
+import { isFromModel } from "../src/arguments/generated-format.js";
 import { checkTarget, TARGETS, type Target } from "../src/dialects/check-target.js";
 import type { Diagnostic } from "./diagnostic.js";
 import type { Entry, FoundTool, Place } from "./entry.js";
@@ -41,7 +42,7 @@ function placeOfPointer({ schema, place, parameterPlaces }: FoundTool, pointer: 
   const index = schema.bindings.findIndex((binding) => {
     if (binding.from === "arguments") return section !== undefined;
     const property = binding.key ?? binding.name ?? "";
-    if (binding.from === "context") return false;
+    if (!isFromModel(binding)) return false;
     if (section !== "$defs") return section === "properties" && property === key;
     return JSON.stringify(properties[property] ?? {}).includes(`#/$defs/${escaped}"`);
   });

@@ -130,11 +130,11 @@ function readCall(context: Context, call: ts.CallExpression): Site | undefined {
   const type = call.typeArguments?.[0];
   if (!type)
     return fail(context, call, "schemaOf has no type argument.", "Name the type, as in schemaOf<Order>().");
-  const { parameters, conversions, diagnostics } = context.describer.describeType(type);
+  const { diagnostics, ...schema } = context.describer.describeType(type);
   context.diagnostics.push(...diagnostics);
   const reference = ts.isTypeReferenceNode(type) ? type.typeName : undefined;
   const typeName = reference && (ts.isIdentifier(reference) ? reference : reference.right).text;
-  const schemas = [{ parameters, conversions }];
+  const schemas = [schema];
   return withLink(
     context,
     { kind: "type", name: typeName ?? holderName(call) ?? "Input", schemas, tools: [] },

@@ -46,7 +46,7 @@ export function foundTool(
   },
   described: Described,
 ): FoundTool {
-  const { description, parameters, conversions, output, bindings, count, diagnostics } = described;
+  const { description, parameters, conversions, output, bindings, count, diagnostics, ...rest } = described;
   const { name, method, declaration } = tool;
   const anchor = ts.getNameOfDeclaration(declaration) ?? declaration;
   context.diagnostics.push(...diagnostics);
@@ -56,7 +56,7 @@ export function foundTool(
     context.diagnostics.push(diagnosticAt(anchor, "warning", `tool \`${name}\` has no description.`, remedy));
   }
   return {
-    schema: { method, name, description, parameters, conversions, output, bindings },
+    schema: { method, name, description, parameters, conversions, output, ...rest, bindings },
     count,
     place: placeOf(anchor),
     parameterPlaces: parametersOf(declaration).map(placeOf),

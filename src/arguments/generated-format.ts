@@ -19,14 +19,25 @@ export type Conversion = "date" | "url" | "bigint" | "set" | "map" | "bytes";
 
 /** Where one parameter of a method gets its value. */
 export interface Binding {
-  /** One property of the arguments, an array property to spread, the whole arguments object, or the context. */
-  readonly from: "property" | "rest" | "arguments" | "context";
+  /**
+   * The model sends `property` (one property of the arguments), `rest` (an array property to spread) and
+   * `arguments` (the whole object). The caller supplies `context`, `signal` and `injected` (`data[name]`).
+   */
+  readonly from: "property" | "rest" | "arguments" | "context" | "signal" | "injected";
   /** The parameter's name in the source. A destructured one has none. */
   readonly name?: string;
   /** The property's name on the wire, if it is not `name`. */
   readonly key?: string;
-  /** For the whole arguments object: whether empty arguments mean that the parameter was left out. */
+  /**
+   * For `arguments`: empty arguments mean that the parameter was left out.
+   * For `injected`: the method also runs when `data` has no such value.
+   */
   readonly optional?: true;
+}
+
+/** Whether the model sends a parameter's value. Otherwise the caller supplies it. */
+export function isFromModel({ from }: Binding): boolean {
+  return from === "property" || from === "rest" || from === "arguments";
 }
 
 /** The generated form of one input type. */
