@@ -1,12 +1,34 @@
+import type { HidePlan } from "../../src/call/hide-plan.js";
 import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
+import type { Diagnostic } from "../diagnostic.js";
 import type { Scope } from "./origins/origin.js";
 import { argumentOrigins } from "./origins/projections.js";
 import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
-import { Reader } from "./read/reader.js";
+import { TypeReader } from "./read/type-reader.js";
 import { finish } from "./schema/finish.js";
 import { admitsUndefined, definedMembers } from "./type-facts.js";
+
+/** What a tool's return type says about its results. */
+export interface DescribedResult {
+  /** The schema of the result's JSON form, if it has one. */
+  readonly output?: JsonSchema;
+  /** The members to remove from each result, if the type hides any. */
+  readonly hidden?: HidePlan;
+  readonly diagnostics: Diagnostic[];
+}
+
+/** Describes the result of a tool. */
+export function describeResult(
+  tracer: Tracer,
+  signature: ts.Signature,
+  declaration: ts.SignatureDeclaration,
+  scope: Scope,
+): DescribedResult {
+  const output = describeOutput(tracer, signature, declaration, scope);
+  return { ...(output && { output }), diagnostics: [] };
+}
 
 /** The schema of a result's JSON form, if it has one. Having none is never an error. */
 export function describeOutput(
@@ -21,7 +43,7 @@ export function describeOutput(
   const origins = tracer
     .trace(declaration.type, scope)
     .flatMap((origin) => argumentOrigins([origin], (name) => /^Promise(?:Like)?$/.test(name), 0) ?? origin);
-  const reader = new Reader(tracer, true);
+  const reader = new TypeReader(tracer, true);
   const place = { subject: "the result", root: declaration, path: "" };
   const model = reader.readRoot(type, origins, place);
   if (reader.diagnostics.length > 0) return undefined;

@@ -4,10 +4,10 @@ import { fits, split } from "./fits.js";
 import { infer, infersIn } from "./infer.js";
 import { lostIn } from "./lost.js";
 import { bind, lostAmong, OPAQUE, withDocs, type Origin, type Scope } from "./origin.js";
-import type { Tracer } from "./tracer.js";
+import type { TraceContext } from "./trace-context.js";
 
 /** The origins of `A extends B ? C : D`: those of the branch taken, or of both if the syntax does not tell. */
-export function traceConditional(tracer: Tracer, node: ts.ConditionalTypeNode, scope: Scope): Origin[] {
+export function traceConditional(tracer: TraceContext, node: ts.ConditionalTypeNode, scope: Scope): Origin[] {
   const checked = tracer.trace(node.checkType, scope);
   const parameter = tracer.parameterOf(node.checkType);
   if (!parameter) return branch(tracer, node, scope, checked);
@@ -17,13 +17,18 @@ export function traceConditional(tracer: Tracer, node: ts.ConditionalTypeNode, s
 }
 
 /** The origins of `NoInfer<T>`, `Uppercase<T>` and the other types that the compiler works out itself. */
-export function traceIntrinsic(tracer: Tracer, node: ts.Node, scope: Scope): Origin[] {
+export function traceIntrinsic(tracer: TraceContext, node: ts.Node, scope: Scope): Origin[] {
   const given = [...scope.values()][0]?.() ?? OPAQUE;
   const keeps = ts.isTypeAliasDeclaration(node.parent) && node.parent.name.text === "NoInfer";
   return keeps ? given : [lostIn(tracer, given)];
 }
 
-function branch(tracer: Tracer, node: ts.ConditionalTypeNode, scope: Scope, checked: Origin[]): Origin[] {
+function branch(
+  tracer: TraceContext,
+  node: ts.ConditionalTypeNode,
+  scope: Scope,
+  checked: Origin[],
+): Origin[] {
   const otherwise = () => tracer.trace(node.falseType, scope);
   const wanted = infersIn(node.extendsType);
   const closed = tracer.closedType(node.extendsType);

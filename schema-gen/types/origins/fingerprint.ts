@@ -2,7 +2,7 @@ import { ts } from "../../compiler.js";
 import type { Doc } from "../docs/doc.js";
 import { idOf } from "../type-facts.js";
 import type { Leaf, Origin } from "./origin.js";
-import type { Tracer } from "./tracer.js";
+import type { TraceContext } from "./trace-context.js";
 
 // Type arguments can be recursive, as in `type Json = Record<string, Json>`.
 const MAX_DEPTH = 6;
@@ -10,7 +10,11 @@ const MAX_DEPTH = 6;
 const cache = new WeakMap<Leaf, [string, Doc][][]>();
 
 /** The docs on `origins` and on their type arguments and elements, each with the way to it. */
-export function docsWithin(tracer: Tracer, origins: readonly Origin[], depth = MAX_DEPTH): [string, Doc][] {
+export function docsWithin(
+  tracer: TraceContext,
+  origins: readonly Origin[],
+  depth = MAX_DEPTH,
+): [string, Doc][] {
   const found = origins.flatMap(({ docs, leaves }, index) =>
     [
       ...docs.map((doc): [string, Doc] => ["", doc]),
@@ -26,13 +30,13 @@ export function docsWithin(tracer: Tracer, origins: readonly Origin[], depth = M
 }
 
 /** Text that tells `Box<Int>` from `Box<number>`, which are one type to the checker. */
-export function fingerprint(tracer: Tracer, origin: Origin): string {
+export function fingerprint(tracer: TraceContext, origin: Origin): string {
   return docsWithin(tracer, [origin])
     .map(([way, doc]) => `${way}=${idOf(doc.node)}`)
     .join();
 }
 
-function below(tracer: Tracer, leaf: Leaf, depth: number): [string, Doc][] {
+function below(tracer: TraceContext, leaf: Leaf, depth: number): [string, Doc][] {
   if (depth === 0) return [];
   const levels = cache.get(leaf) ?? [];
   cache.set(leaf, levels);
@@ -41,7 +45,7 @@ function below(tracer: Tracer, leaf: Leaf, depth: number): [string, Doc][] {
   ));
 }
 
-function held(tracer: Tracer, { node, scope }: Leaf): Origin[][] {
+function held(tracer: TraceContext, { node, scope }: Leaf): Origin[][] {
   if (ts.isArrayTypeNode(node)) return [tracer.trace(node.elementType, scope)];
   if (ts.isTemplateLiteralTypeNode(node))
     return node.templateSpans.map(({ type }) => tracer.trace(type, scope));

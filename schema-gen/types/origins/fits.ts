@@ -4,13 +4,13 @@ import { membersOf } from "../type-facts.js";
 import { memberName } from "./infer.js";
 import { isRest, type Origin } from "./origin.js";
 import { elementOrigins, propertyOrigins } from "./projections.js";
-import type { Tracer } from "./tracer.js";
+import type { TraceContext } from "./trace-context.js";
 
 /** `undefined` where the syntax does not tell. */
 type Verdict = boolean | undefined;
 
 /** Whether the type of `sources` extends that of `targets`. */
-export function fits(tracer: Tracer, sources: Origin[], targets: Origin[], depth = 3): Verdict {
+export function fits(tracer: TraceContext, sources: Origin[], targets: Origin[], depth = 3): Verdict {
   const verdicts = sources.flatMap(split).map((source) => {
     const each = targets.map((target) => fitsOne(tracer, source, target, depth));
     return each.includes(true) || (each.includes(undefined) ? undefined : false);
@@ -32,7 +32,7 @@ function all(verdicts: Verdict[]): Verdict {
 }
 
 /** A target such as `{ kind: K }` has no type of its own, but its properties may. */
-function fitsOne(tracer: Tracer, source: Origin, target: Origin, depth: number): Verdict {
+function fitsOne(tracer: TraceContext, source: Origin, target: Origin, depth: number): Verdict {
   if (source.type && target.type) return tracer.checker.isTypeAssignableTo(source.type, target.type);
   const [leaf, ...others] = target.leaves;
   if (!leaf || others.length > 0 || depth === 0) return undefined;

@@ -10,14 +10,11 @@ import {
   propertyOrigins,
   valueOrigins,
 } from "./projections.js";
-import { isBareSignature, signatureHoles } from "./signatures.js";
-import type { Tracer } from "./tracer.js";
+import { isBareSignature, signatureHoles, type Hole } from "./signatures.js";
+import type { TraceContext } from "./trace-context.js";
 
 // A named pattern may hold itself, as a `Tree<infer T>` does.
 const MAX_DEPTH = 4;
-
-/** A part of a pattern, with the origins that it stands opposite. */
-export type Hole = [ts.Node | undefined, Origin[] | undefined];
 
 type Inferred = [ts.InferTypeNode, Origin[]][] | "unsupported";
 
@@ -37,7 +34,7 @@ export function infersIn(node: ts.Node): ts.InferTypeNode[] {
 }
 
 /** Matches a pattern against origins. An `infer` that finds nothing is left out. */
-export function infer(tracer: Tracer, node: ts.Node, origins: Origin[]): Inferred {
+export function infer(tracer: TraceContext, node: ts.Node, origins: Origin[]): Inferred {
   return match(tracer, { node, given: new Map(), within: [] }, origins);
 }
 
@@ -46,7 +43,7 @@ export function memberName({ name }: ts.TypeElement): string {
   return name && "text" in name ? name.text : "";
 }
 
-function match(tracer: Tracer, pattern: Pattern, origins: Origin[] | undefined): Inferred {
+function match(tracer: TraceContext, pattern: Pattern, origins: Origin[] | undefined): Inferred {
   const { node, given } = pattern;
   if (!origins || !hasHole(tracer, pattern)) return [];
   if (ts.isInferTypeNode(node)) return [[node, origins]];
@@ -58,12 +55,12 @@ function match(tracer: Tracer, pattern: Pattern, origins: Origin[] | undefined):
   return matchAll(tracer, pattern, holes(tracer, pattern, origins));
 }
 
-function matchAll(tracer: Tracer, outer: Pattern, pairs: Hole[] | undefined): Inferred {
+function matchAll(tracer: TraceContext, outer: Pattern, pairs: Hole[] | undefined): Inferred {
   const results = pairs?.map(([node, held]) => (node ? match(tracer, { ...outer, node }, held) : []));
   return results?.every((result) => result !== "unsupported") ? results.flat() : "unsupported";
 }
 
-function hasHole(tracer: Tracer, { node, given }: Pattern): boolean {
+function hasHole(tracer: TraceContext, { node, given }: Pattern): boolean {
   const holds = (each: ts.Node): boolean =>
     ts.isInferTypeNode(each) ||
     (given.size > 0 && given.has(tracer.parameterOf(each))) ||
@@ -71,7 +68,7 @@ function hasHole(tracer: Tracer, { node, given }: Pattern): boolean {
   return holds(node);
 }
 
-function holes(tracer: Tracer, outer: Pattern, origins: Origin[]): Hole[] | undefined {
+function holes(tracer: TraceContext, outer: Pattern, origins: Origin[]): Hole[] | undefined {
   const { node: pattern } = outer;
   if (ts.isParenthesizedTypeNode(pattern) || ts.isTypeOperatorNode(pattern)) return [[pattern.type, origins]];
   if (ts.isOptionalTypeNode(pattern) || ts.isNamedTupleMember(pattern)) return [[pattern.type, origins]];
@@ -88,7 +85,7 @@ function holes(tracer: Tracer, outer: Pattern, origins: Origin[]): Hole[] | unde
   return ts.isFunctionLike(pattern) ? signatureHoles(tracer, pattern, origins) : undefined;
 }
 
-function memberHoles(tracer: Tracer, members: readonly ts.TypeElement[], origins: Origin[]): Hole[] {
+function memberHoles(tracer: TraceContext, members: readonly ts.TypeElement[], origins: Origin[]): Hole[] {
   return members.map((member) => {
     if (isBareSignature(member)) return [member, origins];
     if (ts.isIndexSignatureDeclaration(member)) return [member.type, valueOrigins(tracer, origins)];
@@ -98,7 +95,7 @@ function memberHoles(tracer: Tracer, members: readonly ts.TypeElement[], origins
 }
 
 /** A pattern such as `Box<infer V>` is matched by its name where that is on both sides, and else by its members. */
-function matchNamed(tracer: Tracer, pattern: Pattern, symbol: ts.Symbol, origins: Origin[]): Inferred {
+function matchNamed(tracer: TraceContext, pattern: Pattern, symbol: ts.Symbol, origins: Origin[]): Inferred {
   const given = (pattern.node as ts.NodeWithTypeArguments).typeArguments ?? [];
   const declarations = symbol.declarations ?? [];
   const isPlatform = declarations.some((each) => tracer.isPlatform(each));
@@ -135,7 +132,7 @@ function matchNamed(tracer: Tracer, pattern: Pattern, symbol: ts.Symbol, origins
 
 /** What `origins` have in the place of the type argument `index` of `symbol`, if they are of its kind. */
 function argumentOf(
-  tracer: Tracer,
+  tracer: TraceContext,
   symbol: ts.Symbol,
   isPlatform: boolean,
   origins: Origin[],

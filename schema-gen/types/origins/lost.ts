@@ -2,10 +2,10 @@
 import { constrains } from "../docs/doc.js";
 import { docsWithin } from "./fingerprint.js";
 import { lostAmong, type Origin } from "./origin.js";
-import type { Tracer } from "./tracer.js";
+import type { TraceContext } from "./trace-context.js";
 
 /** The origin of a type that was computed from `origins` in a way that cannot be followed. */
-export function lostIn(tracer: Tracer, origins: Origin[]): Origin {
+export function lostIn(tracer: TraceContext, origins: Origin[]): Origin {
   const lost = docsWithin(tracer, origins).find(([, doc]) => constrains(doc))?.[1];
   return { leaves: [], docs: [], lost: lost ?? lostAmong(origins) };
 }

@@ -4,7 +4,7 @@ import { definedMembers, isPrimitive, membersOf, partsOf, regular } from "../typ
 import { lostAmong, NO_SCOPE, sharedDocs, type Leaf, type Origin } from "./origin.js";
 import { elementOrigins, propertyOrigins } from "./projections.js";
 import { sortTypes } from "./stable-order.js";
-import type { Tracer } from "./tracer.js";
+import type { TraceContext } from "./trace-context.js";
 
 /** One member of a resolved type, and one way in which it was written. */
 export interface Choice {
@@ -16,7 +16,7 @@ export interface Choice {
  * Pairs each member of a type with its origins, in the order of the source. `Email | Uuid` is one member with two
  * origins. Members that the syntax does not show come last, sorted.
  */
-export function matchOrigins(tracer: Tracer, members: readonly ts.Type[], origins: Origin[]): Choice[] {
+export function matchOrigins(tracer: TraceContext, members: readonly ts.Type[], origins: Origin[]): Choice[] {
   const exact = new Map<ts.Type, Origin[]>();
   for (const origin of origins) {
     for (const member of origin.type ? membersOf(origin.type).map(regular) : []) {
@@ -61,7 +61,7 @@ function settle(found: Origin[]): Origin[] {
 }
 
 /** Inside generics an origin has no type of its own, so it is known by how many of a type's parts it shows. */
-function closest(tracer: Tracer, type: ts.Type, origins: Origin[]): Origin[] {
+function closest(tracer: TraceContext, type: ts.Type, origins: Origin[]): Origin[] {
   const parts = partsOf(type);
   const scores = origins.map(
     ({ leaves }) => parts.filter((part) => leaves.some((leaf) => shows(tracer, leaf, part))).length,
@@ -75,7 +75,7 @@ function closest(tracer: Tracer, type: ts.Type, origins: Origin[]): Origin[] {
 }
 
 /** Whether nothing that `origins` show, down to `depth`, speaks against their being those of `type`. */
-function agrees(tracer: Tracer, origins: Origin[] | undefined, type: ts.Type, depth: number): boolean {
+function agrees(tracer: TraceContext, origins: Origin[] | undefined, type: ts.Type, depth: number): boolean {
   const { checker } = tracer;
   const fits = (origin: Origin, member: ts.Type): boolean => {
     if (origin.type) return membersOf(origin.type).map(regular).includes(regular(member));
@@ -94,7 +94,7 @@ function agrees(tracer: Tracer, origins: Origin[] | undefined, type: ts.Type, de
   return definedMembers(type).every((member) => origins?.some((origin) => fits(origin, member)));
 }
 
-function shows({ checker }: Tracer, { node, type }: Leaf, part: ts.Type): boolean {
+function shows({ checker }: TraceContext, { node, type }: Leaf, part: ts.Type): boolean {
   if (type && membersOf(type).some((member) => partsOf(regular(member)).includes(regular(part)))) return true;
   const list = checker.isArrayType(part) || checker.isTupleType(part);
   if (type && ts.isTypeNode(node)) return false;
@@ -105,7 +105,7 @@ function shows({ checker }: Tracer, { node, type }: Leaf, part: ts.Type): boolea
 }
 
 /** Where the syntax gave out, a named type still knows its own declaration. */
-function complete(tracer: Tracer, type: ts.Type, origin: Origin): Origin {
+function complete(tracer: TraceContext, type: ts.Type, origin: Origin): Origin {
   const followed = origin.leaves.some(({ node }) => !ts.isCallOrNewExpression(node));
   if (followed || isPrimitive(type)) return origin;
   const symbol = type.aliasSymbol && !type.aliasTypeArguments ? type.aliasSymbol : type.getSymbol();

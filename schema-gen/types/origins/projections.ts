@@ -14,7 +14,7 @@ import {
   type Leaf,
   type Origin,
 } from "./origin.js";
-import type { Tracer } from "./tracer.js";
+import type { TraceContext } from "./trace-context.js";
 
 /** Projects every leaf of every origin. The result is `undefined` if no leaf has what is asked for. */
 export function project(origins: Origin[], from: (leaf: Leaf) => Origin[] | undefined): Origin[] | undefined {
@@ -37,7 +37,7 @@ export function projectWhole(
 
 /** The origins of a property's type, with its comment. `key` is its name before a mapped type renamed it. */
 export function propertyOrigins(
-  tracer: Tracer,
+  tracer: TraceContext,
   origins: Origin[],
   name: string,
   key = name,
@@ -64,7 +64,7 @@ export function propertyOrigins(
 
 /** The origins of an index signature's keys or values. `key` tells several signatures apart. */
 export function signatureOrigins(
-  tracer: Tracer,
+  tracer: TraceContext,
   origins: Origin[],
   key: ts.Type,
   side: "key" | "value",
@@ -87,7 +87,11 @@ export function signatureOrigins(
 }
 
 /** The origins of a tuple's element at `index`, or without one, of any element of an array or a tuple. */
-export function elementOrigins(tracer: Tracer, origins: Origin[], index?: number): Origin[] | undefined {
+export function elementOrigins(
+  tracer: TraceContext,
+  origins: Origin[],
+  index?: number,
+): Origin[] | undefined {
   return project(origins, (leaf) => {
     const { node, scope } = leaf;
     if (ts.isArrayTypeNode(node)) return tracer.trace(node.elementType, scope);
@@ -119,7 +123,7 @@ export function argumentOrigins(
 }
 
 /** The origins of `keyof T`, in the order of the source. */
-export function keyOrigins(tracer: Tracer, origins: Origin[]): Origin[] {
+export function keyOrigins(tracer: TraceContext, origins: Origin[]): Origin[] {
   if (origins.some(({ leaves }) => leaves.length === 0)) return OPAQUE;
   const keys = origins.flatMap(({ leaves }) => leaves.flatMap((leaf) => keysOfLeaf(tracer, leaf)));
   const seen = new Set<ts.Type | undefined>();
@@ -127,13 +131,13 @@ export function keyOrigins(tracer: Tracer, origins: Origin[]): Origin[] {
 }
 
 /** The origins of every value of an object, named or not, or `undefined` if its keys are not known. */
-export function valueOrigins(tracer: Tracer, origins: Origin[]): Origin[] | undefined {
+export function valueOrigins(tracer: TraceContext, origins: Origin[]): Origin[] | undefined {
   const keys = keyOrigins(tracer, origins);
   return keys.some(({ type }) => type) ? indexedOrigins(tracer, origins, keys) : undefined;
 }
 
 /** The origins of `T[K]`. */
-export function indexedOrigins(tracer: Tracer, objects: Origin[], keys: Origin[]): Origin[] {
+export function indexedOrigins(tracer: TraceContext, objects: Origin[], keys: Origin[]): Origin[] {
   return keys.flatMap(({ type }) =>
     (type ? membersOf(type) : [])
       .flatMap((key) => {
@@ -152,7 +156,7 @@ export function indexedOrigins(tracer: Tracer, objects: Origin[], keys: Origin[]
 }
 
 /** A property, also one that only the checker can name: static, computed, renamed, or of a namespace. */
-function namedOrigins(tracer: Tracer, objects: Origin[], name: string): Origin[] | undefined {
+function namedOrigins(tracer: TraceContext, objects: Origin[], name: string): Origin[] | undefined {
   return projectWhole(objects, (object) => {
     const property = object.type?.getProperty(name);
     const written = propertyOrigins(tracer, [object], name, property && keyBeforeMapping(property));
@@ -164,7 +168,7 @@ function namedOrigins(tracer: Tracer, objects: Origin[], name: string): Origin[]
 }
 
 /** The leaves of the types that a class or interface extends. */
-export function inherited(tracer: Tracer, leaf: Leaf): Origin[] {
+export function inherited(tracer: TraceContext, leaf: Leaf): Origin[] {
   if (!ts.isInterfaceDeclaration(leaf.node) && !ts.isClassLike(leaf.node)) return [];
   const bases = (symbolOf(tracer, leaf)?.declarations ?? []).flatMap(basesOf);
   // A type that extends itself has no bases in the checker's eyes.
@@ -173,7 +177,7 @@ export function inherited(tracer: Tracer, leaf: Leaf): Origin[] {
   return intersect(bases.map((base) => tracer.trace(base, leaf.scope)));
 }
 
-function keysOfLeaf(tracer: Tracer, leaf: Leaf): Origin[] {
+function keysOfLeaf(tracer: TraceContext, leaf: Leaf): Origin[] {
   const { node, scope } = leaf;
   if (ts.isMappedTypeNode(node)) {
     return node.nameType ? OPAQUE : tracer.trace(node.typeParameter.constraint, scope);
@@ -188,7 +192,12 @@ function keysOfLeaf(tracer: Tracer, leaf: Leaf): Origin[] {
   ];
 }
 
-function mappedValue(tracer: Tracer, node: ts.MappedTypeNode, { scope }: Leaf, key: Origin[]): Origin[] {
+function mappedValue(
+  tracer: TraceContext,
+  node: ts.MappedTypeNode,
+  { scope }: Leaf,
+  key: Origin[],
+): Origin[] {
   const parameter = tracer.checker.getSymbolAtLocation(node.typeParameter.name);
   const origins = tracer.trace(node.type, bind(scope, parameter, key));
   return origins.map((origin) => ({ ...origin, docs: origin.docs.flatMap(softenProperty) }));
@@ -200,7 +209,7 @@ function softenProperty(doc: Origin["docs"][number]) {
 }
 
 /** The elements of a tuple, an array literal or a parameter list. A rest element is one slot. */
-function slotsOf(tracer: Tracer, { node, scope }: Leaf): Origin[][] | undefined {
+function slotsOf(tracer: TraceContext, { node, scope }: Leaf): Origin[][] | undefined {
   const spread = (origins: Origin[]): Origin[][] => {
     const [leaf, ...others] = origins.flatMap(({ leaves }) => leaves);
     const slots = leaf && others.length === 0 ? slotsOf(tracer, leaf) : undefined;
@@ -219,7 +228,7 @@ function slotsOf(tracer: Tracer, { node, scope }: Leaf): Origin[][] | undefined 
   });
 }
 
-function symbolOf({ checker }: Tracer, { node }: Leaf): ts.Symbol | undefined {
+function symbolOf({ checker }: TraceContext, { node }: Leaf): ts.Symbol | undefined {
   const hasMembers =
     ts.isInterfaceDeclaration(node) ||
     ts.isClassLike(node) ||
@@ -228,7 +237,7 @@ function symbolOf({ checker }: Tracer, { node }: Leaf): ts.Symbol | undefined {
   return hasMembers ? checker.getTypeAtLocation(node).getSymbol() : undefined;
 }
 
-function indexSignatures(tracer: Tracer, leaf: Leaf): ts.IndexSignatureDeclaration[] {
+function indexSignatures(tracer: TraceContext, leaf: Leaf): ts.IndexSignatureDeclaration[] {
   const index = symbolOf(tracer, leaf)?.members?.get(ts.InternalSymbolName.Index);
   return index?.declarations?.filter(ts.isIndexSignatureDeclaration) ?? [];
 }

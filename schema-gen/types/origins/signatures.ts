@@ -1,11 +1,13 @@
 // What `infer` reads from a type's signatures, as in `Parameters<T>` and `ReturnType<T>`.
 import { ts } from "../../compiler.js";
 import { parametersOf } from "../docs/signature-docs.js";
-import type { Hole } from "./infer.js";
 import { lostIn } from "./lost.js";
 import type { Leaf, Origin } from "./origin.js";
 import { elementOrigins, inherited, project, projectWhole } from "./projections.js";
-import type { Tracer } from "./tracer.js";
+import type { TraceContext } from "./trace-context.js";
+
+/** A part of the pattern after `extends`, paired with the origins of the matching part of the checked type. */
+export type Hole = [ts.Node | undefined, Origin[] | undefined];
 
 /** A leaf that is one signature. */
 interface Signature extends Leaf {
@@ -13,7 +15,11 @@ interface Signature extends Leaf {
 }
 
 /** The result and the parameters of a pattern that is a signature, each with what it stands opposite. */
-export function signatureHoles(tracer: Tracer, pattern: ts.SignatureDeclaration, origins: Origin[]): Hole[] {
+export function signatureHoles(
+  tracer: TraceContext,
+  pattern: ts.SignatureDeclaration,
+  origins: Origin[],
+): Hole[] {
   const fromSignatures = (read: (signature: Signature) => Origin[]) => {
     const found = projectWhole(origins, (origin) => {
       const signature = signatureFor(tracer, pattern, origin);
@@ -43,7 +49,7 @@ export function signatureHoles(tracer: Tracer, pattern: ts.SignatureDeclaration,
 
 /** The signature of `origin` that stands opposite `pattern`. The compiler pairs the two lists from their ends. */
 function signatureFor(
-  tracer: Tracer,
+  tracer: TraceContext,
   pattern: ts.SignatureDeclaration,
   origin: Origin,
 ): Signature | undefined {
@@ -57,7 +63,7 @@ function signatureFor(
 }
 
 /** A leaf's call signatures, or its construct signatures, in the compiler's order. */
-function signaturesOf(tracer: Tracer, leaf: Leaf, isNew: boolean): Signature[] {
+function signaturesOf(tracer: TraceContext, leaf: Leaf, isNew: boolean): Signature[] {
   const { node, scope } = leaf;
   const here = (nodes: readonly ts.Node[]) =>
     withoutImplementation(nodes.filter(ts.isFunctionLike))

@@ -4,12 +4,12 @@ import { docsOf, type Tag } from "../docs/doc.js";
 import { CONSTRAINTS, type Kind } from "../docs/tag-names.js";
 import { isDependency, symbolAt } from "../type-facts.js";
 import { basesOf, referenceName } from "./origin.js";
-import type { Tracer } from "./tracer.js";
+import type { TraceContext } from "./trace-context.js";
 
-const cache = new WeakMap<Tracer, WeakMap<ts.Node, Tag[]>>();
+const cache = new WeakMap<TraceContext, WeakMap<ts.Node, Tag[]>>();
 
 /** A constraint on values of `kind` that goes into a computed part of one of the types `written`. */
-export function tagAtRisk(tracer: Tracer, written: readonly ts.Node[], kind: Kind): Tag | undefined {
+export function tagAtRisk(tracer: TraceContext, written: readonly ts.Node[], kind: Kind): Tag | undefined {
   const known = cache.get(tracer) ?? new WeakMap<ts.Node, Tag[]>();
   cache.set(tracer, known);
   const tags = written.flatMap((node) => {
@@ -20,7 +20,7 @@ export function tagAtRisk(tracer: Tracer, written: readonly ts.Node[], kind: Kin
   return tags.find(({ name }) => CONSTRAINTS.get(name)?.[0] === kind);
 }
 
-function collect(tracer: Tracer, root: ts.Node): Tag[] {
+function collect(tracer: TraceContext, root: ts.Node): Tag[] {
   const tags: Tag[] = [];
   const seen = { plain: new Set<ts.Node>(), computed: new Set<ts.Node>() };
   // A list, since the chain of references in a generated client can be deeper than the stack.

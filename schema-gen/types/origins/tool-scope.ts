@@ -4,13 +4,13 @@ import { bare } from "../docs/literal-value.js";
 import { symbolAt } from "../type-facts.js";
 import { basesOf, bind, NO_SCOPE, type Leaf, type Scope } from "./origin.js";
 import { inherited } from "./projections.js";
-import type { Tracer } from "./tracer.js";
+import type { TraceContext } from "./trace-context.js";
 
 // Source that does not compile may hand a class to its own mixin.
 const MAX_DEPTH = 32;
 
 /** What the type parameters round a method stand for, seen from the toolbox `owner`. */
-export function methodScope(tracer: Tracer, method: ts.Node, owner: ts.ClassLikeDeclaration): Scope {
+export function methodScope(tracer: TraceContext, method: ts.Node, owner: ts.ClassLikeDeclaration): Scope {
   const holder = ts.findAncestor(method, ts.isClassLike);
   let leaves: Leaf[] = [{ node: owner, scope: NO_SCOPE }];
   for (let depth = 0; leaves.length > 0 && depth < MAX_DEPTH; depth++) {
@@ -25,7 +25,7 @@ export function methodScope(tracer: Tracer, method: ts.Node, owner: ts.ClassLike
 }
 
 /** The same for a function, whose `value` is `make<Int>()`, `pick<Int>` or that of a `const f: Handler<Int>`. */
-export function functionScope(tracer: Tracer, declaration: ts.Node, value: ts.Expression): Scope {
+export function functionScope(tracer: TraceContext, declaration: ts.Node, value: ts.Expression): Scope {
   const made = madeBy(tracer, value, NO_SCOPE).find((leaf) => makes(leaf, declaration));
   if (made) return made.scope;
   const holder = ts.findAncestor(value, (node) => !ts.isExpression(node) || ts.isSatisfiesExpression(node));
@@ -38,7 +38,7 @@ function makes({ node }: Leaf, declaration: ts.Node): boolean {
 }
 
 /** The generic functions and classes that go into a value, each with the type arguments written for it. */
-function madeBy(tracer: Tracer, expression: ts.Expression, outer: Scope, depth = 0): Leaf[] {
+function madeBy(tracer: TraceContext, expression: ts.Expression, outer: Scope, depth = 0): Leaf[] {
   const { checker } = tracer;
   const node = bare(expression);
   if (depth > MAX_DEPTH) return [];

@@ -7,13 +7,14 @@ import { traceConditional, traceIntrinsic } from "./conditional.js";
 import { bind, intersect, NO_SCOPE, OPAQUE, referenceName, withDocs } from "./origin.js";
 import type { Leaf, Origin, Scope } from "./origin.js";
 import { indexedOrigins, keyOrigins } from "./projections.js";
+import type { TraceContext } from "./trace-context.js";
 
 // Recursive conditional types never end when both branches are followed.
 const MAX_DEPTH = 80;
 const MAX_STEPS = 50_000;
 
 /** Follows type syntax through aliases and generics. One serves a whole program. */
-export class Tracer {
+export class Tracer implements TraceContext {
   readonly checker: ts.TypeChecker;
   private readonly closed = new Map<ts.Node, boolean>();
   private readonly traced = new Map<ts.Node, Origin[]>();
@@ -24,7 +25,6 @@ export class Tracer {
     this.checker = program.getTypeChecker();
   }
 
-  /** The origins of a type node, or of an expression whose type is inferred. */
   trace(node: ts.Node | undefined, scope: Scope): Origin[] {
     if (!node) return OPAQUE;
     const known = this.traced.get(node);
@@ -47,7 +47,6 @@ export class Tracer {
     return origins;
   }
 
-  /** The origins of a variable, parameter or property, without its own comment. */
   traceDeclared(declaration: ts.Node | undefined, scope: Scope): Origin[] {
     if (
       declaration &&
@@ -68,12 +67,10 @@ export class Tracer {
     return this.trace(type ?? initializer, scope);
   }
 
-  /** The same, with its own comment. */
   traceDocumented(declaration: ts.Node, scope: Scope): Origin[] {
     return withDocs(docsOf(declaration), this.traceDeclared(declaration, scope));
   }
 
-  /** The origins of a named type, given its arguments. */
   traceSymbol(symbol: ts.Symbol | undefined, given: readonly ts.Node[], outer: Scope): Origin[] {
     const declarations = symbol?.declarations?.filter(isTypeDeclaration) ?? [];
     const [declaration] = declarations;
@@ -92,12 +89,10 @@ export class Tracer {
     return [{ leaves: [{ node: declaration, scope }], docs }];
   }
 
-  /** The type of a node that holds no type parameter. */
   closedType(node: ts.Node): ts.Type | undefined {
     return this.isClosed(node) ? this.typeOf(node) : undefined;
   }
 
-  /** Whether the language or Node declares something. */
   isPlatform(node: ts.Node): boolean {
     const source = node.getSourceFile();
     return this.program.isSourceFileDefaultLibrary(source) || source.fileName.includes("/@types/node/");
@@ -191,7 +186,6 @@ export class Tracer {
     });
   }
 
-  /** The type parameter that `node` names, if it is nothing more. */
   parameterOf(node: ts.Node): ts.Symbol | undefined {
     const symbol = ts.isTypeReferenceNode(node) ? this.checker.getSymbolAtLocation(node.typeName) : undefined;
     return symbol && symbol.flags & ts.SymbolFlags.TypeParameter ? symbol : undefined;

@@ -1,15 +1,15 @@
 import { ts } from "../../compiler.js";
 import type { Origin } from "../origins/origin.js";
 import { argumentOrigins } from "../origins/projections.js";
-import { Custom, objectOf, StringType, UnionType, withKeywords, type Model } from "../schema/model.js";
+import { CustomType, objectOf, StringType, UnionType, withKeywords, type Model } from "../schema/model.js";
 import { definedMembers, hasObjectFlag, partsOf } from "../type-facts.js";
 import { readArray } from "./list.js";
-import { within, type Place, type Reading } from "./reading.js";
+import { within, type Place, type ReadContext } from "./read-context.js";
 import { constraintsOf } from "./string-pattern.js";
 
 const CONVERTED = /^(?:Date|URL|Uint8Array|(?:Readonly)?(?:Set|Map))$/;
 const BINARY =
-  /^(?:Buffer|Blob|File|DataView|(?:Shared)?ArrayBuffer|(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array)$/;
+  /^(?:Buffer|Blob|File|DataView|(?:SharedType)?ArrayBuffer|(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array)$/;
 
 /** The name of a platform class that needs a conversion, or that holds bytes. A user's namesake has none. */
 export function builtinName(checker: ts.TypeChecker, type: ts.Type): string | undefined {
@@ -38,45 +38,45 @@ export function unmapped(checker: ts.TypeChecker, type: ts.Type): ts.Type {
 }
 
 /** Reads a type that `builtinName` knows. */
-export function readBuiltin(reading: Reading, type: ts.Type, origin: Origin, place: Place): Model {
+export function readBuiltin(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
   const { name } = type.symbol;
   const text = (keywords: object) => withKeywords(new StringType(), { ...keywords });
   if (name === "Date") {
-    if (reading.output) return text({ format: "date-time" });
+    if (context.output) return text({ format: "date-time" });
     return new UnionType(["date-time", "date"].map((format) => text({ format, $convert: "date" })));
   }
   // What a URL prints may hold characters, such as `|`, that the `uri` format refuses.
-  if (name === "URL") return text(reading.output ? {} : { format: "uri", $convert: "url" });
-  if (name === "Uint8Array" || (name === "Buffer" && reading.output)) {
+  if (name === "URL") return text(context.output ? {} : { format: "uri", $convert: "url" });
+  if (name === "Uint8Array" || (name === "Buffer" && context.output)) {
     const checks = { format: "byte", $convert: "bytes" };
-    return text({ contentEncoding: "base64", ...(!reading.output && checks) });
+    return text({ contentEncoding: "base64", ...(!context.output && checks) });
   }
   if (BINARY.test(name)) {
     const remedy =
       "Take a `Uint8Array`, which is sent as base64, or a `number[]`, and convert it in the method.";
-    return reading.refuse(place, `is of the type \`${name}\`, which has no JSON form`, remedy);
+    return context.refuse(place, `is of the type \`${name}\`, which has no JSON form`, remedy);
   }
-  const unknown = reading.checker.getUnknownType();
-  const [first = unknown, second = unknown] = reading.checker.getTypeArguments(type as ts.TypeReference);
+  const unknown = context.checker.getUnknownType();
+  const [first = unknown, second = unknown] = context.checker.getTypeArguments(type as ts.TypeReference);
   const originsAt = (index: number) => argumentOrigins([origin], (each) => /(?:Set|Map)$/.test(each), index);
   if (name.endsWith("Set")) {
-    const list = readArray(reading, first, originsAt(0), place);
-    return reading.output ? list : withKeywords(list, { uniqueItems: true, $convert: "set" });
+    const list = readArray(context, first, originsAt(0), place);
+    return context.output ? list : withKeywords(list, { uniqueItems: true, $convert: "set" });
   }
   const keys = definedMembers(first);
   if (!keys.every((key) => partsOf(key).some(({ flags }) => flags & ts.TypeFlags.StringLike))) {
     const cause = "is a `Map` whose keys are not strings, as those of a JSON object are";
-    return reading.refuse(place, cause, "Use string keys, or an array of pairs.");
+    return context.refuse(place, cause, "Use string keys, or an array of pairs.");
   }
-  const values = reading.read(second, originsAt(1), within(place, "[key]"));
+  const values = context.read(second, originsAt(1), within(place, "[key]"));
   const object = objectOf([], values);
-  if (reading.output) return object;
-  return withKeywords(withKeyNames(reading, object, first, originsAt(0), place), { $convert: "map" });
+  if (context.output) return object;
+  return withKeywords(withKeyNames(context, object, first, originsAt(0), place), { $convert: "map" });
 }
 
 /** Limits the names in `object` to the strings of the type `key`, and to `others`. */
 export function withKeyNames(
-  reading: Reading,
+  context: ReadContext,
   object: Model,
   key: ts.Type,
   origins: Origin[] | undefined,
@@ -85,8 +85,8 @@ export function withKeyNames(
 ): Model {
   const isFree = partsOf(key).some(({ flags }) => flags & ts.TypeFlags.String);
   if (isFree && constraintsOf(origins ?? []).length === 0) return object;
-  const names = reading.read(key, origins, place);
-  return new Custom((format) => ({
+  const names = context.read(key, origins, place);
+  return new CustomType((format) => ({
     ...format(object),
     propertyNames: others.length > 0 ? { anyOf: [{ enum: others }, format(names)] } : format(names),
   }));

@@ -6,7 +6,7 @@ import { isBlind } from "../origins/origin.js";
 import { tagAtRisk } from "../origins/tags-at-risk.js";
 import type { Tracer } from "../origins/tracer.js";
 import { partsOf } from "../type-facts.js";
-import type { Place } from "./reading.js";
+import type { Place } from "./read-context.js";
 import { locationOf, refusalAt, type Refusal } from "./refusals.js";
 
 const REMEDY = "Write the type out here, instead of computing it.";

@@ -1,9 +1,9 @@
 import { ts } from "../../compiler.js";
 import type { Origin } from "../origins/origin.js";
 import { elementOrigins } from "../origins/projections.js";
-import { ArrayType, Custom, NullType, withKeywords, type Model } from "../schema/model.js";
+import { ArrayType, CustomType, NullType, withKeywords, type Model } from "../schema/model.js";
 import { admitsUndefined, definedMembers, hasObjectFlag } from "../type-facts.js";
-import { within, type Place, type Reading } from "./reading.js";
+import { within, type Place, type ReadContext } from "./read-context.js";
 import { unionOf } from "./union.js";
 
 /** The array or tuple that a type is, or an interface that extends one and at most demands a first element. */
@@ -32,31 +32,31 @@ export function demandsFirst(checker: ts.TypeChecker, type: ts.Type, list: ts.Ty
 
 /** Reads what `listOf` gave. `whole` is the intersection that it is a part of, if any. */
 export function readList(
-  reading: Reading,
+  context: ReadContext,
   type: ts.TypeReference,
   whole: ts.Type,
   origin: Origin,
   place: Place,
 ): Model {
-  const { checker, tracer } = reading;
+  const { checker, tracer } = context;
   if (!checker.isTupleType(type)) {
     const element = type.getNumberIndexType() ?? checker.getUnknownType();
-    const array = readArray(reading, element, elementOrigins(tracer, [origin]), place);
+    const array = readArray(context, element, elementOrigins(tracer, [origin]), place);
     return demandsFirst(checker, whole, type) ? withKeywords(array, { minItems: 1 }) : array;
   }
   const elements = checker.getTypeArguments(type);
   const { elementFlags, minLength, fixedLength } = (type as ts.TupleTypeReference).target;
   if (elementFlags.length > fixedLength + 1) {
     const cause = "is a tuple with elements after its rest element, which JSON Schema cannot describe";
-    return reading.refuse(place, cause, "Move the rest element to the end, or use an object.");
+    return context.refuse(place, cause, "Move the rest element to the end, or use an object.");
   }
   const models = elements.slice(0, elementFlags.length).map((element, index) => {
     const variadic = (elementFlags[index] ?? 0) & ts.ElementFlags.Variadic;
     const origins = variadic ? undefined : elementOrigins(tracer, [origin], index);
-    return readElement(reading, element, origins, within(place, `[${index}]`));
+    return readElement(context, element, origins, within(place, `[${index}]`));
   });
   const rest = models[fixedLength];
-  return new Custom((format) => ({
+  return new CustomType((format) => ({
     type: "array",
     ...(fixedLength > 0 && { prefixItems: models.slice(0, fixedLength).map(format) }),
     ...(rest && { items: format(rest) }),
@@ -67,16 +67,16 @@ export function readList(
 
 /** The model of an array of `element`. */
 export function readArray(
-  reading: Reading,
+  context: ReadContext,
   element: ts.Type,
   origins: Origin[] | undefined,
   place: Place,
 ): Model {
-  if (definedMembers(element).length > 0 || (reading.output && admitsUndefined(element))) {
-    return new ArrayType(readElement(reading, element, origins, within(place, "[]")));
+  if (definedMembers(element).length > 0 || (context.output && admitsUndefined(element))) {
+    return new ArrayType(readElement(context, element, origins, within(place, "[]")));
   }
-  if (!place.inferred || reading.output) return new Custom(() => ({ type: "array", maxItems: 0 }));
-  return reading.refuse(
+  if (!place.inferred || context.output) return new CustomType(() => ({ type: "array", maxItems: 0 }));
+  return context.refuse(
     place,
     "is a list with no type for its elements",
     "Write its type, such as `string[]`.",
@@ -84,7 +84,12 @@ export function readArray(
 }
 
 /** In a result, JSON writes an element that is `undefined` as `null`. */
-function readElement(reading: Reading, type: ts.Type, origins: Origin[] | undefined, place: Place): Model {
-  const model = reading.read(type, origins, place);
-  return reading.output && admitsUndefined(type) ? unionOf([model, new NullType()]) : model;
+function readElement(
+  context: ReadContext,
+  type: ts.Type,
+  origins: Origin[] | undefined,
+  place: Place,
+): Model {
+  const model = context.read(type, origins, place);
+  return context.output && admitsUndefined(type) ? unionOf([model, new NullType()]) : model;
 }

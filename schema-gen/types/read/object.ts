@@ -3,35 +3,35 @@ import type { Origin } from "../origins/origin.js";
 import { signatureOrigins } from "../origins/projections.js";
 import { sortTypes } from "../origins/stable-order.js";
 import { findUnresolved } from "../origins/unresolved.js";
-import { Custom, NeverType, objectOf, type Model, type Property } from "../schema/model.js";
+import { CustomType, NeverType, objectOf, type Model, type Property } from "../schema/model.js";
 import { definedMembers, hasObjectFlag, isCallable, partsOf } from "../type-facts.js";
 import { withKeyNames } from "./builtin.js";
 import { narrowedBySignatures } from "./narrow.js";
 import { isMapped, isOptional, namedProperties, placeOf, readProperty } from "./properties.js";
-import { within, type Place, type Reading } from "./reading.js";
+import { within, type Place, type ReadContext } from "./read-context.js";
 import { MISFIT, NEVER, unresolved, unsendable, type Refusal } from "./refusals.js";
 import { constraintsOf, numberKeyPattern, patternOf } from "./string-pattern.js";
 
 /** Reads an object type that a model is to send. */
-export function readObject(reading: Reading, type: ts.Type, origin: Origin, place: Place): Model {
-  const { checker } = reading;
+export function readObject(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
+  const { checker } = context;
   const refusal = whyNotData(checker, type);
-  if (refusal) return reading.refuse(place, ...refusal);
+  if (refusal) return context.refuse(place, ...refusal);
   const loose = looseForm(checker, type);
   if (loose) return loose;
 
-  const properties = namedProperties(reading, type, origin).map((property) => {
+  const properties = namedProperties(context, type, origin).map((property) => {
     const value = checker.getTypeOfSymbol(property);
     const optional = isOptional(property, value);
     const isNever = !optional && definedMembers(value).length === 0;
     const narrowed = narrowedBySignatures(checker, type, property);
     const model =
       isNever || !narrowed
-        ? reading.refuse(placeOf(property, place), ...(isNever ? NEVER : MISFIT))
-        : readProperty(reading, property, narrowed, origin, place);
+        ? context.refuse(placeOf(property, place), ...(isNever ? NEVER : MISFIT))
+        : readProperty(context, property, narrowed, origin, place);
     return { name: property.name, model, required: !optional };
   });
-  return withSignatures(reading, type, origin, place, properties);
+  return withSignatures(context, type, origin, place, properties);
 }
 
 /** Whether a type is `{}`, which any value but `null` fits. An empty interface is taken at its word instead. */
@@ -47,11 +47,11 @@ export function isBraces(checker: ts.TypeChecker, type: ts.Type): boolean {
 function looseForm(checker: ts.TypeChecker, type: ts.Type): Model | undefined {
   const structured = [{ type: "object" }, { type: "array", items: {} }];
   if (partsOf(type).every(({ flags }) => flags & ts.TypeFlags.NonPrimitive)) {
-    return new Custom(() => ({ anyOf: structured }));
+    return new CustomType(() => ({ anyOf: structured }));
   }
   if (!isBraces(checker, type) && !isGlobalObject(checker, type)) return undefined;
   if (type.getSymbol()?.declarations?.some(ts.isObjectLiteralExpression)) return objectOf([], true);
-  return new Custom(() => ({ anyOf: [...structured, { type: ["string", "number", "boolean"] }] }));
+  return new CustomType(() => ({ anyOf: [...structured, { type: ["string", "number", "boolean"] }] }));
 }
 
 function isGlobalObject(checker: ts.TypeChecker, { symbol }: ts.Type): boolean {
@@ -100,13 +100,13 @@ function whyNotData(checker: ts.TypeChecker, type: ts.Type): Refusal | undefined
 
 /** Adds what a type's index signatures allow beside its named properties. */
 function withSignatures(
-  reading: Reading,
+  context: ReadContext,
   type: ts.Type,
   origin: Origin,
   place: Place,
   named: Property[],
 ): Model {
-  const { checker, tracer } = reading;
+  const { checker, tracer } = context;
   const infos = checker
     .getIndexInfosOfType(type)
     .filter(({ keyType }) => !(keyType.flags & ts.TypeFlags.ESSymbol));
@@ -130,8 +130,8 @@ function withSignatures(
     const here = within(place, "[key]");
     const missing = findUnresolved(info.declaration?.type, checker);
     const values = missing
-      ? reading.refuse(here, ...unresolved(missing))
-      : reading.read(info.type, signatureOrigins(tracer, [origin], key, "value"), here);
+      ? context.refuse(here, ...unresolved(missing))
+      : context.read(info.type, signatureOrigins(tracer, [origin], key, "value"), here);
     const isNumber = partsOf(key).some(({ flags }) => flags & ts.TypeFlags.Number);
     return [{ key, keys: keysOf(key), values, isNumber }];
   });
@@ -139,7 +139,7 @@ function withSignatures(
   if (!only || signatures.every(({ values }) => values instanceof NeverType)) return objectOf(named, false);
   if (signatures.length === 1 && !only.isNumber) {
     const names = named.map((property) => property.name);
-    return withKeyNames(reading, objectOf(named, only.values), only.key, only.keys, place, names);
+    return withKeyNames(context, objectOf(named, only.values), only.key, only.keys, place, names);
   }
 
   const patterns: [string, Model][] = [];
@@ -149,7 +149,7 @@ function withSignatures(
     const pattern = isNumber ? numberKeyPattern(keys) : patternOf(tracer, key, keys[0] ?? origin);
     if ((!isNumber && constraintsOf(keys).length > 0) || (isFree ? others : pattern === undefined)) {
       const cause = "has keys that cannot be turned into exact patterns";
-      return reading.refuse(
+      return context.refuse(
         place,
         cause,
         "Use one index signature, keyed by an alias of `string` with a `@pattern`.",
@@ -158,7 +158,7 @@ function withSignatures(
     if (isFree) others = values;
     else patterns.push([pattern ?? "", values]);
   }
-  return new Custom((format) => ({
+  return new CustomType((format) => ({
     ...format(objectOf(named, others)),
     patternProperties: Object.fromEntries(patterns.map(([pattern, values]) => [pattern, format(values)])),
   }));

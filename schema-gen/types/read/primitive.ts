@@ -11,17 +11,17 @@ import {
   type Model,
 } from "../schema/model.js";
 import { isPrimitive, literalOf, partsOf } from "../type-facts.js";
-import type { Place, Reading } from "./reading.js";
+import type { Place, ReadContext } from "./read-context.js";
 import { unsendable } from "./refusals.js";
 import { patternOf } from "./string-pattern.js";
 
 /** Reads a primitive type. A brand is left out: it is no part of the value. */
-export function readPrimitive(reading: Reading, branded: ts.Type, origin: Origin, place: Place): Model {
+export function readPrimitive(context: ReadContext, branded: ts.Type, origin: Origin, place: Place): Model {
   const [type = branded, ...others] = partsOf(branded).filter(isPrimitive);
-  const text = () => `\`${reading.checker.typeToString(branded)}\``;
+  const text = () => `\`${context.checker.typeToString(branded)}\``;
   const literal = literalOf(type);
   if (typeof literal === "number" && !Number.isFinite(literal)) {
-    return reading.refuse(
+    return context.refuse(
       place,
       `may be ${literal}, which JSON cannot hold`,
       "Use `null` or a string for it.",
@@ -29,18 +29,18 @@ export function readPrimitive(reading: Reading, branded: ts.Type, origin: Origin
   }
   if (literal !== undefined) return new LiteralType(literal);
   if (type.flags & ts.TypeFlags.Null) return new NullType();
-  if (type.flags & ts.TypeFlags.ESSymbolLike) return reading.refuse(place, ...unsendable("a symbol"));
-  if (type.flags & ts.TypeFlags.BigIntLike) return readBigInt(type, reading.output);
-  if (type.flags & ts.TypeFlags.Enum && !reading.output) {
+  if (type.flags & ts.TypeFlags.ESSymbolLike) return context.refuse(place, ...unsendable("a symbol"));
+  if (type.flags & ts.TypeFlags.BigIntLike) return readBigInt(type, context.output);
+  if (type.flags & ts.TypeFlags.Enum && !context.output) {
     const cause = `is ${text()}, an enum value that is only known at run time`;
-    return reading.refuse(place, cause, "Give each member of the enum a constant value.");
+    return context.refuse(place, cause, "Give each member of the enum a constant value.");
   }
   if (type.flags & ts.TypeFlags.NumberLike) return new NumberType();
-  if (type.flags & ts.TypeFlags.String || reading.output) return new StringType();
-  const pattern = others.length === 0 ? patternOf(reading.tracer, type, origin) : undefined;
+  if (type.flags & ts.TypeFlags.String || context.output) return new StringType();
+  const pattern = others.length === 0 ? patternOf(context.tracer, type, origin) : undefined;
   if (pattern !== undefined) return withKeywords(new StringType(), { pattern });
   const cause = `is ${text()}, which cannot be turned into an exact pattern`;
-  return reading.refuse(place, cause, "Use `string` with a `@pattern` tag.");
+  return context.refuse(place, cause, "Use `string` with a `@pattern` tag.");
 }
 
 function readBigInt(type: ts.Type, output: boolean): Model {

@@ -1,13 +1,13 @@
 import { basename } from "node:path";
 import type { ts } from "../../compiler.js";
 import { diagnosticAt, type Diagnostic } from "../../diagnostic.js";
-import type { Place } from "./reading.js";
+import type { Place } from "./read-context.js";
 
 /** The cause of a refusal, and its remedy. */
 export type Refusal = readonly [cause: string, remedy: string];
 
 /** Ends the reading of a schema at once. */
-export class Abandoned extends Error {}
+export class ReadAborted extends Error {}
 
 /** The error for a value that has no exact schema. It points at the parameter, and names the property. */
 export function refusalAt(place: Place, [cause, remedy]: Refusal): Diagnostic {

@@ -6,34 +6,35 @@ import { objectOf, UnknownType, type Model } from "../schema/model.js";
 import { admitsUndefined, definedMembers, isCallable, partsOf } from "../type-facts.js";
 import { isBraces } from "./object.js";
 import { isOptional, namedProperties, readProperty } from "./properties.js";
-import { within, type Place, type Reading } from "./reading.js";
-import { Abandoned } from "./refusals.js";
+import { within, type Place, type ReadContext } from "./read-context.js";
+import { ReadAborted } from "./refusals.js";
 
 /** Reads an object type as JSON writes it: open, through `toJSON`, and without what lives on a prototype. */
-export function readResultObject(reading: Reading, type: ts.Type, origin: Origin, place: Place): Model {
-  const { checker, tracer } = reading;
-  if (isOwnResult(checker, type)) throw new Abandoned();
+export function readResultObject(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
+  const { checker, tracer } = context;
+  if (isOwnResult(checker, type)) throw new ReadAborted();
   const toJSON = type.getProperty("toJSON");
   if (toJSON) {
     const [signature, ...overloads] = checker.getTypeOfSymbol(toJSON).getCallSignatures();
     const result = signature?.getReturnType();
-    if (!result || overloads.length > 0 || admitsUndefined(result) || result === type) throw new Abandoned();
-    return reading.read(result, undefined, place);
+    if (!result || overloads.length > 0 || admitsUndefined(result) || result === type)
+      throw new ReadAborted();
+    return context.read(result, undefined, place);
   }
   // A date, a string or a list fits these too, and is no object in JSON.
   const isLoose = (part: ts.Type) => part.flags & ts.TypeFlags.NonPrimitive || isBraces(checker, part);
   const isArrayLike = type.getProperties().length === 1 && type.getProperty("length") !== undefined;
   if (isArrayLike || partsOf(type).every(isLoose)) return new UnknownType(false);
-  if (isPlatformObject(reading, type)) throw new Abandoned();
+  if (isPlatformObject(context, type)) throw new ReadAborted();
 
-  const properties = namedProperties(reading, type, origin).flatMap((property) => {
+  const properties = namedProperties(context, type, origin).flatMap((property) => {
     const value = checker.getTypeOfSymbol(property);
     const members = definedMembers(value);
     const isDropped = (member: ts.Type) => isCallable(member) || member.flags & ts.TypeFlags.ESSymbolLike;
     if (members.length === 0 || members.some(isDropped) || !isWritten(property)) return [];
     const maybeUndefined = value.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown);
     const required = !isOptional(property, value) && !maybeUndefined && !mayBeAccessor(property);
-    return [{ name: property.name, model: readProperty(reading, property, value, origin, place), required }];
+    return [{ name: property.name, model: readProperty(context, property, value, origin, place), required }];
   });
   const key = checker.getStringType();
   const values = type.getStringIndexType();
@@ -42,7 +43,7 @@ export function readResultObject(reading: Reading, type: ts.Type, origin: Origin
     return objectOf(properties, true);
   }
   const origins = signatureOrigins(tracer, [origin], key, "value");
-  return objectOf(properties, reading.read(values, origins, within(place, "[key]")));
+  return objectOf(properties, context.read(values, origins, within(place, "[key]")));
 }
 
 /** A `ToolResult` is unwrapped and media are taken out, so neither is written as its type says. */
@@ -52,7 +53,7 @@ function isOwnResult(checker: ts.TypeChecker, type: ts.Type): boolean {
 }
 
 /** Errors, promises, streams and their kind keep their state where JSON does not look. */
-function isPlatformObject({ tracer }: Reading, type: ts.Type): boolean {
+function isPlatformObject({ tracer }: ReadContext, type: ts.Type): boolean {
   return type.getProperties().some(({ name, declarations = [] }) => {
     const isBuiltIn = (node: ts.Node) => tracer.program.isSourceFileDefaultLibrary(node.getSourceFile());
     return declarations.some((node) => isBuiltIn(node) && (name === "stack" || ts.isMethodSignature(node)));

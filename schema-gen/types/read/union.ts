@@ -1,4 +1,4 @@
-import { BooleanType, Custom, LiteralType, NullType, UnionType, type Model } from "../schema/model.js";
+import { BooleanType, CustomType, LiteralType, NullType, UnionType, type Model } from "../schema/model.js";
 
 /** The union of `members`, with its literals gathered in one `enum`. */
 export function unionOf(members: Model[]): Model {
@@ -9,6 +9,6 @@ export function unionOf(members: Model[]): Model {
   const isListed = (model: Model): boolean => model instanceof LiteralType || model instanceof NullType;
   if (literals.length === 0 || models.every(isListed)) return new UnionType(models).normalize();
   // The formatter would give each literal a schema of its own, and drop the hints of `"a" | (string & {})`.
-  const listed = new Custom((format) => format(new UnionType(literals).normalize()));
+  const listed = new CustomType((format) => format(new UnionType(literals).normalize()));
   return new UnionType(models.map((model) => (model instanceof LiteralType ? listed : model))).normalize();
 }

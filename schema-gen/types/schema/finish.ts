@@ -2,10 +2,10 @@ import type { Conversion } from "../../../src/arguments/generated-format.js";
 import { canonicalText, type JsonSchema } from "../../../src/json/json.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import type { Doc } from "../docs/doc.js";
-import type { Place, Reading } from "../read/reading.js";
-import { Abandoned, ENDLESS, refusalAt, type Refusal } from "../read/refusals.js";
+import type { Place, ReadContext } from "../read/read-context.js";
+import { ReadAborted, ENDLESS, refusalAt, type Refusal } from "../read/refusals.js";
 import { Annotator } from "./annotator.js";
-import { createFormat, type Draft, type Model, type Shared } from "./model.js";
+import { createFormat, type Draft, type Model, type SharedType } from "./model.js";
 import { findClash, type Clash } from "./overlap.js";
 import { mapSubschemas, type Definitions } from "./subschemas.js";
 
@@ -29,17 +29,17 @@ const CONVERTED: Readonly<Record<Conversion, string>> = {
 };
 
 /** Formats a model, applies its comments and checks its unions. `placeOf` locates a property of the root. */
-export function finish(reading: Reading, model: Model, placeOf: (property?: string) => Place): Finished {
+export function finish(context: ReadContext, model: Model, placeOf: (property?: string) => Place): Finished {
   const definitions = new Map<string, Draft>();
   const pending: [Draft, readonly Doc[]][] = [];
   let root: Draft;
   try {
     root = unfold(model, definitions, pending);
   } catch (error) {
-    if (!(error instanceof Abandoned)) throw error;
+    if (!(error instanceof ReadAborted)) throw error;
     return { schema: {}, diagnostics: [refusalAt(placeOf(), ENDLESS)] };
   }
-  const annotator = new Annotator(reading.checker, definitions, reading.output);
+  const annotator = new Annotator(context.checker, definitions, context.output);
   for (const [schema, docs] of pending) annotator.apply(schema, docs);
   annotator.addSamples();
 
@@ -61,10 +61,10 @@ export function finish(reading: Reading, model: Model, placeOf: (property?: stri
 /** Formats a model as a tree that shares no part. It lists the docs still to apply, inner ones first. */
 function unfold(model: Model, definitions: Map<string, Draft>, pending: [Draft, readonly Doc[]][]): Draft {
   const format = createFormat();
-  const references = new Map<Shared, string>();
+  const references = new Map<SharedType, string>();
   let count = 0;
 
-  function refer(shared: Shared): string {
+  function refer(shared: SharedType): string {
     const known = references.get(shared);
     if (known !== undefined) return known;
     let reference = `#/$defs/${shared.name}`;
@@ -76,7 +76,7 @@ function unfold(model: Model, definitions: Map<string, Draft>, pending: [Draft, 
   }
 
   function copy({ $docs, $recursive, ...draft }: Draft): Draft {
-    if (++count > MAX_SCHEMAS) throw new Abandoned();
+    if (++count > MAX_SCHEMAS) throw new ReadAborted();
     const schema = $recursive ? { $ref: refer($recursive), ...draft } : mapSubschemas(draft, copy);
     if ($docs) pending.push([schema, $docs]);
     return schema;

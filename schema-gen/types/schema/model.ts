@@ -38,14 +38,14 @@ export interface Draft {
   /** Still to be applied, strongest first. */
   $docs?: readonly Doc[];
   /** Stands for a `$ref` to it. */
-  $recursive?: Shared;
+  $recursive?: SharedType;
 }
 
 /** Turns a model into a draft. */
 export type Format = (model: Model) => Draft;
 
 /** A type that the generator's formatter would write wrongly, or in draft 7, and so writes itself. */
-export class Custom extends BaseType {
+export class CustomType extends BaseType {
   constructor(readonly write: (format: Format) => Draft) {
     super();
   }
@@ -56,7 +56,7 @@ export class Custom extends BaseType {
 }
 
 /** A type that is read once, however often it is used. It is inlined unless it turns out to hold itself. */
-export class Shared extends Custom {
+export class SharedType extends CustomType {
   body: Model | undefined;
   /** Its name in `$defs`, once it is known to be recursive. */
   name: string | undefined;
@@ -86,7 +86,7 @@ export function objectOf(properties: readonly Property[], others: Model | boolea
   const dotted = properties.map(
     ({ name, model, required }) => new ObjectProperty(`.${name}`, model, required),
   );
-  return new Custom((format) => {
+  return new CustomType((format) => {
     const draft = { ...format(new ObjectType("object", [], dotted, others)) };
     const entries = Object.entries(draft.properties ?? {}).map(
       ([name, each]) => [name.slice(1), each] as const,
@@ -105,7 +105,7 @@ export function withKeywords(model: Model, keywords: Draft): Model {
 /** `model`, with comments whose text and tags go into its schema. */
 export function documented(model: Model, docs: readonly Doc[]): Model {
   if (docs.length === 0) return model;
-  return new Custom((format) => {
+  return new CustomType((format) => {
     const draft = format(model);
     return { ...draft, $docs: [...docs, ...(draft.$docs ?? [])] };
   });
@@ -115,8 +115,8 @@ export function documented(model: Model, docs: readonly Doc[]): Model {
 export function createFormat(): Format {
   const formatter = createFormatter({ ...DEFAULT_CONFIG }, (chain) => {
     chain.addTypeFormatter({
-      supportsType: (type) => type instanceof Custom,
-      getDefinition: (type) => (type as Custom).write(format) as Definition,
+      supportsType: (type) => type instanceof CustomType,
+      getDefinition: (type) => (type as CustomType).write(format) as Definition,
       getChildren: () => [],
     });
   });
