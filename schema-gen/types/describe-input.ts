@@ -7,8 +7,8 @@ import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
 import type { Parameter } from "./parameters.js";
 import { isBraces } from "./read/object.js";
-import { Reader } from "./read/reader.js";
-import type { Place } from "./read/reading.js";
+import { TypeReader } from "./read/type-reader.js";
+import type { Place } from "./read/read-context.js";
 import { NEVER, unresolved } from "./read/refusals.js";
 import { finish } from "./schema/finish.js";
 import { documented, objectOf, type Draft, type Model } from "./schema/model.js";
@@ -21,7 +21,7 @@ export interface DescribedType extends Omit<GeneratedInput, "validate"> {
 
 /** Describes the type argument of `schemaOf<T>()`. */
 export function describeType(tracer: Tracer, node: ts.TypeNode): DescribedType {
-  const reader = new Reader(tracer, false);
+  const reader = new TypeReader(tracer, false);
   const place = { subject: `the type \`${node.getText().replace(/\s+/g, " ")}\``, root: node, path: "" };
   const type = tracer.checker.getTypeFromTypeNode(node);
   const model = readWritten(reader, node, type, tracer.trace(node, NO_SCOPE), place, true);
@@ -36,7 +36,7 @@ export function describeInput(
   all: Parameter[],
   scope: Scope,
 ): DescribedType {
-  const reader = new Reader(tracer, false);
+  const reader = new TypeReader(tracer, false);
   const parameters = all.filter(({ binding }) => binding.from !== "context");
   const placeOf = ({ node, written, key, binding }: Parameter): Place => ({
     subject: `parameter \`${binding.name ?? key}\` of tool \`${tool}\``,
@@ -75,7 +75,7 @@ export function describeInput(
 
 /** Reads a type that was written as `node`. At the root, `{}` means "no arguments". */
 function readWritten(
-  reader: Reader,
+  reader: TypeReader,
   node: ts.TypeNode | undefined,
   type: ts.Type,
   origins: Origin[],
@@ -95,7 +95,7 @@ function readWritten(
     : reader.readRoot(type, origins, { ...place, written: node ? [node] : [] });
 }
 
-function finishInput(reader: Reader, model: Model, placeOf: (property?: string) => Place): DescribedType {
+function finishInput(reader: TypeReader, model: Model, placeOf: (property?: string) => Place): DescribedType {
   // What was refused stands in the model as `unknown`, and its tags would only add false errors.
   if (reader.diagnostics.length > 0) return { parameters: {}, diagnostics: reader.diagnostics };
   const { schema, diagnostics, ...rest } = finish(reader, model, placeOf);

@@ -1,4 +1,4 @@
-import type { HidePlan } from "../../src/call/hide-plan.js";
+import type { HidePlan } from "../../src/arguments/hide-plan.js";
 import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";

@@ -1,4 +1,5 @@
 // The shapes that `.tools.ts` files hold. Users commit those files, so format 1 must stay readable for good.
+import type { HidePlan } from "./hide-plan.js";
 import type { JsonSchema } from "../json/json.js";
 
 /** The format that the generator writes. */
@@ -57,6 +58,8 @@ export interface GeneratedTool extends GeneratedInput {
   readonly name: string;
   readonly description: string;
   readonly output?: JsonSchema;
+  /** The members to remove from each result. Absent if the return type hides none. */
+  readonly hidden?: HidePlan;
   /** One entry for each parameter, in order. */
   readonly bindings: readonly Binding[];
 }

@@ -1,5 +1,5 @@
 import { isContent } from "./content.js";
-import type { HidePlan } from "./hide-plan.js";
+import type { HidePlan } from "../arguments/hide-plan.js";
 import { activeRules, classPrototypes, type ActiveRule } from "./hide-union.js";
 
 /** Built-in objects that keep their state in internal slots, and hold no other objects. */

@@ -1,4 +1,4 @@
-import type { HidePlan, HideRule, UnionMember } from "./hide-plan.js";
+import type { HidePlan, HideRule, UnionMember } from "../arguments/hide-plan.js";
 
 /** A rule that applies to a value, except to the properties in `except`. */
 export interface ActiveRule {

@@ -7,12 +7,12 @@ import { builtinName, readBuiltin } from "./builtin.js";
 import { demandsFirst, listOf, readList } from "./list.js";
 import { readObject } from "./object.js";
 import { readPrimitive } from "./primitive.js";
-import type { Place, Reading } from "./reading.js";
+import type { Place, ReadContext } from "./read-context.js";
 import { unresolved, unsendable } from "./refusals.js";
 import { readResultObject } from "./result-object.js";
 
 /** Reads a type that is no union. */
-export function readMember(reading: Reading, type: ts.Type, origin: Origin, place: Place): Model {
+export function readMember(reading: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
   const { checker } = reading;
   const parts = partsOf(type);
   if (isErrorType(type)) return reading.refuse(place, ...unresolved());

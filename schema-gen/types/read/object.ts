@@ -12,15 +12,24 @@ import { within, type Place, type ReadContext } from "./read-context.js";
 import { MISFIT, NEVER, unresolved, unsendable, type Refusal } from "./refusals.js";
 import { constraintsOf, numberKeyPattern, patternOf } from "./string-pattern.js";
 
-/** Reads an object type that a model is to send. */
-export function readObject(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
+/**
+ * Reads an object type that a model is to send. `dataProperties` is given for a class that is built as a real
+ * instance: only those are read, and the class may have methods and private members.
+ */
+export function readObject(
+  context: ReadContext,
+  type: ts.Type,
+  origin: Origin,
+  place: Place,
+  dataProperties?: ts.Symbol[],
+): Model {
   const { checker } = context;
-  const refusal = whyNotData(checker, type);
+  const refusal = dataProperties ? undefined : whyNotData(checker, type);
   if (refusal) return context.refuse(place, ...refusal);
   const loose = looseForm(checker, type);
   if (loose) return loose;
 
-  const properties = namedProperties(context, type, origin).map((property) => {
+  const properties = (dataProperties ?? namedProperties(context, type, origin)).map((property) => {
     const value = checker.getTypeOfSymbol(property);
     const optional = isOptional(property, value);
     const isNever = !optional && definedMembers(value).length === 0;

@@ -7,14 +7,14 @@ import { sortProperties } from "../origins/stable-order.js";
 import { findUnresolved } from "../origins/unresolved.js";
 import type { Model } from "../schema/model.js";
 import { admitsUndefined, hasSymbolKey, keyBeforeMapping, literalOf, membersOf } from "../type-facts.js";
-import type { Place, Reading } from "./reading.js";
+import type { Place, ReadContext } from "./read-context.js";
 import { unresolved } from "./refusals.js";
 
 /** What the checker keeps, but does not publish, about a property that a mapped type made. */
 type Mapped = { links?: { mappedType?: ts.Type; syntheticOrigin?: ts.Symbol } };
 
 /** The properties of an object type that have a name, in the order of the source. */
-export function namedProperties(reading: Reading, type: ts.Type, origin: Origin): ts.Symbol[] {
+export function namedProperties(reading: ReadContext, type: ts.Type, origin: Origin): ts.Symbol[] {
   const written = () =>
     keyOrigins(reading.tracer, [origin])
       .flatMap(({ type: key }) => (key ? membersOf(key) : []))
@@ -46,7 +46,7 @@ export function placeOf(property: ts.Symbol, place: Place): Place {
 
 /** Reads `type`, that of one property of the object that `owner` shows, with its comments. */
 export function readProperty(
-  reading: Reading,
+  reading: ReadContext,
   property: ts.Symbol,
   type: ts.Type,
   owner: Origin,
@@ -83,7 +83,7 @@ export function readProperty(
   return reading.read(type, withDocs(docs, origins), here);
 }
 
-function defaultsOf({ checker }: Reading, property: ts.Symbol): Doc[] {
+function defaultsOf({ checker }: ReadContext, property: ts.Symbol): Doc[] {
   const [node] = property.declarations ?? [];
   if (!node || !(property.flags & ts.SymbolFlags.Optional)) return [];
   // In `Partial<Settings>` an absent property means "leave it". Filling in its default would overwrite it.

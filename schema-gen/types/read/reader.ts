@@ -1,1 +1,0 @@
-export { TypeReader as Reader } from "./type-reader.js";

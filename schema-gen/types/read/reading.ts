@@ -1,1 +1,0 @@
-export { within, type Place, type ReadContext as Reading } from "./read-context.js";
