@@ -11,6 +11,8 @@ export interface ArgumentSchema extends GeneratedInput {
   /** A further check of arguments that fit the schema. It runs last, and may refuse them or replace `value`. */
   readonly check?: ((valid: ValidArguments) => Promise<ParsedArguments>) | undefined;
   readonly fillsDefaults?: boolean;
+  /** True if a server validates the arguments again, so that a pattern JavaScript cannot run is left to it. */
+  readonly isRemote?: boolean;
   /** The name of the parameter that the whole value stands for. */
   readonly soleName?: string | undefined;
 }
@@ -36,7 +38,14 @@ export interface ValidArguments {
   readonly keepsShape?: boolean;
 }
 
-export type ParsedArguments = ValidArguments | { readonly ok: false; readonly issues: readonly Issue[] };
+export interface InvalidArguments {
+  readonly ok: false;
+  readonly issues: readonly Issue[];
+  /** For the developer: the arguments use a part of the schema that no value can satisfy. */
+  readonly schemaError?: Error;
+}
+
+export type ParsedArguments = ValidArguments | InvalidArguments;
 
 export const NO_REPAIRS: readonly Repair[] = /* @__PURE__ */ Object.freeze([]);
 

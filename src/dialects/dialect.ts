@@ -63,6 +63,12 @@ function declareRequired(node: SchemaNode): SchemaNode {
 /** OpenAI without strict mode, and the servers that copy its API. Ollama loses `const`. */
 export const OPENAI: Dialect = { takes: () => true, constAsEnum: true };
 
+/** Ollama, which drops every other keyword of a property before the model sees it. */
+export const OLLAMA: Dialect = {
+  takes: (keyword) => isStructure(keyword) || keyword === "enum",
+  constAsEnum: true,
+};
+
 /** OpenAI's strict mode, for a fine-tuned model. */
 export const OPENAI_FINE_TUNED: Dialect = {
   takes: (keyword, value) => isStructure(keyword) || listsPrimitives(keyword, value),

@@ -15,3 +15,13 @@ export function portableSchema(parameters: JsonSchema): WireSchema {
   }
   return copyJson(converted.schema);
 }
+
+/**
+ * `parameters` without a union or an `allOf` at the root, which the providers behind many MCP clients refuse.
+ * Any other schema, and one that is not valid, is returned as it is.
+ */
+export function withObjectRoot(parameters: JsonSchema): JsonSchema {
+  if (!(parameters.oneOf ?? parameters.anyOf ?? parameters.allOf)) return parameters;
+  const converted = convertSchema(parameters, PORTABLE);
+  return converted instanceof SchemaProblem ? parameters : copyJson(converted.schema);
+}

@@ -1,6 +1,6 @@
 import { cached } from "../json/cached.js";
 import { isObject, type JsonSchema } from "../json/json.js";
-import { SchemaResources } from "../schema/schema-resources.js";
+import { RefResolver } from "../schema/ref-resolver.js";
 import { checkSchema, metaSchemaAt } from "./check-schema.js";
 import { intersection, union } from "./merge-schemas.js";
 import {
@@ -92,7 +92,7 @@ function modernize(node: SchemaNode, source: JsonSchema): SchemaNode {
  */
 export function toTree(parameters: JsonSchema): SchemaTree {
   checkSchema(parameters);
-  const resources = new SchemaResources(parameters, metaSchemaAt);
+  const resources = new RefResolver(parameters, metaSchemaAt);
   const pointers = pointersIn(parameters);
   const defs = new Map<string, SchemaNode>();
   const finished = new Map<unknown, SchemaNode>();

@@ -3,7 +3,7 @@ import { isObject, setOwn, type JsonSchema } from "../json/json.js";
 import { shorten } from "../json/shorten.js";
 import { regExpOf, type Rules, type Schema } from "./rules.js";
 import { SchemaGraph, unionsOf } from "./schema-graph.js";
-import { SchemaResources } from "./schema-resources.js";
+import { RefResolver } from "./ref-resolver.js";
 
 type Source = Record<string, unknown>;
 /** The dynamic anchors in force, by name: the outermost of each. */
@@ -71,7 +71,7 @@ export function normalize(
   ignored: readonly string[] = [],
 ): Rules {
   const normalizer = new Normalizer(
-    new SchemaResources(schema, builtIn),
+    new RefResolver(schema, builtIn),
     /draft-0[34]/.test(String(schema.$schema)),
     ignored,
   );
@@ -88,7 +88,7 @@ class Normalizer {
   private readonly numbers = new Map<unknown, number>();
 
   constructor(
-    private readonly resources: SchemaResources,
+    private readonly resources: RefResolver,
     private readonly isDraft4: boolean,
     private readonly ignored: readonly string[],
   ) {}
@@ -96,7 +96,7 @@ class Normalizer {
   schema(node: unknown, at: string, outer: Scope): Schema {
     if (typeof node === "boolean") return node;
     if (!isObject(node)) throw broken(at, "a schema", node);
-    const own = this.resources.ownerOf(node)?.dynamicAnchors;
+    const own = this.resources.resourceOf(node)?.dynamicAnchors;
     const scope = own?.size ? new Map([...own, ...outer]) : outer;
     const rules: Source = {};
     for (const [keyword, value] of Object.entries(this.modernize(node))) {
@@ -166,7 +166,7 @@ class Normalizer {
       throw broken(`${at}/${keyword}`, "a reference into this schema (none is ever fetched)", ref);
     }
     const anchor = ref.split("#")[1] ?? "";
-    if (keyword !== "$ref" && this.resources.ownerOf(target)?.dynamicAnchors.get(anchor) === target) {
+    if (keyword !== "$ref" && this.resources.resourceOf(target)?.dynamicAnchors.get(anchor) === target) {
       target = scope.get(anchor) ?? target;
     }
     // The same target means something else under other dynamic anchors.
