@@ -9,15 +9,25 @@ export { audio, document, image, type Content } from "./src/call/content.js";
 export { defineTool, type ToolHandle } from "./src/toolbox/define-tool.js";
 export { filtered } from "./src/toolbox/filtered.js";
 export { LLMError } from "./src/call/llm-error.js";
-export type { Approval, CallOptions, Middleware, Policy, Progress, ToolCall } from "./src/call/policy.js";
+export type {
+  Approval,
+  CallOptions,
+  Middleware,
+  ObservedCall,
+  Policy,
+  Progress,
+  ToolCall,
+} from "./src/call/policy.js";
 export { prefixed } from "./src/toolbox/prefixed.js";
 export { toToolBox, type ToolSource } from "./src/toolbox/to-tool-box.js";
 export { ToolBoxSet, type ToolBoxSetOptions } from "./src/toolbox/tool-box-set.js";
 export type { Display, DisplayStyle, ToolAnnotations, ToolDefinition } from "./src/call/tool-definition.js";
 export type { ToolBox } from "./src/toolbox/tool-box.js";
-export { ToolError, type ToolErrorKind } from "./src/call/tool-error.js";
+export { ToolError, type PendingApproval, type ToolErrorKind } from "./src/call/tool-error.js";
 export { ToolResult, type ToolFailure, type ToolSuccess } from "./src/call/tool-result.js";
 export type { ToolContext, ToolOptions } from "./src/call/tool-settings.js";
 export type { StandardSchema, Tool } from "./src/toolbox/tool.js";
+export type { ShadowedTool } from "./src/toolbox/merged-list.js";
+export { wrapped, type WrapperOptions } from "./src/toolbox/wrapped.js";
 export * from "./src/agent/index.js";
 export * from "./src/display/index.js";

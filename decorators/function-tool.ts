@@ -7,7 +7,7 @@ import type { CallOptions } from "../src/call/policy.js";
 import type { ToolDefinition } from "../src/call/tool-definition.js";
 import { checkToolOptions } from "../src/toolbox/tool-options.js";
 import type { ToolOptions } from "../src/call/tool-settings.js";
-import { checkParameterOrder, generatedOrThrow, runnableOf } from "./generated-tool.js";
+import { checkParameterOrder, generatedOrThrow, toExecutable } from "./generated-tool.js";
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a parameter's default value give its type
 type AnyFunction = (...params: any[]) => unknown;
@@ -46,7 +46,7 @@ export function functionTool(...given: unknown[]): ToolHandle {
     const generated = generatedOrThrow(schema, owner);
     checkParameterOrder(generated, fn, owner);
     return (made = new FixedBox(owner, [
-      { ...runnableOf(generated, options), invoke: (params) => fn?.(...params) },
+      { ...toExecutable(generated, options), invoke: (params) => fn?.(...params) },
     ]));
   }
 

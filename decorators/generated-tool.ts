@@ -1,6 +1,6 @@
 import { FORMAT, type Binding, type GeneratedTool } from "../src/arguments/generated-format.js";
 import { lazyParser } from "../src/arguments/lazy-parser.js";
-import type { Runnable } from "../src/call/resolved-tool.js";
+import type { ExecutableTool } from "../src/call/call.js";
 import { ToolError } from "../src/call/tool-error.js";
 import { definitionOf } from "../src/toolbox/tool-options.js";
 import type { ToolContext, ToolOptions } from "../src/call/tool-settings.js";
@@ -49,27 +49,24 @@ export function checkParameterOrder({ name, bindings }: GeneratedTool, fn: unkno
 }
 
 /** All of a generated tool that does not depend on an instance. */
-export function runnableOf(generated: GeneratedTool, options: ToolOptions): Omit<Runnable, "invoke"> {
+export function toExecutable(generated: GeneratedTool, options: ToolOptions): Omit<ExecutableTool, "invoke"> {
   const { name = generated.name, description = generated.description } = options;
   const { bindings } = generated;
+  // `toText` replaces the JSON that the return type describes.
+  const output = options.toText && !options.keepJson ? undefined : generated.output;
   const isWhole = bindings.length === 1 && bindings[0]?.from === "arguments" && !bindings[0].optional;
   const soleName = bindings.find((binding) => binding.from === "arguments")?.name;
   return {
-    definition: definitionOf({ ...generated, name, description }, options),
-    input: lazyParser({ ...generated, isGenerated: true, soleName }),
+    definition: definitionOf({ ...generated, name, description, output }, options),
+    parser: lazyParser({ ...generated, isGenerated: true, soleName }),
     options,
-    ignoresContext: !bindings.some((binding) => binding.from === "context"),
     bind: isWhole
       ? (value) => [value]
       : (value, context) => bind(bindings, value as Record<string, unknown>, context),
   };
 }
 
-function bind(
-  bindings: readonly Binding[],
-  args: Record<string, unknown>,
-  context: ToolContext | undefined,
-): unknown[] {
+function bind(bindings: readonly Binding[], args: Record<string, unknown>, context: ToolContext): unknown[] {
   let params: unknown[] = [];
   for (const { from, name = "", key = name, optional } of bindings) {
     if (from === "arguments") params.push(optional && Object.keys(args).length === 0 ? undefined : args);

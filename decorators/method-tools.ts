@@ -1,10 +1,10 @@
 import type { ToolboxSchemas } from "../src/arguments/generated-format.js";
-import type { Runnable } from "../src/call/resolved-tool.js";
-import { checkParameterOrder, notReady, runnableOf } from "./generated-tool.js";
+import type { ExecutableTool } from "../src/call/call.js";
+import { checkParameterOrder, notReady, toExecutable } from "./generated-tool.js";
 import { markCounter, marksOf } from "./marks.js";
 
 /** The tools of a class, without an instance. */
-export type Prepared = readonly (readonly [method: string, tool: Omit<Runnable, "invoke">])[];
+export type Prepared = readonly (readonly [method: string, tool: Omit<ExecutableTool, "invoke">])[];
 
 /**
  * A base class's constructor may register `this` before the standard decorators of a subclass have left their
@@ -21,11 +21,11 @@ export function keptCurrent(prototype: object, schemas: ToolboxSchemas, owner: s
 }
 
 /** One method of one instance. */
-export class MethodTool implements Runnable {
-  readonly definition: Runnable["definition"];
-  readonly input: Runnable["input"];
-  readonly bind: Runnable["bind"];
-  readonly ignoresContext: boolean;
+export class MethodTool implements ExecutableTool {
+  readonly definition: ExecutableTool["definition"];
+  readonly parser: ExecutableTool["parser"];
+  readonly bind: ExecutableTool["bind"];
+  readonly hide: ExecutableTool["hide"];
   private readonly method: string;
 
   constructor(
@@ -36,12 +36,12 @@ export class MethodTool implements Runnable {
     const [method, tool] = prepared()[index] as Prepared[number];
     this.method = method;
     this.definition = tool.definition;
-    this.input = tool.input;
+    this.parser = tool.parser;
     this.bind = tool.bind;
-    this.ignoresContext = tool.ignoresContext === true;
+    this.hide = tool.hide;
   }
 
-  get options(): Runnable["options"] {
+  get options(): ExecutableTool["options"] {
     return (this.prepared()[this.index] as Prepared[number])[1].options;
   }
 
@@ -50,7 +50,7 @@ export class MethodTool implements Runnable {
     const method = (this.instance as Record<string, unknown>)[this.method] as (
       ...params: unknown[]
     ) => unknown;
-    return params.length === 1 ? method.call(this.instance, params[0]) : method.apply(this.instance, params);
+    return method.apply(this.instance, params);
   }
 }
 
@@ -67,7 +67,7 @@ function prepare(prototype: object, schemas: ToolboxSchemas, owner: string): Pre
     if (markedName !== name) throw stale(`tool \`${name}\` is now named \`${markedName}\``);
     for (const fn of new Set([mark.original, methodOf(prototype, method)]))
       checkParameterOrder(generated, fn, owner);
-    return [method, runnableOf(generated, mark.options)] as const;
+    return [method, toExecutable(generated, mark.options)] as const;
   });
   for (const method of marks.keys()) throw stale(`they lack the tool \`${method}\``);
   return prepared;

@@ -1,6 +1,6 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { isObject, type JsonSchema } from "../json/json.js";
-import { checkPolicy } from "../call/call-options.js";
+import { checkPolicy } from "../call/check-policy.js";
 import type { Policy } from "../call/policy.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { checkCount } from "./check-count.js";

@@ -1,4 +1,5 @@
-import { withDefaultTimeout, withPolicy } from "../call/call-options.js";
+import { withDefaultTimeout } from "../call/call-options.js";
+import { withPolicy } from "../call/merge-policy.js";
 import { ToolBoxSet } from "../toolbox/tool-box-set.js";
 import type { ToolBox } from "../toolbox/tool-box.js";
 import { emitTo } from "./events.js";

@@ -1,56 +1,76 @@
-import { isObject } from "../json/json.js";
-import { shorten } from "../json/shorten.js";
 import type { ValidArguments } from "../arguments/parsed-arguments.js";
-import { CallContext } from "./call-context.js";
-import { copyOfCall, isApproved } from "./call-options.js";
-import { execute } from "./execute.js";
+import { equalJson, isObject } from "../json/json.js";
+import { shorten } from "../json/shorten.js";
+import { answerOf, forwardDepthOf } from "./call-options.js";
+import type { Call } from "./call.js";
 import { aborted, reported } from "./failures.js";
 import { jsonFormOf } from "./json-form.js";
-import type { Approval, CallOptions, ToolCall } from "./policy.js";
-import type { Runnable } from "./resolved-tool.js";
-import { failed, type ToolResult } from "./tool-result.js";
+import { copyOfCall, isApproved } from "./merge-policy.js";
+import { toolCallOf } from "./middleware.js";
+import type { Approval, ToolCall } from "./policy.js";
+import { failed, type ToolFailure } from "./tool-result.js";
 
-/** A call as middleware and approvers see it. */
-export function toolCallOf(
-  { definition }: Runnable,
-  args: unknown,
-  { callId, data, signal }: CallOptions,
-): ToolCall {
-  return { name: definition.name, args: args as ToolCall["args"], definition, callId, data, signal };
+/** False if neither the tool nor any level has a rule about approval. */
+export function mayNeedApproval({ tool, options }: Call): boolean {
+  return Boolean(tool.options.needsApproval || options.needsApproval || answerOf(options));
 }
 
-/** Asks for approval if the tool or any level demands it, then executes. Rejects only if a predicate does. */
-export async function approveAndExecute(
-  tool: Runnable,
-  reading: ValidArguments,
-  options: CallOptions,
-): Promise<ToolResult> {
-  const { name } = tool.definition;
-  const context = new CallContext(name, options);
-  const call = toolCallOf(tool, finalArguments(reading), options);
-  const own = tool.options.needsApproval;
-  const imposed = options.needsApproval;
-  const isNeeded =
-    (typeof own === "function" ? await own.apply(tool.options, tool.bind(reading.value, context)) : own) ||
-    (typeof imposed === "function" ? await imposed(copyOfCall(call)) : imposed);
-  if (!isNeeded) return execute(tool, reading, options, context);
+/** Asks for approval if the call needs it. Gives the failure if the call may not run. Rejects if a predicate does. */
+export async function askApproval(
+  call: Call,
+  args: ValidArguments,
+  params: unknown[],
+): Promise<ToolFailure | undefined> {
+  const { name, options } = call;
+  const shown = toolCallOf(call, finalArguments(args));
+  call.isApproved = false;
+  if (!(await needsApproval(call, shown, params))) return undefined;
+  if (options.signal?.aborted) return aborted(name, options.signal, call.hasStarted);
 
-  if (options.signal?.aborted) return aborted(name, options.signal);
-  if (!options.approve)
-    return failed(name, "denied", "The call was denied: it needs approval, and nobody is there to give it.");
-  let answer: Approval;
+  const approve = options.approve ?? (answerOf(options) && ((): Approval => "later"));
+  if (!approve) return denied(name, "it needs approval, and nobody is there to give it.");
+  let approval: Approval;
   try {
-    answer = await options.approve(copyOfCall(call));
+    approval = await approve(copyOfCall(shown));
   } catch (cause) {
-    return reported(
-      failed(name, "denied", "The call was denied: approval could not be obtained.", { cause }),
-      options,
-    );
+    return reported(denied(name, "approval could not be obtained.", cause), options);
   }
-  if (isApproved(answer)) return execute(tool, reading, options, context, true);
-  const reason: unknown = isObject(answer) ? answer.reason : answer;
+  if (approval === "later") approval = storedApproval(call, shown);
+  if (approval === "later") return pending(call, shown);
+  call.isApproved = isApproved(approval);
+  return call.isApproved ? undefined : denied(name, isObject(approval) ? approval.reason : approval);
+}
+
+/** The failure for a call that was refused. The model reads the reason. */
+export function denied(name: string, reason: unknown, cause?: unknown): ToolFailure {
   const why = typeof reason === "string" && reason !== "" ? `: ${shorten(reason, 1900)}` : ".";
-  return failed(name, "denied", `The call was denied${why}`);
+  return failed(name, "denied", `The call was denied${why}`, cause === undefined ? {} : { cause });
+}
+
+async function needsApproval({ tool, options }: Call, shown: ToolCall, params: unknown[]): Promise<boolean> {
+  // A call that was paused needs approval, even if the process that resumes it has other rules.
+  const answer = answerOf(options);
+  if (answer && (answer.depth ?? 0) === forwardDepthOf(options)) return true;
+  const own = tool.options.needsApproval;
+  if (typeof own === "function" ? await own.apply(tool.options, params) : own) return true;
+  const imposed = options.needsApproval;
+  return Boolean(typeof imposed === "function" ? await imposed(copyOfCall(shown)) : imposed);
+}
+
+/** The answer that the call was resumed with, if that was given for this tool and these arguments. */
+function storedApproval({ options }: Call, { name, args }: ToolCall): Approval {
+  const answer = answerOf(options);
+  if (!answer) return "later";
+  // A pause behind a hand-written box shows that the call to that box had been approved.
+  if ((answer.depth ?? 0) > forwardDepthOf(options)) return true;
+  return answer.name === name && equalJson(answer.args, args) ? answer.approval : "later";
+}
+
+function pending({ options }: Call, { name, args }: ToolCall): ToolFailure {
+  const depth = forwardDepthOf(options);
+  return failed(name, "pending", "The call is waiting for approval, and has not run.", {
+    pending: { name, args, ...(depth > 0 && { depth }) },
+  });
 }
 
 /**

@@ -1,3 +1,4 @@
+import type { Call } from "./call.js";
 import { reported } from "./failures.js";
 import type { CallOptions } from "./policy.js";
 import { failed } from "./tool-result.js";
@@ -12,7 +13,7 @@ export class CallContext implements ToolContext {
   #controller: AbortController | undefined;
   #isOver = false;
 
-  constructor(name: string, options: CallOptions) {
+  constructor({ name, options }: Call) {
     this.callId = options.callId;
     this.data = options.data;
     this.#name = name;

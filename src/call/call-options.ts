@@ -1,100 +1,29 @@
-// How policy travels down from one level to the next. The keys are `Symbol.for` ones, so that they survive a
-// spread and mean the same to another copy of the package.
-import { copyJson } from "../json/json.js";
-import type { Approval, CallOptions, Policy, ToolCall } from "./policy.js";
+// Options of a call that only toolcrib sets. Their keys are `Symbol.for` symbols, so that they survive a spread in a
+// hand-written box, and mean the same to another copy of the package.
+import type { ParseSettings } from "../arguments/parsed-arguments.js";
+import type { Approval, CallOptions, Middleware } from "./policy.js";
+import type { PendingApproval } from "./tool-error.js";
+
+export { checkPolicy } from "./check-policy.js";
 
 const DEFAULT_TIMEOUT = /* @__PURE__ */ Symbol.for("toolcrib.defaultTimeoutMs");
 const CALLED_AS = /* @__PURE__ */ Symbol.for("toolcrib.calledAs");
 const NULL_AS_ABSENT = /* @__PURE__ */ Symbol.for("toolcrib.nullAsAbsent");
+const ANSWER = /* @__PURE__ */ Symbol.for("toolcrib.answer");
+const FORWARDED = /* @__PURE__ */ Symbol.for("toolcrib.forwarded");
+
+/** A person's answer to a pending call, with the tool and arguments that it was given for. */
+export interface StoredAnswer extends PendingApproval {
+  readonly approval: Approval;
+}
 
 interface AllOptions extends CallOptions {
-  readonly [DEFAULT_TIMEOUT]?: number;
-  readonly [CALLED_AS]?: string;
-  readonly [NULL_AS_ABSENT]?: boolean;
-}
-
-const isFunction = (value: unknown): boolean => typeof value === "function";
-const isBoolean = (value: unknown): boolean => typeof value === "boolean";
-const isPositive = (value: unknown): boolean => typeof value === "number" && value > 0;
-
-const SETTINGS: Readonly<
-  Record<keyof Policy, readonly [expected: string, test: (value: unknown) => boolean]>
-> = {
-  middleware: ["an array of functions", (value) => Array.isArray(value) && value.every(isFunction)],
-  approve: ["a function", isFunction],
-  needsApproval: ["true, false or a function", (value) => isBoolean(value) || isFunction(value)],
-  repair: ["true or false", isBoolean],
-  limits: [
-    "an object whose maxBytes and maxDepth are numbers above 0",
-    (value) =>
-      typeof value === "object" &&
-      Object.entries(value ?? { value }).every(
-        ([key, limit]) => /^max(?:Bytes|Depth)$/.test(key) && isPositive(limit ?? 1),
-      ),
-  ],
-  timeoutMs: ["a number above 0, or Infinity", isPositive],
-  maxResultChars: ["a number above 0, or Infinity", isPositive],
-  exposeErrors: ["true or false", isBoolean],
-  onError: ["a function", isFunction],
-};
-
-/** The policy settings among `options`, or nothing if there are none. Throws on a bad one, naming `owner`. */
-export function checkPolicy(options: Policy, owner: string): Policy | undefined {
-  const entries = Object.entries(SETTINGS).flatMap(([key, [expected, test]]) => {
-    const value = options[key as keyof Policy];
-    if (value === undefined) return [];
-    if (!test(value)) throw new TypeError(`${owner}: \`${key}\` must be ${expected}.`);
-    return [[key, value]];
-  });
-  return entries.length > 0 ? (Object.fromEntries(entries) as Policy) : undefined;
-}
-
-/**
- * The options of a call after it has passed a level with its own policy. Middleware accumulates, either level can
- * demand approval, and both approvers must agree. Otherwise the outer value wins.
- */
-export function withPolicy(outer: CallOptions | undefined, inner: Policy): CallOptions {
-  outer ??= {};
-  return {
-    ...outer,
-    middleware: both(outer.middleware, inner.middleware, (first, second) => [...first, ...second]),
-    approve: both(outer.approve, inner.approve, (first, second) => async (call) => {
-      const answer = await first(copyOfCall(call));
-      return isApproved(answer) ? second(call) : answer;
-    }),
-    needsApproval: both(outer.needsApproval, inner.needsApproval, (first, second) => {
-      if (first === true || second === true) return true;
-      if (!first || !second) return first || second;
-      return async (call) => (await first(copyOfCall(call))) || second(call);
-    }),
-    limits: both(outer.limits, inner.limits, (first, second) => ({
-      maxBytes: first.maxBytes ?? second.maxBytes,
-      maxDepth: first.maxDepth ?? second.maxDepth,
-    })),
-    repair: outer.repair ?? inner.repair,
-    timeoutMs: outer.timeoutMs ?? inner.timeoutMs,
-    maxResultChars: outer.maxResultChars ?? inner.maxResultChars,
-    exposeErrors: outer.exposeErrors ?? inner.exposeErrors,
-    onError: outer.onError ?? inner.onError,
-  };
-}
-
-function both<T>(
-  outer: T | undefined,
-  inner: T | undefined,
-  combine: (outer: T, inner: T) => T,
-): T | undefined {
-  return outer === undefined ? inner : inner === undefined ? outer : combine(outer, inner);
-}
-
-/** Only a plain yes is one. */
-export function isApproved(answer: Approval | undefined): boolean {
-  return answer === true || (typeof answer === "object" && answer?.approved === true);
-}
-
-/** A call with arguments of its own, so that whoever judges it cannot change what the next one sees. */
-export function copyOfCall(call: ToolCall): ToolCall {
-  return { ...call, args: copyJson(call.args) };
+  readonly [DEFAULT_TIMEOUT]?: number | undefined;
+  readonly [CALLED_AS]?: string | undefined;
+  readonly [NULL_AS_ABSENT]?: boolean | undefined;
+  readonly [ANSWER]?: StoredAnswer | undefined;
+  /** The options of the call to the hand-written box that passed this one on. */
+  readonly [FORWARDED]?: AllOptions | undefined;
 }
 
 /** Adds a timeout that holds only if no level and no tool sets one. */
@@ -108,10 +37,11 @@ export function timeoutOf(options: AllOptions): number {
 }
 
 /** Sets the name that the model knows the tool by, for the text that it reads. The outermost wins. */
-export function calledAs(options: CallOptions | undefined, name: string): AllOptions {
-  return { [CALLED_AS]: name, ...options };
+export function calledAs(options: AllOptions | undefined, name: string): AllOptions {
+  return { ...options, [CALLED_AS]: options?.[CALLED_AS] ?? name };
 }
 
+/** The name of the tool in text that the model reads. */
 export function nameForModel(options: AllOptions, ownName: string): string {
   return options[CALLED_AS] ?? ownName;
 }
@@ -121,6 +51,48 @@ export function withNullAsAbsent(options: CallOptions | undefined): AllOptions {
   return { [NULL_AS_ABSENT]: true, ...options };
 }
 
-export function repairModeOf(options: AllOptions): boolean | "nulls" {
-  return options.repair !== false || (options[NULL_AS_ABSENT] ? "nulls" : false);
+/** How the model's arguments are parsed under these options. */
+export function parseSettingsOf(options: AllOptions): ParseSettings {
+  return {
+    repair: options.repair !== false || (options[NULL_AS_ABSENT] ? "nulls" : false),
+    limits: options.limits,
+  };
+}
+
+/** Resumes a pending call: the answer stands in for an approver's `"later"`. `undefined` removes an answer. */
+export function withAnswer(options: CallOptions | undefined, answer: StoredAnswer | undefined): AllOptions {
+  return { ...options, [ANSWER]: answer };
+}
+
+/** The answer that a call is resumed with. */
+export function answerOf(options: AllOptions): StoredAnswer | undefined {
+  return options[ANSWER];
+}
+
+/** Records that `options` go to a hand-written box, for a call that was dispatched with `outer`. */
+export function forwardedFrom(options: CallOptions, outer: CallOptions): AllOptions {
+  return { ...options, [FORWARDED]: outer };
+}
+
+/** How many hand-written boxes have passed this call on. */
+export function forwardDepthOf(options: AllOptions): number {
+  const outer = options[FORWARDED];
+  return outer ? 1 + forwardDepthOf(outer) : 0;
+}
+
+/**
+ * The options for a call that a tool makes to another tool. Middleware that ran in front of a hand-written box has
+ * not seen that call, so it runs again, and the name that the model used does not apply.
+ */
+export function forInnerCall(options: AllOptions): AllOptions {
+  const middleware: Middleware[] = [];
+  for (let level: AllOptions | undefined = options; level; level = level[FORWARDED])
+    middleware.unshift(...(level.middleware || []));
+  const outer = options[FORWARDED];
+  return {
+    ...options,
+    middleware,
+    [CALLED_AS]: undefined,
+    [FORWARDED]: outer && { ...forInnerCall(outer), middleware: undefined },
+  };
 }

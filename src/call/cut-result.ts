@@ -1,22 +1,44 @@
 import { head } from "../json/shorten.js";
 import type { Policy } from "./policy.js";
-import { revised, type ToolResult } from "./tool-result.js";
+import { isTextOfJson, revised, textOf, type ToolResult } from "./tool-result.js";
 
 const DEFAULT_MAX_RESULT_CHARS = 100_000;
 const NOTICE = "\n[The result was cut here";
 
-/** The result, with its text cut to the policy's length. Cutting twice changes nothing. */
-export function cutResult(
-  result: ToolResult,
-  { maxResultChars: limit = DEFAULT_MAX_RESULT_CHARS }: Policy,
-): ToolResult {
+/** How many characters of a result may leave. */
+export function resultLimitOf(policy: Policy): number {
+  return policy.maxResultChars ?? DEFAULT_MAX_RESULT_CHARS;
+}
+
+/** The result with its text cut to the policy's limit, and without a `json` that is longer. Cutting twice changes nothing. */
+export function cutResult(result: ToolResult, policy: Policy): ToolResult {
+  const limit = resultLimitOf(policy);
   const { text } = result;
+  if (result.ok && result.json !== undefined) {
+    const { length } = isTextOfJson(result) ? text : textOf(result.json);
+    if (length > limit) result = withoutJson(result);
+  }
   if (text.length <= limit) return result;
-  // Our own sentences are short, and a model needs them whole.
+  // Our own messages are short, and a model needs them whole.
   if (!result.ok && result.error.kind !== "llm" && text.length <= 2000) return result;
-  if (text.includes(NOTICE, limit - 1) && text.length < limit + 100) return result;
+  if (text.length < limit + 100 && text.includes(NOTICE, text.length - 100)) return result;
   const kept = head(text, limit);
   return revised(result, {
     text: `${kept}${NOTICE}: truncated to ${kept.length} of ${text.length} characters.]`,
   });
+}
+
+/** The result of a stream that was stopped at the limit. */
+export function markIncomplete(result: ToolResult, policy: Policy): ToolResult {
+  const kept = head(result.text, resultLimitOf(policy));
+  return revised(withoutJson(result), {
+    text: `${kept}${NOTICE}: truncated, and the stream was stopped before its end.]`,
+  });
+}
+
+/** Part of a JSON value would pass for the whole, so none of it is kept. */
+function withoutJson(result: ToolResult): ToolResult {
+  const copy = revised(result, {});
+  Reflect.deleteProperty(copy, "json");
+  return copy;
 }

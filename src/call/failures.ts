@@ -1,7 +1,10 @@
 // The failures that several steps of a call can end in.
 import { shorten } from "../json/shorten.js";
+import { feedback } from "../arguments/feedback/feedback.js";
+import type { Issue } from "../arguments/issue.js";
+import { nameForModel } from "./call-options.js";
 import { LLMError } from "./llm-error.js";
-import type { Policy } from "./policy.js";
+import type { CallOptions, Policy } from "./policy.js";
 import { messageOf, ToolError } from "./tool-error.js";
 import { failed, type ToolFailure } from "./tool-result.js";
 
@@ -13,7 +16,7 @@ export function reported(failure: ToolFailure, { onError }: Policy): ToolFailure
     if (onError) Promise.resolve(onError(error.cause, { name, error })).catch(() => undefined);
     else console.error("toolcrib: tool %s failed:", JSON.stringify(name), printable(error.cause));
   } catch {
-    // As above.
+    // See above.
   }
   return failure;
 }
@@ -21,11 +24,34 @@ export function reported(failure: ToolFailure, { onError }: Policy): ToolFailure
 /** The failure for whatever a tool, or code around it, threw. */
 export function thrownBy(name: string, cause: unknown, policy: Policy): ToolFailure {
   if (isLlmError(cause)) return failed(name, "llm", messageOf(cause), { cause });
+  const mapped = mappedText(name, cause, policy);
+  if (mapped) return failed(name, "llm", mapped, { cause });
   const detail = policy.exposeErrors ? `: ${messageOf(cause)}` : "";
   return reported(failed(name, "execution", `Tool execution failed${detail}`, { cause }), policy);
 }
 
-/** The failure for a tool, or a list of tools, that the developer must mend. */
+function mappedText(name: string, cause: unknown, policy: Policy): string | undefined {
+  try {
+    const text = policy.mapError?.(cause);
+    if (!text || typeof text === "string") return text || undefined;
+    Promise.resolve(text).catch(() => undefined);
+    throw new TypeError("mapError must return a string, or nothing.");
+  } catch (fault) {
+    reported(failed(name, "execution", "mapError failed", { cause: fault }), policy);
+    return undefined;
+  }
+}
+
+/** The failure for arguments that were refused, with feedback for the model. */
+export function invalidArguments(name: string, all: readonly Issue[], options: CallOptions): ToolFailure {
+  const { text, issues } = feedback(
+    `Invalid arguments for ${shorten(nameForModel(options, name), 128)}:`,
+    all,
+  );
+  return failed(name, "invalid-arguments", text, { issues });
+}
+
+/** The failure for a tool, or a list of tools, that the developer must fix. */
 export function unavailable(name: string, cause: unknown, policy: Policy): ToolFailure {
   const kind =
     cause instanceof ToolError && cause.kind === "definitions-not-ready" ? cause.kind : "invalid-definition";
@@ -45,15 +71,12 @@ export function brokenSchema(name: string, cause: unknown): ToolError {
   return new ToolError("invalid-definition", message, { cause });
 }
 
-export function aborted(name: string, signal: AbortSignal): ToolFailure {
-  return failed(
-    name,
-    "aborted",
-    "The call was aborted; if the tool had started, its work may still have happened.",
-    {
-      cause: signal.reason,
-    },
-  );
+/** The failure for a call that its caller aborted. */
+export function aborted(name: string, signal: AbortSignal, hasStarted = true): ToolFailure {
+  const message = hasStarted
+    ? "The call was aborted after the tool had started; its work may still have happened."
+    : "The call was aborted before the tool started, so nothing ran.";
+  return failed(name, "aborted", message, { cause: signal.reason });
 }
 
 /** An error often quotes the model's text, whose control codes must not drive the terminal. */

@@ -1,5 +1,6 @@
 import { setOwn, type Json } from "../json/json.js";
 import { base64Of, isContent, placeholderOf, type Content } from "./content.js";
+import { streamKindOf, tagOf } from "./streams.js";
 
 /** Deeper than this, a value takes the path that notices cycles. */
 const PLAIN_DEPTH = 32;
@@ -45,20 +46,21 @@ export function jsonFormOf(root: unknown, media: Content[] = []): Json | undefin
       media.push(value);
       return placeholderOf(value);
     }
-    // The tag, unlike `instanceof`, holds for values of another realm.
-    const tag = Object.prototype.toString.call(value).slice(8, -1);
+    const tag = tagOf(value);
     if (tag === "Uint8Array" || tag === "ArrayBuffer") return base64Of(value as Uint8Array);
     const { toJSON } = value as { toJSON?: () => unknown };
     const own = typeof toJSON === "function" ? toJSON.call(value) : value;
     if (own !== value) return convert(own);
     if (tag === "Promise") throw new TypeError("The result holds a promise. Await it before returning.");
+    // Only the returned value itself is drained.
+    if (streamKindOf(value)) return "[a stream or file that was not read]";
     if (tag === "Map") {
       const entries = [...(value as Map<unknown, unknown>)];
       return entries.every(([key]) => typeof key === "string")
         ? fromEntries(entries as [string, unknown][])
         : convert(entries);
     }
-    if (Array.isArray(value) || /^Set$|Array$|(?<!Async)Generator$|Iterator$/.test(tag)) {
+    if (Array.isArray(value) || /^Set$|Array$|Generator$|Iterator$/.test(tag)) {
       return Array.from(value as Iterable<unknown>, (item) => convert(item) ?? null);
     }
     // An error's other properties often hold a request with its credentials.

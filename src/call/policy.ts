@@ -23,8 +23,22 @@ export type Middleware = (
   next: (call?: Pick<ToolCall, "args">) => Promise<ToolResult>,
 ) => ToolResult | Promise<ToolResult>;
 
-/** An approver's answer. The model reads the `reason` for a refusal. */
-export type Approval = boolean | { readonly approved: boolean; readonly reason?: string | undefined };
+/** A call as `instrument` sees it, before its name and arguments are checked. */
+export interface ObservedCall {
+  readonly name: string;
+  /** The model's JSON text, or a value that was already parsed. */
+  readonly input: unknown;
+  /** Absent if no tool has the name. */
+  readonly definition?: ToolDefinition | undefined;
+  readonly callId?: string | undefined;
+  readonly data?: unknown;
+  /** Once the call has ended: whether it needed approval and got it. */
+  wasApproved(): boolean;
+}
+
+/** An approver's answer. The model reads the `reason` for a refusal. `"later"` leaves the call pending. */
+export type Approval =
+  boolean | "later" | { readonly approved: boolean; readonly reason?: string | undefined };
 
 /** How far a tool has come. */
 export interface Progress {
@@ -46,10 +60,17 @@ export interface Policy {
   readonly limits?: Limits | undefined;
   /** How long a tool may run, counted from approval. A tool's own `timeoutMs` wins. `Infinity` means no limit. */
   readonly timeoutMs?: number | undefined;
-  /** Where a result's `text` is cut. The default is 100,000. */
+  /** Where a result's `text` is cut, and past which it has no `json`. The default is 100,000. */
   readonly maxResultChars?: number | undefined;
   /** Shows the model the message of any error that a tool throws, not only that of an `LLMError`. */
   readonly exposeErrors?: boolean | undefined;
+  /** Replaces a returned value before its JSON form is made. That of every level runs, the innermost first. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a user name the type that their tools return
+  readonly serialize?: ((value: any) => unknown) | undefined;
+  /** Gives the text that the model may read of a thrown error, or nothing to mask it. */
+  readonly mapError?: ((error: unknown) => string | null | undefined | void) | undefined;
+  /** Watches every call, refused ones too. Call `run` at once, to start the call in your context and get its result. */
+  readonly instrument?: ((call: ObservedCall, run: () => Promise<ToolResult>) => unknown) | undefined;
   /** Gets what a tool threw, and other faults that the model is not shown. The default is standard error. */
   readonly onError?: ((cause: unknown, about: { name: string; error: ToolError }) => void) | undefined;
 }

@@ -12,8 +12,21 @@ export type ToolErrorKind =
   | "timeout"
   | "aborted"
   | "denied"
+  | "pending"
   | "invalid-definition"
   | "definitions-not-ready";
+
+/** A call that waits for approval, as the approver saw it. */
+export interface PendingApproval {
+  readonly name: string;
+  /** The final arguments, after repair, defaults and middleware. */
+  readonly args: Record<string, unknown>;
+  /**
+   * How many hand-written boxes had passed the call on.
+   * @internal
+   */
+  readonly depth?: number;
+}
 
 /** The error of a failed call, whose `message` the model reads. Registration throws it too, for the developer. */
 export class ToolError extends Error {
@@ -21,15 +34,18 @@ export class ToolError extends Error {
   readonly kind: ToolErrorKind;
   /** For `invalid-arguments`, the problems that the message lists. */
   readonly issues: readonly Issue[];
+  /** For `pending`, the call that an answer is wanted for. */
+  declare readonly pending?: PendingApproval;
 
   constructor(
     kind: ToolErrorKind,
     message: string,
-    details?: { cause?: unknown; issues?: readonly Issue[] },
+    details?: { cause?: unknown; issues?: readonly Issue[]; pending?: PendingApproval },
   ) {
     super(message, details);
     this.kind = kind;
     this.issues = details?.issues ?? [];
+    if (details?.pending) this.pending = details.pending;
   }
 
   /** @internal */

@@ -4,11 +4,12 @@ import { NO_REPAIRS } from "../arguments/parsed-arguments.js";
 import { isContent, type Content } from "./content.js";
 import { isPlainJson, jsonFormOf } from "./json-form.js";
 import { LLMError } from "./llm-error.js";
+import { hasMark } from "./mark.js";
 import { messageOf, ToolError, type ToolErrorKind } from "./tool-error.js";
 
 const MARK = /* @__PURE__ */ Symbol.for("toolcrib.ToolResult");
-/** Marks an error whose cause the dispatcher has yet to treat as thrown. */
-export const UNREPORTED = /* @__PURE__ */ Symbol.for("toolcrib.unreported");
+/** Marks an error from `ToolResult.failure` whose cause has not reached `onError` yet. */
+const UNREPORTED = /* @__PURE__ */ Symbol.for("toolcrib.unreported");
 const NOTHING = "Done. The tool returned no value.";
 
 /** A call that ran. */
@@ -19,7 +20,7 @@ export interface ToolSuccess<T = unknown> {
   readonly value: T;
   /** What the model reads. */
   readonly text: string;
-  /** The JSON form of `value`, which the definition's `output` describes. Plain data is its own, not a copy. */
+  /** The JSON form of `value` without what is hidden, which the definition's `output` describes. Absent past `maxResultChars`. */
   readonly json?: Json;
   /** The images, audio and documents in `value`. */
   readonly content?: Content[];
@@ -46,60 +47,69 @@ class Result {
   }
 }
 
-/** Not a subclass of `Result`, since calling a base constructor shows in the time of a small call. */
-class Success<T> implements ToolSuccess<T> {
-  declare readonly ok: true;
-  declare readonly name: string;
-  declare readonly value: T;
-  declare readonly text: string;
-  declare readonly json?: Json;
-  declare content?: Content[];
-  declare readonly repairs: readonly Repair[];
+/** A success whose text is its JSON form as text, so that one length stands for both. */
+class JsonResult<T> extends Result implements ToolSuccess<T> {
+  readonly ok = true;
 
-  constructor(name: string, value: T, text: string, json: Json | undefined, repairs: readonly Repair[]) {
-    this.ok = true;
-    this.name = name;
-    this.value = value;
-    this.text = text;
-    if (json !== undefined) this.json = json;
-    this.repairs = repairs;
-  }
-
-  get [MARK](): true {
-    return true;
+  constructor(
+    readonly name: string,
+    readonly value: T,
+    readonly text: string,
+    readonly json: Json,
+    readonly repairs: readonly Repair[],
+  ) {
+    super();
   }
 }
 
-/** A result for a tool's value, with the given text in place of the usual one. Throws if it can have no text. */
+/** What `ToolResult.success` was given, so that the dispatcher can render the value again under its policy. */
+interface BuilderInput {
+  readonly text?: string | undefined;
+  readonly content?: readonly Content[] | undefined;
+}
+
+const builderInputs = /* @__PURE__ */ new WeakMap<ToolResult, BuilderInput>();
+
+/**
+ * A result for a tool's `value`. Its JSON form is that of `outgoing`, and so is its text unless one is given.
+ * Throws if it can have no text.
+ */
 export function succeeded<T>(
   name: string,
   value: T,
   repairs: readonly Repair[],
-  text?: string,
+  text: string | undefined,
+  outgoing: unknown,
 ): ToolSuccess<T> {
-  if (isPlainJson(value)) return new Success(name, value, text ?? textOf(value), value, repairs);
+  if (text === undefined && isPlainJson(outgoing))
+    return new JsonResult(name, value, textOf(outgoing), outgoing, repairs);
   const media: Content[] = [];
   let json: Json | undefined;
   try {
-    json = jsonFormOf(value, media);
+    json = jsonFormOf(outgoing, media);
   } catch (error) {
     if (text === undefined) throw error;
   }
-  const parts: unknown[] = Array.isArray(value) && value.some(isContent) ? value : [value];
+  const parts: unknown[] = Array.isArray(outgoing) && outgoing.some(isContent) ? outgoing : [outgoing];
   if (parts.some(isContent)) {
     const forms = [json].flat() as Json[];
     const words = forms.filter((_, at) => !isContent(parts[at]));
     text ??= (words.length > 0 ? words : forms).map(textOf).join("\n");
     json = undefined;
   }
-  text ??= typeof value === "number" ? String(value) : json === undefined ? NOTHING : textOf(json);
-  const result = new Success(name, value, text, json, repairs);
-  if (media.length > 0) result.content = media;
-  return result;
+  text ??= typeof outgoing === "number" ? String(outgoing) : json === undefined ? NOTHING : textOf(json);
+  const success = { ok: true as const, name, value, text, ...(json !== undefined && { json }), repairs };
+  return withContent(Object.assign(new Result(), success), media);
 }
 
-function textOf(json: Json): string {
+/** A JSON value as a model reads it: a string is its own text. */
+export function textOf(json: Json): string {
   return typeof json === "object" ? JSON.stringify(json) : String(json);
+}
+
+/** Whether a result's text is known to be its JSON form as text. */
+export function isTextOfJson(result: ToolResult): boolean {
+  return result instanceof JsonResult;
 }
 
 /** A failure for a model to read. Its error has no stack trace, which would cost more than the rest of the call. */
@@ -123,9 +133,29 @@ function failure(name: string, error: ToolError): ToolFailure {
 /** A copy of a result with some fields replaced. */
 export function revised<R extends ToolResult>(
   result: R,
-  changes: Partial<Pick<ToolSuccess, "name" | "text" | "repairs" | "content">>,
+  changes: Partial<Pick<ToolSuccess, "name" | "text" | "json" | "repairs" | "content">>,
 ): R {
   return Object.assign(new Result(), result, changes);
+}
+
+/** The result under another name. */
+export function withName<R extends ToolResult>(result: R, name: string): R {
+  return result.name === name ? result : revised(result, { name });
+}
+
+/** The result with more media. */
+export function withContent<T>(result: ToolSuccess<T>, more: readonly Content[] = []): ToolSuccess<T> {
+  return more.length > 0 ? revised(result, { content: [...(result.content ?? []), ...more] }) : result;
+}
+
+/** The arguments of `ToolResult.success`, if it made this result. */
+export function builderInputOf(result: ToolResult): BuilderInput | undefined {
+  return builderInputs.get(result);
+}
+
+/** Whether a failure's cause has yet to be treated as if it had been thrown. */
+export function isUnreported({ error }: ToolFailure): boolean {
+  return hasMark(error, UNREPORTED);
 }
 
 /** Whether a value was made as a result. A service's own `{ ok: false }` is not one. */
@@ -133,7 +163,7 @@ export function isToolResult(value: unknown): value is ToolResult {
   return (value as Partial<Result> | null | undefined)?.[MARK] === true;
 }
 
-/** What code that must give a result gave. It may have been built by hand, so here its shape counts. */
+/** Checks what middleware or a hand-written box returned. It may be a plain object, so here its shape counts. */
 export function asToolResult(value: unknown, giver: string): ToolResult {
   if (isToolResult(value)) return value;
   if (
@@ -154,10 +184,9 @@ export const ToolResult = {
     value: T,
     more: { text?: string | undefined; content?: readonly Content[] | undefined } = {},
   ): ToolSuccess<T> {
-    const result = succeeded(name, value, NO_REPAIRS, more.text);
-    return more.content?.length
-      ? revised(result, { content: [...(result.content ?? []), ...more.content] })
-      : result;
+    const result = withContent(succeeded(name, value, NO_REPAIRS, more.text, value), more.content);
+    builderInputs.set(result, more);
+    return result;
   },
 
   /** A failure. The model reads a string, or the message of a `ToolError` or an `LLMError`, and no other error's. */

@@ -4,7 +4,7 @@ import type { Display, ToolAnnotations } from "./tool-definition.js";
 export interface ToolContext<Data = unknown> {
   /** Fires when the caller aborts or the time is up. */
   readonly signal: AbortSignal;
-  /** The provider's id for this call. */
+  /** The provider's id for this call. It stays the same when a paused call is resumed, so it can be an idempotency key. */
   readonly callId: string | undefined;
   /** Whatever the caller passed as `data`. */
   readonly data: Data;
@@ -23,8 +23,10 @@ export interface ToolOptions<Params extends unknown[] = unknown[], Out = unknown
   readonly timeoutMs?: number;
   /** Whether it runs only after `approve` has agreed. A predicate takes the tool's own parameters. */
   readonly needsApproval?: boolean | { test(...params: Params): boolean | Promise<boolean> }["test"];
-  /** Renders a returned value for the model, in place of its JSON. */
+  /** Renders a returned value for the model. The text replaces the value's JSON on every way out. */
   toText?(value: Out): string;
+  /** With `toText`, keeps the value's JSON beside the text: as `json`, and as MCP's structured content. */
+  readonly keepJson?: boolean;
   /** Renders calls and results for people. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the wire form of the arguments has no type of its own
   readonly display?: Display<Record<string, any>, Out>;

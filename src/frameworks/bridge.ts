@@ -1,5 +1,6 @@
 import type { JsonSchema } from "../json/json.js";
-import { calledAs, checkPolicy } from "../call/call-options.js";
+import { calledAs } from "../call/call-options.js";
+import { checkPolicy } from "../call/check-policy.js";
 import type { CallOptions, Policy } from "../call/policy.js";
 import { toToolBox, type ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolDefinition } from "../call/tool-definition.js";

@@ -7,7 +7,7 @@ import { FixedBox } from "./fixed-box.js";
 import { argumentsSourceOf, inputSourceOf } from "./input-source.js";
 import { ownerName } from "./own-box.js";
 import type { CallOptions } from "../call/policy.js";
-import type { Runnable } from "../call/resolved-tool.js";
+import type { ExecutableTool } from "../call/call.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import { messageOf, ToolError } from "../call/tool-error.js";
 import { checkToolOptions, definitionOf } from "./tool-options.js";
@@ -30,7 +30,13 @@ export type ValueOf<Out> = Out extends {
   readonly value: infer T;
 }
   ? T
-  : Exclude<Out, { readonly ok: false; readonly error: ToolError }>;
+  : Out extends AsyncIterable<infer Item>
+    ? [Item] extends [Uint8Array]
+      ? unknown
+      : Item[]
+    : Out extends Blob | Response
+      ? unknown
+      : Exclude<Out, { readonly ok: false; readonly error: ToolError }>;
 
 const MEMBERS = [
   "name",
@@ -42,6 +48,7 @@ const MEMBERS = [
   "timeoutMs",
   "needsApproval",
   "toText",
+  "keepJson",
   "display",
 ] as const;
 const boxes = /* @__PURE__ */ new WeakMap<object, FixedBox>();
@@ -82,11 +89,11 @@ export function boxOfTool(tool: Tool): FixedBox {
   return cached(
     boxes,
     tool,
-    () => new FixedBox(ownerName(tool, `the tool \`${tool.name}\``), [runnableOf(tool)]),
+    () => new FixedBox(ownerName(tool, `the tool \`${tool.name}\``), [toExecutable(tool)]),
   );
 }
 
-function runnableOf(tool: Tool): Runnable {
+function toExecutable(tool: Tool): ExecutableTool {
   const { name, description, output } = tool;
   const refuse = (problem: string, cause?: unknown): never => {
     throw new ToolError("invalid-definition", `Tool \`${name}\`: ${problem}.`, { cause });
@@ -102,7 +109,7 @@ function runnableOf(tool: Tool): Runnable {
     const options = tool as ToolOptions;
     return {
       definition: definitionOf({ name, description, parameters: source.parameters, output }, options),
-      input: lazyParser(source),
+      parser: lazyParser(source),
       options,
       bind: (value, context) => [value, context],
       invoke: (params) => tool.execute(...(params as Parameters<Tool["execute"]>)),

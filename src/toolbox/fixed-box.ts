@@ -1,19 +1,21 @@
-import { dispatch } from "../call/dispatch.js";
-import { notFound } from "../call/not-found.js";
+import type { ResolvedTool } from "../call/call.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
 import { OwnBox } from "./own-box.js";
-import type { CallOptions } from "../call/policy.js";
-import type { Runnable } from "../call/resolved-tool.js";
-import type { Display, ToolDefinition } from "../call/tool-definition.js";
-import type { ToolResult } from "../call/tool-result.js";
 
-/** The box of a decorated instance, or of a single tool. */
+/** A box whose tools never change: that of a decorated instance, or of a single tool. */
 export class FixedBox extends OwnBox {
-  readonly #tools: ReadonlyMap<string, Runnable>;
+  readonly #tools: ReadonlyMap<string, ResolvedTool>;
   readonly #definitions: readonly ToolDefinition[];
 
-  constructor(owner: string, tools: readonly Runnable[]) {
+  constructor(
+    owner: string,
+    tools: readonly ResolvedTool["tool"][],
+    readonly description?: string | undefined,
+  ) {
     super({ owner, isFixed: true });
-    this.#tools = new Map(tools.map((tool) => [tool.definition.name, tool]));
+    this.#tools = new Map(
+      tools.map((tool) => [tool.definition.name, { definition: tool.definition, tool, levels: [] }]),
+    );
     this.#definitions = Object.freeze(tools.map((tool) => tool.definition));
   }
 
@@ -21,12 +23,7 @@ export class FixedBox extends OwnBox {
     return this.#definitions;
   }
 
-  call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult> {
-    const tool = this.#tools.get(name);
-    return tool ? dispatch(tool, args, options) : notFound(name, this.#tools.keys());
-  }
-
-  display(name: string): Display | undefined {
-    return this.#tools.get(name)?.options.display as Display | undefined;
+  protected findTool(name: string): ResolvedTool | undefined {
+    return this.#tools.get(name);
   }
 }

@@ -1,14 +1,13 @@
-import { checkPolicy, withPolicy } from "../call/call-options.js";
-import type { ToolHandle } from "./define-tool.js";
-import { unavailable } from "../call/failures.js";
-import { notFound } from "../call/not-found.js";
-import { factsOf, OwnBox } from "./own-box.js";
-import type { CallOptions, Policy } from "../call/policy.js";
-import type { Display, ToolDefinition } from "../call/tool-definition.js";
-import type { ToolBox } from "./tool-box.js";
+import type { ResolvedTool } from "../call/call.js";
+import { checkPolicy } from "../call/check-policy.js";
+import type { Policy } from "../call/policy.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
 import { ToolError } from "../call/tool-error.js";
-import type { ToolResult } from "../call/tool-result.js";
-import { boxOf, type ToolSource } from "./tool-source.js";
+import type { ToolHandle } from "./define-tool.js";
+import { describeClash, MergedList, type ShadowedTool } from "./merged-list.js";
+import { factsOf, OwnBox } from "./own-box.js";
+import type { ToolBox } from "./tool-box.js";
+import { ownBoxOf, type ToolSource } from "./tool-source.js";
 
 /** The settings of a set: its policy, and what to do about two tools of one name. */
 export interface ToolBoxSetOptions extends Policy {
@@ -17,29 +16,31 @@ export interface ToolBoxSetOptions extends Policy {
 }
 
 interface Member {
-  readonly box: ToolBox;
-  /** Its list when the index was last built. */
+  readonly box: OwnBox & ToolBox;
+  /** Its place in the order of adding. */
+  readonly position: number;
+  /** Its tools when it was last asked. */
   list: readonly ToolDefinition[];
-  /** Why its list could not be read, the last time that was tried. */
-  fault?: { readonly cause: unknown } | undefined;
   stopListening?: (() => void) | undefined;
 }
 
 /** Many sources as one `ToolBox`, under one policy, and the registry to look tools up in. */
 export class ToolBoxSet extends OwnBox implements ToolBox {
-  readonly #policy: Policy | undefined;
   readonly #onDuplicate: NonNullable<ToolBoxSetOptions["onDuplicate"]>;
   readonly #members: Member[] = [];
-  /** Those whose list can change. They are asked, not subscribed to, so that a dropped set can be collected. */
+  /** The members whose tools can change. They are asked, not subscribed to, so that a dropped set can be collected. */
   readonly #changing: Member[] = [];
-  readonly #index = new Map<string, { readonly member: Member; readonly definition: ToolDefinition }>();
+  /** For each name, the first of the other members that has it. */
+  readonly #fixed = new Map<string, Member>();
   readonly #listeners = new Set<() => void>();
   readonly #warned = new Set<string>();
-  #definitions: readonly ToolDefinition[] | undefined;
+  #merged = new MergedList([]);
+  #isListing = false;
+  /** The descriptions of the sources that have one, such as the comments of their classes. */
+  description?: string | undefined;
 
   constructor(sources: ToolSource = [], options: ToolBoxSetOptions = {}) {
-    super({ owner: "a ToolBoxSet", isFixed: false });
-    this.#policy = checkPolicy(options, "ToolBoxSet");
+    super({ owner: "a ToolBoxSet", isFixed: false }, checkPolicy(options, "ToolBoxSet"));
     this.#onDuplicate = options.onDuplicate ?? "warn";
     if (!["warn", "first", "error"].includes(this.#onDuplicate)) {
       throw new TypeError('ToolBoxSet: `onDuplicate` must be "warn", "first" or "error".');
@@ -59,15 +60,20 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
     return this;
   }
 
+  /** Whether a tool of this name can be called. */
   has(name: string): boolean {
-    this.#refresh();
-    return this.#index.has(name);
+    return this.get(name) !== undefined;
   }
 
   /** One tool. Its calls run under the set's policy. */
   get(name: string): ToolHandle | undefined {
-    this.#refresh();
-    const definition = this.#index.get(name)?.definition;
+    let definition: ToolDefinition | undefined;
+    try {
+      definition = this.findTool(name)?.definition;
+    } catch {
+      // The handle's calls report why the member cannot list its tools.
+      definition = this.#merged.definitions().find((tool) => tool.name === name);
+    }
     return definition && this.#handleOf(definition);
   }
 
@@ -76,28 +82,21 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
     return this.definitions().map((definition) => this.#handleOf(definition));
   }
 
+  /** The name of every tool, in the order added. */
+  names(): string[] {
+    return this.definitions().map((definition) => definition.name);
+  }
+
+  /** The tools that cannot be called, because one that was added earlier has the same name. */
+  shadowed(): ShadowedTool[] {
+    this.definitions();
+    return [...this.#merged.shadowed];
+  }
+
   definitions(): readonly ToolDefinition[] {
-    this.#refresh();
-    for (const { fault } of this.#changing) if (fault) throw fault.cause;
-    return (this.#definitions ??= Object.freeze(
-      Array.from(this.#index.values(), (entry) => entry.definition),
-    ));
-  }
-
-  call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult> {
-    try {
-      if (this.#policy) options = withPolicy(options, this.#policy);
-      if (this.#changing.length > 0) this.#refresh();
-      const box = this.#index.get(name)?.member.box;
-      return box ? box.call(name, args, options) : notFound(name, this.#index.keys());
-    } catch (cause) {
-      return Promise.resolve(unavailable(name, cause, options ?? {}));
-    }
-  }
-
-  display(name: string): Display | undefined {
-    this.#refresh();
-    return this.#index.get(name)?.member.box.display?.(name);
+    const [fault] = this.#refresh();
+    if (fault) throw fault.cause;
+    return this.#merged.definitions();
   }
 
   onChange(listener: () => void): () => void {
@@ -110,65 +109,87 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
     };
   }
 
-  #add(sources: ToolSource): void {
-    const boxes = ([sources] as unknown[]).flat(Infinity).map(boxOf);
-    const added = boxes.map((box): Member => ({ box, list: box.definitions() }));
-    if (boxes.some((box) => this.#isReachedBy(box))) throw new TypeError("A ToolBoxSet cannot hold itself.");
-    this.#refresh();
-    try {
-      for (const member of added) this.#enter(member, this.#onDuplicate);
-    } catch (error) {
-      this.#rebuild();
-      throw error;
+  /** @internal */
+  protected findTool(name: string): ResolvedTool | undefined {
+    const fixed = this.#fixed.get(name);
+    for (const { box, position } of this.#changing) {
+      if (fixed && position > fixed.position) break;
+      const found = box.resolveTool(name);
+      if (found) return found;
     }
+    return fixed?.box.resolveTool(name);
+  }
+
+  /** @internal */
+  protected override suggestibleNames(): string[] {
+    this.#refresh();
+    return this.#merged.definitions().map((definition) => definition.name);
+  }
+
+  #add(sources: ToolSource): void {
+    const boxes = ([sources] as unknown[]).flat(Infinity).map(ownBoxOf);
+    this.#refresh();
+    const added = this.#listing(() =>
+      boxes.map((box, index): Member => ({
+        box,
+        position: this.#members.length + index,
+        list: box.definitions(),
+      })),
+    );
+    const clashes = this.#merged.add(added);
+    if (clashes[0] && this.#onDuplicate === "error") {
+      this.#merged = new MergedList(this.#members);
+      throw new ToolError("invalid-definition", describeClash(clashes[0]));
+    }
+    this.#warn(clashes);
     for (const member of added) {
       this.#members.push(member);
+      const { description } = member.box;
+      if (description && !this.description?.includes(description))
+        this.description = this.description ? `${this.description}\n\n${description}` : description;
       if (!factsOf(member.box).isFixed) this.#changing.push(member);
+      else for (const { name } of member.list) if (!this.#fixed.has(name)) this.#fixed.set(name, member);
     }
     this.#listen();
   }
 
-  #isReachedBy(box: ToolBox): boolean {
-    return (
-      box === this || (#changing in box && box.#changing.some((member) => this.#isReachedBy(member.box)))
-    );
-  }
-
-  /** A box that fails to list its tools keeps its last list, so that the others' tools keep working. */
-  #refresh(): void {
-    let changed = false;
-    for (const member of this.#changing) {
-      try {
-        const list = member.box.definitions();
-        changed ||= list !== member.list;
-        member.list = list;
-        member.fault = undefined;
-      } catch (cause) {
-        member.fault = { cause };
-      }
+  /** A source that holds this set lists it in turn, whatever wrappers lie between. */
+  #listing<T>(work: () => T): T {
+    if (this.#isListing)
+      throw new TypeError("A ToolBoxSet cannot hold itself, or a wrapper of itself. Put both in a new set.");
+    this.#isListing = true;
+    try {
+      return work();
+    } finally {
+      this.#isListing = false;
     }
-    if (changed) this.#rebuild();
   }
 
-  #rebuild(): void {
-    this.#index.clear();
-    this.#definitions = undefined;
-    // Nobody is there to catch an error about a list that changed by itself.
-    for (const member of this.#members) this.#enter(member, this.#onDuplicate === "first" ? "first" : "warn");
+  /** Asks the members for their tools, and gives the faults of those that failed. These keep their last list. */
+  #refresh(): { cause: unknown }[] {
+    return this.#listing(() => {
+      const faults = [];
+      let changed = false;
+      for (const member of this.#changing) {
+        try {
+          const list = member.box.definitions();
+          changed ||= list !== member.list;
+          member.list = list;
+        } catch (cause) {
+          faults.push({ cause });
+        }
+      }
+      // Nobody is there to catch an error about a list that changed by itself, so `"error"` only warns here.
+      if (changed) this.#warn((this.#merged = new MergedList(this.#members)).shadowed);
+      return faults;
+    });
   }
 
-  #enter(member: Member, onDuplicate: ToolBoxSetOptions["onDuplicate"]): void {
-    this.#definitions = undefined;
-    for (const definition of member.list) {
-      const first = this.#index.get(definition.name)?.member;
-      if (!first) this.#index.set(definition.name, { member, definition });
-      if (!first || onDuplicate === "first") continue;
-      const [winner, loser] = [first, member].map(({ box }) => factsOf(box).owner);
-      const clash = `Two tools are named ${JSON.stringify(definition.name)}: one in ${winner}, and one in ${loser}.`;
-      const remedy = 'Rename one, wrap it with prefixed(), or set onDuplicate: "first".';
-      if (onDuplicate === "error") throw new ToolError("invalid-definition", `${clash} ${remedy}`);
-      if (!this.#warned.has(clash)) console.warn(`toolcrib: ${clash} The first is used. ${remedy}`);
-      this.#warned.add(clash);
+  #warn(clashes: readonly ShadowedTool[]): void {
+    if (this.#onDuplicate === "first") return;
+    for (const message of clashes.map(describeClash)) {
+      if (!this.#warned.has(message)) console.warn(`toolcrib: ${message}`);
+      this.#warned.add(message);
     }
   }
 

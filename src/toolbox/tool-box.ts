@@ -4,6 +4,9 @@ import type { ToolResult } from "../call/tool-result.js";
 
 /** A group of tools. Implement it by hand for full control. */
 export interface ToolBox {
+  /** What the tools are for as a whole. For a `@toolbox` class it is the class comment. */
+  readonly description?: string | undefined;
+  /** The tools that can be called now. */
   definitions(): readonly ToolDefinition[];
   /** Runs a tool on the model's JSON text, or on a value already parsed. It never rejects. */
   call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult>;

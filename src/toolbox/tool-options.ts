@@ -1,5 +1,5 @@
 import { isObject } from "../json/json.js";
-import { checkPolicy } from "../call/call-options.js";
+import { checkPolicy } from "../call/check-policy.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import type { ToolOptions } from "../call/tool-settings.js";
 
@@ -8,6 +8,7 @@ const TYPES = {
   description: "string",
   annotations: "object",
   toText: "function",
+  keepJson: "boolean",
   display: "object",
 };
 

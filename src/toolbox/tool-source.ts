@@ -1,8 +1,9 @@
 import { cached } from "../json/cached.js";
 import { isObject } from "../json/json.js";
 import { boxOfTool } from "./define-tool.js";
-import { guard } from "./guard.js";
-import { isOwnBox, ownerName, TOOLBOX } from "./own-box.js";
+import { ForeignBox } from "./foreign-box.js";
+import { HandWrittenBox } from "./hand-written-box.js";
+import { hasDispatcher, OwnBox, ownerName, TOOLBOX } from "./own-box.js";
 import type { ToolBox } from "./tool-box.js";
 import type { Tool } from "./tool.js";
 
@@ -13,7 +14,7 @@ import type { Tool } from "./tool.js";
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a literal's `execute` name its own argument type
 export type ToolSource = Tool<any> | ToolBox | object | readonly ToolSource[];
 
-const guards = /* @__PURE__ */ new WeakMap<object, ToolBox>();
+const adapters = /* @__PURE__ */ new WeakMap<object, OwnBox>();
 
 /** Whether a value supplies tools. */
 export function isToolSource(value: unknown): value is ToolSource {
@@ -27,13 +28,22 @@ export function isToolSource(value: unknown): value is ToolSource {
 export function boxOf(source: unknown): ToolBox {
   if (isObject(source)) {
     if (TOOLBOX in source) return (source[TOOLBOX] as () => ToolBox)();
-    if (isOwnBox(source)) return source;
-    if (isBox(source)) return cached(guards, source, () => guard(source as unknown as ToolBox));
+    if (hasDispatcher(source)) return source;
+    if (isBox(source))
+      return cached(adapters, source, () => new HandWrittenBox(source as unknown as ToolBox));
     if (isTool(source)) return boxOfTool(source as unknown as Tool);
   }
   throw new TypeError(
     `Expected an instance of a @toolbox class, a Tool or a ToolBox, but got ${mistake(source)}.`,
   );
+}
+
+/** The box of a source that is not an array, in the form in which names can be resolved. */
+export function ownBoxOf(source: unknown): OwnBox {
+  const box = boxOf(source);
+  // Resolving would skip the methods that a user's subclass overrides, or that were replaced on the instance.
+  const isUnchanged = Object.getPrototypeOf(box.constructor) === OwnBox && box.call === OwnBox.prototype.call;
+  return isUnchanged ? (box as OwnBox) : cached(adapters, box, () => new ForeignBox(box));
 }
 
 function isBox(value: Record<string, unknown>): boolean {

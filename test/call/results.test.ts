@@ -50,11 +50,12 @@ test("a circular value is an execution error, and a repeated one is not", async 
   expect((await returning(circular, { toText: () => "a loop" })).text).toBe("a loop");
 });
 
-test("toText changes only the text", async () => {
-  expect(await returning({ n: 2 }, { toText: ({ n }) => `${n} found` })).toMatchObject({
-    text: "2 found",
-    json: { n: 2 },
-  });
+test("toText replaces the JSON too, unless the author asks for both", async () => {
+  const toText = ({ n }) => `${n} found`;
+  const value = { n: 2 };
+  expect(await returning(value, { toText })).toMatchObject({ text: "2 found", json: "2 found", value });
+  for (const both of [{ keepJson: true }, { output: { type: "object" } }])
+    expect(await returning(value, { toText, ...both })).toMatchObject({ text: "2 found", json: { n: 2 } });
 });
 
 test("long text is cut with a notice, and the value stays whole", async () => {

@@ -1,9 +1,8 @@
 import type * as Sdk from "@modelcontextprotocol/client";
-import { checkPolicy, withPolicy } from "../../call/call-options.js";
-import { guard } from "../../toolbox/guard.js";
-import { notFound } from "../../call/not-found.js";
+import { checkPolicy } from "../../call/check-policy.js";
+import { HandWrittenBox } from "../../toolbox/hand-written-box.js";
+import { notFound } from "../../toolbox/own-box.js";
 import type { ToolBox } from "../../toolbox/tool-box.js";
-import { View } from "../../toolbox/view.js";
 import { missingPeer } from "../missing-peer.js";
 import { waitAtMost } from "../wait.js";
 import { callRemote, type Connection } from "./call-remote.js";
@@ -72,15 +71,10 @@ export async function connectMcp(options: ConnectOptions): Promise<McpToolBox> {
     const list = new RemoteList(sdk, client, link, options);
     await connect();
     await list.start();
-    const guarded = guard(remoteBox(connection, list), {
+    const box = new HandWrittenBox(remoteBox(connection, list), {
       fillDefaults: false,
       owner: `the MCP server ${link.label}`,
-    });
-    const box = new View(guarded, {
-      isFixed: false,
-      show: (definition) => definition,
-      innerName: (name) => name,
-      call: (_definition, name, args, outer) => guarded.call(name, args, withPolicy(outer, policy)),
+      policy,
     });
     let closing: Promise<void> | undefined;
     const close = (): Promise<void> => {

@@ -1,5 +1,5 @@
 import type { McpServer } from "@modelcontextprotocol/server";
-import { checkPolicy } from "../../call/call-options.js";
+import { checkPolicy } from "../../call/check-policy.js";
 import type { Policy } from "../../call/policy.js";
 import { toToolBox, type ToolSource } from "../../toolbox/to-tool-box.js";
 import { registerTools, type RegisteredTools } from "./register-tools.js";

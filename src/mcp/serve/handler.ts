@@ -1,5 +1,5 @@
 import type * as Sdk from "@modelcontextprotocol/server";
-import { checkPolicy } from "../../call/call-options.js";
+import { checkPolicy } from "../../call/check-policy.js";
 import { factsOf } from "../../toolbox/own-box.js";
 import type { ToolBox } from "../../toolbox/tool-box.js";
 import { isToolSource, toToolBox, type ToolSource } from "../../toolbox/to-tool-box.js";

@@ -5,7 +5,8 @@ import type {
   StandardSchemaWithJSON,
 } from "@modelcontextprotocol/server";
 import { equalJson, type JsonSchema } from "../../json/json.js";
-import { calledAs, withPolicy } from "../../call/call-options.js";
+import { calledAs } from "../../call/call-options.js";
+import { withPolicy } from "../../call/merge-policy.js";
 import { thrownBy } from "../../call/failures.js";
 import type { Policy, Progress } from "../../call/policy.js";
 import type { ToolBox } from "../../toolbox/tool-box.js";

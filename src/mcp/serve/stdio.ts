@@ -1,7 +1,7 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { PassThrough, Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { checkPolicy } from "../../call/call-options.js";
+import { checkPolicy } from "../../call/check-policy.js";
 import { toToolBox, type ToolSource } from "../../toolbox/to-tool-box.js";
 import { oneLine } from "../../display/control-codes.js";
 import { missingPeer } from "../missing-peer.js";

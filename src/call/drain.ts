@@ -1,0 +1,89 @@
+// Reads a returned stream to its end, or to the limit on results.
+import { shorten } from "../json/shorten.js";
+import type { Call } from "./call.js";
+import { resultLimitOf } from "./cut-result.js";
+import { decodeBytes, maxBytesFor } from "./drain-bytes.js";
+import { jsonFormOf } from "./json-form.js";
+import { LLMError } from "./llm-error.js";
+import { consume, streamKindOf, tagOf } from "./streams.js";
+import { outgoingValue } from "./to-result.js";
+import { textOf } from "./tool-result.js";
+import type { ToolContext } from "./tool-settings.js";
+
+const MAX_PROGRESS_MESSAGE = 500;
+
+/** What a stream held. */
+export interface Drained {
+  readonly value: unknown;
+  /** False if the stream was stopped at the limit. */
+  readonly isComplete: boolean;
+}
+
+/** Whether a returned value has to be drained. */
+export function isStream(value: unknown): value is object {
+  return streamKindOf(value) !== undefined;
+}
+
+/** Items become an array, and are reported as progress. Bytes become text, JSON or media. */
+export async function drain(source: object, call: Call, context: ToolContext): Promise<Drained> {
+  if (streamKindOf(source) === "blob") {
+    const { type, name } = source as Partial<File>;
+    return drainChunks((source as Blob).stream(), call, context, type, name);
+  }
+  if (streamKindOf(source) !== "response") return drainChunks(source, call, context);
+  const { body, headers, ok, status } = source as Response;
+  const drained = body
+    ? await drainChunks(body, call, context, headers.get("content-type") ?? "")
+    : { value: undefined, isComplete: true };
+  if (ok) return drained;
+  const text =
+    drained.value === undefined ? "" : `: ${textOf(jsonFormOf(outgoingValue(call, drained.value)) ?? "")}`;
+  throw new LLMError(`The request failed with status ${status}${text}`);
+}
+
+async function drainChunks(
+  source: object,
+  call: Call,
+  context: ToolContext,
+  contentType?: string,
+  fileName?: string,
+): Promise<Drained> {
+  const limit = resultLimitOf(call.options);
+  const maxBytes = maxBytesFor(contentType, limit);
+  // The strings of a stream are pieces of one text. Those of a generator or an Observable are items.
+  const joinsText = streamKindOf(source) === "stream";
+  const items: unknown[] = [];
+  let size = 0;
+  let kind: "bytes" | "text" | "items" | undefined;
+  let isComplete = true;
+
+  const returned = await consume(source, context.signal, (item) => {
+    const own =
+      tagOf(item) === "Uint8Array" ? "bytes" : joinsText && typeof item === "string" ? "text" : "items";
+    kind = kind === undefined || kind === own ? own : "items";
+    items.push(item);
+    size += kind === "items" ? reportItem(item, items.length, call, context) + 1 : (item as string).length;
+    return (isComplete = size <= (kind === "bytes" ? maxBytes : limit));
+  });
+
+  if (kind === "bytes" || contentType !== undefined)
+    return {
+      value: await decodeBytes(items as Uint8Array[], { contentType, fileName, isComplete }),
+      isComplete,
+    };
+  if (kind === "text") return { value: items.join(""), isComplete };
+  return { value: returned === undefined ? items : [...items, returned], isComplete };
+}
+
+/** Reports an item as progress, without what the result would hide of it. Gives the length of its text. */
+function reportItem(item: unknown, count: number, call: Call, context: ToolContext): number {
+  const json = jsonFormOf(outgoingValue(call, [item])) ?? null;
+  const text = textOf(Array.isArray(json) && json.length === 1 ? (json[0] ?? null) : json);
+  // `toText` may leave out parts of the items.
+  context.progress(
+    count,
+    undefined,
+    call.tool.options.toText ? undefined : shorten(text, MAX_PROGRESS_MESSAGE),
+  );
+  return text.length;
+}
