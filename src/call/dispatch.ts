@@ -24,7 +24,7 @@ export async function dispatch(call: Call): Promise<ToolResult> {
   }
   try {
     const args = await parser.parse(call.input, parseSettingsOf(options));
-    if (!args.ok) return invalidArguments(name, args.issues, options);
+    if (!args.ok) return invalidArguments(name, args, options);
     result = await runMiddleware(call, parser, args, approveAndRun);
   } catch (thrown) {
     result = thrownBy(name, thrown, options);

@@ -43,11 +43,15 @@ function mappedText(name: string, cause: unknown, policy: Policy): string | unde
 }
 
 /** The failure for arguments that were refused, with feedback for the model. */
-export function invalidArguments(name: string, all: readonly Issue[], options: CallOptions): ToolFailure {
-  const { text, issues } = feedback(
-    `Invalid arguments for ${shorten(nameForModel(options, name), 128)}:`,
-    all,
-  );
+export function invalidArguments(
+  name: string,
+  refusal: { readonly issues: readonly Issue[]; readonly schemaError?: Error },
+  options: CallOptions,
+): ToolFailure {
+  // The model can leave out a property that nothing satisfies, but the developer has to correct it.
+  if (refusal.schemaError) unavailable(name, brokenSchema(name, refusal.schemaError), options);
+  const heading = `Invalid arguments for ${shorten(nameForModel(options, name), 128)}:`;
+  const { text, issues } = feedback(heading, refusal.issues);
   return failed(name, "invalid-arguments", text, { issues });
 }
 

@@ -29,7 +29,7 @@ export function runMiddleware(
     if (signal?.aborted) return aborted(call.name, signal, call.hasStarted);
     // Always parsed again: the arguments may have been changed in place, and the new copy cannot be changed later.
     const again = await parser.parse(changed.args, { repair: false, limits, isValue: true, isExact: true });
-    if (!again.ok) return invalidArguments(call.name, again.issues, call.options);
+    if (!again.ok) return invalidArguments(call.name, again, call.options);
     return runMiddleware(call, parser, { ...again, repairs: args.repairs }, last, index + 1);
   });
 }

@@ -13,8 +13,8 @@ import { OwnBox, ownerName } from "./own-box.js";
 import type { ToolBox } from "./tool-box.js";
 
 interface Settings {
-  /** `false` leaves defaults to the box, as for a remote server. */
-  readonly fillDefaults?: boolean;
+  /** True for a server that checks its arguments too: defaults, and patterns that we cannot run, are left to it. */
+  readonly isRemote?: boolean;
   /** What to call the box in a message to the developer. */
   readonly owner?: string;
   readonly policy?: Policy | undefined;
@@ -24,15 +24,15 @@ interface Settings {
 export class HandWrittenBox extends OwnBox {
   readonly #box: ToolBox;
   readonly #index: DefinitionIndex;
-  readonly #fillsDefaults: boolean;
+  readonly #isRemote: boolean;
   readonly #parsers = new Map<string, { parameters: unknown; parser: LazyParser }>();
   #list: readonly ToolDefinition[] = [];
 
-  constructor(box: ToolBox, { fillDefaults = true, owner = ownerName(box), policy }: Settings = {}) {
+  constructor(box: ToolBox, { isRemote = false, owner = ownerName(box), policy }: Settings = {}) {
     super({ owner, isFixed: false }, policy);
     this.#box = box;
     this.#index = new DefinitionIndex(box);
-    this.#fillsDefaults = fillDefaults;
+    this.#isRemote = isRemote;
   }
 
   get description(): string | undefined {
@@ -82,7 +82,8 @@ export class HandWrittenBox extends OwnBox {
     const copy = copyJson(parameters);
     const parser = lazyParser({
       ...argumentsSourceOf(inputSourceOf(copy)),
-      fillsDefaults: this.#fillsDefaults && !(OWN_DEFAULTS in parameters),
+      isRemote: this.#isRemote,
+      fillsDefaults: !this.#isRemote && !(OWN_DEFAULTS in parameters),
     });
     this.#parsers.set(name, { parameters: copy, parser });
     return parser;

@@ -72,7 +72,7 @@ export async function connectMcp(options: ConnectOptions): Promise<McpToolBox> {
     await connect();
     await list.start();
     const box = new HandWrittenBox(remoteBox(connection, list), {
-      fillDefaults: false,
+      isRemote: true,
       owner: `the MCP server ${link.label}`,
       policy,
     });
