@@ -1,21 +1,25 @@
-import type { GeneratedInput } from "../../src/arguments/generated-format.js";
+import { isFromModel, type GeneratedInput } from "../../src/arguments/generated-format.js";
 import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";
-import { NO_SCOPE, type Origin, type Scope } from "./origins/origin.js";
+import { derivesFromInjected, MISPLACED_INJECTED } from "./caller/injected.js";
+import type { CheckCode } from "./dto/check-code.js";
+import { NO_SCOPE, type Origin } from "./origins/origin.js";
 import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
 import type { Parameter } from "./parameters.js";
 import { isBraces } from "./read/object.js";
 import { TypeReader } from "./read/type-reader.js";
 import type { Place } from "./read/read-context.js";
-import { NEVER, unresolved } from "./read/refusals.js";
+import { NEVER, refusalAt, unresolved } from "./read/refusals.js";
 import { finish } from "./schema/finish.js";
+import { takeMarkers } from "./schema/markers.js";
 import { documented, objectOf, type Draft, type Model } from "./schema/model.js";
 import { admitsUndefined, definedMembers } from "./type-facts.js";
 
 /** The schema of an input. With an error among the diagnostics the other fields mean nothing. */
-export interface DescribedType extends Omit<GeneratedInput, "validate"> {
+export interface DescribedType extends Omit<GeneratedInput, "validate" | "check"> {
+  readonly check?: CheckCode;
   readonly diagnostics: Diagnostic[];
 }
 
@@ -29,26 +33,20 @@ export function describeType(tracer: Tracer, node: ts.TypeNode): DescribedType {
 }
 
 /** Describes the arguments of a tool. `root` is where an error about all of them points. */
-export function describeInput(
-  tracer: Tracer,
-  tool: string,
-  root: ts.Node,
-  all: Parameter[],
-  scope: Scope,
-): DescribedType {
+export function describeInput(tracer: Tracer, tool: string, root: ts.Node, all: Parameter[]): DescribedType {
   const reader = new TypeReader(tracer, false);
-  const parameters = all.filter(({ binding }) => binding.from !== "context");
+  const parameters = all.filter(({ binding }) => isFromModel(binding));
   const placeOf = ({ node, written, key, binding }: Parameter): Place => ({
     subject: `parameter \`${binding.name ?? key}\` of tool \`${tool}\``,
     root: node,
     path: "",
-    inferred: !written.type,
+    inferred: !written,
   });
   const read = (parameter: Parameter) => {
-    const { written, type, docs, binding } = parameter;
-    const origins = tracer.traceDeclared(written, scope);
+    const { written, type, origins, docs, binding, isInjected } = parameter;
+    if (isInjected) return reader.refuse(placeOf(parameter), ...MISPLACED_INJECTED);
     const isRoot = binding.from === "arguments";
-    return documented(readWritten(reader, written.type, type, origins, placeOf(parameter), isRoot), docs);
+    return documented(readWritten(reader, written, type, origins, placeOf(parameter), isRoot), docs);
   };
   const [first] = parameters;
   if (first?.binding.from === "arguments") {
@@ -84,6 +82,7 @@ function readWritten(
 ): Model {
   const missing = findUnresolved(node, reader.checker);
   if (missing) return reader.refuse(place, ...unresolved(missing));
+  if (derivesFromInjected(node, reader.checker)) return reader.refuse(place, ...MISPLACED_INJECTED);
   const members = definedMembers(type);
   if (members.length === 0 && !admitsUndefined(type)) {
     return reader.refuse(place, ...NEVER);
@@ -96,11 +95,15 @@ function readWritten(
 }
 
 function finishInput(reader: TypeReader, model: Model, placeOf: (property?: string) => Place): DescribedType {
-  // What was refused stands in the model as `unknown`, and its tags would only add false errors.
+  // A refused type is modelled as `unknown`, so applying its tags would add false errors.
   if (reader.diagnostics.length > 0) return { parameters: {}, diagnostics: reader.diagnostics };
   const { schema, diagnostics, ...rest } = finish(reader, model, placeOf);
+  const { parameters, markers } = takeMarkers(schema);
+  for (const { property, injected } of markers) {
+    if (injected) diagnostics.push(refusalAt(placeOf(property), MISPLACED_INJECTED));
+  }
   return {
-    parameters: schema,
+    parameters,
     ...rest,
     diagnostics: distinct([...reader.warnings.values(), ...diagnostics]),
   };
@@ -116,7 +119,7 @@ export function allOrNothing(schema: JsonSchema): JsonSchema {
   return needs.length > 0 ? { ...rest, dependentRequired: Object.fromEntries(needs) } : rest;
 }
 
-/** A type that is used twice has its faults found twice. */
+/** Removes the repeats that come from a type being used twice. */
 function distinct(diagnostics: Diagnostic[]): Diagnostic[] {
   return [...new Map(diagnostics.map((each) => [JSON.stringify(each), each])).values()];
 }

@@ -1,10 +1,13 @@
 import type { Binding } from "../../src/arguments/generated-format.js";
 import type { JsonSchema } from "../../src/json/json.js";
-import { ts } from "../compiler.js";
+import type { ts } from "../compiler.js";
 import { diagnosticAt } from "../diagnostic.js";
+import { callerWarnings } from "./caller/warnings.js";
+import { declaredParameters } from "./declared-parameters.js";
 import { allOrNothing, describeInput, type DescribedType } from "./describe-input.js";
 import { describeOutput } from "./describe-output.js";
-import { parametersOf, signatureDocs } from "./docs/signature-docs.js";
+import { paragraphs } from "./docs/description.js";
+import { signatureDocs } from "./docs/signature-docs.js";
 import { NO_SCOPE, type Scope } from "./origins/origin.js";
 import { functionScope, methodScope } from "./origins/tool-scope.js";
 import type { Tracer } from "./origins/tracer.js";
@@ -38,27 +41,32 @@ export interface DescribedTool extends DescribedType {
 export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
   const { checker } = tracer;
   const { name, declaration } = site;
-  const { description, diagnostics, parameters: comments } = signatureDocs(declaration, name, checker);
   const [signature, ...overloads] = checker.getNonNullableType(site.type).getCallSignatures();
   if (!signature || overloads.length > 0 || checker.isImplementationOfOverload(declaration)) {
     const [cause, remedy] = signature
       ? ["has overloads, but a tool has one signature", "Merge them into one, or make a tool for each."]
       : unresolved();
-    diagnostics.push(
-      diagnosticAt(declaration.name ?? declaration, "error", `tool \`${name}\` ${cause}.`, remedy),
+    const error = diagnosticAt(
+      declaration.name ?? declaration,
+      "error",
+      `tool \`${name}\` ${cause}.`,
+      remedy,
     );
-    return { description, parameters: {}, bindings: [], count: undefined, diagnostics };
+    return { description: "", parameters: {}, bindings: [], count: undefined, diagnostics: [error] };
   }
 
-  const nodes = parametersOf(declaration);
-  const declared = signature.parameters.flatMap((symbol, index) => {
-    const node = nodes[index] ?? symbol.valueDeclaration;
-    if (!node || !ts.isParameter(node)) return [];
-    return [{ node, type: checker.getTypeOfSymbol(symbol), written: writtenFor(checker, node, index) }];
-  });
-  const parameters = bindParameters(checker, declared, comments, diagnostics);
   const scope = scopeOf(tracer, site);
-  const input = describeInput(tracer, name, declaration, parameters, scope);
+  const declared = declaredParameters(tracer, signature, declaration, scope);
+  const docs = signatureDocs(
+    declaration,
+    name,
+    checker,
+    declared.map(({ node }) => node),
+  );
+  const { diagnostics } = docs;
+  const parameters = bindParameters(checker, declared, docs.parameters, diagnostics);
+  diagnostics.push(...parameters.flatMap((parameter) => callerWarnings(checker, name, parameter)));
+  const input = describeInput(tracer, name, declaration, parameters);
   const output = describeOutput(tracer, signature, declaration, scope);
   const sole = parameters.find(({ binding, required }) => binding.from === "arguments" && !required);
   // Empty arguments stand for the parameter's absence where `{}` would not fit, or would hide its default.
@@ -67,12 +75,12 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
     binding === absent ? { ...binding, optional: true } : binding,
   );
   return {
-    description,
+    description: paragraphs([docs.description, docs.returns && `Returns: ${docs.returns}`]),
     ...input,
     ...(absent && { parameters: allOrNothing(input.parameters) }),
     ...(output && { output }),
     bindings,
-    count: parameters.some(({ node }) => node.dotDotDotToken) ? undefined : parameters.length,
+    count: declaration.parameters.some((node) => node.dotDotDotToken) ? undefined : parameters.length,
     diagnostics: [...diagnostics, ...input.diagnostics],
   };
 }
@@ -80,16 +88,4 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
 function scopeOf(tracer: Tracer, { owner, value, declaration }: ToolSite): Scope {
   if (owner) return methodScope(tracer, declaration, owner);
   return value ? functionScope(tracer, declaration, value) : NO_SCOPE;
-}
-
-/** The declaration that holds a parameter's type. In `const f: Handler = (id) => ...` it is the one in `Handler`. */
-function writtenFor(
-  checker: ts.TypeChecker,
-  node: ts.ParameterDeclaration,
-  index: number,
-): ts.ParameterDeclaration {
-  if (node.type || !(ts.isArrowFunction(node.parent) || ts.isFunctionExpression(node.parent))) return node;
-  const [signature] = checker.getContextualType(node.parent)?.getCallSignatures() ?? [];
-  const given = signature?.parameters[index]?.valueDeclaration;
-  return given && ts.isParameter(given) && given.type && !given.dotDotDotToken ? given : node;
 }

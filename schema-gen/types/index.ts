@@ -5,6 +5,7 @@ import { describeType, type DescribedType } from "./describe-input.js";
 import { describeTool, type DescribedTool, type ToolSite } from "./describe-tool.js";
 import { Tracer } from "./origins/tracer.js";
 
+export type { CheckCode } from "./dto/check-code.js";
 export type { DescribedTool, DescribedType, ToolSite };
 
 /** Turns the signatures and types of one program into JSON Schema. */

@@ -1,11 +1,12 @@
-import type { Binding } from "../../src/arguments/generated-format.js";
+import { isFromModel, type Binding } from "../../src/arguments/generated-format.js";
 import { isObject } from "../../src/json/json.js";
 import { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";
+import { isContext, isSignal } from "./caller/context.js";
+import type { DeclaredParameter } from "./declared-parameters.js";
 import { defaultDoc, diagnosticAtTag, type Doc } from "./docs/doc.js";
 import { literalValue } from "./docs/literal-value.js";
-import type { SignatureDocs } from "./docs/signature-docs.js";
-import { ownExportName } from "./own-export.js";
+import type { SignatureDocs } from "./docs/method-comment.js";
 import { builtinName, unmapped } from "./read/builtin.js";
 import { listOf } from "./read/list.js";
 import { isBraces } from "./read/object.js";
@@ -18,15 +19,13 @@ import {
   partsOf,
 } from "./type-facts.js";
 
-/** One parameter of a tool, as a model is to fill it. */
-export interface Parameter {
-  readonly node: ts.ParameterDeclaration;
-  /** Where its type is written, which is nearly always `node`. */
-  readonly written: ts.ParameterDeclaration;
-  readonly type: ts.Type;
+/** One parameter of a tool, with the source of its value. */
+export interface Parameter extends DeclaredParameter {
   readonly binding: Binding;
   /** Its name on the wire. */
   readonly key: string;
+  /** Whether `@rename` gave that name. */
+  readonly isRenamed: boolean;
   readonly required: boolean;
   /** Strongest first. */
   readonly docs: Doc[];
@@ -35,11 +34,12 @@ export interface Parameter {
 /** Decides for each parameter where its value comes from, and under which name. */
 export function bindParameters(
   checker: ts.TypeChecker,
-  declared: readonly Pick<Parameter, "node" | "written" | "type">[],
+  declared: readonly DeclaredParameter[],
   comments: SignatureDocs["parameters"],
   diagnostics: Diagnostic[],
 ): Parameter[] {
-  const sent = declared.filter(({ type }) => !isContext(checker, type));
+  const supplied = declared.map((parameter) => callerBinding(checker, parameter));
+  const sentCount = supplied.filter((from) => from === undefined).length;
   const taken = new Set(declared.map(({ node }) => node.name.getText()));
   return declared.map((parameter, index) => {
     const { node, type } = parameter;
@@ -47,18 +47,20 @@ export function bindParameters(
     const name = ts.isIdentifier(node.name) ? node.name.text : undefined;
     const renamed = wireName(docs, diagnostics);
     const isRest = node.dotDotDotToken !== undefined;
-    let from: Binding["from"] = isRest ? "rest" : "property";
-    if (!sent.includes(parameter)) from = "context";
-    else if (sent.length === 1 && !isRest && renamed === undefined && isPlainObject(checker, type))
-      from = "arguments";
+    const isSole = sentCount === 1 && renamed === undefined && isPlainObject(checker, type);
+    const from = supplied[index] ?? (isRest ? "rest" : isSole ? "arguments" : "property");
     const key = renamed ?? name ?? documented ?? freeName(node, taken);
-    const onWire = from === "property" || from === "rest";
-    const binding = { from, ...(name !== undefined && { name }), ...(onWire && key !== name && { key }) };
     const optional =
       node.questionToken !== undefined || node.initializer !== undefined || admitsUndefined(type);
+    const binding: Binding = {
+      from,
+      ...(name !== undefined && { name }),
+      ...(isFromModel({ from }) && from !== "arguments" && key !== name && { key }),
+      ...(from === "injected" && optional && { optional }),
+    };
     const required = isRest ? definedMembers(type).every((list) => needsElements(checker, list)) : !optional;
     const all = [...defaultsOf(checker, node, from === "arguments"), ...joined(docs)];
-    return { ...parameter, binding, key, required, docs: all };
+    return { ...parameter, binding, key, isRenamed: renamed !== undefined, required, docs: all };
   });
 }
 
@@ -76,18 +78,13 @@ export function isPlainObject(checker: ts.TypeChecker, type: ts.Type): boolean {
     : isClosed;
 }
 
-/** `ToolContext`, also with a narrower `data` or with fewer members. */
-function isContext(checker: ts.TypeChecker, type: ts.Type): boolean {
-  const [only, ...others] = definedMembers(type);
-  if (!only || others.length > 0 || isPrimitive(only)) return false;
-  const properties = only.getProperties();
-  const context = properties
-    .flatMap(({ declarations = [] }) => declarations.map(({ parent }) => parent))
-    .filter(ts.isInterfaceDeclaration)
-    .filter(({ name }) => name.text === "ToolContext")
-    .map((owner) => checker.getTypeAtLocation(owner))
-    .find(({ symbol }) => ownExportName(symbol, checker) !== undefined);
-  return context !== undefined && properties.every(({ name }) => context.getProperty(name));
+/** How the caller supplies a parameter, if it is not the model's to send. */
+function callerBinding(checker: ts.TypeChecker, parameter: DeclaredParameter): Binding["from"] | undefined {
+  const { node, type, isInjected } = parameter;
+  // Without a name of its own there is no key in `data`. Reading it as the model's then gives the error.
+  if (isInjected) return ts.isIdentifier(node.name) && !node.dotDotDotToken ? "injected" : undefined;
+  if (isSignal(checker, type)) return "signal";
+  return isContext(checker, type) ? "context" : undefined;
 }
 
 function needsElements(checker: ts.TypeChecker, list: ts.Type): boolean {
@@ -115,7 +112,7 @@ function freeName(node: ts.ParameterDeclaration, taken: Set<string>): string {
   return name;
 }
 
-/** `@param` and a comment on the parameter are equals, so neither text replaces the other. */
+/** `@param` and a comment on the parameter have equal rank, so their texts are joined. */
 function joined(docs: readonly Doc[]): Doc[] {
   const own = docs.filter((doc) => !doc.path?.length && !doc.lenient);
   const description = [...new Set(own.map((doc) => doc.description).reverse())].filter(Boolean).join(" ");

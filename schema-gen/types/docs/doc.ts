@@ -2,7 +2,7 @@ import type { Json } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import { parseComment } from "./parse-comment.js";
-import { CONSTRAINTS } from "./tag-names.js";
+import { CONSTRAINTS, TSOA_TAGS } from "./tag-names.js";
 
 /** A tag in a doc comment, or a default value in the code. */
 export interface Tag {
@@ -12,9 +12,12 @@ export interface Tag {
   readonly node: ts.Node;
   /** Where it starts in its file. */
   readonly position: number;
+  /** Whether other text comes before it on its line. */
   readonly inline: boolean;
   /** The value, if it comes from code and not from `text`. */
   readonly value?: Json;
+  /** Its name as written, if it is another library's. A problem with such a tag is a warning, not an error. */
+  readonly foreign?: string;
 }
 
 /** What the source says about a value, beyond its type. */
@@ -27,7 +30,7 @@ export interface Doc {
   readonly misplaced?: readonly Tag[];
   /** It was written for a type that has been mapped or overridden since, so a tag may rightly not apply. */
   readonly lenient?: boolean;
-  /** A default from further in must not be filled in here. */
+  /** Cancels any default that the type or its alias gives. */
   readonly withoutDefault?: boolean;
   /** The property that it is about, if not the value itself, as in `@param options.limit`. */
   readonly path?: readonly string[];
@@ -35,6 +38,8 @@ export interface Doc {
   readonly optional?: boolean;
   /** The `@param` tag that it comes from. */
   readonly source?: Tag;
+  /** Set if it has `@inheritDoc`: the declaration that the tag names, or "" for the overridden one. */
+  readonly inherits?: string;
 }
 
 const cache = new WeakMap<ts.Node, Doc | undefined>();
@@ -46,14 +51,14 @@ export function docsOf(node: ts.Node): Doc[] {
   return doc ? [doc] : [];
 }
 
-/** Copies of `docs` whose tags are dropped without a word where they do not apply. */
+/** Copies of `docs` whose tags are skipped silently where they do not apply. */
 export function lenient(docs: readonly Doc[]): Doc[] {
   return docs.map((doc) => ({ ...doc, lenient: true }));
 }
 
-/** Whether a doc changes which values are accepted. */
+/** Whether a doc changes which values are accepted, or who supplies them. */
 export function constrains(doc: Doc): boolean {
-  return doc.tags.some((tag) => CONSTRAINTS.has(tag.name));
+  return doc.tags.some((tag) => CONSTRAINTS.has(tag.name) || tag.name === "injected");
 }
 
 /** The doc that a default value in the code amounts to. `value` is absent if only running the code would tell. */
@@ -105,8 +110,16 @@ function isProperty(node: ts.Node): boolean {
 }
 
 function readComment(text: string, { pos, end }: ts.CommentRange, node: ts.Node) {
-  const { description, tags } = parseComment(text.slice(pos, end).replace(/^\/\*\s/, "/**"));
-  return { description, tags: tags.map(({ offset, ...tag }) => ({ ...tag, node, position: pos + offset })) };
+  const comment = text.slice(pos, end).replace(/^\/\*\s/, "/**");
+  const parsed = parseComment(comment);
+  const tags = parsed.tags.flatMap(({ offset, ...written }): Tag[] => {
+    const tag = { ...written, node, position: pos + offset };
+    const tsoa = TSOA_TAGS.get(tag.name);
+    if (!tsoa) return [tag];
+    return tsoa.name ? [{ ...tag, ...tsoa, foreign: tag.name }] : [];
+  });
+  const inherits = /@inheritdoc\b[ \t]*([\w$.#]*)/i.exec(comment)?.[1];
+  return { description: parsed.description, tags, ...(inherits !== undefined && { inherits }) };
 }
 
 /** The comments after a declaration that the next one does not take for its own. */

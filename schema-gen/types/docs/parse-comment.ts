@@ -1,4 +1,4 @@
-// The compiler's own reading will not do: it cuts a description at "@alice", and a pattern at " @".
+// The compiler's JSDoc parser is not used: it cuts a description at "@alice", and a pattern at " @".
 import { KNOWN_TAGS, lookalikeRemedy } from "./tag-names.js";
 
 /** One tag, as written. */
@@ -13,6 +13,25 @@ export interface WrittenTag {
 
 const STRING = String.raw`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`;
 const LEADING_VALUE = new RegExp(String.raw`^\s+(?:${STRING}|[[{](?:${STRING}|[^@"'])*[\]}])`);
+
+const NAMED = /^(?:\[([^\]=\s]+)[^\]]*\]+|(?:\.\.\.)?([^\s:]+)):?\s*(?:-\s+)?(.*)$/s;
+
+/** Splits the text of a `@param` or `@property` tag into the name and the description. */
+export function splitNamedTag(tagText: string): { name: string; text: string } {
+  const [, optionalName, name = optionalName ?? "", text = ""] = NAMED.exec(withoutType(tagText)) ?? [];
+  return { name, text: withoutLinks(text.replace(/\n +/g, "\n")) };
+}
+
+/** A tag's text without the JSDoc `{type}` that it starts with. */
+export function withoutType(text: string): string {
+  if (!/^\{(?!@)/.test(text)) return text;
+  let depth = 0;
+  for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
+    depth += brace === "{" ? 1 : -1;
+    if (depth === 0) return text.slice(index + 1).trim();
+  }
+  return text;
+}
 
 /** Splits the text of a doc comment, delimiters included, into its description and its tags. */
 export function parseComment(comment: string): { description: string; tags: WrittenTag[] } {

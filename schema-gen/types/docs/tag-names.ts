@@ -29,7 +29,7 @@ export const ANNOTATIONS: ReadonlySet<string> = new Set(
   "default example examples deprecated title description readOnly writeOnly".split(" "),
 );
 
-/** Tags that other generators read, and ours does not, each with what to write instead. */
+/** Tags of other generators that have no effect here, each with its remedy. */
 const FOREIGN_TAGS: ReadonlyMap<string, string> = new Map([
   ["min", "Write `@minimum`, `@minLength` or `@minItems`."],
   ["max", "Write `@maximum`, `@maxLength` or `@maxItems`."],
@@ -45,28 +45,51 @@ const FOREIGN_TAGS: ReadonlyMap<string, string> = new Map([
   ["additionalProperties", "Add an index signature to the type."],
   ["contains", "Check this in the method."],
   ["if", "Use a union of object types."],
+  [
+    "minDate",
+    "JSON Schema cannot compare dates. Check this in the method, or use `@MinDate()` in a DTO class.",
+  ],
+  [
+    "maxDate",
+    "JSON Schema cannot compare dates. Check this in the method, or use `@MaxDate()` in a DTO class.",
+  ],
 ]);
+
+/** tsoa's tags, each with the keyword and value that it stands for. Those without one only repeat the type. */
+export const TSOA_TAGS: ReadonlyMap<string, { name?: string; value?: string | true }> = new Map([
+  ["isInt", { name: "integer", value: true }],
+  ["isLong", { name: "integer", value: true }],
+  ["isDate", { name: "format", value: "date" }],
+  ["isDateTime", { name: "format", value: "date-time" }],
+  ...["minDate", "maxDate"].map((name) => [name, { name }] as const),
+  ...["isFloat", "isDouble", "isString", "isBoolean", "isArray"].map((name) => [name, {}] as const),
+] as const);
 
 const JSDOC =
   "param arg argument returns return throws see remarks since template typeParam defaultValue inheritDoc internal";
 
 /** The names, in lower case, that start a tag even in the middle of a line. */
 export const KNOWN_TAGS: ReadonlySet<string> = new Set(
-  [...CONSTRAINTS.keys(), ...ANNOTATIONS, ...FOREIGN_TAGS.keys(), "rename", ...JSDOC.split(" ")].map((name) =>
-    name.toLowerCase(),
-  ),
+  [
+    ...CONSTRAINTS.keys(),
+    ...ANNOTATIONS,
+    ...FOREIGN_TAGS.keys(),
+    ...TSOA_TAGS.keys(),
+    "rename",
+    ...JSDOC.split(" "),
+  ].map((name) => name.toLowerCase()),
 );
 
-/** What to write in place of another generator's tag, or of a slip such as `@maxLenght` or `@minimum:`. */
+/** What to write in place of another generator's tag, or of a typo such as `@maxLenght` or `@minimum:`. */
 export function lookalikeRemedy(name: string): string | undefined {
   const own = [...CONSTRAINTS.keys(), ...ANNOTATIONS, "rename"];
   if (own.includes(name) || name === "readonly") return undefined;
   const word = name.replace(/[:=(]$/, "");
-  // A short name is too easily near one of JSDoc's or the user's own.
-  const slips = [...CONSTRAINTS.keys()].filter(
+  // Short names are not matched by spelling: too many unrelated tags are one letter away.
+  const candidates = [...CONSTRAINTS.keys()].filter(
     (each) => word.length > 5 && Math.abs(each.length - word.length) <= 1,
   );
-  const meant = own.find((each) => each.toLowerCase() === word.toLowerCase()) ?? nearest(word, slips)[0];
+  const meant = own.find((each) => each.toLowerCase() === word.toLowerCase()) ?? nearest(word, candidates)[0];
   const ending = word === name ? "" : ", with a space before its value";
   return FOREIGN_TAGS.get(word) ?? (meant && `Write \`@${meant}\`${ending}.`);
 }

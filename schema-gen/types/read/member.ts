@@ -12,43 +12,43 @@ import { unresolved, unsendable } from "./refusals.js";
 import { readResultObject } from "./result-object.js";
 
 /** Reads a type that is no union. */
-export function readMember(reading: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
-  const { checker } = reading;
+export function readMember(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
+  const { checker } = context;
   const parts = partsOf(type);
-  if (isErrorType(type)) return reading.refuse(place, ...unresolved());
-  if (type.flags & ts.TypeFlags.Any && place.inferred && !reading.output) {
+  if (isErrorType(type)) return context.refuse(place, ...unresolved());
+  if (type.flags & ts.TypeFlags.Any && place.inferred && !context.output) {
     const remedy = "Write its type, or `unknown` if any JSON will do.";
-    return reading.refuse(place, "has no type, and so is implicitly `any`", remedy);
+    return context.refuse(place, "has no type, and so is implicitly `any`", remedy);
   }
   if (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) return new UnknownType(false);
   const open = parts.find((part) => isOpen(checker, part));
   if (open) {
     const cause = `depends on an unresolved type parameter, in \`${checker.typeToString(open)}\``;
-    return reading.refuse(
+    return context.refuse(
       place,
       cause,
       "Use a concrete type, or put `@toolbox` on a subclass that supplies one.",
     );
   }
-  if (isPrimitive(type)) return readPrimitive(reading, type, origin, place);
-  if (isCallable(type)) return reading.refuse(place, ...unsendable("a function"));
+  if (isPrimitive(type)) return readPrimitive(context, type, origin, place);
+  if (isCallable(type)) return context.refuse(place, ...unsendable("a function"));
   const missing = parts.map((part) => findUnresolvedBase(part.getSymbol(), checker)).find(Boolean);
-  if (missing) return reading.refuse(place, ...unresolved(missing));
+  if (missing) return context.refuse(place, ...unresolved(missing));
 
   const special = parts.find((part) => builtinName(checker, part) ?? listOf(checker, part));
-  if (!special) return (reading.output ? readResultObject : readObject)(reading, type, origin, place);
+  if (!special) return (context.output ? readResultObject : readObject)(context, type, origin, place);
   const list = listOf(checker, special);
   const isFirst = (part: ts.Type) =>
     list !== undefined && part.getProperties().length === 1 && demandsFirst(checker, part, list);
   if (!parts.every((part) => part === special || isBrand(part) || isFirst(part))) {
     const cause = `is \`${checker.typeToString(type)}\`, an intersection that JSON cannot hold`;
-    return reading.refuse(
+    return context.refuse(
       place,
       cause,
       "Use one of its parts. For a list's length, use a tuple or `@minItems`.",
     );
   }
-  return list ? readList(reading, list, type, origin, place) : readBuiltin(reading, special, origin, place);
+  return list ? readList(context, list, type, origin, place) : readBuiltin(context, special, origin, place);
 }
 
 /** Whether a type is still waiting for a type argument. A mapped type then has no properties yet. */

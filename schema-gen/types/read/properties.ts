@@ -1,5 +1,8 @@
 import { ts } from "../../compiler.js";
+import { derivesFromInjected, MISPLACED_INJECTED } from "../caller/injected.js";
 import { defaultDoc, docsOf, lenient, type Doc } from "../docs/doc.js";
+import { inheritedDescription } from "../docs/inherited.js";
+import { writtenType } from "../docs/jsdoc-types.js";
 import { literalValue } from "../docs/literal-value.js";
 import { isBlind, NO_SCOPE, OPAQUE, withDocs, type Origin } from "../origins/origin.js";
 import { keyOrigins, propertyOrigins } from "../origins/projections.js";
@@ -14,9 +17,9 @@ import { unresolved } from "./refusals.js";
 type Mapped = { links?: { mappedType?: ts.Type; syntheticOrigin?: ts.Symbol } };
 
 /** The properties of an object type that have a name, in the order of the source. */
-export function namedProperties(reading: ReadContext, type: ts.Type, origin: Origin): ts.Symbol[] {
+export function namedProperties(context: ReadContext, type: ts.Type, origin: Origin): ts.Symbol[] {
   const written = () =>
-    keyOrigins(reading.tracer, [origin])
+    keyOrigins(context.tracer, [origin])
       .flatMap(({ type: key }) => (key ? membersOf(key) : []))
       .map((key) => String(literalOf(key)));
   return sortProperties(type, written).filter((property) => !hasSymbolKey(property));
@@ -37,7 +40,7 @@ export function placeOf(property: ts.Symbol, place: Place): Place {
   const [declaration] = property.declarations ?? [];
   const declares =
     declaration && (ts.isPropertySignature(declaration) || ts.isPropertyDeclaration(declaration));
-  const inferred = declares && !isMapped(property) ? !declaration.type : place.inferred === true;
+  const inferred = declares && !isMapped(property) ? !writtenType(declaration) : place.inferred === true;
   // A property of a value, such as one of a zod shape, owes nothing to the types round it.
   const outer = declaration && ts.isObjectLiteralElement(declaration) ? [] : (place.written ?? []);
   const written = declares && declaration.type ? [...outer, declaration.type] : outer;
@@ -46,25 +49,26 @@ export function placeOf(property: ts.Symbol, place: Place): Place {
 
 /** Reads `type`, that of one property of the object that `owner` shows, with its comments. */
 export function readProperty(
-  reading: ReadContext,
+  context: ReadContext,
   property: ts.Symbol,
   type: ts.Type,
   owner: Origin,
   place: Place,
 ): Model {
-  const { checker, tracer } = reading;
+  const { checker, tracer } = context;
   const declarations = property.declarations ?? [];
   const here = placeOf(property, place);
-  const missing = declarations
-    .map((each) => findUnresolved((each as ts.HasType).type, checker))
-    .find(Boolean);
-  if (missing) return reading.refuse(here, ...unresolved(missing));
+  const missing = declarations.map((each) => findUnresolved(writtenType(each), checker)).find(Boolean);
+  if (missing) return context.refuse(here, ...unresolved(missing));
+  if (!context.output && declarations.some((each) => derivesFromInjected(writtenType(each), checker))) {
+    return context.refuse(here, ...MISPLACED_INJECTED);
+  }
 
   const traced = propertyOrigins(tracer, [owner], property.name, keyBeforeMapping(property));
   const saysNothing = traced?.every(isBlind);
   // `Pick<User, "gone">` does not compile, yet the checker gives it a property of the type `unknown`.
   if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && saysNothing) {
-    return reading.refuse(
+    return context.refuse(
       here,
       "is picked from a type that has no such property",
       "Mend the name, or remove it.",
@@ -79,8 +83,9 @@ export function readProperty(
   const unseen = declarations.flatMap(docsOf).filter((doc) => !seen(doc));
   // A mapped type that replaces the property's type, as with `boolean`, keeps only the words about it.
   const own = followed && isMapped(property) ? unseen.map((doc) => ({ ...doc, tags: [] })) : unseen;
-  const docs = [...defaultsOf(reading, property), ...(isMapped(property) ? lenient(own) : own)];
-  return reading.read(type, withDocs(docs, origins), here);
+  const docs = [...defaultsOf(context, property), ...(isMapped(property) ? lenient(own) : own)];
+  const inherited = declaration ? inheritedDescription(declaration, checker) : [];
+  return context.read(type, withDocs([...docs, ...inherited], origins), here);
 }
 
 function defaultsOf({ checker }: ReadContext, property: ts.Symbol): Doc[] {

@@ -2,9 +2,10 @@ import { checkValue } from "../../../src/arguments/validate/check-value.js";
 import { equalJson, type Json } from "../../../src/json/json.js";
 import type { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
+import { isInjectedDoc } from "../caller/injected.js";
+import { deprecation, paragraphs } from "../docs/description.js";
 import { diagnosticAtTag, type Doc, type Tag } from "../docs/doc.js";
 import { withoutLinks } from "../docs/parse-comment.js";
-import { deprecation } from "../docs/signature-docs.js";
 import { CONSTRAINTS, lookalikeRemedy } from "../docs/tag-names.js";
 import { isDependency } from "../type-facts.js";
 import { constrain } from "./constrain.js";
@@ -44,7 +45,10 @@ export class Annotator {
           remedy,
         );
       }
-      if (doc.description) schema.description = doc.description;
+      if (!this.output && isInjectedDoc(doc)) schema.$injected = true;
+      const remarks = doc.tags.filter(({ name }) => name === "remarks").map(({ text }) => withoutLinks(text));
+      const description = paragraphs([doc.description, ...remarks]);
+      if (description) schema.description = description;
       if (doc.withoutDefault) this.dropDefault(schema, doc);
       for (const tag of doc.tags) {
         if (tag.name === "deprecated" && tag.text !== "false") {
@@ -190,7 +194,10 @@ export class Annotator {
   private report([tag]: Written, severity: Diagnostic["severity"], cause: string, remedy: string): void {
     // Users cannot mend a dependency's comments, which were not written for us.
     if (isDependency(tag.node.getSourceFile())) return;
-    const subject = tag.value === undefined ? `\`@${tag.name}\`` : "the default";
-    this.diagnostics.push(diagnosticAtTag(tag, severity, `${subject} ${cause}.`, remedy));
+    const isInitializer = tag.value !== undefined && !tag.foreign;
+    const subject = isInitializer ? "the default" : `\`@${tag.foreign ?? tag.name}\``;
+    this.diagnostics.push(
+      diagnosticAtTag(tag, tag.foreign ? "warning" : severity, `${subject} ${cause}.`, remedy),
+    );
   }
 }

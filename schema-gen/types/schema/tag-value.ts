@@ -12,8 +12,9 @@ export type TagValue = { value: Json } | { cause: string; remedy: string };
 const annotations = new BasicAnnotationsReader();
 
 /** The value of a constraint tag, or of one that is only switched on or off. */
-export function constraintValue({ name, text: whole }: Tag): TagValue {
-  const [text = ""] = whole.split("\n");
+export function constraintValue({ name, text: whole, value: given }: Tag): TagValue {
+  if (given !== undefined && typeof given !== "string") return { value: given };
+  const [text = ""] = given === undefined ? whole.split("\n") : [given];
   const needs = (what: string, example: string) => ({
     cause: `needs ${what}${text ? `, not \`${text}\`` : ""}`,
     remedy: `Write it as \`@${name}${example}\`, and put any description before the tags.`,
@@ -25,7 +26,9 @@ export function constraintValue({ name, text: whole }: Tag): TagValue {
     return { cause: `names an unknown format, \`${text}\`, which nothing would check`, remedy };
   }
   if (name.startsWith("content")) return text ? { value: text } : needs("a value", " value");
-  const value = text ? parseJson5(text) : true;
+  // tsoa lets an error message follow the value. A single word there may be a unit, and is refused below.
+  const written = text.replace(/(?:^| +)[A-Za-z]\S*(?: +\S+)+$/, "");
+  const value = written ? parseJson5(written) : true;
   if (/^(?:integer|uniqueItems|readOnly|writeOnly)$/.test(name)) {
     return typeof value === "boolean" ? { value } : needs("no value", "");
   }

@@ -45,7 +45,7 @@ describe("a signature", () => {
 
   test("is described by its comment, its @param tags and its parameters' comments", () => {
     expect(tools.definition("forecast").description).toBe(
-      "Get the forecast.\n\nMail help@example.com, or ask @alice or @max today.",
+      "Get the forecast.\n\nMail help@example.com, or ask @alice or @max today.\n\nReturns: The forecast.",
     );
     expect(schemaOf("forecast")).toEqual({
       type: "object",

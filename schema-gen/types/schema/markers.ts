@@ -1,0 +1,31 @@
+import { isObject, type JsonSchema } from "../../../src/json/json.js";
+import type { Draft } from "./model.js";
+import { mapSubschemas } from "./subschemas.js";
+
+/** A note that reading left on one node of a schema. */
+export interface Marker {
+  /** The JSON Pointer of the node. */
+  readonly pointer: string;
+  /** The property of the root that leads to it. */
+  readonly property: string | undefined;
+  readonly injected: boolean;
+  /** The `$dto` note, on an object that stands for a DTO class. */
+  readonly dto: Record<string, unknown> | undefined;
+}
+
+/** Removes the `$injected` and `$dto` notes from a finished schema, and lists them. */
+export function takeMarkers(schema: JsonSchema): { parameters: JsonSchema; markers: Marker[] } {
+  const markers: Marker[] = [];
+  function take({ $injected, $dto, ...draft }: Draft, steps: string[]): Draft {
+    if ($injected || $dto) {
+      markers.push({
+        pointer: steps.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join(""),
+        property: steps[0] === "properties" ? steps[1] : undefined,
+        injected: $injected === true,
+        dto: isObject($dto) ? $dto : undefined,
+      });
+    }
+    return mapSubschemas(draft, (inner, more) => take(inner, [...steps, ...more]));
+  }
+  return { parameters: take(schema as Draft, []), markers };
+}
