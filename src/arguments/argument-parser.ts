@@ -14,7 +14,6 @@ import {
   DEFAULT_MAX_BYTES,
   DEFAULT_MAX_DEPTH,
   NO_REPAIRS,
-  type ValidArguments,
   type ArgumentSchema,
   type ParsedArguments,
   type ParseSettings,
@@ -30,7 +29,7 @@ export class ArgumentParser {
   private readonly validate: Validator;
   private readonly takesObject: boolean;
   private readonly fill: ((value: unknown) => void) | undefined;
-  private readonly check: ((reading: ValidArguments) => Promise<ParsedArguments>) | undefined;
+  private readonly check: ArgumentSchema["check"];
   private readonly convert: ((value: unknown) => unknown) | undefined;
 
   /** `compiler` is needed for a source without a validator, and throws if its schema is broken. */
@@ -45,7 +44,7 @@ export class ArgumentParser {
     const validate = source.validate ?? compiled?.validate;
     if (!validate) throw new TypeError("A schema without a validator needs the compiler");
     this.validate = validate;
-    const root = compiled && !source.isGenerated ? compiled.rules : source.parameters;
+    const root = compiled && !source.isGenerated ? compiled.root : source.parameters;
     this.graph = new SchemaGraph(root, validate.formats as SchemaGraph["formats"] | undefined);
     this.takesObject = source.parameters.type === "object";
     this.fill = source.fillsDefaults === false || standard ? undefined : defaultFiller(this.graph, validate);
@@ -64,7 +63,7 @@ export class ArgumentParser {
       if ((error as Error | undefined)?.name !== "RangeError") throw error;
       return refused(new Refusal("too large or nested too deeply to be checked; send less at a time"));
     }
-    return reading.ok && this.check ? this.check(reading) : reading;
+    return reading.ok && this.check ? this.check(reading, this.graph) : reading;
   }
 
   private readJson(input: unknown, settings: ParseSettings): ParsedArguments {

@@ -1,3 +1,4 @@
+import type { SchemaGraph } from "../schema/schema-graph.js";
 import type { GeneratedInput } from "./generated-format.js";
 import type { Issue, Limits, Repair } from "./issue.js";
 import type { StandardSchema } from "./validate/standard-schema.js";
@@ -9,7 +10,7 @@ export interface ArgumentSchema extends GeneratedInput {
   /** A schema of another library, whose own checks, defaults and transforms run last. */
   readonly standard?: StandardSchema;
   /** A further check of arguments that fit the schema. It runs last, and may refuse them or replace `value`. */
-  readonly check?: ((valid: ValidArguments) => Promise<ParsedArguments>) | undefined;
+  readonly check?: ((valid: ValidArguments, graph: SchemaGraph) => Promise<ParsedArguments>) | undefined;
   readonly fillsDefaults?: boolean;
   /** True if a server validates the arguments again, so that a pattern JavaScript cannot run is left to it. */
   readonly isRemote?: boolean;

@@ -1,6 +1,6 @@
 import { equalJson, isObject } from "../json/json.js";
 import { keywords } from "./keywords.js";
-import { allowsType, itemSchema, kindOf, type Rules, type Schema } from "./rules.js";
+import { allowsType, itemSchema, kindOf, type SchemaObject, type Schema } from "./schema-object.js";
 import { combines, unionsOf, type SchemaGraph } from "./schema-graph.js";
 
 /**
@@ -9,7 +9,7 @@ import { combines, unionsOf, type SchemaGraph } from "./schema-graph.js";
  * Verdicts are remembered, which keeps nested unions linear, so a judge serves one call only.
  */
 export class SchemaInterpreter {
-  private readonly verdicts = new Map<Rules, Map<unknown, boolean>>();
+  private readonly verdicts = new Map<SchemaObject, Map<unknown, boolean>>();
 
   constructor(
     readonly graph: SchemaGraph,
@@ -28,51 +28,50 @@ export class SchemaInterpreter {
   }
 
   /** Whether the value passes the keywords that hold no schema and name no property. */
-  fitsItself(rules: Rules, value: unknown): boolean {
-    if (!allowsType(rules, kindOf(value)) && !(this.isInteger(value) && allowsType(rules, "integer")))
+  fitsItself(node: SchemaObject, value: unknown): boolean {
+    if (!allowsType(node, kindOf(value)) && !(this.isInteger(value) && allowsType(node, "integer")))
       return false;
-    if (rules.const !== undefined && !equalJson(rules.const, value)) return false;
-    if (rules.enum && !keywords.enum(value, rules.enum)) return false;
+    if (node.const !== undefined && !equalJson(node.const, value)) return false;
+    if (node.enum && !keywords.enum(value, node.enum)) return false;
     const { formats } = this.graph;
-    if (rules.format && Object.hasOwn(formats, rules.format) && !formats[rules.format]?.(value)) return false;
+    if (node.format && Object.hasOwn(formats, node.format) && !formats[node.format]?.(value)) return false;
     if (typeof value === "number") {
       return (
-        within(value, rules.minimum, rules.maximum) &&
-        value > (rules.exclusiveMinimum ?? -Infinity) &&
-        value < (rules.exclusiveMaximum ?? Infinity) &&
-        (rules.multipleOf === undefined || keywords.multipleOf(value, rules.multipleOf))
+        within(value, node.minimum, node.maximum) &&
+        value > (node.exclusiveMinimum ?? -Infinity) &&
+        value < (node.exclusiveMaximum ?? Infinity) &&
+        (node.multipleOf === undefined || keywords.multipleOf(value, node.multipleOf))
       );
     }
     if (typeof value === "string") {
       return (
-        keywords.minLength(value, rules.minLength ?? 0) &&
-        keywords.maxLength(value, rules.maxLength ?? Infinity) &&
-        (rules.pattern === undefined || this.graph.matches(rules.pattern, value))
+        keywords.minLength(value, node.minLength ?? 0) &&
+        keywords.maxLength(value, node.maxLength ?? Infinity) &&
+        (node.pattern === undefined || this.graph.matches(node.pattern, value))
       );
     }
     if (Array.isArray(value)) {
       return (
-        within(value.length, rules.minItems, rules.maxItems) &&
-        (!rules.uniqueItems || keywords.uniqueItems(value))
+        within(value.length, node.minItems, node.maxItems) &&
+        (!node.uniqueItems || keywords.uniqueItems(value))
       );
     }
-    return !isObject(value) || within(Object.keys(value).length, rules.minProperties, rules.maxProperties);
+    return !isObject(value) || within(Object.keys(value).length, node.minProperties, node.maxProperties);
   }
 
   /** Whether enough items, and not too many, fit `contains`. */
-  containsEnough(rules: Rules, items: readonly unknown[]): boolean {
-    if (rules.contains === undefined) return true;
-    const count = items.filter((item) => this.accepts(rules.contains, item)).length;
-    return within(count, rules.minContains ?? 1, rules.maxContains);
+  containsEnough(node: SchemaObject, items: readonly unknown[]): boolean {
+    if (node.contains === undefined) return true;
+    const count = items.filter((item) => this.accepts(node.contains, item)).length;
+    return within(count, node.minContains ?? 1, node.maxContains);
   }
 
   /** The schemas that `if` and `dependentSchemas` bring in for this value. */
-  conditionals(rules: Rules, value: unknown): Schema[] {
+  conditionals(node: SchemaObject, value: unknown): Schema[] {
     const schemas: Schema[] = [];
-    if (rules.if !== undefined)
-      schemas.push((this.accepts(rules.if, value) ? rules.then : rules.else) ?? true);
-    if (rules.dependentSchemas && isObject(value)) {
-      for (const [key, schema] of Object.entries(rules.dependentSchemas)) {
+    if (node.if !== undefined) schemas.push((this.accepts(node.if, value) ? node.then : node.else) ?? true);
+    if (node.dependentSchemas && isObject(value)) {
+      for (const [key, schema] of Object.entries(node.dependentSchemas)) {
         if (Object.hasOwn(value, key)) schemas.push(schema);
       }
     }
@@ -80,31 +79,31 @@ export class SchemaInterpreter {
   }
 
   /** The keys that `required` and `dependentRequired` demand of this object. */
-  requiredKeys(rules: Rules, object: object): readonly string[] {
-    if (!rules.dependentRequired) return rules.required ?? [];
-    const dependent = Object.entries(rules.dependentRequired).filter(([key]) => Object.hasOwn(object, key));
-    return [...(rules.required ?? []), ...dependent.flatMap(([, keys]) => keys)];
+  requiredKeys(node: SchemaObject, object: object): readonly string[] {
+    if (!node.dependentRequired) return node.required ?? [];
+    const dependent = Object.entries(node.dependentRequired).filter(([key]) => Object.hasOwn(object, key));
+    return [...(node.required ?? []), ...dependent.flatMap(([, keys]) => keys)];
   }
 
-  /** The schemas that a property or an item of `parent` must fit under `rules`' own keywords. */
-  childSchemas(rules: Rules, parent: object, key: string | number): Schema[] {
+  /** The schemas that a property or an item of `parent` must fit under `node`' own keywords. */
+  childSchemas(node: SchemaObject, parent: object, key: string | number): Schema[] {
     const isItem = typeof key === "number";
-    const item = isItem ? itemSchema(rules, key) : undefined;
-    const schemas = isItem ? (item === undefined ? [] : [item]) : this.graph.propertySchemas(rules, key);
-    const rest = isItem ? rules.unevaluatedItems : rules.unevaluatedProperties;
-    return rest === undefined || this.evaluates(rules, parent, key) ? schemas : [rest];
+    const item = isItem ? itemSchema(node, key) : undefined;
+    const schemas = isItem ? (item === undefined ? [] : [item]) : this.graph.propertySchemas(node, key);
+    const rest = isItem ? node.unevaluatedItems : node.unevaluatedProperties;
+    return rest === undefined || this.evaluates(node, parent, key) ? schemas : [rest];
   }
 
-  private evaluates(rules: Rules, parent: object, key: string | number): boolean {
+  private evaluates(node: SchemaObject, parent: object, key: string | number): boolean {
     const isItem = typeof key === "number";
-    if (isItem ? itemSchema(rules, key) !== undefined : this.graph.propertySchemas(rules, key).length > 0)
+    if (isItem ? itemSchema(node, key) !== undefined : this.graph.propertySchemas(node, key).length > 0)
       return true;
-    if (isItem && rules.contains !== undefined && this.accepts(rules.contains, (parent as unknown[])[key]))
+    if (isItem && node.contains !== undefined && this.accepts(node.contains, (parent as unknown[])[key]))
       return true;
-    const passed = [...unionsOf(rules).flat(), rules.if ?? false].filter((schema) =>
+    const passed = [...unionsOf(node).flat(), node.if ?? false].filter((schema) =>
       this.accepts(schema, parent),
     );
-    return [...this.graph.conjuncts(rules), ...this.conditionals(rules, parent), ...passed].some(
+    return [...this.graph.conjuncts(node), ...this.conditionals(node, parent), ...passed].some(
       (schema) =>
         typeof schema === "object" &&
         ((isItem ? schema.unevaluatedItems : schema.unevaluatedProperties) !== undefined ||
@@ -112,36 +111,35 @@ export class SchemaInterpreter {
     );
   }
 
-  private decide(rules: Rules, value: unknown): boolean {
-    if (!this.fitsItself(rules, value)) return false;
-    if (combines(rules) && !this.fitsCombinations(rules, value)) return false;
+  private decide(node: SchemaObject, value: unknown): boolean {
+    if (!this.fitsItself(node, value)) return false;
+    if (combines(node) && !this.fitsCombinations(node, value)) return false;
     if (Array.isArray(value)) {
       return (
-        this.containsEnough(rules, value) && value.every((item, at) => this.fitsChild(rules, value, at, item))
+        this.containsEnough(node, value) && value.every((item, at) => this.fitsChild(node, value, at, item))
       );
     }
     return (
       !isObject(value) ||
-      (this.requiredKeys(rules, value).every((key) => Object.hasOwn(value, key)) &&
+      (this.requiredKeys(node, value).every((key) => Object.hasOwn(value, key)) &&
         Object.keys(value).every(
-          (key) => this.accepts(rules.propertyNames, key) && this.fitsChild(rules, value, key, value[key]),
+          (key) => this.accepts(node.propertyNames, key) && this.fitsChild(node, value, key, value[key]),
         ))
     );
   }
 
-  private fitsCombinations(rules: Rules, value: unknown): boolean {
+  private fitsCombinations(node: SchemaObject, value: unknown): boolean {
     const fits = (schema: Schema): boolean => this.accepts(schema, value);
-    if (rules.$ref !== undefined && !fits(this.graph.target(rules.$ref))) return false;
-    if (rules.allOf && !rules.allOf.every(fits)) return false;
-    if (rules.anyOf && !rules.anyOf.some(fits)) return false;
-    if (rules.oneOf && rules.oneOf.filter(fits).length !== 1) return false;
-    if (rules.not !== undefined && fits(rules.not)) return false;
-    return this.conditionals(rules, value).every(fits);
+    if (node.$ref !== undefined && !fits(this.graph.target(node.$ref))) return false;
+    if (node.allOf && !node.allOf.every(fits)) return false;
+    if (node.anyOf && !node.anyOf.some(fits)) return false;
+    if (node.oneOf && node.oneOf.filter(fits).length !== 1) return false;
+    if (node.not !== undefined && fits(node.not)) return false;
+    return this.conditionals(node, value).every(fits);
   }
 
-  private fitsChild(rules: Rules, parent: object, key: string | number, child: unknown): boolean {
-    for (const schema of this.childSchemas(rules, parent, key))
-      if (!this.accepts(schema, child)) return false;
+  private fitsChild(node: SchemaObject, parent: object, key: string | number, child: unknown): boolean {
+    for (const schema of this.childSchemas(node, parent, key)) if (!this.accepts(schema, child)) return false;
     return true;
   }
 

@@ -1,7 +1,7 @@
 import { cached } from "../json/cached.js";
 import { isObject, setOwn, type JsonSchema } from "../json/json.js";
 import { shorten } from "../json/shorten.js";
-import { regExpOf, type Rules, type Schema } from "./rules.js";
+import { regExpOf, type SchemaObject, type Schema } from "./schema-object.js";
 import { SchemaGraph, unionsOf } from "./schema-graph.js";
 import { RefResolver } from "./ref-resolver.js";
 
@@ -69,13 +69,13 @@ export function normalize(
   schema: JsonSchema,
   builtIn: (uri: string) => unknown,
   ignored: readonly string[] = [],
-): Rules {
+): SchemaObject {
   const normalizer = new Normalizer(
     new RefResolver(schema, builtIn),
     /draft-0[34]/.test(String(schema.$schema)),
     ignored,
   );
-  const root = normalizer.schema(schema, "#", new Map()) as Rules;
+  const root = normalizer.schema(schema, "#", new Map()) as SchemaObject;
   if (Object.keys(normalizer.defs).length === 0) return root;
   root.$defs = normalizer.defs;
   refuseEndlessReferences(new SchemaGraph(root), Object.values(normalizer.defs));

@@ -1,6 +1,14 @@
 import { cached } from "../json/cached.js";
 import { atPointer } from "../json/json-pointer.js";
-import { allowsType, declared, ownLiterals, regExpOf, type Kind, type Rules, type Schema } from "./rules.js";
+import {
+  allowsType,
+  declared,
+  ownLiterals,
+  regExpOf,
+  type Kind,
+  type SchemaObject,
+  type Schema,
+} from "./schema-object.js";
 import { fold } from "../json/spelling.js";
 
 const NO_UNIONS: Schema[][] = [];
@@ -9,8 +17,8 @@ const NO_UNIONS: Schema[][] = [];
 export class SchemaGraph {
   private readonly targets = new Map<string, Schema>();
   private readonly patterns = new Map<string, RegExp>();
-  private readonly partsOf = new Map<Schema, Rules[]>();
-  private readonly reachableFrom = new Map<Schema, Rules[]>();
+  private readonly partsOf = new Map<Schema, SchemaObject[]>();
+  private readonly reachableFrom = new Map<Schema, SchemaObject[]>();
   private readonly literalsOf = new Map<Schema, unknown[]>();
   private readonly spellingsOf = new Map<Schema, Map<string, string[]>>();
   private readonly kindsOf = new Map<Schema, Map<Kind, boolean>>();
@@ -28,35 +36,30 @@ export class SchemaGraph {
     return cached(this.patterns, pattern, () => regExpOf(pattern)).test(text);
   }
 
-  /** The schemas that must hold beside `rules`' own keywords. */
-  conjuncts(rules: Rules): Schema[] {
-    return [...(rules.$ref === undefined ? [] : [this.target(rules.$ref)]), ...(rules.allOf ?? [])];
+  /** The schemas that must hold beside `node`' own keywords. */
+  conjuncts(node: SchemaObject): Schema[] {
+    return [...(node.$ref === undefined ? [] : [this.target(node.$ref)]), ...(node.allOf ?? [])];
   }
 
   /** The schema and all that must hold with it, through `$ref` and `allOf`. */
-  parts(schema: Schema): Rules[] {
+  parts(schema: Schema): SchemaObject[] {
     return (
       this.partsOf.get(schema) ??
-      cached(this.partsOf, schema, () => closure(schema, (rules) => this.conjuncts(rules)))
+      cached(this.partsOf, schema, () => closure(schema, (node) => this.conjuncts(node)))
     );
   }
 
   /** The schema and all that may apply to the same value. */
-  reachable(schema: Schema): Rules[] {
+  reachable(schema: Schema): SchemaObject[] {
     return cached(this.reachableFrom, schema, () =>
-      closure(schema, (rules) => [
-        ...this.conjuncts(rules),
-        ...unionsOf(rules).flat(),
-        rules.then,
-        rules.else,
-      ]),
+      closure(schema, (node) => [...this.conjuncts(node), ...unionsOf(node).flat(), node.then, node.else]),
     );
   }
 
   /** Every value that some `const` or `enum` of the schema names. */
   literals(schema: Schema): unknown[] {
     return cached(this.literalsOf, schema, () => [
-      ...new Set(this.reachable(schema).flatMap((rules) => ownLiterals(rules) ?? [])),
+      ...new Set(this.reachable(schema).flatMap((node) => ownLiterals(node) ?? [])),
     ]);
   }
 
@@ -73,7 +76,7 @@ export class SchemaGraph {
     return this.kindsOf.get(schema)?.get(kind) ?? this.decideTakes(schema, kind);
   }
 
-  private decideTakes(schema: Rules, kind: Kind): boolean {
+  private decideTakes(schema: SchemaObject, kind: Kind): boolean {
     return cached(
       cached(this.kindsOf, schema, () => new Map()),
       kind,
@@ -87,11 +90,11 @@ export class SchemaGraph {
   }
 
   /** The schemas that `properties` and `patternProperties` give for `key`. */
-  namedSchemas(rules: Rules, key: string): Schema[] {
-    const own = declared(rules, key);
+  namedSchemas(node: SchemaObject, key: string): Schema[] {
+    const own = declared(node, key);
     const schemas = own === undefined ? [] : [own];
-    if (rules.patternProperties) {
-      for (const [pattern, schema] of Object.entries(rules.patternProperties)) {
+    if (node.patternProperties) {
+      for (const [pattern, schema] of Object.entries(node.patternProperties)) {
         if (this.matches(pattern, key)) schemas.push(schema);
       }
     }
@@ -99,29 +102,22 @@ export class SchemaGraph {
   }
 
   /** The schemas that the property `key` must fit. */
-  propertySchemas(rules: Rules, key: string): Schema[] {
-    const named = this.namedSchemas(rules, key);
-    return named.length > 0 || rules.additionalProperties === undefined
-      ? named
-      : [rules.additionalProperties];
+  propertySchemas(node: SchemaObject, key: string): Schema[] {
+    const named = this.namedSchemas(node, key);
+    return named.length > 0 || node.additionalProperties === undefined ? named : [node.additionalProperties];
   }
 }
 
 /** The member lists of `anyOf` and `oneOf`. */
-export function unionsOf({ anyOf, oneOf }: Rules): Schema[][] {
+export function unionsOf({ anyOf, oneOf }: SchemaObject): Schema[][] {
   return anyOf ? (oneOf ? [anyOf, oneOf] : [anyOf]) : oneOf ? [oneOf] : NO_UNIONS;
 }
 
 /** Whether other schemas apply to the same value. */
-export function combines(rules: Rules): boolean {
+export function combines(node: SchemaObject): boolean {
   return (
-    (rules.$ref ??
-      rules.allOf ??
-      rules.anyOf ??
-      rules.oneOf ??
-      rules.not ??
-      rules.if ??
-      rules.dependentSchemas) !== undefined
+    (node.$ref ?? node.allOf ?? node.anyOf ?? node.oneOf ?? node.not ?? node.if ?? node.dependentSchemas) !==
+    undefined
   );
 }
 
@@ -138,9 +134,9 @@ export function groupByFold(words: Iterable<string>): Map<string, string[]> {
   return groups;
 }
 
-function closure(start: Schema, next: (rules: Rules) => (Schema | undefined)[]): Rules[] {
+function closure(start: Schema, next: (node: SchemaObject) => (Schema | undefined)[]): SchemaObject[] {
   const found = new Set(typeof start === "object" ? [start] : []);
-  for (const rules of found)
-    for (const schema of next(rules)) if (typeof schema === "object") found.add(schema);
+  for (const node of found)
+    for (const schema of next(node)) if (typeof schema === "object") found.add(schema);
   return [...found];
 }

@@ -37,7 +37,7 @@ export const SUBSCHEMA_KEYWORDS: ReadonlyMap<string, SubschemaKeyword> = /* @__P
 ]);
 
 /** The way from a schema to one directly inside it: `["items"]`, `["anyOf", "0"]` or `["properties", "id"]`. */
-export type Steps = readonly [keyword: string, key?: string];
+export type Steps = readonly [keyword: string, ...key: string[]];
 
 /**
  * A shallow copy of `schema` with each subschema directly inside it replaced. Only subschemas in object form are

@@ -1,5 +1,5 @@
 import { counted, listed, shorten } from "../../json/shorten.js";
-import { ownLiterals, type Rules, type Schema } from "../../schema/rules.js";
+import { ownLiterals, type SchemaObject, type Schema } from "../../schema/schema-object.js";
 import { forbidsAll, unionsOf, type SchemaGraph } from "../../schema/schema-graph.js";
 
 const FORMAT_EXAMPLES: Readonly<Record<string, string>> = {
@@ -34,11 +34,11 @@ export function describeSchema(graph: SchemaGraph, schema: Schema): string {
   return shorten(choices.join(" or "), 1000) || "no value";
 }
 
-function isObjectType(rules: Rules): boolean {
-  return rules.type === "object";
+function isObjectType(node: SchemaObject): boolean {
+  return node.type === "object";
 }
 
-function phrase(parts: readonly Rules[]): string {
+function phrase(parts: readonly SchemaObject[]): string {
   const types = [parts.find((part) => part.type)?.type ?? []].flat();
   const names = types.map((type) =>
     type === "null" ? type : `${/^[aeiou]/.test(type) ? "an" : "a"} ${type}`,
@@ -47,21 +47,21 @@ function phrase(parts: readonly Rules[]): string {
   return (names.join(" or ") || "a value") + (details && ` (${details})`);
 }
 
-function constraints(rules: Rules): string[] {
-  const { format, pattern } = rules;
+function constraints(node: SchemaObject): string[] {
+  const { format, pattern } = node;
   const example =
     format && Object.hasOwn(FORMAT_EXAMPLES, format) ? ` such as "${FORMAT_EXAMPLES[format]}"` : "";
   return [
-    range(rules.minimum, rules.maximum, String),
-    rules.exclusiveMinimum !== undefined && `greater than ${rules.exclusiveMinimum}`,
-    rules.exclusiveMaximum !== undefined && `less than ${rules.exclusiveMaximum}`,
-    rules.multipleOf !== undefined && `a multiple of ${rules.multipleOf}`,
-    range(rules.minLength, rules.maxLength, (count) => counted(count, "character")),
+    range(node.minimum, node.maximum, String),
+    node.exclusiveMinimum !== undefined && `greater than ${node.exclusiveMinimum}`,
+    node.exclusiveMaximum !== undefined && `less than ${node.exclusiveMaximum}`,
+    node.multipleOf !== undefined && `a multiple of ${node.multipleOf}`,
+    range(node.minLength, node.maxLength, (count) => counted(count, "character")),
     format && `format ${format}${example}`,
     pattern !== undefined && `matching the pattern ${shorten(pattern, 200)}`,
-    range(rules.minItems, rules.maxItems, (count) => counted(count, "item")),
-    rules.uniqueItems && "unique items, no duplicates",
-    range(rules.minProperties, rules.maxProperties, (count) => counted(count, "property", "properties")),
+    range(node.minItems, node.maxItems, (count) => counted(count, "item")),
+    node.uniqueItems && "unique items, no duplicates",
+    range(node.minProperties, node.maxProperties, (count) => counted(count, "property", "properties")),
   ].filter((text) => typeof text === "string");
 }
 

@@ -4,11 +4,11 @@ import type { Issue, Path } from "../issue.js";
 import { isObject } from "../../json/json.js";
 import type { SchemaInterpreter } from "../../schema/interpreter.js";
 import { DEFAULT_MAX_DEPTH } from "../parsed-arguments.js";
-import { preview, quote } from "./describe-value.js";
+import { preview, quote } from "../../json/describe-value.js";
 import { counted, listed, shorten } from "../../json/shorten.js";
 import { decode } from "../repair/readings.js";
 import { Refusal } from "../refusal.js";
-import { declared, kindOf, type Rules, type Schema } from "../../schema/rules.js";
+import { declared, kindOf, type SchemaObject, type Schema } from "../../schema/schema-object.js";
 import { combines, forbidsAll, unionsOf, type SchemaGraph } from "../../schema/schema-graph.js";
 import { fold, nearest } from "../../json/spelling.js";
 import {
@@ -18,7 +18,7 @@ import {
   membersOfKind,
   tagKeys,
   tagsOf,
-} from "./union-members.js";
+} from "../../schema/union-members.js";
 
 /** More issues than the feedback has room for. */
 const MAX_ISSUES = 100;
@@ -59,16 +59,16 @@ class Explainer {
     for (const part of parts) if (combines(part)) this.combinations(part, value, path);
   }
 
-  private scalar(schema: Schema, parts: readonly Rules[], value: unknown, path: Path): void {
+  private scalar(schema: Schema, parts: readonly SchemaObject[], value: unknown, path: Path): void {
     const fits = (member: Schema): boolean => this.interpreter.accepts(member, value);
-    const plainMisfit = (part: Rules): boolean =>
+    const plainMisfit = (part: SchemaObject): boolean =>
       !this.interpreter.fitsItself(part, value) || unionsOf(part).some((members) => !members.some(fits));
     if (parts.some(plainMisfit)) this.mismatch(schema, value, path);
     else for (const part of parts) this.combinations(part, value, path);
   }
 
   private mismatch(schema: Schema, value: unknown, path: Path): void {
-    const expected = cached(descriptions, schema as Rules, () => describeSchema(this.graph, schema));
+    const expected = cached(descriptions, schema as SchemaObject, () => describeSchema(this.graph, schema));
     this.add(path, `expected ${expected}; got ${preview(value)}${this.hint(schema, value)}`);
   }
 
@@ -90,7 +90,12 @@ class Explainer {
     return suggestion(value, graph.literals(schema));
   }
 
-  private object(schema: Schema, parts: readonly Rules[], object: Record<string, unknown>, path: Path): void {
+  private object(
+    schema: Schema,
+    parts: readonly SchemaObject[],
+    object: Record<string, unknown>,
+    path: Path,
+  ): void {
     const { interpreter, graph } = this;
     const missing = new Set<string>();
     for (const part of parts) {
@@ -101,7 +106,7 @@ class Explainer {
       const badName = parts.find((part) => !interpreter.accepts(part.propertyNames, key))?.propertyNames;
       if (badName !== undefined)
         return `not an allowed property name; expected ${describeSchema(graph, badName)}${suggestion(key, graph.literals(badName))}`;
-      const isClosed = (part: Rules): boolean =>
+      const isClosed = (part: SchemaObject): boolean =>
         declared(part, key) === undefined && interpreter.childSchemas(part, object, key).includes(false);
       if (!parts.some(isClosed)) return undefined;
       const known = [...new Set(declaredKeys(graph, schema))];
@@ -130,7 +135,7 @@ class Explainer {
     }
   }
 
-  private array(parts: readonly Rules[], array: unknown[], path: Path): void {
+  private array(parts: readonly SchemaObject[], array: unknown[], path: Path): void {
     // A tuple that is too long is one problem, and its `maxItems` has reported it.
     const length = Math.min(
       array.length,
@@ -146,7 +151,7 @@ class Explainer {
 
   /** Explains each bad member. `keyProblem` gives what is wrong with a key itself. */
   private members<Key extends string | number>(
-    parts: readonly Rules[],
+    parts: readonly SchemaObject[],
     parent: object,
     keys: Iterable<Key>,
     path: Path,
@@ -175,22 +180,22 @@ class Explainer {
     }
   }
 
-  private combinations(rules: Rules, value: unknown, path: Path): void {
+  private combinations(node: SchemaObject, value: unknown, path: Path): void {
     const { interpreter } = this;
-    for (const members of unionsOf(rules)) {
+    for (const members of unionsOf(node)) {
       const fitting = members.filter((member) => interpreter.accepts(member, value)).length;
       if (fitting === 0) this.union(members, value, path);
-      else if (fitting > 1 && members === rules.oneOf) {
+      else if (fitting > 1 && members === node.oneOf) {
         this.add(
           path,
           `fits ${fitting} of the alternatives, and must fit exactly one of ${schemaText(members)}`,
         );
       }
     }
-    if (rules.not !== undefined && interpreter.accepts(rules.not, value)) {
-      this.add(path, `must not fit ${schemaText(rules.not)}; got ${preview(value)}`);
+    if (node.not !== undefined && interpreter.accepts(node.not, value)) {
+      this.add(path, `must not fit ${schemaText(node.not)}; got ${preview(value)}`);
     }
-    for (const branch of interpreter.conditionals(rules, value)) this.value(branch, value, path);
+    for (const branch of interpreter.conditionals(node, value)) this.value(branch, value, path);
   }
 
   private union(all: Schema[], value: unknown, path: Path): void {
@@ -237,7 +242,7 @@ class Explainer {
   }
 }
 
-const descriptions = /* @__PURE__ */ new WeakMap<Rules, string>();
+const descriptions = /* @__PURE__ */ new WeakMap<SchemaObject, string>();
 
 function suggestion(value: string, literals: readonly unknown[]): string {
   if (literals.length === 0) return "";

@@ -1,5 +1,5 @@
 import type { Issue, Path } from "../issue.js";
-import { quote } from "./describe-value.js";
+import { quote } from "../../json/describe-value.js";
 import { head, shorten } from "../../json/shorten.js";
 
 const MAX_FEEDBACK = 2000;

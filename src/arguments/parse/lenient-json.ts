@@ -3,7 +3,7 @@
 import { exactNumber, isOnlyNear, NUMBER } from "../../json/exact-number.js";
 import { equalJson, isObject, setOwn } from "../../json/json.js";
 import { tooDeep } from "./limits.js";
-import { quote } from "../feedback/describe-value.js";
+import { quote } from "../../json/describe-value.js";
 import { shorten } from "../../json/shorten.js";
 import { Refusal } from "../refusal.js";
 

@@ -1,7 +1,7 @@
 import { isObject } from "../../json/json.js";
-import type { Schema } from "../../schema/rules.js";
+import type { Schema } from "../../schema/schema-object.js";
 import { groupByFold, type SchemaGraph } from "../../schema/schema-graph.js";
-import { declaredKeys } from "../feedback/union-members.js";
+import { declaredKeys } from "../../schema/union-members.js";
 
 /** The name that was meant, for each key that is the only other spelling of exactly one absent property. */
 export function keySpellings(
@@ -11,7 +11,7 @@ export function keySpellings(
 ): Map<string, string> | undefined {
   const reachable = graph.reachable(schema);
   const strays = Object.keys(object).filter((key) =>
-    reachable.every((rules) => graph.namedSchemas(rules, key).length === 0),
+    reachable.every((node) => graph.namedSchemas(node, key).length === 0),
   );
   if (strays.length === 0) return undefined;
   const parts = graph.parts(schema);

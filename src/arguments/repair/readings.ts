@@ -5,9 +5,9 @@ import { isObject } from "../../json/json.js";
 import { isConstraining } from "./key-spellings.js";
 import { parseLenient } from "../parse/lenient-json.js";
 import type { Outcome } from "./outcome.js";
-import { preview } from "../feedback/describe-value.js";
+import { preview } from "../../json/describe-value.js";
 import { Refusal } from "../refusal.js";
-import { declared, itemSchema, kindOf, type Schema } from "../../schema/rules.js";
+import { declared, itemSchema, kindOf, type Schema } from "../../schema/schema-object.js";
 import type { SchemaGraph } from "../../schema/schema-graph.js";
 import { fold } from "../../json/spelling.js";
 
@@ -69,7 +69,7 @@ export function decode(text: string, maxDepth: number, onRounded?: () => void): 
 /** Whether the value could only be meant as the single item of an array. */
 export function isLoneItem(graph: SchemaGraph, schema: Schema, value: unknown): boolean {
   if (value === null || !graph.takes(schema, "array")) return false;
-  const items = graph.reachable(schema).flatMap((rules) => itemSchema(rules, 0) ?? []);
+  const items = graph.reachable(schema).flatMap((node) => itemSchema(node, 0) ?? []);
   if (Array.isArray(value)) {
     const oneLevelShort = (item: Schema): boolean =>
       graph.takes(item, "array") && !graph.takes(item, kindOf(value[0]));
@@ -101,17 +101,17 @@ export function wrapperKey(
   if (!isObject(inner) && typeof inner !== "string") return undefined;
   const ownMeanings = graph
     .reachable(schema)
-    .flatMap((rules) => [
-      ...graph.propertySchemas(rules, key),
-      ...Object.entries(rules.properties ?? {}).flatMap(([name, property]) =>
+    .flatMap((node) => [
+      ...graph.propertySchemas(node, key),
+      ...Object.entries(node.properties ?? {}).flatMap(([name, property]) =>
         fold(name) === fold(key) ? [property] : [],
       ),
     ]);
   const couldBeMeant = (property: Schema): boolean =>
     isConstraining(property) &&
     (typeof inner === "string" || graph.takes(property, "object") || graph.takes(property, "array"));
-  const isDeclaredAsAnything = graph.reachable(schema).some((rules) => {
-    const own = declared(rules, key);
+  const isDeclaredAsAnything = graph.reachable(schema).some((node) => {
+    const own = declared(node, key);
     return own !== undefined && own !== false && !isConstraining(own);
   });
   return isDeclaredAsAnything || ownMeanings.some(couldBeMeant) ? undefined : key;

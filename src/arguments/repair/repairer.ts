@@ -3,13 +3,13 @@ import { equalJson, isObject, setOwn } from "../../json/json.js";
 import type { SchemaInterpreter } from "../../schema/interpreter.js";
 import { keySpellings } from "./key-spellings.js";
 import { after, unchanged, type Note, type Outcome } from "./outcome.js";
-import { quote } from "../feedback/describe-value.js";
+import { quote } from "../../json/describe-value.js";
 import { decode, isLoneItem, reading, scalarReadings, wrapperKey } from "./readings.js";
 import { Refusal } from "../refusal.js";
-import { declared, itemSchema, kindOf, type Rules, type Schema } from "../../schema/rules.js";
+import { declared, itemSchema, kindOf, type SchemaObject, type Schema } from "../../schema/schema-object.js";
 import { unionsOf } from "../../schema/schema-graph.js";
 import { ShapeInterpreter } from "../../schema/shape-interpreter.js";
-import { closestMember, membersByTag, membersOfKind } from "../feedback/union-members.js";
+import { closestMember, membersByTag, membersOfKind } from "../../schema/union-members.js";
 
 /** How many strings deep JSON may sit inside JSON. Each level is parsed again, so this bounds the work. */
 const MAX_ENCODINGS = 4;
@@ -169,7 +169,7 @@ export class Repairer {
     );
   }
 
-  private array(parts: readonly Rules[], array: unknown[]): Outcome {
+  private array(parts: readonly SchemaObject[], array: unknown[]): Outcome {
     const { interpreter } = this;
     const notes: Note[] = [];
     let hopeless = 0;
@@ -182,7 +182,7 @@ export class Repairer {
     return notes.length > 0 ? { value: items, notes } : unchanged(array);
   }
 
-  private object(schema: Schema, parts: readonly Rules[], object: Record<string, unknown>): Outcome {
+  private object(schema: Schema, parts: readonly SchemaObject[], object: Record<string, unknown>): Outcome {
     const spellings = this.settings.nullsOnly
       ? undefined
       : keySpellings(this.interpreter.graph, schema, object);
@@ -204,7 +204,7 @@ export class Repairer {
   }
 
   private child(
-    parts: readonly Rules[],
+    parts: readonly SchemaObject[],
     parent: object,
     key: string | number,
     value: unknown,
@@ -220,7 +220,7 @@ export class Repairer {
     return value;
   }
 
-  private nullMeansAbsent(parts: readonly Rules[], key: string): boolean {
+  private nullMeansAbsent(parts: readonly SchemaObject[], key: string): boolean {
     return (
       !parts.some((part) => part.required?.includes(key)) &&
       parts.some((part) => !this.interpreter.accepts(declared(part, key), null))

@@ -1,5 +1,5 @@
 import { isObject } from "../../json/json.js";
-import type { Rules, Schema } from "../../schema/rules.js";
+import type { SchemaObject, Schema } from "../../schema/schema-object.js";
 
 /** ajv nests the code for each property inside that of the one before, and deep code overflows parsers. */
 const MAX_PROPERTIES = 64;
@@ -10,7 +10,7 @@ const ONE_SCHEMA =
 
 /** A schema in the form that ajv compiles best, and what its validator needs. */
 export interface AjvSchema {
-  readonly schema: Rules;
+  readonly schema: SchemaObject;
   readonly formats: ReadonlySet<string>;
   /** Whether the validator keeps verdicts in `this`, so that each call must give it a fresh array. */
   readonly remembers: boolean;
@@ -21,7 +21,7 @@ export interface AjvSchema {
 }
 
 /** Rewrites a normalized schema with the keywords of `ajv-keywords.ts`. */
-export function ajvSchemaOf(root: Rules, isFormat: (name: string) => boolean): AjvSchema {
+export function ajvSchemaOf(root: SchemaObject, isFormat: (name: string) => boolean): AjvSchema {
   const formats = new Set<string>();
   const defs: Record<string, Schema> = {};
   let namesInherited = false;
@@ -31,44 +31,44 @@ export function ajvSchemaOf(root: Rules, isFormat: (name: string) => boolean): A
   function rewrite(schema: Schema): Schema {
     if (typeof schema === "boolean") return schema;
     const { default: _default, $defs: _defs, enum: values, const: only, format, ...rest } = schema;
-    const rules: Rules & Record<string, unknown> = rest;
-    for (const [keyword, value] of Object.entries(rules)) {
-      if (ONE_SCHEMA.test(keyword)) rules[keyword] = rewrite(value as Schema);
-      else if (/Of$|^prefixItems$/.test(keyword) && Array.isArray(value)) rules[keyword] = value.map(rewrite);
+    const node: SchemaObject & Record<string, unknown> = rest;
+    for (const [keyword, value] of Object.entries(node)) {
+      if (ONE_SCHEMA.test(keyword)) node[keyword] = rewrite(value as Schema);
+      else if (/Of$|^prefixItems$/.test(keyword) && Array.isArray(value)) node[keyword] = value.map(rewrite);
       else if (/[pP]roperties$|^dependentSchemas$/.test(keyword) && isObject(value)) {
-        rules[keyword] = Object.fromEntries(
+        node[keyword] = Object.fromEntries(
           Object.entries(value).map(([key, item]) => [key, rewrite(item as Schema)]),
         );
       }
     }
-    const and = (more: Rules & Record<string, unknown>): void =>
-      void (rules.allOf = [...(rules.allOf ?? []), more]);
+    const and = (more: SchemaObject & Record<string, unknown>): void =>
+      void (node.allOf = [...(node.allOf ?? []), more]);
     for (const list of [values, only === undefined ? undefined : [only]]) {
       if (list === undefined) continue;
       const isShort = list.length > 0 && list.length <= MAX_INLINE_VALUES;
       const keyword =
         isShort && list.every((value) => value === null || typeof value !== "object") ? "enum" : "listed";
-      if (keyword in rules) and({ [keyword]: list });
-      else rules[keyword] = list;
+      if (keyword in node) and({ [keyword]: list });
+      else node[keyword] = list;
     }
-    if (format !== undefined && isFormat(format)) formats.add((rules.format = format));
+    if (format !== undefined && isFormat(format)) formats.add((node.format = format));
     // For an empty array, ajv's `contains` repeats its verdict on the array before.
-    if (rules.contains !== undefined && rules.minContains !== 0) rules.minItems ||= 1;
-    if (!rules.uniqueItems) delete rules.uniqueItems;
-    if (rules.prefixItems?.length === 0) delete rules.prefixItems;
-    if (Array.isArray(rules.type) && rules.type.length === 0) and({ not: true });
+    if (node.contains !== undefined && node.minContains !== 0) node.minItems ||= 1;
+    if (!node.uniqueItems) delete node.uniqueItems;
+    if (node.prefixItems?.length === 0) delete node.prefixItems;
+    if (Array.isArray(node.type) && node.type.length === 0) and({ not: true });
 
-    const dependents = Object.entries(rules.dependentRequired ?? {}).flat(2);
-    const names = [rules.properties, rules.dependentSchemas].flatMap((map) => Object.keys(map ?? {}));
-    namesInherited ||= [...names, ...dependents, ...(rules.required ?? [])].some(
+    const dependents = Object.entries(node.dependentRequired ?? {}).flat(2);
+    const names = [node.properties, node.dependentSchemas].flatMap((map) => Object.keys(map ?? {}));
+    namesInherited ||= [...names, ...dependents, ...(node.required ?? [])].some(
       (name) => name in Object.prototype,
     );
-    tracksEvaluated ||= rules.unevaluatedProperties !== undefined || rules.unevaluatedItems !== undefined;
+    tracksEvaluated ||= node.unevaluatedProperties !== undefined || node.unevaluatedItems !== undefined;
 
-    const properties = Object.entries(rules.properties ?? {});
+    const properties = Object.entries(node.properties ?? {});
     // ajv skips a property of this name.
     const proto = properties.find(([key]) => key === "__proto__");
-    if (proto) rules.patternProperties = { ...rules.patternProperties, "^(?:__proto__)$": proto[1] };
+    if (proto) node.patternProperties = { ...node.patternProperties, "^(?:__proto__)$": proto[1] };
     if (properties.length > MAX_PROPERTIES) {
       for (let from = 0; from < properties.length; from += MAX_PROPERTIES) {
         defs[`p${chunks}`] = {
@@ -76,12 +76,12 @@ export function ajvSchemaOf(root: Rules, isFormat: (name: string) => boolean): A
         };
         and({ $ref: `#/$defs/p${chunks++}` });
       }
-      rules.properties = Object.fromEntries(properties.map(([key]) => [key, true]));
+      node.properties = Object.fromEntries(properties.map(([key]) => [key, true]));
     }
-    return rules;
+    return node;
   }
 
-  const body = rewrite(root) as Rules;
+  const body = rewrite(root) as SchemaObject;
   const shared = Object.entries(root.$defs ?? {});
   for (const [name, schema] of shared) defs[name] = rewrite(schema);
   const wrapped = Object.entries(defs).map(([name, schema], slot) => [
@@ -92,7 +92,7 @@ export function ajvSchemaOf(root: Rules, isFormat: (name: string) => boolean): A
     formats,
     namesInherited,
     tracksEvaluated,
-    schema: { quietly: body, $defs: Object.fromEntries(wrapped) } as Rules,
+    schema: { quietly: body, $defs: Object.fromEntries(wrapped) } as SchemaObject,
     remembers: shared.length > 0,
   };
 }

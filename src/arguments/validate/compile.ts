@@ -14,7 +14,7 @@ import type { Validator } from "../generated-format.js";
 import type { JsonSchema } from "../../json/json.js";
 import { SchemaInterpreter } from "../../schema/interpreter.js";
 import { normalize } from "../../schema/normalize.js";
-import { regExpOf, type Rules } from "../../schema/rules.js";
+import { regExpOf, type SchemaObject } from "../../schema/schema-object.js";
 import { SchemaGraph } from "../../schema/schema-graph.js";
 
 /** An ajv that only says yes or no, and has our keywords. */
@@ -39,9 +39,9 @@ export function createAjv(code: CodeOptions): Ajv2020 {
 }
 
 /** A schema of any draft as repair and feedback read it, and as ajv does. Throws if it is broken. */
-export function prepare(schema: JsonSchema, ignored?: readonly string[]): AjvSchema & { rules: Rules } {
-  const rules = normalize(schema, metaSchema, ignored);
-  return { rules, ...ajvSchemaOf(rules, (name) => Object.hasOwn(formats, name)) };
+export function prepare(schema: JsonSchema, ignored?: readonly string[]): AjvSchema & { root: SchemaObject } {
+  const root = normalize(schema, metaSchema, ignored);
+  return { root, ...ajvSchemaOf(root, (name) => Object.hasOwn(formats, name)) };
 }
 
 /** Compiles a prepared schema, and adds it to `ajv` under `key`. */
@@ -57,12 +57,12 @@ export function compileInto(ajv: Ajv2020, prepared: AjvSchema, key: string): Val
 export function compile(
   schema: JsonSchema,
   ignored?: readonly string[],
-): { rules: Rules; validate: Validator } {
+): { root: SchemaObject; validate: Validator } {
   const prepared = prepare(schema, ignored);
-  const { rules } = prepared;
+  const { root } = prepared;
   return {
-    rules,
-    validate: Object.assign(prepared.tracksEvaluated ? interpreted(rules) : compiled(prepared), { formats }),
+    root,
+    validate: Object.assign(prepared.tracksEvaluated ? interpreted(root) : compiled(prepared), { formats }),
   };
 }
 
@@ -76,9 +76,9 @@ function compiled(prepared: AjvSchema): Validator {
 }
 
 /** For the `unevaluated` keywords. ajv's tracking for them throws on `patternProperties` beside a union. */
-function interpreted(rules: Rules): Validator {
-  const graph = new SchemaGraph(rules, formats);
-  return (data) => new SchemaInterpreter(graph).accepts(rules, data);
+function interpreted(node: SchemaObject): Validator {
+  const graph = new SchemaGraph(node, formats);
+  return (data) => new SchemaInterpreter(graph).accepts(node, data);
 }
 
 /** JSON Schema's own schemas, which a tool that takes a schema may refer to. */

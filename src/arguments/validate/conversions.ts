@@ -1,9 +1,9 @@
 import type { Conversion } from "../generated-format.js";
 import { copyJson } from "../../json/json.js";
-import { preview } from "../feedback/describe-value.js";
+import { preview } from "../../json/describe-value.js";
 import { Refusal } from "../refusal.js";
 import { atPointer } from "../../json/json-pointer.js";
-import type { Rules, Schema } from "../../schema/rules.js";
+import type { SchemaObject, Schema } from "../../schema/schema-object.js";
 import type { SchemaGraph } from "../../schema/schema-graph.js";
 import { nodesLeadingTo, ValueWalk } from "./value-walk.js";
 
@@ -47,7 +47,7 @@ export function converter(
   const conversions = new Map(
     Object.entries(byPointer).map(([pointer, kind]) => [atPointer(graph.root, pointer), kind]),
   );
-  const nodes = nodesLeadingTo(graph, (rules) => conversions.has(rules));
+  const nodes = nodesLeadingTo(graph, (node) => conversions.has(node));
   return (value) => {
     try {
       return new ConvertingWalk(graph, nodes, conversions).visit(graph.root, copyJson(value));
@@ -72,8 +72,8 @@ class ConvertingWalk extends ValueWalk {
     return accepting[0];
   }
 
-  protected leave(rules: Rules, value: unknown): unknown {
-    const conversion = this.conversions.get(rules);
+  protected leave(node: SchemaObject, value: unknown): unknown {
+    const conversion = this.conversions.get(node);
     if (conversion === undefined) return value;
     const [expected, convert] = CONVERSIONS[conversion];
     try {

@@ -1,6 +1,6 @@
 import { copyJson, isObject, setOwn } from "../../json/json.js";
 import { SchemaInterpreter } from "../../schema/interpreter.js";
-import type { Rules, Schema } from "../../schema/rules.js";
+import type { SchemaObject, Schema } from "../../schema/schema-object.js";
 import type { SchemaGraph } from "../../schema/schema-graph.js";
 import { nodesLeadingTo, ValueWalk } from "./value-walk.js";
 
@@ -19,13 +19,13 @@ export function defaultFiller(
   isValid: (value: unknown) => boolean,
 ): ((value: unknown) => void) | undefined {
   const interpreter = new SchemaInterpreter(graph);
-  const defaults = new Map<Rules, Default[]>();
-  const nodes = nodesLeadingTo(graph, (rules) => {
-    const found = Object.entries(rules.properties ?? {}).flatMap(([key, schema]): Default[] => {
+  const defaults = new Map<SchemaObject, Default[]>();
+  const nodes = nodesLeadingTo(graph, (node) => {
+    const found = Object.entries(node.properties ?? {}).flatMap(([key, schema]): Default[] => {
       const value = graph.parts(schema).find((part) => part.default !== undefined)?.default;
       return value !== undefined && interpreter.accepts(schema, value) ? [[key, value, schema]] : [];
     });
-    if (found.length > 0) defaults.set(rules, found);
+    if (found.length > 0) defaults.set(node, found);
     return found.length > 0;
   });
   if (nodes.size === 0) return undefined;
@@ -51,7 +51,7 @@ class FillingWalk extends ValueWalk {
   constructor(
     graph: SchemaGraph,
     nodes: ReadonlySet<Schema>,
-    private readonly defaults: ReadonlyMap<Rules, readonly Default[]>,
+    private readonly defaults: ReadonlyMap<SchemaObject, readonly Default[]>,
   ) {
     super(graph, nodes);
   }
@@ -61,9 +61,9 @@ class FillingWalk extends ValueWalk {
     return accepting.length === 1 ? accepting[0] : undefined;
   }
 
-  protected leave(rules: Rules, value: unknown): unknown {
+  protected leave(node: SchemaObject, value: unknown): unknown {
     if (!isObject(value)) return value;
-    for (const [key, fallback, schema] of this.defaults.get(rules) ?? []) {
+    for (const [key, fallback, schema] of this.defaults.get(node) ?? []) {
       if (Object.hasOwn(value, key) || this.open.includes(fallback)) continue;
       this.open.push(fallback);
       const filled = this.visit(schema, copyJson(fallback));

@@ -1,31 +1,31 @@
 import { cached } from "../../json/cached.js";
 import { isObject, setOwn } from "../../json/json.js";
 import { SchemaInterpreter } from "../../schema/interpreter.js";
-import { itemSchema, type Rules, type Schema } from "../../schema/rules.js";
+import { itemSchema, type SchemaObject, type Schema } from "../../schema/schema-object.js";
 import { unionsOf, type SchemaGraph } from "../../schema/schema-graph.js";
 
-/** The schemas directly under `rules` that describe the value or its members. */
-function children(graph: SchemaGraph, rules: Rules): (Schema | undefined)[] {
+/** The schemas directly under `node` that describe the value or its members. */
+function children(graph: SchemaGraph, node: SchemaObject): (Schema | undefined)[] {
   return [
-    ...graph.conjuncts(rules),
-    ...unionsOf(rules).flat(),
-    ...[rules.properties, rules.patternProperties, rules.dependentSchemas].flatMap((map) =>
+    ...graph.conjuncts(node),
+    ...unionsOf(node).flat(),
+    ...[node.properties, node.patternProperties, node.dependentSchemas].flatMap((map) =>
       Object.values(map ?? {}),
     ),
-    ...(rules.prefixItems ?? []),
-    ...[rules.items, rules.additionalProperties, rules.then, rules.else],
+    ...(node.prefixItems ?? []),
+    ...[node.items, node.additionalProperties, node.then, node.else],
   ];
 }
 
 /** The nodes from which one that `isWanted` can be reached, so that a walk can skip all others. */
-export function nodesLeadingTo(graph: SchemaGraph, isWanted: (rules: Rules) => boolean): Set<Schema> {
-  const parents = new Map<Schema, Rules[]>([[graph.root, []]]);
+export function nodesLeadingTo(graph: SchemaGraph, isWanted: (node: SchemaObject) => boolean): Set<Schema> {
+  const parents = new Map<Schema, SchemaObject[]>([[graph.root, []]]);
   const leading = new Set<Schema>();
-  for (const rules of parents.keys()) {
-    if (typeof rules === "boolean") continue;
-    if (isWanted(rules)) leading.add(rules);
-    for (const child of children(graph, rules)) {
-      if (typeof child === "object" && !parents.get(child)?.push(rules)) parents.set(child, [rules]);
+  for (const node of parents.keys()) {
+    if (typeof node === "boolean") continue;
+    if (isWanted(node)) leading.add(node);
+    for (const child of children(graph, node)) {
+      if (typeof child === "object" && !parents.get(child)?.push(node)) parents.set(child, [node]);
     }
   }
   for (const schema of leading) parents.get(schema)?.forEach((parent) => leading.add(parent));
@@ -48,7 +48,7 @@ export abstract class ValueWalk {
   protected abstract follow(accepting: Schema[]): Schema | undefined;
 
   /** What takes the value's place, after its members were visited. */
-  protected abstract leave(rules: Rules, value: unknown): unknown;
+  protected abstract leave(node: SchemaObject, value: unknown): unknown;
 
   visit(schema: Schema | undefined, value: unknown): unknown {
     if (typeof schema !== "object" || !this.nodes.has(schema)) return value;
@@ -72,14 +72,14 @@ export abstract class ValueWalk {
   }
 
   /** The schemas that apply to the same value. They are chosen before anything in it changes. */
-  private beside(rules: Rules, value: unknown): (Schema | undefined)[] {
-    const schemas: (Schema | undefined)[] = rules.$ref || rules.allOf ? this.graph.conjuncts(rules) : [];
-    if (!rules.anyOf && !rules.oneOf && rules.if === undefined && !rules.dependentSchemas) return schemas;
+  private beside(node: SchemaObject, value: unknown): (Schema | undefined)[] {
+    const schemas: (Schema | undefined)[] = node.$ref || node.allOf ? this.graph.conjuncts(node) : [];
+    if (!node.anyOf && !node.oneOf && node.if === undefined && !node.dependentSchemas) return schemas;
     const interpreter = (this.judgeSoFar ??= new SchemaInterpreter(this.graph));
-    const chosen = unionsOf(rules).map((members) =>
+    const chosen = unionsOf(node).map((members) =>
       this.follow(members.filter((one) => interpreter.accepts(one, value))),
     );
-    return [...schemas, ...chosen, ...interpreter.conditionals(rules, value)];
+    return [...schemas, ...chosen, ...interpreter.conditionals(node, value)];
   }
 
   private child(schema: Schema | undefined, key: string | number, value: unknown): unknown {

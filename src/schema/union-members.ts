@@ -1,10 +1,10 @@
 // Works out which members of a union a model had in mind for a value that fits none.
-import { cached } from "../../json/cached.js";
-import { isObject } from "../../json/json.js";
-import type { SchemaInterpreter } from "../../schema/interpreter.js";
-import { kindOf, type Kind, type Rules, type Schema } from "../../schema/rules.js";
-import { forbidsAll, unionsOf, type SchemaGraph } from "../../schema/schema-graph.js";
-import { fold } from "../../json/spelling.js";
+import { cached } from "../json/cached.js";
+import { isObject } from "../json/json.js";
+import type { SchemaInterpreter } from "./interpreter.js";
+import { kindOf, type Kind, type SchemaObject, type Schema } from "./schema-object.js";
+import { forbidsAll, unionsOf, type SchemaGraph } from "./schema-graph.js";
+import { fold } from "../json/spelling.js";
 
 /** The keywords that a schema may have and still be nothing but its union. */
 const BESIDE_A_UNION = /^(?:\$\w+|(?:all|any|one)Of|type|title|description|default|examples|deprecated)$/;
@@ -42,7 +42,7 @@ export interface Tag {
   readonly folded: ReadonlySet<string>;
 }
 
-const tags = /* @__PURE__ */ new WeakMap<Rules, Map<string, Tag>>();
+const tags = /* @__PURE__ */ new WeakMap<SchemaObject, Map<string, Tag>>();
 
 /** A member's properties that allow only listed values. */
 export function tagsOf(graph: SchemaGraph, member: Schema): ReadonlyMap<string, Tag> {
@@ -72,7 +72,7 @@ export function tagKeys(graph: SchemaGraph, members: readonly Schema[]): string[
 
 /**
  * The members that the value's tags do not rule out. An exact tag beats one that is spelt differently, and a tag
- * that no member knows rules out nothing.
+ * that no member knows node out nothing.
  */
 export function membersByTag(
   graph: SchemaGraph,

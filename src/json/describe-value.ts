@@ -1,4 +1,4 @@
-import { counted, shorten } from "../../json/shorten.js";
+import { counted, shorten } from "./shorten.js";
 
 /** A short, quoted and escaped form of text that came from a model. */
 export function quote(text: string, length = 60): string {

@@ -1,8 +1,8 @@
 /** A draft 2020-12 schema whose references all point into its own root. */
-export type Schema = boolean | Rules;
+export type Schema = boolean | SchemaObject;
 
 /** The keywords of a schema that bear on validation. */
-export interface Rules {
+export interface SchemaObject {
   $ref?: string;
   $defs?: Record<string, Schema>;
   type?: string | string[];
@@ -54,27 +54,25 @@ export function kindOf(value: unknown): Kind {
 }
 
 /** Whether the `type` keyword, if there is one, lists `type`. */
-export function allowsType(rules: Rules, type: string): boolean {
+export function allowsType(node: SchemaObject, type: string): boolean {
   return (
-    rules.type === undefined ||
-    rules.type === type ||
-    (Array.isArray(rules.type) && rules.type.includes(type))
+    node.type === undefined || node.type === type || (Array.isArray(node.type) && node.type.includes(type))
   );
 }
 
 /** The values that `const` or `enum` allows. */
-export function ownLiterals(rules: Rules): unknown[] | undefined {
-  return rules.const === undefined ? rules.enum : [rules.const];
+export function ownLiterals(node: SchemaObject): unknown[] | undefined {
+  return node.const === undefined ? node.enum : [node.const];
 }
 
 /** The schema that `properties` gives for `key`. */
-export function declared(rules: Rules, key: string): Schema | undefined {
-  return rules.properties && Object.hasOwn(rules.properties, key) ? rules.properties[key] : undefined;
+export function declared(node: SchemaObject, key: string): Schema | undefined {
+  return node.properties && Object.hasOwn(node.properties, key) ? node.properties[key] : undefined;
 }
 
 /** The schema for the item at `index`. */
-export function itemSchema(rules: Rules, index: number): Schema | undefined {
-  return rules.prefixItems?.[index] ?? rules.items;
+export function itemSchema(node: SchemaObject, index: number): Schema | undefined {
+  return node.prefixItems?.[index] ?? node.items;
 }
 
 /** Compiles a `pattern`. Real schemas hold escapes such as `\-` that only the older syntax takes. */
