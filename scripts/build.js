@@ -1,4 +1,6 @@
-// Builds dist/: tsc compiles, then rollup joins the modules into a few chunks, because each file costs start time.
+// Builds dist/. The native TypeScript compiler writes JavaScript and declarations, and rolldown bundles each entry
+// point as ESM and as CommonJS. With --if-stale, it does nothing when no input has changed.
+// It is JavaScript so that npm can run it as `prepare`, without a loader.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import {
@@ -12,67 +14,114 @@ import {
   writeFileSync,
 } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
-import { rollup } from "rollup";
 
+/** @type {{ include: string[], compilerOptions: { paths: Record<string, [string]> } }} */
 const tsconfig = JSON.parse(readFileSync("tsconfig.json", "utf8"));
-const COMPILED = "build/compiled";
-const STAMP = "build/stamp";
-const COMMAND = "cli/main";
-// Node scans all of a CommonJS file that is imported, and none of one that is required. So `imports` in package.json
-// sends it to this one through a one-line file, which shortens its start. Bundlers get the real file.
-const REFLECT = "reflect-metadata/lite";
+/** @type {{ bin: { toolcrib: string }, exports: Record<string, unknown> }} */
+const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 
-const entries = Object.fromEntries(
-  Object.entries(tsconfig.compilerOptions.paths).map(([name, [file]]) => [name, file.slice(2, -3)]),
+const COMPILED = "build/main";
+const STAMP = "build/stamp";
+
+/** The dependencies that are copied into a build. All others stay imports. */
+const COPIED = {
+  // The main entry uses it, and loading its many small files would slow every start.
+  esm: ["@exodus/bytes/base64.js"],
+  // These are ESM only, or import a package that is, and jest's CommonJS sandbox cannot load ESM.
+  cjs: ["@exodus/bytes", "html-encoding-sniffer"],
+};
+
+/** Each entry point and its file, without the extension: "toolcrib/web" is "toolboxes/web/index". */
+const entries = new Map(
+  Object.entries(tsconfig.compilerOptions.paths).map(([name, [file]]) => [
+    name,
+    file.replace(/^\.\/|\.ts$/g, ""),
+  ]),
 );
 
+/** @type {(path: string) => string[]} */
 function filesUnder(path) {
   if (!existsSync(path)) return [];
   return statSync(path).isFile() ? [path] : readdirSync(path).flatMap((name) => filesUnder(join(path, name)));
 }
 
 function hashOfInputs() {
+  const inputs = [
+    ...tsconfig.include,
+    "package.json",
+    "package-lock.json",
+    "tsconfig.json",
+    "scripts/build.js",
+  ];
   const hash = createHash("sha256");
-  for (const file of [...tsconfig.include, "package.json", "tsconfig.json", "scripts/build.js"].flatMap(
-    filesUnder,
-  )) {
-    hash.update(file).update(readFileSync(file));
-  }
+  for (const file of inputs.flatMap(filesUnder)) hash.update(file).update(readFileSync(file));
   return hash.digest("hex");
 }
 
+/** rolldown could strip the types itself, but it does not transform standard decorators. */
 function compile() {
-  const flags = ["--noEmit", "false", "--declaration", "--noCheck", "--outDir", COMPILED];
-  execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-p", ".", ...flags], {
-    stdio: "inherit",
-  });
+  const flags = ["-p", ".", "--noEmit", "false", "--declaration", "--noCheck", "--outDir", COMPILED];
+  execFileSync(process.execPath, ["node_modules/typescript-7/bin/tsc", ...flags], { stdio: "inherit" });
+  // Hides the package's own `sideEffects: false` from rolldown, which would drop a bare `import "./x.js"`.
+  writeFileSync(join(COMPILED, "package.json"), '{ "type": "module" }\n');
 }
 
-async function bundle(format, names) {
-  const compiled = (name) => resolve(COMPILED, `${name}.js`);
-  const build = await rollup({
-    input: Object.fromEntries(names.map((name) => [name, compiled(name)])),
-    external: (id) => !id.startsWith(".") && !isAbsolute(id) && !(id in entries),
-    plugins: [{ name: "own-entries", resolveId: (id) => (id in entries ? compiled(entries[id]) : null) }],
-    onwarn(warning, warn) {
-      // tsc's decorator helpers read a top-level `this`, and work without one.
-      if (warning.code !== "THIS_IS_UNDEFINED") warn(warning);
+/**
+ * @param {"esm" | "cjs"} format
+ * @param {string[]} files
+ */
+async function bundle(format, files) {
+  const { build } = await import("rolldown");
+  const dir = `dist/${format}`;
+  const compiled = (/** @type {string} */ file) => resolve(COMPILED, `${file}.js`);
+  const isBundled = (/** @type {string} */ id) =>
+    id.startsWith(".") ||
+    isAbsolute(id) ||
+    entries.has(id) ||
+    COPIED[format].some((name) => `${id}/`.startsWith(`${name}/`));
+
+  await build({
+    input: Object.fromEntries(files.map((file) => [file, compiled(file)])),
+    platform: format === "cjs" ? "node" : "neutral",
+    tsconfig: false,
+    external: (id) => !isBundled(id),
+    preserveEntrySignatures: "strict",
+    plugins: [
+      {
+        name: "own-entry-points",
+        resolveId: {
+          filter: { id: /^toolcrib(\/|$)/ },
+          handler: (id) => (entries.has(id) ? compiled(String(entries.get(id))) : null),
+        },
+      },
+    ],
+    onLog(level, log, report) {
+      // The compiler's decorator helpers read a top-level `this`, and work without one.
+      if (log.code !== "THIS_IS_UNDEFINED") report(log.code === "UNRESOLVED_IMPORT" ? "error" : level, log);
+    },
+    output: {
+      dir,
+      format,
+      chunkFileNames: "chunks/[name].js",
+      minifyInternalExports: false,
+      strict: format === "cjs",
+      // The declarations have the doc comments.
+      comments: { jsdoc: false },
+      // jest's CommonJS sandbox has no import().
+      dynamicImportInCjs: false,
     },
   });
-  const dir = `dist/${format}`;
-  await build.write({
-    dir,
-    format,
-    chunkFileNames: "chunks/[name].js",
-    hoistTransitiveImports: false,
-    minifyInternalExports: false,
-    generatedCode: "es2015",
-    interop: "auto",
-    paths: format === "esm" ? { [REFLECT]: "#reflect-metadata" } : {},
-    // jest's CommonJS sandbox has no import().
-    dynamicImportInCjs: false,
+  cpSync(COMPILED, dir, { recursive: true, filter: (path) => !/\.js(on)?$/.test(path) });
+}
+
+/** The licences of the copied dependencies ask that their text goes with the copy. */
+function licencesOfCopies() {
+  const sections = COPIED.cjs.map((name) => {
+    const folder = join("node_modules", name);
+    const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+    return [`# ${name}`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join("\n\n");
   });
-  cpSync(COMPILED, dir, { recursive: true, filter: (file) => !file.endsWith(".js") });
+  return sections.join("\n");
 }
 
 const hash = hashOfInputs();
@@ -80,10 +129,13 @@ const fresh = existsSync("dist") && existsSync(STAMP) && readFileSync(STAMP, "ut
 if (!(fresh && process.argv.includes("--if-stale"))) {
   for (const path of ["dist", COMPILED, STAMP]) rmSync(path, { recursive: true, force: true });
   compile();
-  await bundle("esm", [...Object.values(entries), COMMAND]);
-  await bundle("cjs", Object.values(entries));
+  const files = [...entries.values()];
+  const command = manifest.bin.toolcrib.replace(/^dist\/esm\/|\.js$/g, "");
+  const exported = JSON.stringify(manifest.exports);
+  const requirable = files.filter((file) => exported.includes(`"./dist/cjs/${file}.js"`));
+  await Promise.all([bundle("esm", [...files, command]), bundle("cjs", requirable)]);
   writeFileSync("dist/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
-  writeFileSync("dist/esm/reflect-metadata.cjs", `require("${REFLECT}");\n`);
-  chmodSync(`dist/esm/${COMMAND}.js`, 0o755);
+  writeFileSync("dist/THIRD-PARTY-LICENSES.md", licencesOfCopies());
+  chmodSync(manifest.bin.toolcrib, 0o755);
   writeFileSync(STAMP, hash);
 }
