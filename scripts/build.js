@@ -1,3 +1,4 @@
+// @ts-check
 // Builds dist/. The native TypeScript compiler writes JavaScript and declarations, and rolldown bundles each entry
 // point as ESM and as CommonJS. With --if-stale, it does nothing when no input has changed.
 // It is JavaScript so that npm can run it as `prepare`, without a loader.
@@ -27,9 +28,14 @@ const STAMP = "build/stamp";
 const COPIED = {
   // The main entry uses it, and loading its many small files would slow every start.
   esm: ["@exodus/bytes/base64.js"],
-  // These are ESM only, or import a package that is, and jest's CommonJS sandbox cannot load ESM.
-  cjs: ["@exodus/bytes", "html-encoding-sniffer"],
+  // It is ESM only, and jest's CommonJS sandbox cannot load ESM.
+  cjs: ["@exodus/bytes"],
 };
+
+/** Modules that are not exported, but need a fixed place in dist/ because the plugin loads them by path. */
+const LOADED_BY_PATH = ["plugin/compiler", "plugin/webpack-loader", "plugin/node/hooks"].filter((file) =>
+  existsSync(`${file}.ts`),
+);
 
 /** Each entry point and its file, without the extension: "toolcrib/web" is "toolboxes/web/index". */
 const entries = new Map(
@@ -133,7 +139,10 @@ if (!(fresh && process.argv.includes("--if-stale"))) {
   const command = manifest.bin.toolcrib.replace(/^dist\/esm\/|\.js$/g, "");
   const exported = JSON.stringify(manifest.exports);
   const requirable = files.filter((file) => exported.includes(`"./dist/cjs/${file}.js"`));
-  await Promise.all([bundle("esm", [...files, command]), bundle("cjs", requirable)]);
+  await Promise.all([
+    bundle("esm", [...files, ...LOADED_BY_PATH, command]),
+    bundle("cjs", [...requirable, ...LOADED_BY_PATH]),
+  ]);
   writeFileSync("dist/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
   writeFileSync("dist/THIRD-PARTY-LICENSES.md", licencesOfCopies());
   chmodSync(manifest.bin.toolcrib, 0o755);
