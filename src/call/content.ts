@@ -1,3 +1,5 @@
+import { toBase64 } from "@exodus/bytes/base64.js";
+
 const MARK = /* @__PURE__ */ Symbol.for("toolcrib.Content");
 
 /** An image, a recording or a document in a tool's result. */
@@ -15,7 +17,7 @@ export interface Content {
 /** The bytes themselves, or a string: base64 or a base64 `data:` URL. */
 type Data = Uint8Array | ArrayBuffer | string;
 
-/** How files of the common types start. */
+/** The magic bytes of the common file types. */
 const SIGNATURES: readonly (readonly [RegExp, string])[] = [
   [/^\x89PNG/, "image/png"],
   [/^\xff\xd8\xff/, "image/jpeg"],
@@ -75,23 +77,20 @@ function content(
   });
 }
 
+/** Whether `value` was made by `image`, `audio` or `document`, in any copy of the package. */
 export function isContent(value: unknown): value is Content {
-  // Every result is asked this, and a property read is quicker than a shared `hasMark`.
   return (value as { [MARK]?: true } | null | undefined)?.[MARK] === true;
 }
 
-/** The words that stand for content in a result's text. */
+/** The placeholder for content in a result's text, such as `[image: image/png]`. */
 export function placeholderOf({ type, name, mimeType }: Content): string {
   return `[${type}${name ? ` ${name}` : ""}: ${mimeType}]`;
 }
 
+/** Encodes bytes as base64. */
 export function base64Of(source: ArrayBufferView | ArrayBuffer): string {
   const bytes = ArrayBuffer.isView(source)
     ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
     : new Uint8Array(source);
-  let binary = "";
-  for (let at = 0; at < bytes.length; at += 8192) {
-    binary += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + 8192)) as string;
-  }
-  return btoa(binary);
+  return toBase64(bytes);
 }

@@ -1,6 +1,6 @@
+import { LRU } from "tiny-lru";
 import { LLMError, tool, toolbox, type ToolContext } from "toolcrib";
 import { getJson } from "../shared/get-json.js";
-import { RecentCache } from "../shared/recent-cache.js";
 import { Settings } from "../shared/settings.js";
 import { readPlace, SERVICE, type Place } from "./nominatim.js";
 import { RequestQueue, type Pace } from "./request-queue.js";
@@ -37,7 +37,7 @@ export class LocationToolBox {
   readonly #headers: Record<string, string>;
   readonly #timeoutMs: number;
   readonly #pace: Pace;
-  readonly #cache: RecentCache<Place | null>;
+  readonly #cache: LRU<Place | null>;
   readonly #lookUps = new SharedWork<Place | null>();
 
   constructor(options: LocationOptions) {
@@ -62,7 +62,7 @@ export class LocationToolBox {
       maxWaitMs: settings.integer("maxWaitMs", 30_000),
     };
     this.#timeoutMs = settings.integer("timeoutMs", 10_000);
-    this.#cache = new RecentCache(settings.integer("cacheSize", 1000));
+    this.#cache = new LRU(settings.integer("cacheSize", 1000));
   }
 
   /**

@@ -1,16 +1,11 @@
-/** Calls `listener` if the signal aborts, until the function that this returns is called. */
-function onAbort(signal: AbortSignal, listener: () => void): () => void {
-  signal.addEventListener("abort", listener, { once: true });
-  return () => signal.removeEventListener("abort", listener);
-}
-
 /** Settles as `promise` does, or rejects with the signal's reason as soon as it aborts. */
 export function untilAborted<T>(promise: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
   if (!signal) return promise;
   return new Promise((resolve, reject) => {
     const abort = (): void => reject(signal.reason);
     if (signal.aborted) abort();
-    void promise.then(resolve, reject).finally(onAbort(signal, abort));
+    signal.addEventListener("abort", abort);
+    void promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
   });
 }
 
@@ -26,22 +21,21 @@ export async function sleep(ms: number, signal: AbortSignal | undefined): Promis
 
 /**
  * Runs `work` with a signal that aborts when `signal` does or when the time is up, and rejects at that moment
- * with the signal's reason or with `late()`.
+ * with the signal's reason or with `timeoutError()`.
  */
 export async function withDeadline<T>(
   ms: number,
   signal: AbortSignal | undefined,
-  late: () => Error,
+  timeoutError: () => Error,
   work: (signal: AbortSignal) => Promise<T>,
 ): Promise<T> {
   signal?.throwIfAborted();
-  const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(late()), ms);
-  const stopListening = signal && onAbort(signal, () => controller.abort(signal.reason));
+  const deadline = new AbortController();
+  const timer = setTimeout(() => deadline.abort(timeoutError()), ms);
+  const either = signal ? AbortSignal.any([signal, deadline.signal]) : deadline.signal;
   try {
-    return await untilAborted(work(controller.signal), controller.signal);
+    return await untilAborted(work(either), either);
   } finally {
     clearTimeout(timer);
-    stopListening?.();
   }
 }

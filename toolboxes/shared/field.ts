@@ -10,3 +10,9 @@ export function textField(data: unknown, ...path: string[]): string {
   const value = field(data, ...path);
   return typeof value === "string" ? value : "";
 }
+
+/** The array at a path into data of unknown shape, or an empty one. */
+export function listField(data: unknown, ...path: string[]): unknown[] {
+  const value = field(data, ...path);
+  return Array.isArray(value) ? value : [];
+}

@@ -187,6 +187,8 @@ describe("the character set", () => {
       "да",
     ],
     ["a late <meta>", bytes(`<!--${"x".repeat(2000)}--><meta charset=sjis>${japan}`), "text/html", "日本"],
+    ["no <meta> in a comment", Buffer.from("<!-- <meta charset=sjis> --><p>é"), "text/html", "é"],
+    ["no <meta> that claims UTF-16", Buffer.from("<meta charset=utf-16><p>é"), "text/html", "é"],
     ["a UTF-8 mark over the header", Buffer.from("\ufeffé"), "text/plain; charset=latin1", "é"],
     ["a UTF-16 mark", Buffer.from("\ufeffhé", "utf16le"), "text/plain", "hé"],
     [
@@ -200,6 +202,33 @@ describe("the character set", () => {
     ["no <meta> in plain text", Buffer.from("<meta charset=sjis>é"), "text/plain", "<meta charset=sjis>é"],
   ])("is taken from %s", async (_, body, type, text) => {
     expect(await read(body, type)).toBe(text);
+  });
+
+  // Each sample has a character from the extensions that browsers accept under this label.
+  describe.each([
+    ["euc-kr", "c7d1b1db8c63", "한글똠"],
+    ["ks_c_5601-1987", "c7d1b1db8c63", "한글똠"],
+    ["gbk", "d6d0cec4a2e39439fc36", "中文€😀"],
+    ["gb2312", "d6d0cec4e946", "中文镕"],
+    ["big5", "a4a4a4e59def8862", "中文嘅Ê\u0304"],
+  ])("%s is decoded", (label, hex, text) => {
+    const body = Buffer.from(hex, "hex");
+
+    test("by the header", async () => {
+      expect(await read(body, `text/plain; charset=${label}`)).toBe(text);
+    });
+
+    test("by <meta>", async () => {
+      expect(await read(Buffer.concat([bytes(`<meta charset="${label}"><p>`), body]))).toBe(text);
+    });
+  });
+
+  test.each([
+    ["text/html; charset='sjis'", `<p>${japan}`],
+    ['text/html; note="a;charset=koi8-r"; charset=sjis', `<p>${japan}`],
+    ["html", `<meta charset=sjis><p>${japan}`],
+  ])("is found with the header %s", async (type, body) => {
+    expect(await read(bytes(body), type)).toBe("日本");
   });
 });
 

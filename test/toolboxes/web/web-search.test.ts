@@ -228,3 +228,56 @@ test.each([
 ])("the constructor refuses %j", (options, message) => {
   expect(() => new WebSearchToolBox(options)).toThrow(message);
 });
+
+describe("SearXNG's answers and infoboxes", () => {
+  const search = async (body, count = 20) => {
+    const { box } = await searxng((response) => json(response, { results: [], ...body }));
+    return succeeds(box, "web_search", { query: "q", count });
+  };
+  const wikipedia = "https://en.wikipedia.org/wiki/Oslo";
+
+  test("come before the pages, and count as results", async () => {
+    const { text } = await search(
+      {
+        results: [1, 2].map((n) => ({ title: `Page ${n}`, url: `https://example.com/${n}`, content: "" })),
+        answers: [{ answer: "2 &lt; 3", url: null }],
+        infoboxes: [
+          {
+            infobox: "Oslo",
+            id: wikipedia,
+            content: "The capital.",
+            attributes: [
+              { label: "Population", value: 709037 },
+              { label: "Flag", image: {} },
+            ],
+          },
+        ],
+      },
+      3,
+    );
+    expect(text).toBe(
+      `1. Answer\n2 < 3\n\n2. Oslo\n${wikipedia}\nThe capital. Population: 709037\n\n3. Page 1\nhttps://example.com/1`,
+    );
+  });
+
+  test.each([
+    ["a string", "42", "42"],
+    ["translations", { translations: [{ text: "hei" }, { text: "hallo" }] }, "hei; hallo"],
+    ["the weather", { current: { summary: "Oslo: 3 °C, Fog" } }, "Oslo: 3 °C, Fog"],
+    ["a link that is not to a web page", { answer: "42", url: "javascript:go()" }, "42"],
+  ])("an answer with %s is a result, even if engines failed", async (_, answer, snippet) => {
+    const { value } = await search({ answers: [answer], unresponsive_engines: [["bing", "timeout"]] });
+    expect(value).toEqual([{ title: "Answer", url: "", snippet }]);
+  });
+
+  test("an infobox without an id has its first link", async () => {
+    const { value } = await search({
+      infoboxes: [{ infobox: "Oslo", id: null, urls: [{ url: wikipedia }] }],
+    });
+    expect(value).toEqual([{ title: "Oslo", url: wikipedia, snippet: "" }]);
+  });
+
+  test("that are empty or malformed are left out", async () => {
+    expect((await search({ answers: [null, {}, 1], infoboxes: [null, { urls: 1 }] })).value).toEqual([]);
+  });
+});

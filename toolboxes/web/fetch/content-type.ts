@@ -1,3 +1,4 @@
+import { MIMEType } from "node:util";
 import { LLMError } from "toolcrib";
 
 /** What a `Content-Type` header declares. */
@@ -17,12 +18,15 @@ const SIGNATURE = /^(?:%PDF-|GIF8[79]a|\x89PNG|\xff\xd8\xff|PK\x03\x04|\x1f\x8b|
 // eslint-disable-next-line no-control-regex -- finding them is the purpose
 const CONTROL = /[\x00-\x08\x0e-\x1a\x1c-\x1f]/g;
 
-/** Reads the header as leniently as servers write it. */
+/** Parses the header. A missing or malformed one declares nothing. */
 export function parseContentType(header = ""): ContentType {
-  return {
-    mediaType: /^\s*([\w.+-]{1,40}\/[\w.+-]{1,100})/.exec(header)?.[1]?.toLowerCase() ?? "",
-    charset: /;\s*charset\s*=\s*["']?([\w.:-]+)/i.exec(header)?.[1],
-  };
+  try {
+    const { essence, params } = new MIMEType(header);
+    // The type is quoted in messages, so its length is limited. Some servers put the charset in single quotes.
+    return { mediaType: essence.slice(0, 140), charset: params.get("charset")?.replaceAll("'", "") };
+  } catch {
+    return { mediaType: "", charset: undefined };
+  }
 }
 
 /** Refuses a type that is never text, so that its body need not be read. */

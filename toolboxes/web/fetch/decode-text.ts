@@ -1,45 +1,34 @@
 import { isUtf8 } from "node:buffer";
-import sniffEncoding from "html-encoding-sniffer";
+import { legacyHookDecode, normalizeEncoding } from "@exodus/bytes/encoding.js";
+import { Parser } from "htmlparser2";
+
+/** The standard searches 1,024 bytes for a declaration, but browsers also obey one later in the head. */
+const SEARCHED_BYTES = 65_536;
 
 /**
- * Decodes a body. A byte order mark decides first, then the header's `charset`, then a declaration in the
- * document. Without any, it is UTF-8 if it can be, and otherwise windows-1252.
+ * Decodes a body as a browser does. A byte order mark decides first, then the header's `charset`, then a declaration
+ * in the document. Without any, it is UTF-8 if it is valid UTF-8, and otherwise windows-1252.
  */
 export function decodeText(bytes: Buffer, charset: string | undefined, isHtml: boolean): string {
-  const declared = [
-    sniff(bytes.subarray(0, 3)),
-    charset,
-    isHtml ? metaCharset(bytes) : "",
-    xmlCharset(bytes),
-  ];
-  const decoder = new TextDecoder(declared.find(isKnown) ?? (isUtf8(bytes) ? "utf-8" : "windows-1252"));
-  // As a stream, because the one-step path of Node 20 takes windows-1252 for Latin-1, and loses € and quotes.
-  return decoder.decode(bytes, { stream: true }) + decoder.decode();
-}
-
-function sniff(bytes: Buffer): string {
-  return sniffEncoding(bytes, { defaultEncoding: "" });
-}
-
-/** The standard looks at 1,024 bytes, but browsers also obey a `<meta>` that comes later in the head. */
-function metaCharset(bytes: Buffer): string {
-  const early = sniff(bytes);
-  if (early) return early;
-  const late = bytes.toString("latin1", 0, 65_536).search(/<meta\s[^<>]{0,200}charset|<body/i);
-  return late < 1024 ? "" : sniff(bytes.subarray(late));
-}
-
-function xmlCharset(bytes: Buffer): string | undefined {
+  const start = bytes.toString("latin1", 0, SEARCHED_BYTES);
+  const inXml = /^<\?xml[^>]*encoding=["']([\w.:-]+)/i.exec(start)?.[1];
   // A declaration that can be read as ASCII is not in UTF-16, whatever it says.
-  return /^<\?xml[^>]*encoding=["'](?!utf-16)([\w.:-]+)/i.exec(bytes.toString("latin1", 0, 200))?.[1];
+  const inDocument = [...(isHtml ? metaCharsets(start) : []), inXml].filter(
+    (label = "") => !normalizeEncoding(label)?.startsWith("utf-16"),
+  );
+  const declared = [charset, ...inDocument].find((label = "") => normalizeEncoding(label));
+  return legacyHookDecode(bytes, declared ?? (isUtf8(bytes) ? "utf-8" : "windows-1252"));
 }
 
-function isKnown(label: string | undefined): boolean {
-  if (!label) return false;
-  try {
-    new TextDecoder(label);
-    return true;
-  } catch {
-    return false;
-  }
+/** What each `<meta charset>` or `<meta http-equiv="content-type">` declares. */
+function metaCharsets(html: string): (string | undefined)[] {
+  const labels: (string | undefined)[] = [];
+  new Parser({
+    onopentag(name, { charset, content = "", "http-equiv": header = "" }) {
+      if (name !== "meta") return;
+      const isContentType = header.toLowerCase() === "content-type";
+      labels.push(isContentType ? (/charset\s*=[\s"']*([\w.:-]+)/i.exec(content)?.[1] ?? charset) : charset);
+    },
+  }).end(html);
+  return labels;
 }

@@ -1,6 +1,6 @@
+import { LRU } from "tiny-lru";
 import { LLMError, tool, toolbox, type Int, type ToolContext } from "toolcrib";
 import { withDeadline } from "../../shared/deadline.js";
-import { RecentCache } from "../../shared/recent-cache.js";
 import { Settings } from "../../shared/settings.js";
 import { parseAllowedHost, type AllowedHost } from "./allowed-hosts.js";
 import { parseWebUrl, systemResolve } from "./destination.js";
@@ -39,7 +39,7 @@ export class WebFetchToolBox {
   readonly #pageSize: number;
   readonly #timeoutMs: number;
   /** The later parts come from the same copy as the first, so a page that changes loses no text. */
-  readonly #longDocuments = new RecentCache<WebDocument>(KEPT_DOCUMENTS);
+  readonly #longDocuments = new LRU<WebDocument>(KEPT_DOCUMENTS);
 
   constructor(options: WebFetchOptions = {}) {
     const settings = new Settings("WebFetchToolBox", options, [

@@ -1,29 +1,31 @@
-import type { SearchResult } from "./search-engine.js";
+import { decodeHTMLStrict } from "entities/decode";
+import type { RawResult, SearchResult } from "./search-engine.js";
 
 const MAX_TEXT = 1000;
+const WEB_URL = /^https?:\/\/\S/i;
 
 /** Only the tags that services mark matches with: the `<T>` of `Promise<T>` is text. */
 const MARKUP = /<\/?(?:strong|b|em|i|u|mark|span|a|code)(?:\s[^<>]*)?>|(<\/?(?:br|p)\s*\/?>)/g;
 
-/** The first `count` results that lead to a web page, in plain text and without `secret`. */
-export async function cleanResults(
-  results: readonly SearchResult[],
+/** The first `count` usable results, in plain text, with `secret` masked and only http(s) URLs. */
+export function cleanResults(
+  results: readonly RawResult[],
   count: number,
   secret: string | undefined,
-): Promise<SearchResult[]> {
+): SearchResult[] {
   const spellings = secret ? spellingsOf(secret) : undefined;
   const hide = (text: string): string => (spellings ? text.replace(spellings, "[hidden]") : text);
   // Hidden after decoding, which could put a secret together, and before cutting, which could leave a part.
-  const clean = async (html: string): Promise<string> => shorten(hide(await plainText(hide(html))));
+  const clean = (html: string): string => shorten(hide(plainText(hide(html))));
 
-  const pages = results.filter(({ url }) => /^https?:\/\/\S/i.test(url)).slice(0, count);
-  return Promise.all(
-    pages.map(async ({ title, url, snippet }) => ({
-      title: await clean(title),
-      url: hide(url),
-      snippet: await clean(snippet),
-    })),
-  );
+  return results
+    .filter(({ url, urlIsOptional }) => urlIsOptional || WEB_URL.test(url))
+    .slice(0, count)
+    .map(({ title, url, snippet }) => ({
+      title: clean(title),
+      url: WEB_URL.test(url) ? hide(url) : "",
+      snippet: clean(snippet),
+    }));
 }
 
 function shorten(text: string): string {
@@ -37,11 +39,8 @@ function spellingsOf(secret: string): RegExp {
   return new RegExp(codes.map((code) => `(?:\\x${code}|%${code})`).join(""), "gi");
 }
 
-async function plainText(html: string): Promise<string> {
-  let text = html.replace(MARKUP, (_, lineBreak?: string) => (lineBreak ? " " : ""));
-  if (/&#?\w+;/.test(text)) {
-    const { decodeEntities } = await import("./decode-entities.js");
-    text = decodeEntities(text);
-  }
-  return text.replace(/\s+/g, " ").trim();
+function plainText(html: string): string {
+  const text = html.replace(MARKUP, (_, lineBreak?: string) => (lineBreak ? " " : ""));
+  // Strict decoding needs the semicolon, so `?a=1&copy=2` stays as it is.
+  return decodeHTMLStrict(text).replace(/\s+/g, " ").trim();
 }

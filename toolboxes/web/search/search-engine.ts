@@ -8,6 +8,12 @@ export interface SearchResult {
   snippet: string;
 }
 
+/** A result as a service sent it: its text may hold HTML. */
+export interface RawResult extends SearchResult {
+  /** True for a direct answer, which is useful even if it links to no web page. */
+  urlIsOptional?: boolean;
+}
+
 /** What differs from one search service to another. */
 export interface SearchEngine {
   /** What messages call the service. */
@@ -19,5 +25,5 @@ export interface SearchEngine {
   /** The URL parameters of a search. */
   query(text: string, count: number): Record<string, string>;
   /** The results as they were sent, or an `LLMError` that quotes nothing from the answer. */
-  read(answer: JsonAnswer): SearchResult[];
+  read(answer: JsonAnswer): RawResult[];
 }

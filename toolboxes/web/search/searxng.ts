@@ -1,7 +1,8 @@
 import { LLMError } from "toolcrib";
-import { field, textField } from "../../shared/field.js";
+import { field, listField, textField } from "../../shared/field.js";
 import { unexpectedAnswer, type JsonAnswer } from "../../shared/get-json.js";
 import type { SearchEngine } from "./search-engine.js";
+import { readAnswers, readInfoboxes } from "./searxng-extras.js";
 
 const service = "SearXNG";
 
@@ -13,19 +14,21 @@ export function searxng(endpoint: URL): SearchEngine {
     headers: {},
     query: (text) => ({ q: text, format: "json" }),
     read(answer) {
-      const results = field(answer.body, "results");
-      if (answer.status !== 200 || !Array.isArray(results)) throw failure(answer);
-      const unresponsive = field(answer.body, "unresponsive_engines");
-      if (results.length === 0 && Array.isArray(unresponsive) && unresponsive.length > 0) {
-        throw new LLMError(
-          `${service} gave no results, but ${unresponsive.length} of its engines did not answer. Try other words, or try again later.`,
-        );
-      }
-      return results.map((result) => ({
+      const { body } = answer;
+      if (answer.status !== 200 || !Array.isArray(field(body, "results"))) throw failure(answer);
+      const pages = listField(body, "results").map((result) => ({
         title: textField(result, "title"),
         url: textField(result, "url"),
         snippet: textField(result, "content"),
       }));
+      const results = [...readAnswers(body), ...readInfoboxes(body), ...pages];
+      const unresponsive = listField(body, "unresponsive_engines");
+      if (results.length === 0 && unresponsive.length > 0) {
+        throw new LLMError(
+          `${service} gave no results, but ${unresponsive.length} of its engines did not answer. Try other words, or try again later.`,
+        );
+      }
+      return results;
     },
   };
 }

@@ -87,8 +87,8 @@ function chooseEngine(options: WebSearchOptions, settings: Settings<WebSearchOpt
 
 function listResults(results: SearchResult[]): string {
   if (results.length === 0) return "No results were found. Try fewer or different words.";
-  const entries = results.map(
-    ({ title, url, snippet }, index) => `${index + 1}. ${title}\n${url}\n${snippet}`,
+  const entries = results.map(({ title, url, snippet }, index) =>
+    [`${index + 1}. ${title}`, url, snippet].filter(Boolean).join("\n"),
   );
   return entries.map((entry) => entry.trimEnd()).join("\n\n");
 }
