@@ -1,4 +1,3 @@
-import { text as readAll } from "node:stream/consumers";
 import { isObject } from "../../src/json/json.js";
 import { pathText } from "../../src/arguments/feedback/feedback.js";
 import type { Progress } from "../../src/call/policy.js";
@@ -7,6 +6,7 @@ import type { ToolResult } from "../../src/call/tool-result.js";
 import { POLICY_HELP, policyFlags, policyOf } from "../call-policy.js";
 import { takePositionals, type Command } from "../command.js";
 import { loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";
+import { readStdin } from "../read-stdin.js";
 import { stopSignal } from "../stop-signal.js";
 import { note, takeOutput, type Output } from "../terminal.js";
 
@@ -20,9 +20,9 @@ function takesNoArguments({ parameters }: ToolDefinition): boolean {
 
 async function readArguments(given: string | undefined, tool: ToolDefinition | undefined): Promise<string> {
   if (given !== undefined && given !== "-") return given;
-  // A parent process often leaves standard input open, so it is not waited for without cause.
+  // A parent process often leaves standard input open, so only read it when the tool takes arguments.
   if (given === undefined && (process.stdin.isTTY || !tool || takesNoArguments(tool))) return "{}";
-  return (await readAll(process.stdin)).trim() || "{}";
+  return (await readStdin()).trim() || "{}";
 }
 
 function noteProgress({ progress, total, message }: Progress): void {
@@ -54,7 +54,7 @@ export const command: Command<typeof options> = {
 
 Runs one tool as a model would, and prints what the model would read: the result on standard
 output, or the feedback on standard error with status 1. Repairs go to standard error.
-Without [json], or with -, the arguments are read from standard input.
+Without [json], or with -, the arguments are read from standard input, as UTF-8.
 
 ${MODULE_HELP}
 
