@@ -1,3 +1,4 @@
+// @ts-check
 // Lets `npm start` and `npm test` work on a fresh clone: installs what is missing, then builds what is stale.
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";

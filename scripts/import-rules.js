@@ -3,6 +3,8 @@
 import { readFileSync } from "node:fs";
 import { builtinModules } from "node:module";
 
+/** @import { IConfiguration, IForbiddenRuleType } from "dependency-cruiser" */
+
 const MIDDLE = ["src/agent/", "src/dialects/", "src/display/"];
 const CORE = ["src/toolbox/", "src/call/", "src/arguments/", "src/schema/", "src/json/"];
 /** Every other folder in src/ is an entry point to another system, such as src/mcp/. */
@@ -24,6 +26,10 @@ const EXCEPTIONS = {
   "toolboxes/": ["index\\.ts$"],
   // `toolcrib list`, `call` and `serve` load TypeScript through the plugin's Node hook.
   "cli/": ["plugin/"],
+  // `aiSdkModel` shares the providers' handling of replies.
+  "src/frameworks/": ["src/providers/"],
+  // Code mode searches large sets of tools.
+  "src/code/": ["src/search/"],
   // The NestJS module serves MCP, and finds providers by the marks of the decorators.
   "src/nest/": ["src/mcp/", "decorators/marks\\.ts$"],
 };
@@ -37,10 +43,10 @@ const anyOf = (patterns) => `^(${patterns.join("|")})`;
 const packages = (names) => `(^|node_modules/)(${names.join("|")})(/|$)`;
 const SOURCE = anyOf(LAYERS.flat());
 
-/** @type {(name: string, from: import("dependency-cruiser").IFromRestriction, to: object) => import("dependency-cruiser").IForbiddenRuleType} */
+/** @type {(name: string, from: object, to: object) => IForbiddenRuleType} */
 const forbid = (name, from, to) => ({ name, severity: "error", from, to });
 
-/** @type {(folder: string, allowed: string[], except?: string[]) => import("dependency-cruiser").IForbiddenRuleType} */
+/** @type {(folder: string, allowed: string[], except?: string[]) => IForbiddenRuleType} */
 const onlyImports = (folder, allowed, except = []) =>
   forbid(
     "imports-point-down",
@@ -57,7 +63,7 @@ const onlyImports = (folder, allowed, except = []) =>
 const below = (folder) =>
   LAYERS.slice(LAYERS.findIndex((layer) => new RegExp(anyOf(layer)).test(folder)) + 1).flat();
 
-/** @type {import("dependency-cruiser").IConfiguration} */
+/** @type {IConfiguration} */
 export default {
   forbidden: [
     ...LAYERS.flatMap((layer, index) =>

@@ -1,3 +1,4 @@
+// @ts-check
 // Another version of Node, for the tests that need one. It stays in build/, off the PATH of npm's scripts.
 import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
@@ -5,10 +6,14 @@ import { join } from "node:path";
 
 const VERSIONS = { 20: "20.19.6", 24: "24.16.0" };
 
-/** The folder that holds a `node` of this major version: the one in NODE_<major>_BIN, or conda-forge's. */
+/**
+ * The folder that holds a `node` of this major version: the one in NODE_<major>_BIN, or conda-forge's.
+ * @param {keyof typeof VERSIONS} major
+ */
 export function nodeFolder(major) {
   const setting = `NODE_${major}_BIN`;
-  if (process.env[setting]) return process.env[setting];
+  const given = process.env[setting];
+  if (given) return given;
   const prefix = join(import.meta.dirname, "../build", `node-${VERSIONS[major]}`);
   if (!existsSync(join(prefix, "bin/node"))) {
     try {

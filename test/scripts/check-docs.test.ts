@@ -8,7 +8,9 @@ function check(pages) {
   const root = mkdtempSync(join(tmpdir(), "toolcrib-docs-"));
   mkdirSync(join(root, "docs"));
   for (const [page, lines] of Object.entries(pages)) writeFileSync(join(root, page), `${lines.join("\n")}\n`);
-  const run = spawnSync(process.execPath, ["scripts/check-docs.js", root], { encoding: "utf8" });
+  const run = spawnSync(process.execPath, ["--import", "tsx", "scripts/check-docs.ts", root], {
+    encoding: "utf8",
+  });
   rmSync(root, { recursive: true });
   return run;
 }

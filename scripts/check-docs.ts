@@ -1,6 +1,6 @@
 // Checks README.md and docs/*.md against the built package: each `ts` block compiles, each relative link resolves,
 // and each export is in a "Reference" table.
-// Usage: node scripts/check-docs.js [folder that holds the pages]
+// Usage: npm run check:docs [-- folder that holds the pages]
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { compileBlocks } from "./docs/compile-blocks.js";
@@ -8,7 +8,10 @@ import { readPage } from "./docs/read-page.js";
 
 const checkout = join(import.meta.dirname, "..");
 const root = process.argv[2] ?? checkout;
-const manifest = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8"));
+const manifest = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8")) as {
+  name: string;
+  exports: object;
+};
 const entryPoints = Object.keys(manifest.exports)
   .filter((path) => !path.endsWith(".json"))
   .map((path) => posix.join(manifest.name, path));
@@ -19,7 +22,7 @@ const pages = new Map(
     .map((page) => [page, readPage(join(root, page))]),
 );
 
-function faultOfLink(page, href) {
+function linkProblem(page: string, href: string): string | undefined {
   if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(href)) return undefined;
   const [path, anchor] = href.split("#").map(decodeURIComponent);
   const target = path ? posix.join(posix.dirname(page), path) : page;
@@ -41,8 +44,8 @@ const { errors, exports } = compileBlocks(pages, entryPoints, folder);
 
 for (const [page, { links }] of pages) {
   for (const { href, line } of links) {
-    const fault = faultOfLink(page, href);
-    if (fault) errors.push(`${page}:${line} - error: the link ${href} is broken: ${fault}.`);
+    const problem = linkProblem(page, href);
+    if (problem) errors.push(`${page}:${line} - error: the link ${href} is broken: ${problem}.`);
   }
 }
 

@@ -3,8 +3,34 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import { toStrictJsonSchema } from "openai/lib/transform";
 
+/** The keywords that the rules read. */
+interface Schema {
+  [keyword: string]: unknown;
+  type?: string | string[];
+  properties?: Record<string, Schema>;
+  required?: string[];
+  items?: Schema;
+  anyOf?: Schema[];
+  enum?: unknown[];
+  format?: string;
+  pattern?: string;
+  minItems?: number;
+  $ref?: string;
+  $defs?: Record<string, Schema>;
+}
+
+/** A tool in a request. Each provider has its own name for the schema, which the checks must not trust. */
+interface SentTool {
+  type?: string | null;
+  name?: string;
+  strict?: boolean | null;
+  parameters?: unknown;
+  input_schema?: unknown;
+  parametersJsonSchema?: unknown;
+}
+
 const metaSchema = new Ajv2020({ strict: false });
-const words = (text) => text.split(" ");
+const words = (text: string): string[] => text.split(" ");
 const FORMATS = words("date-time time date duration email hostname ipv4 ipv6 uuid");
 const COMMON = words(
   "type title description properties required additionalProperties items anyOf enum $ref $defs",
@@ -18,11 +44,11 @@ const ANTHROPIC_STRICT = [...COMMON, ...words("const format pattern minItems def
 const GEMINI = [...COMMON, ...words("format prefixItems minItems maxItems minimum maximum")];
 
 /** Throws `message` unless `condition` holds. */
-export function demand(condition, message) {
+export function demand(condition: unknown, message: string): asserts condition {
   if (!condition) throw new Error(message);
 }
 
-function childrenOf(schema) {
+function childrenOf(schema: Schema): Schema[] {
   return [
     ...words("properties patternProperties dependentSchemas $defs").flatMap((k) =>
       Object.values(schema[k] ?? {}),
@@ -30,22 +56,23 @@ function childrenOf(schema) {
     ...words("items prefixItems additionalProperties anyOf oneOf allOf not if then else").flatMap(
       (k) => schema[k],
     ),
-  ].filter((child) => typeof child === "object");
+  ].filter((child): child is Schema => typeof child === "object");
 }
 
-const nodesOf = (schema) => [schema, ...childrenOf(schema).flatMap(nodesOf)];
-const hasType = (node, type) => [node.type].flat().includes(type);
-const targetOf = (root, ref) => root.$defs?.[ref.replace("#/$defs/", "")];
-const isTyped = (node) => node.type || node.anyOf || node.$ref;
-const depthOf = (node) => Math.max(0, ...childrenOf(node).map(depthOf)) + (node.type === "object" ? 1 : 0);
+const nodesOf = (schema: Schema): Schema[] => [schema, ...childrenOf(schema).flatMap(nodesOf)];
+const hasType = (node: Schema, type: string): boolean => [node.type].flat().includes(type);
+const targetOf = (root: Schema, ref: string): Schema | undefined => root.$defs?.[ref.replace("#/$defs/", "")];
+const isTyped = (node: Schema): unknown => node.type || node.anyOf || node.$ref;
+const depthOf = (node: Schema): number =>
+  Math.max(0, ...childrenOf(node).map(depthOf)) + (node.type === "object" ? 1 : 0);
 
-function checkNames(names, pattern, most = Infinity) {
+function checkNames(names: (string | undefined)[], pattern: RegExp, most = Infinity): void {
   demand(names.length <= most, `more than ${most} tools`);
   demand(new Set(names).size === names.length, "two tools have one name");
-  for (const name of names) demand(pattern.test(name), `illegal tool name ${name}`);
+  for (const name of names) demand(name && pattern.test(name), `illegal tool name ${name}`);
 }
 
-function checkGeneral(schema) {
+function checkGeneral(schema: Schema): void {
   demand(!("$schema" in schema), "$schema is present");
   demand(metaSchema.validateSchema(schema), `not draft 2020-12: ${metaSchema.errorsText()}`);
   demand(schema.type === "object" && schema.properties, "the root is no object with properties");
@@ -57,15 +84,15 @@ function checkGeneral(schema) {
   }
 }
 
-function checkKeywords(node, allowed) {
+function checkKeywords(node: Schema, allowed: string[]): void {
   for (const keyword of Object.keys(node)) demand(allowed.includes(keyword), `${keyword} is not supported`);
   demand(!node.$ref || Object.keys(node).length === 1, "$ref has neighbours");
 }
 
-function checkOpenAISchema(schema, strict) {
+function checkOpenAISchema(schema: Schema, strict: SentTool["strict"]): void {
   checkGeneral(schema);
   if (!strict) return;
-  const unchanged = JSON.stringify(toStrictJsonSchema(schema)) === JSON.stringify(schema);
+  const unchanged = JSON.stringify(toStrictJsonSchema(schema as object)) === JSON.stringify(schema);
   demand(unchanged, "the SDK's strict transformer changes the schema");
   const nodes = nodesOf(schema);
   for (const node of nodes) {
@@ -82,16 +109,16 @@ function checkOpenAISchema(schema, strict) {
   demand(depthOf({ ...schema, $defs: {} }) <= 10, "more than 10 levels");
 }
 
-export function checkChatTools(tools) {
+export function checkChatTools(tools: { function: SentTool }[]): void {
   checkNames(
     tools.map((tool) => tool.function.name),
     /^[\w-]{1,64}$/,
     128,
   );
-  for (const tool of tools) checkOpenAISchema(tool.function.parameters, tool.function.strict);
+  for (const tool of tools) checkOpenAISchema(tool.function.parameters as Schema, tool.function.strict);
 }
 
-export function checkResponsesTools(tools) {
+export function checkResponsesTools(tools: SentTool[]): void {
   const functions = tools.filter(({ type }) => type === "function");
   checkNames(
     functions.map(({ name }) => name),
@@ -99,11 +126,11 @@ export function checkResponsesTools(tools) {
   );
   for (const { parameters, strict } of functions) {
     demand(typeof strict === "boolean", "strict is left out");
-    checkOpenAISchema(parameters, strict);
+    checkOpenAISchema(parameters as Schema, strict);
   }
 }
 
-function checkAnthropicStrict(schemas) {
+function checkAnthropicStrict(schemas: Schema[]): void {
   const nodes = schemas.flatMap(nodesOf);
   for (const node of nodes) {
     checkKeywords(node, ANTHROPIC_STRICT);
@@ -125,24 +152,24 @@ function checkAnthropicStrict(schemas) {
   demand(nodes.filter((node) => node.anyOf || Array.isArray(node.type)).length <= 16, "more than 16 unions");
 }
 
-export function checkAnthropicTools(tools) {
+export function checkAnthropicTools(tools: SentTool[]): void {
   checkNames(
     tools.map(({ name }) => name),
     /^[\w-]{1,128}$/,
   );
-  for (const schema of tools.flatMap((tool) => tool.input_schema ?? [])) {
+  for (const schema of tools.flatMap((tool) => (tool.input_schema ? [tool.input_schema as Schema] : []))) {
     checkGeneral(schema);
     for (const name of nodesOf(schema).flatMap((node) => Object.keys(node.properties ?? {}))) {
       demand(/^[\w.-]{1,64}$/.test(name), `illegal property name ${name}`);
     }
   }
-  checkAnthropicStrict(tools.filter(({ strict }) => strict).map((tool) => tool.input_schema));
+  checkAnthropicStrict(tools.filter(({ strict }) => strict).map((tool) => tool.input_schema as Schema));
 }
 
-function checkCycles(node, root, open) {
+function checkCycles(node: Schema, root: Schema, open: string[]): void {
   if (node.$ref) {
     demand(!open.includes(node.$ref), "recursion through required properties");
-    return checkCycles(targetOf(root, node.$ref), root, [...open, node.$ref]);
+    return checkCycles(targetOf(root, node.$ref) ?? {}, root, [...open, node.$ref]);
   }
   const required = Object.entries(node.properties ?? {}).filter(([name]) => node.required?.includes(name));
   const unavoidable = {
@@ -154,14 +181,15 @@ function checkCycles(node, root, open) {
   for (const child of childrenOf(unavoidable)) checkCycles(child, root, open);
 }
 
-export function checkGeminiTools(tools) {
+export function checkGeminiTools(tools: { functionDeclarations?: SentTool[] }[]): void {
   const declarations = tools.flatMap((tool) => tool.functionDeclarations ?? []);
   checkNames(
     declarations.map(({ name }) => name),
     /^[A-Za-z_][\w.:-]{0,127}$/,
     512,
   );
-  for (const { parameters, parametersJsonSchema: schema } of declarations) {
+  for (const { parameters, parametersJsonSchema } of declarations) {
+    const schema = parametersJsonSchema as Schema;
     demand(!parameters, "parameters beside parametersJsonSchema");
     checkGeneral(schema);
     for (const node of nodesOf(schema)) {
@@ -178,22 +206,22 @@ export function checkGeminiTools(tools) {
 }
 
 /** `value` as a model must send it for an OpenAI strict `schema`: with null for each property that it leaves out. */
-export function inStrictForm(value, schema, root = schema) {
+export function inStrictForm(value: unknown, schema: Schema, root = schema): unknown {
   if (typeof value !== "object" || value === null) return value;
-  if (schema.$ref) return inStrictForm(value, targetOf(root, schema.$ref), root);
+  if (schema.$ref) return inStrictForm(value, targetOf(root, schema.$ref) ?? {}, root);
   if (schema.anyOf) {
     const forms = schema.anyOf.map((member) => inStrictForm(value, member, root));
-    const fits = (form, i) =>
-      new Ajv2020(LENIENT).validate({ ...schema.anyOf[i], $defs: root.$defs ?? {} }, form);
+    const fits = (form: unknown, i: number): boolean =>
+      new Ajv2020(LENIENT).validate({ ...schema.anyOf?.[i], $defs: root.$defs ?? {} }, form);
     return forms.find(fits) ?? value;
   }
   if (Array.isArray(value)) return value.map((item) => inStrictForm(item, schema.items ?? {}, root));
   const filled = Object.entries(schema.properties ?? {}).map(([name, property]) => [
     name,
-    Object.hasOwn(value, name) ? inStrictForm(value[name], property, root) : null,
+    Object.hasOwn(value, name) ? inStrictForm(Reflect.get(value, name), property, root) : null,
   ]);
   return { ...value, ...Object.fromEntries(filled) };
 }
 
-/** Options for an ajv that only judges values. */
+/** Options for an ajv that only validates values. */
 export const LENIENT = { strict: false, meta: false, validateSchema: false, validateFormats: false };

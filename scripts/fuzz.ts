@@ -7,7 +7,11 @@ const seed = Number(process.argv[3] ?? Date.now() % 2 ** 31);
 console.log(`seed ${seed}, ${seconds} s for each property`);
 
 for (const [name, property] of Object.entries(properties)) {
-  const run = await fc.check(property, { seed, numRuns: 1e9, interruptAfterTimeLimit: seconds * 1000 });
+  const run = await fc.check<unknown>(property, {
+    seed,
+    numRuns: 1e9,
+    interruptAfterTimeLimit: seconds * 1000,
+  });
   console.log(`${run.failed ? "FAILED" : "ok"}: ${name} (${run.numRuns} schemas)`);
   if (run.failed) {
     console.log(JSON.stringify(run.counterexample), run.errorInstance);

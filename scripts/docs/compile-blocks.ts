@@ -3,6 +3,11 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import ts from "typescript";
+import type { Block, Page } from "./read-page.js";
+
+type Pages = Map<string, Page>;
+/** The blocks, by the file that each was written to. */
+type WrittenBlocks = Map<string, Block & { page: string }>;
 
 const COMMAND = join(import.meta.dirname, "../../dist/esm/cli/main.js");
 const compilerOptions = {
@@ -17,20 +22,20 @@ const compilerOptions = {
 };
 
 /** Writes each block to a file, and returns the blocks by file. */
-function writeBlocks(pages, folder) {
-  const written = new Map();
+function writeBlocks(pages: Pages, folder: string): WrittenBlocks {
+  const written: WrittenBlocks = new Map();
   let folders = 0;
   for (const [page, { blocks }] of pages) {
-    const named = new Map();
+    const named = new Map<string, Block>();
     let own = join(folder, String(folders++));
-    const write = (name, block) => {
+    const write = (name: string, block: Block): void => {
       mkdirSync(dirname(join(own, name)), { recursive: true });
       writeFileSync(join(own, name), block.text);
       written.set(join(own, name), { ...block, page });
     };
     for (const block of blocks.filter(({ language }) => language === "ts")) {
       // A file that is shown again replaces the first one for the blocks after it, and both are checked.
-      if (named.delete(block.name)) {
+      if (block.name && named.delete(block.name)) {
         own = join(folder, String(folders++));
         for (const [name, earlier] of named) write(name, earlier);
       }
@@ -42,7 +47,7 @@ function writeBlocks(pages, folder) {
 }
 
 /** Where a line of a written file is in the docs. Linking may have put an import above it. */
-function placeOf(written, file, line) {
+function placeOf(written: WrittenBlocks, file: string, line: number): string {
   const block = written.get(resolve(file));
   if (!block) return `${written.get(resolve(file).replace(".tools.", "."))?.page ?? file}:1`;
   const before = block.text.split("\n");
@@ -52,17 +57,22 @@ function placeOf(written, file, line) {
   return `${block.page}:${block.line + line - 1 - added}`;
 }
 
-function generate(folder, written) {
+function generate(folder: string, written: WrittenBlocks): string[] {
   const run = spawnSync(process.execPath, [COMMAND, "generate"], { cwd: folder, encoding: "utf8" });
   if (run.status === 0) return [];
-  const report = `${run.stderr}${run.stdout}`.replace(/^(\S+\.[cm]?ts):(\d+):\d+/gm, (_, file, line) =>
-    placeOf(written, resolve(folder, file), Number(line)),
+  const report = `${run.stderr}${run.stdout}`.replace(
+    /^(\S+\.[cm]?ts):(\d+):\d+/gm,
+    (_, file: string, line: string) => placeOf(written, resolve(folder, file), Number(line)),
   );
   return [report.trim() || "`toolcrib generate` failed."];
 }
 
 /** The errors in the pages' blocks, and the exports of each entry point. `folder` must be inside the package. */
-export function compileBlocks(pages, entryPoints, folder) {
+export function compileBlocks(
+  pages: Pages,
+  entryPoints: string[],
+  folder: string,
+): { errors: string[]; exports: { entry: string; name: string }[] } {
   const written = writeBlocks(pages, folder);
   const entries = join(folder, "entry-points.ts");
   writeFileSync(entries, entryPoints.map((name) => `export {} from "${name}";\n`).join(""));
@@ -71,13 +81,15 @@ export function compileBlocks(pages, entryPoints, folder) {
 
   const { options } = ts.convertCompilerOptionsFromJson(compilerOptions, folder);
   const program = ts.createProgram([entries, ...written.keys()], options);
-  for (const { file, start, messageText } of ts.getPreEmitDiagnostics(program)) {
+  for (const { file, start = 0, messageText } of ts.getPreEmitDiagnostics(program)) {
     const place = file && placeOf(written, file.fileName, file.getLineAndCharacterOfPosition(start).line + 1);
     errors.push(`${place ?? "tsconfig.json"} - error: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`);
   }
 
   const checker = program.getTypeChecker();
-  const exports = program.getSourceFile(entries).statements.flatMap(({ moduleSpecifier }) => {
+  const statements = program.getSourceFile(entries)?.statements.filter(ts.isExportDeclaration) ?? [];
+  const exports = statements.flatMap(({ moduleSpecifier }) => {
+    if (!moduleSpecifier || !ts.isStringLiteral(moduleSpecifier)) return [];
     const entry = moduleSpecifier.text;
     const module = checker.getSymbolAtLocation(moduleSpecifier);
     if (!module) errors.push(`package.json - error: the entry point ${entry} has no types.`);
