@@ -47,7 +47,7 @@ export class WebSearchToolBox {
    * Search the web. Gives the title, URL and a snippet of each result.
    * @param query What to search for, in a few words.
    */
-  @tool({ annotations: { readOnly: true, openWorld: true }, toText: listResults })
+  @tool({ annotations: { readOnly: true, openWorld: true }, toText: listResults, keepJson: true })
   async web_search(
     query: string,
     /** The most results to give. @minimum 1 @maximum 20 */ count: Int = 5,
