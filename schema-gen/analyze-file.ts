@@ -1,18 +1,15 @@
-import type { ts } from "./compiler.js";
 import type { Diagnostic } from "./diagnostic.js";
-import { exportNames } from "./emit/export-names.js";
 import type { Entry } from "./entry.js";
-import type { Context } from "./find/context.js";
-import { findSites, toolcribResolves } from "./find/find-sites.js";
 import { generatedImports } from "./link/generated-imports.js";
-import { generatedSpecifier, type Habits } from "./link/import-style.js";
+import { generatedSpecifier } from "./link/import-style.js";
 import { linkEdits } from "./link/link-edits.js";
 import type { TextEdit } from "./link/text-edit.js";
-import { fromCompiler } from "./project/project-config.js";
-import type { Describer } from "./types/index.js";
+import { languageOf, type Language } from "./project/language.js";
+import { readSites, type ProgramReader } from "./read-sites.js";
 
 /** All that the generator needs to know of one source file. */
 export interface Analysis {
+  readonly language: Language;
   /** What its generated file exports. With none, it should have no such file. */
   readonly exports: ReadonlyMap<string, Entry>;
   /** The edits that would link it. */
@@ -22,48 +19,27 @@ export interface Analysis {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** What the files of one program are read with. */
-export interface Reader {
-  readonly program: ts.Program;
-  readonly describer: Describer;
-  readonly habits: Habits;
-  /** The project's files that `path` imports, however indirectly. */
-  dependencies(path: string): Iterable<string>;
-}
-
-/** The analysis of a file that holds nothing of ours. */
-export const NOTHING: Analysis = { exports: new Map(), edits: [], imported: [], diagnostics: [] };
+/** The analysis of a file without toolboxes, `functionTool` and `schemaOf`. */
+export const EMPTY_ANALYSIS: Analysis = {
+  language: "typescript",
+  exports: new Map(),
+  edits: [],
+  imported: [],
+  diagnostics: [],
+};
 
 /** Reads one file. `hadSchemas` says whether it has a generated file now. */
-export function analyzeFile(reader: Reader, path: string, hadSchemas: boolean): Analysis {
-  const { program, describer, habits } = reader;
-  const source = program.getSourceFile(path);
-  if (!source) return NOTHING;
-  const checker = program.getTypeChecker();
-  const readFile = (file: string): string | undefined => habits.cache.read(file)?.text;
-  const context: Context = { checker, describer, readFile, diagnostics: [] };
-  const sites = toolcribResolves(context, source) ? findSites(context, source) : [];
-
-  // The parser's guess at broken code may have lost a tool, a parameter or a property.
-  const matters =
-    sites.length > 0 || hadSchemas || context.diagnostics.length > 0 || /@toolbox\b/.test(source.text);
-  const broken = matters ? [...reader.dependencies(path)].flatMap((file) => syntaxError(program, file)) : [];
-  if (broken.length > 0) return { ...NOTHING, diagnostics: broken };
-
-  const names = exportNames(sites.map(({ entry }) => entry));
-  const named = sites.map((site, index) => ({ ...site, name: names[index] ?? "" }));
+export function analyzeFile(reader: ProgramReader, path: string, hadSchemas: boolean): Analysis {
+  const source = reader.program.getSourceFile(path);
+  if (!source) return EMPTY_ANALYSIS;
+  const { sites, diagnostics, isReadable } = readSites(reader, source, hadSchemas);
+  if (!isReadable) return { ...EMPTY_ANALYSIS, diagnostics };
+  const checker = reader.program.getTypeChecker();
   return {
-    exports: new Map(named.map(({ name, entry }) => [name, entry])),
-    edits: linkEdits(source, named, checker, () => generatedSpecifier(path, habits)),
+    language: languageOf(source),
+    exports: new Map(sites.map(({ name, entry }) => [name, entry])),
+    edits: linkEdits(source, sites, checker, () => generatedSpecifier(path, reader.importStyle)),
     imported: generatedImports(source, checker).map(({ target }) => target),
-    diagnostics: context.diagnostics,
+    diagnostics,
   };
-}
-
-function syntaxError(program: ts.Program, path: string): Diagnostic[] {
-  const source = /\.[cm]?tsx?$/.test(path) ? program.getSourceFile(path) : undefined;
-  const [first] = source ? program.getSyntacticDiagnostics(source) : [];
-  return first
-    ? [fromCompiler(first, "Correct the syntax error. The generated files stay as they are until then.")]
-    : [];
 }

@@ -1,3 +1,4 @@
 export type { Diagnostic } from "./diagnostic.js";
 export { GenerateError } from "./generate-error.js";
-export { generate, type GenerateOptions, type GenerateResult } from "./generate.js";
+export type { GenerateOptions, GenerateResult } from "./generate-options.js";
+export { generate } from "./generate.js";

@@ -103,8 +103,8 @@ export function planRemovals(plan: Plan, cache: FileCache, analyses: ReadonlyMap
 
 /** Reports `x.ts` and `x.tsx` that both need `x.tools.ts`. */
 export function checkSharedPaths(plan: Plan, sources: readonly string[]): void {
-  for (const path of sources.filter((each) => each.endsWith(".tsx") && sources.includes(each.slice(0, -1)))) {
-    const message = `this file and its .ts namesake both need ${posix.basename(generatedPathOf(path))}.`;
+  for (const path of sources.filter((each) => each.endsWith("sx") && sources.includes(each.slice(0, -1)))) {
+    const message = `this file and ${posix.basename(path.slice(0, -1))} both need ${posix.basename(generatedPathOf(path))}.`;
     plan.diagnostics.push(error(path, message, "Rename one of the two."));
   }
 }

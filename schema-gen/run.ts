@@ -1,15 +1,16 @@
 import type { Analysis } from "./analyze-file.js";
+import { cachedPrecompile } from "./cached-precompile.js";
+import { diagnosticsOfError, sortedUnique } from "./collect-diagnostics.js";
 import type { Diagnostic } from "./diagnostic.js";
 import { generatedText, hasValidators } from "./emit/generated-text.js";
 import { GenerateError } from "./generate-error.js";
-import type { GenerateOptions, GenerateResult } from "./generate.js";
+import type { GenerateOptions, GenerateResult } from "./generate-options.js";
 import { afterEdits } from "./link/text-edit.js";
 import { checkSharedPaths, planGenerated, planLinks, planRemovals, type Change, type Plan } from "./plan.js";
-import { precompile } from "./precompile.js";
 import { canonicalPath, generatedPathOf } from "./project/paths.js";
 import { checkTargetNames, targetDiagnostics } from "./targets.js";
 import { Workspace, type OnProgress } from "./workspace.js";
-import { writeFiles } from "./write-files.js";
+import { removeLeftovers, writeFiles } from "./write-files.js";
 
 /** The public options, and those that only the commands use. */
 export interface RunOptions extends Omit<GenerateOptions, "precompile"> {
@@ -26,8 +27,7 @@ export type Outcome = GenerateResult | GenerateError;
 /** Runs the generator, once or after each edit. */
 export class Runner {
   readonly workspace: Workspace;
-  /** Each source's last output, by what it was made from: compiling validators is the slowest stage. */
-  readonly #texts = new Map<string, { key: string; text: string }>();
+  readonly #precompile = cachedPrecompile();
 
   constructor(private readonly options: RunOptions) {
     checkTargetNames(options.targets ?? []);
@@ -49,7 +49,7 @@ export class Runner {
         this.options.onProgress?.(stage, (current = file), done, total),
       );
     } catch (error) {
-      return error instanceof GenerateError ? error : new GenerateError([unexpected(error, current)]);
+      return new GenerateError(diagnosticsOfError(error, current));
     }
   }
 
@@ -66,13 +66,14 @@ export class Runner {
     const { changes, diagnostics } = this.#plan(analyses, onProgress);
     found.push(...diagnostics, ...(check ? changes.map(({ stale }) => stale) : []));
     throwOnErrors(found);
+    if (!check) removeLeftovers(analyses.keys());
     writeFiles(changes);
 
     const paths = (kind: Change["kind"]): string[] =>
       changes.filter((each) => each.kind === kind).map(({ path }) => path);
     const linked = paths("linked");
     // Linking has moved the lines below the import.
-    const warnings = tidy(found).map((warning) => {
+    const warnings = sortedUnique(found).map((warning) => {
       const { file = "" } = warning;
       if (!linked.includes(file)) return warning;
       return afterEdits(warning, cache.read(file)?.text ?? "", analyses.get(file)?.edits ?? []);
@@ -104,43 +105,17 @@ export class Runner {
     return plan;
   }
 
-  #text(path: string, { exports }: Analysis): string {
+  #text(path: string, { exports, language }: Analysis): string {
     let withValidators = this.options.precompile ?? true;
     if (withValidators === "as-before") {
       const current = this.workspace.cache.read(generatedPathOf(path));
       withValidators = !current || hasValidators(current.text);
     }
-    const key = generatedText(exports);
-    if (!withValidators) return key;
-    let last = this.#texts.get(path);
-    if (last?.key !== key) this.#texts.set(path, (last = { key, text: generatedText(exports, precompile) }));
-    return last.text;
+    return generatedText(exports, language, withValidators ? this.#precompile : undefined);
   }
-}
-
-function unexpected(error: unknown, file: string | undefined): Diagnostic {
-  const { syscall, path, message, stack } = error as NodeJS.ErrnoException;
-  if (syscall) {
-    const remedy = "See that the file can be read, or exclude it in the tsconfig.";
-    return { severity: "error", file: path, message: `cannot read this file: ${message}`, remedy };
-  }
-  const remedy = `This is a fault in toolcrib. Please report it, with this:\n${stack}`;
-  return { severity: "error", file, message: `the generator failed: ${message}`, remedy };
 }
 
 function throwOnErrors(diagnostics: readonly Diagnostic[]): void {
-  if (diagnostics.some(({ severity }) => severity === "error")) throw new GenerateError(tidy(diagnostics));
-}
-
-/** In the order of the source, and once each: a fault in a base class is found again in every subclass. */
-function tidy(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const unique = new Map(
-    diagnostics.map((each) => [[each.file, each.line, each.column, each.message].join(), each]),
-  );
-  return [...unique.values()].sort(
-    (a, b) =>
-      (a.file ?? "").localeCompare(b.file ?? "", "en") ||
-      (a.line ?? 0) - (b.line ?? 0) ||
-      (a.column ?? 0) - (b.column ?? 0),
-  );
+  if (diagnostics.some(({ severity }) => severity === "error"))
+    throw new GenerateError(sortedUnique(diagnostics));
 }

@@ -1,4 +1,4 @@
-import { analyzeFile, NOTHING, type Analysis, type Reader } from "./analyze-file.js";
+import { analyzeFile, EMPTY_ANALYSIS, type Analysis } from "./analyze-file.js";
 import { isGenerated } from "./emit/header.js";
 import type { SyntaxTrees } from "./project/compiler-host.js";
 import { ConfigFinder } from "./project/config-finder.js";
@@ -7,7 +7,7 @@ import { generatedPathOf, isInstalled, isSourcePath, sourcePathsOf } from "./pro
 import type { ProjectConfig } from "./project/project-config.js";
 import { Project } from "./project/project.js";
 import { selectFiles, type Coverage, type Selection } from "./project/select-files.js";
-import { createDescriber } from "./types/index.js";
+import { openProgram, type ProgramReader } from "./read-sites.js";
 
 /** Hears how far a run has come. `file` is the one that it turns to now. */
 export type OnProgress = (stage: "Reading" | "Generating", file: string, done: number, total: number) => void;
@@ -37,7 +37,7 @@ export class Workspace {
     return { paths: [...read.filter((path) => !isInstalled(path)), ...missing], folders: this.#folders };
   }
 
-  /** Reads each covered file as it is now, in the order of their paths. Generated files are there too, as `NOTHING`. */
+  /** Reads each covered file as it is now, in the order of their paths. Generated files are there too, as `EMPTY_ANALYSIS`. */
   analyze(onProgress?: OnProgress): Map<string, Analysis> {
     try {
       return this.#analyze(onProgress);
@@ -64,7 +64,7 @@ export class Workspace {
     this.#listing = listing;
 
     const paths = [...owners.keys()].sort();
-    const found = new Map(paths.map((path) => [path, NOTHING]));
+    const found = new Map(paths.map((path) => [path, EMPTY_ANALYSIS]));
     for (const project of new Set(owners.values())) {
       const files = paths.filter((path) => owners.get(path) === project);
       const analyses = this.#analyzeProject(project, files, changed, onProgress);
@@ -99,28 +99,17 @@ export class Workspace {
 
     for (const path of files) if (affected.has(path)) this.#analyses.delete(path);
 
-    let reader: Reader | undefined;
+    let reader: ProgramReader | undefined;
     for (const [index, path] of candidates.entries()) {
       let analysis = this.#analyses.get(path);
       if (!analysis) {
         onProgress?.("Reading", path, index, candidates.length);
-        reader ??= this.#reader(project, candidates, all);
+        reader ??= openProgram(project, this.cache, candidates);
         analysis = analyzeFile(reader, path, hasSchemas(path));
       }
       this.#analyses.set(path, analysis);
       yield [path, analysis];
     }
-  }
-
-  #reader(project: Project, files: readonly string[], all: ReadonlySet<string>): Reader {
-    const program = project.compile(files);
-    const { options, files: listed } = project.config;
-    return {
-      program,
-      describer: createDescriber(program),
-      habits: { options, files: listed.size > 0 ? listed : all, cache: this.cache },
-      dependencies: (path) => project.graph.closure([path]),
-    };
   }
 
   /** Whether a file can bear on what is generated. Our own files, there or gone, cannot. */

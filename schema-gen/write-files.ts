@@ -3,6 +3,7 @@ import {
   chmodSync,
   constants,
   existsSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -18,6 +19,9 @@ export interface FileChange {
   readonly before: Buffer | undefined;
   readonly after: Buffer | undefined;
 }
+
+/** The name that `stagedPath` gives, with the id of the process. */
+const STAGED = /^\..+\.[cm]?[jt]sx?\.(\d+)\.tmp$/;
 
 /** Makes all of the changes or none. A reader, such as a bundler that watches, never sees half a file. */
 export function writeFiles(changes: readonly FileChange[]): void {
@@ -44,6 +48,29 @@ export function writeFiles(changes: readonly FileChange[]): void {
     const remedy =
       "See that the file and its folder can be written, and run `toolcrib generate` again. Nothing was changed.";
     throw new GenerateError([{ severity: "error", file: current, message, remedy }]);
+  }
+}
+
+/** Removes the temporary files that a killed run left in the folders of `paths`. Those of a live run stay. */
+export function removeLeftovers(paths: Iterable<string>): void {
+  for (const folder of new Set([...paths].map((path) => dirname(path)))) {
+    try {
+      for (const name of readdirSync(folder)) {
+        const pid = STAGED.exec(name)?.[1];
+        if (pid !== undefined && !isOtherProcess(Number(pid))) rmSync(join(folder, name), { force: true });
+      }
+    } catch {
+      // A leftover in a read-only folder does no harm.
+    }
+  }
+}
+
+// In a container, each run may get the same id.
+function isOtherProcess(pid: number): boolean {
+  try {
+    return pid !== process.pid && process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
 

@@ -1,6 +1,7 @@
 import { ts } from "../compiler.js";
 import type { Entry } from "../entry.js";
 import { isLink } from "../link/generated-imports.js";
+import type { Site } from "../link/link-site.js";
 import { bare } from "../types/docs/literal-value.js";
 import { baseExpression } from "./class-chain.js";
 import { fail, type Context } from "./context.js";
@@ -8,15 +9,6 @@ import { holderName, readFunctionTool } from "./function-tool.js";
 import { decoratorsOf, hasModifier, ownDecorator, ownName, symbolOf } from "./own-use.js";
 import { propertyName } from "./tool-options.js";
 import { checkPlainClass, isToolbox, readToolbox } from "./toolbox-class.js";
-
-/** A place in the source that needs generated schemas. */
-export interface Site {
-  readonly entry: Entry;
-  /** The call that takes the schemas, or a bare `toolbox`. */
-  readonly node: ts.Expression;
-  /** The argument that links it, rightly or not. */
-  readonly link: ts.Expression | undefined;
-}
 
 const LINKED = new Set(["toolbox", "functionTool", "schemaOf"]);
 

@@ -1,7 +1,7 @@
 import { ts } from "../compiler.js";
 import type { Context } from "./context.js";
 import { libraryScripts } from "./library-scripts.js";
-import type { Mark } from "./tool-members.js";
+import type { Mark } from "./tool-options.js";
 
 /**
  * The `@tool` methods of a class in a declaration file. Such a file shows no decorators, so they are read from

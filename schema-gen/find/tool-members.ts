@@ -2,13 +2,7 @@ import { ts } from "../compiler.js";
 import type { Context } from "./context.js";
 import { libraryMarks } from "./library-marks.js";
 import { decoratorsOf, hasModifier, ownDecorator } from "./own-use.js";
-import { propertyName, readOption, type Option } from "./tool-options.js";
-
-/** What `@tool` says about a method. */
-export interface Mark {
-  readonly name?: Option | undefined;
-  readonly hasDescription: boolean;
-}
+import { propertyName, readOption, type Mark } from "./tool-options.js";
 
 /** A tool of a class, with what its bases and overrides add up to. */
 export interface ToolMember extends Mark {

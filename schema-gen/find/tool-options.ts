@@ -7,6 +7,12 @@ export interface Option {
   readonly value?: string | undefined;
 }
 
+/** What `@tool` says about a method. */
+export interface Mark {
+  readonly name?: Option | undefined;
+  readonly hasDescription: boolean;
+}
+
 /** Reads a text option of `@tool` or `functionTool`. Gives `undefined` if it is not set. */
 export function readOption(
   options: ts.Expression | undefined,

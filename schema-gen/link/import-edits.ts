@@ -1,5 +1,6 @@
 import { ts } from "../compiler.js";
 import { quote } from "../emit/literal.js";
+import { languageOf } from "../project/language.js";
 import { specifierOf } from "./generated-imports.js";
 import type { TextEdit } from "./text-edit.js";
 
@@ -9,6 +10,17 @@ export function quotedLike(model: ts.Node | undefined, text: string): string {
   return model?.getText().startsWith("'") && !/['"]/.test(text) ? `'${quoted.slice(1, -1)}'` : quoted;
 }
 
+/** The statement that a new import goes after: the last import above `firstUse`, or else the last directive. */
+export function importAnchor({ statements }: ts.SourceFile, firstUse: number): ts.Statement | undefined {
+  const firstCode = statements.findIndex(
+    (each) => !ts.isExpressionStatement(each) || !ts.isStringLiteral(each.expression),
+  );
+  // Compiled to CommonJS, an import runs where it stands.
+  return (
+    statements.findLast((each) => each.end <= firstUse && specifierOf(each)) ?? statements[firstCode - 1]
+  );
+}
+
 /** Adds an import below the others that come before `firstUse`, and in their style. */
 export function addImport(
   source: ts.SourceFile,
@@ -16,22 +28,18 @@ export function addImport(
   specifier: string,
   firstUse: number,
 ): TextEdit {
-  const { text, statements } = source;
-  const imports = statements.filter(
-    (statement) => specifierOf(statement) && !ts.isExportDeclaration(statement),
-  );
-  // Compiled to CommonJS, an import runs where it stands.
-  const above = imports.filter(({ end }) => end <= firstUse);
-  const model = above.at(-1) ?? imports[0];
+  const { text } = source;
+  const imports = source.statements.filter(specifierOf);
+  const anchor = importAnchor(source, firstUse);
+  const model = anchor && specifierOf(anchor) ? anchor : imports[0];
   const from = quotedLike(model && specifierOf(model), specifier);
-  const usesRequire = imports.some(ts.isImportEqualsDeclaration) && imports.every(isTypeOrRequire);
-  const semicolon = !model || model.getText().endsWith(";") ? ";" : "";
-  const line = `import ${usesRequire ? `${alias} = require(${from})` : `* as ${alias} from ${from}`}${semicolon}`;
+  let line = `import * as ${alias} from ${from}`;
+  if (languageOf(source) === "commonjs") line = `const ${alias} = require(${from})`;
+  else if (imports.some(ts.isImportEqualsDeclaration) && imports.every(isTypeOrRequire)) {
+    line = `import ${alias} = require(${from})`;
+  }
+  if (!model || model.getText().endsWith(";")) line += ";";
 
-  const firstCode = statements.findIndex(
-    (each) => !ts.isExpressionStatement(each) || !ts.isStringLiteral(each.expression),
-  );
-  const anchor = above.at(-1) ?? statements[firstCode - 1];
   const breakAfter = (offset: number): string =>
     (/\r\n|\n|\r/.exec(text.slice(offset)) ?? /\r\n|\r/.exec(text))?.[0] ?? "\n";
   if (!anchor) {

@@ -3,29 +3,30 @@ import { cached } from "../../src/json/cached.js";
 import { ts } from "../compiler.js";
 import { isGenerated } from "../emit/header.js";
 import type { FileCache } from "../project/file-cache.js";
-import { foldersFrom, generatedPathOf, isSourcePath } from "../project/paths.js";
+import { foldersFrom, generatedPathOf, isJavaScriptPath, isSourcePath } from "../project/paths.js";
 
 /** How a relative import of a TypeScript file ends. */
 type Ending = "js" | "ts" | "none";
 
-/** Where to look for a project's habits. */
-export interface Habits {
+/** What shows how a project writes its imports. */
+export interface ImportStyleSources {
   /** The project's own options. */
   readonly options: ts.CompilerOptions;
   readonly files: Iterable<string>;
   readonly cache: FileCache;
 }
 
-const projectEndings = new WeakMap<Habits, Ending[]>();
+const projectEndings = new WeakMap<ImportStyleSources, Ending[]>();
 
 /** The specifier with which `path` imports its generated file, written as the file or its project writes them. */
-export function generatedSpecifier(path: string, habits: Habits): string {
-  const { options, files, cache } = habits;
+export function generatedSpecifier(path: string, sources: ImportStyleSources): string {
+  const { options, files, cache } = sources;
   const name = posix.basename(generatedPathOf(path));
+  if (isJavaScriptPath(path)) return `./${name}`;
   const own = endingsIn(path, cache);
   let ending =
     commonest(own) ??
-    commonest(cached(projectEndings, habits, () => [...files].flatMap((file) => endingsIn(file, cache))));
+    commonest(cached(projectEndings, sources, () => [...files].flatMap((file) => endingsIn(file, cache))));
   const isModule = isModulePackage(path, cache);
   const { module = 0, moduleResolution, noEmit } = options;
   const followsNode = module >= ts.ModuleKind.Node16 && module <= ts.ModuleKind.NodeNext;
@@ -38,7 +39,8 @@ export function generatedSpecifier(path: string, habits: Habits): string {
 }
 
 function endingsIn(path: string, cache: FileCache): Ending[] {
-  const text = isSourcePath(path) && !isGenerated(path, cache) ? (cache.read(path)?.text ?? "") : "";
+  const isTypeScript = isSourcePath(path) && !isJavaScriptPath(path);
+  const text = isTypeScript && !isGenerated(path, cache) ? (cache.read(path)?.text ?? "") : "";
   return ts.preProcessFile(text).importedFiles.flatMap(({ fileName }): Ending[] => {
     if (!fileName.startsWith(".")) return [];
     if (/\.tsx?$/.test(fileName)) return ["ts"];

@@ -1,13 +1,18 @@
 import { ts } from "../compiler.js";
-import type { Site } from "../find/find-sites.js";
+import { ownClassesOf } from "../entry.js";
 import { generatedPathOf } from "../project/paths.js";
-import { bare } from "../types/docs/literal-value.js";
-import { ALIAS, generatedImports, linkRoot, type GeneratedImport } from "./generated-imports.js";
+import {
+  ALIAS,
+  generatedImports,
+  linkedClasses,
+  linkedExport,
+  linkRoot,
+  type GeneratedImport,
+} from "./generated-imports.js";
 import { addImport, quotedLike, removeImport } from "./import-edits.js";
+import { linkSite, replaceNode, type NamedSite } from "./link-site.js";
+import { namesInUse } from "./names-in-use.js";
 import type { TextEdit } from "./text-edit.js";
-
-/** A site, and the export that it should be linked to. */
-export type NamedSite = Site & { readonly name: string };
 
 /**
  * The edits that link each site to its export, and that drop the imports which earlier links leave unused.
@@ -22,14 +27,15 @@ export function linkEdits(
   const imports = generatedImports(source, checker);
   const target = generatedPathOf(source.fileName);
   const own = imports.filter((each) => each.target === target);
-  const reaches = (site: Site, local: ts.Identifier): boolean =>
+  const reaches = (site: NamedSite, local: ts.Identifier): boolean =>
     checker.resolveName(local.text, site.node, ts.SymbolFlags.Value | ts.SymbolFlags.Alias, false) ===
     checker.getSymbolAtLocation(local);
   const isRight = (site: NamedSite): boolean =>
     own.some(({ names }) =>
       names.some(({ local, exported }) => {
-        const link = site.link && bare(site.link);
-        if (!link || linkRoot(link)?.text !== local.text || !reaches(site, local)) return false;
+        if (!site.link || linkRoot(site.link)?.text !== local.text || !reaches(site, local)) return false;
+        if (linkedClasses(site.link).sort().join() !== ownClassesOf(site.entry).join()) return false;
+        const link = linkedExport(site.link);
         return (ts.isPropertyAccessExpression(link) ? !exported && link.name.text : exported) === site.name;
       }),
     );
@@ -56,8 +62,8 @@ export function linkEdits(
     const alias = kept?.names[0]?.local.text ?? freeAlias([...used, ...declared.map(({ text }) => text)]);
     if (!kept) edits.push(addImport(source, alias, specifier(), wrong[0].node.getStart()));
     else if (kept.target !== target)
-      edits.push(replace(kept.specifier, quotedLike(kept.specifier, specifier())));
-    edits.push(...wrong.flatMap((site) => linkSite(site, `${alias}.${site.name}`)));
+      edits.push(replaceNode(kept.specifier, quotedLike(kept.specifier, specifier())));
+    edits.push(...wrong.flatMap((site) => linkSite(site, alias)));
   }
   const dropped = unused.filter((each) => each !== kept).map(({ statement }) => removeImport(statement));
   // An import that was to go below a dropped one takes its place.
@@ -69,44 +75,6 @@ export function linkEdits(
     return span ? { start: span.end, end: span.end, text: line + lineBreak } : edit;
   });
   return [...moved, ...dropped];
-}
-
-function linkSite({ node, link }: Site, text: string): TextEdit[] {
-  if (link) return link.getText() === text ? [] : [replace(link, text)];
-  if (!ts.isCallExpression(node)) return [{ start: node.end, end: node.end, text: `(${text})` }];
-  const { pos } = node.arguments;
-  const [first] = node.arguments;
-  if (!first) return [{ start: pos, end: pos, text }];
-  // Arguments that each have a line keep that layout.
-  const gap = /^[ \t]*(\r?\n[ \t]*)/.exec(first.getFullText())?.[1];
-  return [{ start: pos, end: pos, text: gap ? `${gap}${text},` : `${text}, ` }];
-}
-
-function replace(node: ts.Node, text: string): TextEdit {
-  return { start: node.getStart(), end: node.end, text };
-}
-
-/** Every name that the file declares or refers to, in any scope, outside the nodes in `ignored`. */
-function namesInUse(source: ts.SourceFile, ignored: ReadonlySet<ts.Node | undefined>): Set<string> {
-  const names = new Set<string>();
-  const visit = (node: ts.Node): void => {
-    if (ignored.has(node)) return;
-    if (ts.isIdentifier(node) && !isMemberName(node)) names.add(node.text);
-    ts.forEachChild(node, visit);
-  };
-  visit(source);
-  return names;
-}
-
-function isMemberName(node: ts.Identifier): boolean {
-  const { parent } = node;
-  if (ts.isImportSpecifier(parent)) return parent.propertyName === node;
-  const hasMember =
-    ts.isPropertyAccessExpression(parent) ||
-    ts.isPropertyAssignment(parent) ||
-    ts.isClassElement(parent) ||
-    ts.isTypeElement(parent);
-  return hasMember && parent.name === node;
 }
 
 function freeAlias(taken: readonly string[]): string {

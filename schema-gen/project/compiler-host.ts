@@ -1,5 +1,5 @@
 import { ts } from "../compiler.js";
-import { formatOf, HEADER } from "../emit/header.js";
+import { formatOf, headerFor } from "../emit/header.js";
 import type { CachedFile, FileCache } from "./file-cache.js";
 
 /** Syntax trees by the version of the file and by how it was parsed. Programs share them, as an editor's do. */
@@ -35,7 +35,8 @@ export function createHost(
       let tree = versions.get(key);
       if (!tree) {
         // Generated files are long, and what is generated must not depend on what was generated before.
-        const text = formatOf(path, file.text) === undefined ? file.text : `${HEADER}\nexport {};`;
+        const text =
+          formatOf(path, file.text) === undefined ? file.text : `${headerFor("javascript")}\nexport {};`;
         // We read comments ourselves, so the compiler need only parse those that hold types, in JavaScript.
         const jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeInfo;
         tree = ts.createSourceFile(path, text, { ...how, jsDocParsingMode });

@@ -6,6 +6,7 @@ export function readingOptions(own: ts.CompilerOptions): ts.CompilerOptions {
     ...own,
     // Without it the checker drops `null` from every union, and the schema would refuse it.
     strictNullChecks: true,
+    allowJs: true,
     noEmit: true,
     noResolve: false,
     traceResolution: false,

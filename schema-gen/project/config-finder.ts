@@ -24,7 +24,7 @@ export class ConfigFinder {
       for (const reference of config.references) visit(ts.resolveProjectReferencePath(reference));
     };
     const isFolder = statSync(fileOrFolder, { throwIfNoEntry: false })?.isDirectory();
-    visit(isFolder ? join(fileOrFolder, "tsconfig.json") : fileOrFolder);
+    visit(isFolder ? (configIn(fileOrFolder) ?? join(fileOrFolder, "tsconfig.json")) : fileOrFolder);
     return [...found];
   }
 
@@ -59,14 +59,18 @@ export function likeliest(configs: readonly ProjectConfig[]): ProjectConfig | un
 /** The tsconfig of the package that `folder` is in. One further up would bring in other packages' files. */
 export function packageConfig(folder: string): string | undefined {
   for (const above of foldersFrom(folder)) {
-    if (existsSync(join(above, "tsconfig.json"))) return join(above, "tsconfig.json");
-    if (existsSync(join(above, "package.json"))) break;
+    const path = configIn(above);
+    if (path || existsSync(join(above, "package.json"))) return path;
   }
   return undefined;
 }
 
 function configsAbove(folder: string): string[] {
-  return foldersFrom(folder)
-    .map((above) => join(above, "tsconfig.json"))
-    .filter((path) => existsSync(path));
+  return foldersFrom(folder).flatMap((above) => configIn(above) ?? []);
+}
+
+function configIn(folder: string): string | undefined {
+  return ["tsconfig.json", "jsconfig.json"]
+    .map((name) => join(folder, name))
+    .find((path) => existsSync(path));
 }

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { basename, dirname, join, resolve, sep } from "node:path";
 
-/** The one spelling of a path: absolute, with links followed, and with forward slashes as the compiler has them. */
+/** The canonical form of a path: absolute, with links followed, and with forward slashes as the compiler has them. */
 export function canonicalPath(path: string): string {
   return followLinks(resolve(path)).replaceAll(sep, "/");
 }
@@ -14,9 +14,14 @@ function followLinks(path: string): string {
   }
 }
 
-/** Whether `path` is TypeScript that can hold code, as a declaration file cannot. */
+/** Whether `path` is TypeScript or JavaScript that can hold code, as a declaration file cannot. */
 export function isSourcePath(path: string): boolean {
-  return /\.(?:[cm]?ts|tsx)$/.test(path) && !/\.d\.(?:[cm]?ts|[^./]+\.ts)$/.test(path);
+  return /\.(?:[cm]?[jt]s|[jt]sx)$/.test(path) && !/\.d\.(?:[cm]?ts|[^./]+\.ts)$/.test(path);
+}
+
+/** Whether `path` is JavaScript. */
+export function isJavaScriptPath(path: string): boolean {
+  return /\.(?:[cm]?js|jsx)$/.test(path);
 }
 
 /** Whether `path` belongs to an installed package. */
@@ -41,12 +46,12 @@ export function inToolcribUser(file: string, readFile: (path: string) => string 
 
 /** Where the schemas of a source file go. */
 export function generatedPathOf(source: string): string {
-  return source.replace(/\.([cm]?ts)x?$/, ".tools.$1");
+  return source.replace(/\.([cm]?[jt]s)x?$/, ".tools.$1");
 }
 
 /** The source files that a generated file may belong to. There are none if no generated file has such a name. */
 export function sourcePathsOf(generated: string): string[] {
-  const source = generated.replace(/\.tools(\.[cm]?ts)$/, "$1");
+  const source = generated.replace(/\.tools(\.[cm]?[jt]s)$/, "$1");
   if (source === generated) return [];
-  return source.endsWith(".ts") ? [source, `${source}x`] : [source];
+  return /\.[jt]s$/.test(source) ? [source, `${source}x`] : [source];
 }

@@ -44,9 +44,10 @@ export function readConfig(path: string, cache: FileCache): ProjectConfig {
   return toConfig(path, dirname(path), parsed);
 }
 
-/** The project of a folder without a tsconfig. With `whole` it holds every TypeScript file below, and otherwise none. */
+/** The project of a folder without a tsconfig. With `whole` it holds every source file below, and otherwise none. */
 export function defaultConfig(folder: string, whole: boolean): ProjectConfig {
-  return toConfig(folder, folder, ts.parseJsonConfigFileContent(whole ? {} : { files: [] }, ts.sys, folder));
+  const json = whole ? { compilerOptions: { allowJs: true } } : { files: [] };
+  return toConfig(folder, folder, ts.parseJsonConfigFileContent(json, ts.sys, folder));
 }
 
 /** One of the compiler's errors as one of ours. */

@@ -80,6 +80,12 @@ export class Project {
     return changed.some(isUntracked) ? all : this.graph.dependents(all, (path) => changed.includes(path));
   }
 
+  /** The files of this project that cannot change the types in `path`. Any other file that was read may. */
+  unrelatedTo(path: string): Set<string> {
+    const related = this.graph.closure([path, ...this.#globals]);
+    return new Set([...this.config.files].filter((file) => !related.has(file)));
+  }
+
   #resolve(
     specifier: string,
     from: string,

@@ -3,9 +3,14 @@ import { posix, resolve } from "node:path";
 import { isGenerated } from "../emit/header.js";
 import { GenerateError } from "../generate-error.js";
 import { likeliest, packageConfig, type ConfigFinder } from "./config-finder.js";
-import { canonicalPath, isSourcePath } from "./paths.js";
+import type { FileCache } from "./file-cache.js";
+import { canonicalPath, generatedPathOf, isJavaScriptPath, isSourcePath } from "./paths.js";
 import { defaultConfig, type ProjectConfig } from "./project-config.js";
 import type { Project } from "./project.js";
+
+const OUTPUT_FOLDER = /\/(?:dist|build|out|coverage)\//;
+/** A compiler leaves no `@toolbox`, and writes no JSDoc types. */
+const HANDWRITTEN = /@toolbox\b|@(?:param|type|returns?)\s*\{/;
 
 /** Which files a run is asked to cover. */
 export interface Selection {
@@ -41,7 +46,7 @@ export function selectFiles(
       const target = canonicalPath(resolve(cwd, named));
       const isFolder = checkTarget(target, withImports) === "folder";
       if (isFolder) folders.push(target);
-      for (const file of isFolder ? defaultConfig(target, true).files : [target]) {
+      for (const file of isFolder ? sourcesBelow(target, finder.cache) : [target]) {
         const config =
           configs.find((each) => each.files.has(file)) ?? likeliest(configs) ?? finder.owning(file);
         owners.set(file, open(config));
@@ -76,11 +81,24 @@ export function selectFiles(
   return { owners, folders };
 }
 
+/** The files of a folder. No config says which JavaScript is build output, so the text has to. */
+function sourcesBelow(folder: string, cache: FileCache): string[] {
+  return [...defaultConfig(folder, true).files].filter((path) => {
+    if (!isJavaScriptPath(path)) return true;
+    if (OUTPUT_FOLDER.test(path.slice(folder.length))) return false;
+    if (isGenerated(path, cache) || isGenerated(generatedPathOf(path), cache)) return true;
+    const text = cache.read(path)?.text ?? "";
+    return (
+      HANDWRITTEN.test(text) && !text.includes("//# sourceMappingURL=") && !cache.read(generatedPathOf(path))
+    );
+  });
+}
+
 function checkTarget(file: string, anyModule = false): "file" | "folder" {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (stats?.isDirectory()) return "folder";
   if (stats && (anyModule || isSourcePath(file) || file.endsWith("ts"))) return "file";
-  const message = stats ? "this is not a TypeScript file." : "there is no such file.";
-  const remedy = "Name .ts, .mts, .cts or .tsx files, or their folders. A tsconfig goes after -p.";
+  const message = stats ? "this is not a TypeScript or JavaScript file." : "there is no such file.";
+  const remedy = "Name source files, or their folders. A tsconfig goes after -p.";
   throw new GenerateError([{ severity: "error", file, message, remedy }]);
 }

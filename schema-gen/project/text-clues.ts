@@ -22,7 +22,8 @@ const MODULE = /^(?:import|export)\b/m;
 /** The clues in a file's text. */
 export function cluesIn(text: string): Clues {
   return {
-    namesUs: NAMES.test(text),
+    // UTF-16 without a byte order mark is found too, so that it can be reported.
+    namesUs: NAMES.test(text.replaceAll("\0", "")),
     renames: RENAME.test(text),
     hasClass: /\bclass\b/.test(text) && (/\bextends\b/.test(text) || DECORATOR.test(text)),
     isGlobal: AUGMENTATION.test(text) || !MODULE.test(text),

@@ -83,7 +83,7 @@ export function scratchProject(files: Record<string, string | Buffer | null>) {
       const text = project
         .read(name)
         .split("\n// Validators")[0]
-        .replace(/validate: \w+,?/g, "");
+        .replace(/validate: [\w$]+\(\),?/g, "");
       const module = { exports: {} as Record<string, ReturnType<typeof JSON.parse>> };
       new Function("module", transformSync(text, { loader: "ts", format: "cjs" }).code)(module);
       return module.exports;

@@ -1,0 +1,65 @@
+import { FORMAT } from "../../src/arguments/generated-format.js";
+import type { JsonSchema } from "../../src/json/json.js";
+import { ownClassesOf, type Entry } from "../entry.js";
+import { Code } from "./literal.js";
+
+/** Compiles validators: `names[i]` is the function in `code` that checks `schemas[i]`. */
+export type Precompile = (schemas: JsonSchema[]) => { names: string[]; code: string };
+
+/** What a generated file and the code that a bundler inlines have in common. */
+export interface ModuleCode {
+  /** The import statements that the values need, other than that of `toolcrib/runtime`. */
+  readonly imports: readonly string[];
+  readonly exports: readonly ExportCode[];
+  /** Function declarations of one line each. */
+  readonly validators: readonly string[];
+}
+
+/** One export, ready to be written. */
+export interface ExportCode {
+  readonly name: string;
+  readonly entry: Entry;
+  /** Data, and `Code`. */
+  readonly value: object;
+  /** If there are any, the export is a function of `own$`, which returns these classes. */
+  readonly ownClasses: readonly string[];
+}
+
+/** Turns entries into code. Without `precompile` it has no validators. */
+export function moduleCode(entries: ReadonlyMap<string, Entry>, precompile?: Precompile): ModuleCode {
+  const validators = new Map<string, string>();
+
+  // Each validator has its own scope and is named after its tool. Adding a tool then changes no other line,
+  // so that git can merge two branches that each add one.
+  function validatorCall(label: string, schema: JsonSchema): Code | undefined {
+    if (!precompile) return undefined;
+    let name = `validator_${label.replaceAll("-", "_")}`;
+    while (validators.has(name) || entries.has(name)) name += "_";
+    const { names, code } = precompile([schema]);
+    validators.set(name, `function ${name}() {${code.replaceAll("\n", "")}return ${names[0]};}`);
+    return new Code(`${name}()`);
+  }
+
+  const exports = [...entries].map(([name, entry]): ExportCode => {
+    const isToolbox = entry.kind === "toolbox";
+    const inputs = entry.schemas.map((input, index) => ({
+      ...input,
+      check: input.check && new Code(input.check.code),
+      validate: validatorCall(
+        isToolbox ? `${name}_${entry.tools[index]?.schema.name}` : name,
+        input.parameters,
+      ),
+    }));
+    const value = { format: FORMAT, ...(isToolbox ? { tools: inputs } : inputs[0]) };
+    return { name, entry, value, ownClasses: ownClassesOf(entry) };
+  });
+  const checks = [...entries.values()].flatMap(({ schemas }) => schemas.map(({ check }) => check));
+  const imports = [...new Set(checks.flatMap((check) => check?.imports ?? []))].sort();
+  return { imports, exports, validators: [...validators.values()] };
+}
+
+/** An import statement as CommonJS writes it. */
+export function asRequire(statement: string): string {
+  const [, bindings = "", specifier] = /^import (?:\* as )?(.*?) from (".*");$/.exec(statement) ?? [];
+  return `const ${bindings.replaceAll(" as ", ": ")} = require(${specifier});`;
+}
