@@ -98,7 +98,7 @@ function checkTarget(file: string, anyModule = false): "file" | "folder" {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (stats?.isDirectory()) return "folder";
   if (stats && (anyModule || isSourcePath(file) || file.endsWith("ts"))) return "file";
-  const message = stats ? "this is not a TypeScript or JavaScript file." : "there is no such file.";
+  const message = stats ? "this is not a TypeScript file or a JavaScript file." : "there is no such file.";
   const remedy = "Name source files, or their folders. A tsconfig goes after -p.";
   throw new GenerateError([{ severity: "error", file, message, remedy }]);
 }
