@@ -3,7 +3,8 @@ import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";
 import { derivesFromInjected, MISPLACED_INJECTED } from "./caller/injected.js";
-import type { CheckCode } from "./dto/check-code.js";
+import { checkCode, type CheckCode, type DtoNote } from "./dto/check-code.js";
+import type { InputContext } from "./dto/read-class.js";
 import { NO_SCOPE, type Origin } from "./origins/origin.js";
 import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
@@ -23,18 +24,35 @@ export interface DescribedType extends Omit<GeneratedInput, "validate" | "check"
   readonly diagnostics: Diagnostic[];
 }
 
+class InputReader extends TypeReader implements InputContext {
+  readonly unkept: Diagnostic[] = [];
+
+  constructor(
+    tracer: Tracer,
+    readonly site: ts.Node,
+  ) {
+    super(tracer, false);
+  }
+}
+
 /** Describes the type argument of `schemaOf<T>()`. */
 export function describeType(tracer: Tracer, node: ts.TypeNode): DescribedType {
-  const reader = new TypeReader(tracer, false);
+  const reader = new InputReader(tracer, node);
   const place = { subject: `the type \`${node.getText().replace(/\s+/g, " ")}\``, root: node, path: "" };
   const type = tracer.checker.getTypeFromTypeNode(node);
   const model = readWritten(reader, node, type, tracer.trace(node, NO_SCOPE), place, true);
   return finishInput(reader, model, () => place);
 }
 
-/** Describes the arguments of a tool. `root` is where an error about all of them points. */
-export function describeInput(tracer: Tracer, tool: string, root: ts.Node, all: Parameter[]): DescribedType {
-  const reader = new TypeReader(tracer, false);
+/** Describes the arguments of a tool. `root` is where an error about all of them points, and `site` is linked to the result. */
+export function describeInput(
+  tracer: Tracer,
+  tool: string,
+  root: ts.Node,
+  all: Parameter[],
+  site: ts.Node,
+): DescribedType {
+  const reader = new InputReader(tracer, site);
   const parameters = all.filter(({ binding }) => isFromModel(binding));
   const placeOf = ({ node, written, key, binding }: Parameter): Place => ({
     subject: `parameter \`${binding.name ?? key}\` of tool \`${tool}\``,
@@ -51,10 +69,8 @@ export function describeInput(tracer: Tracer, tool: string, root: ts.Node, all: 
   const [first] = parameters;
   if (first?.binding.from === "arguments") {
     const place = placeOf(first);
-    return finishInput(reader, read(first), (key) => ({
-      ...place,
-      path: key === undefined ? "" : `.${key}`,
-    }));
+    const placeIn = (key?: string) => ({ ...place, path: key === undefined ? "" : `.${key}` });
+    return finishInput(reader, read(first), placeIn, first);
   }
   const properties = parameters.map((parameter, index) => {
     const { key, required } = parameter;
@@ -94,7 +110,12 @@ function readWritten(
     : reader.readRoot(type, origins, { ...place, written: node ? [node] : [] });
 }
 
-function finishInput(reader: TypeReader, model: Model, placeOf: (property?: string) => Place): DescribedType {
+function finishInput(
+  reader: InputReader,
+  model: Model,
+  placeOf: (property?: string) => Place,
+  sole?: Parameter,
+): DescribedType {
   // A refused type is modelled as `unknown`, so applying its tags would add false errors.
   if (reader.diagnostics.length > 0) return { parameters: {}, diagnostics: reader.diagnostics };
   const { schema, diagnostics, ...rest } = finish(reader, model, placeOf);
@@ -102,11 +123,20 @@ function finishInput(reader: TypeReader, model: Model, placeOf: (property?: stri
   for (const { property, injected } of markers) {
     if (injected) diagnostics.push(refusalAt(placeOf(property), MISPLACED_INJECTED));
   }
+  const dtos = new Map(markers.flatMap(({ pointer, dto }) => (dto ? [[pointer, dto as DtoNote]] : [])));
   return {
     parameters,
     ...rest,
-    diagnostics: distinct([...reader.warnings.values(), ...diagnostics]),
+    ...(dtos.size > 0 && {
+      check: checkCode(dtos, sole !== undefined && emptyMeansAbsent(sole, parameters)),
+    }),
+    diagnostics: distinct([...reader.warnings.values(), ...reader.unkept, ...diagnostics]),
   };
+}
+
+/** Whether empty arguments leave a sole object out: it is optional, and `{}` would not fit or would hide its default. */
+export function emptyMeansAbsent({ binding, required, node }: Parameter, schema: JsonSchema): boolean {
+  return binding.from === "arguments" && !required && (node.initializer ?? schema.required) !== undefined;
 }
 
 /** For a sole object that may be left out: no arguments at all will do, but any one needs those that are required. */

@@ -4,7 +4,7 @@ import type { ts } from "../compiler.js";
 import { diagnosticAt } from "../diagnostic.js";
 import { callerWarnings } from "./caller/warnings.js";
 import { declaredParameters } from "./declared-parameters.js";
-import { allOrNothing, describeInput, type DescribedType } from "./describe-input.js";
+import { allOrNothing, describeInput, emptyMeansAbsent, type DescribedType } from "./describe-input.js";
 import { describeOutput } from "./describe-output.js";
 import { paragraphs } from "./docs/description.js";
 import { signatureDocs } from "./docs/signature-docs.js";
@@ -66,11 +66,9 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
   const { diagnostics } = docs;
   const parameters = bindParameters(checker, declared, docs.parameters, diagnostics);
   diagnostics.push(...parameters.flatMap((parameter) => callerWarnings(checker, name, parameter)));
-  const input = describeInput(tracer, name, declaration, parameters);
+  const input = describeInput(tracer, name, declaration, parameters, site.owner ?? site.value ?? declaration);
   const output = describeOutput(tracer, signature, declaration, scope);
-  const sole = parameters.find(({ binding, required }) => binding.from === "arguments" && !required);
-  // Empty arguments stand for the parameter's absence where `{}` would not fit, or would hide its default.
-  const absent = sole && (sole.node.initializer ?? input.parameters.required) ? sole.binding : undefined;
+  const absent = parameters.find((parameter) => emptyMeansAbsent(parameter, input.parameters))?.binding;
   const bindings = parameters.map(({ binding }): Binding =>
     binding === absent ? { ...binding, optional: true } : binding,
   );

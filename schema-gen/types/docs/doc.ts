@@ -16,7 +16,7 @@ export interface Tag {
   readonly inline: boolean;
   /** The value, if it comes from code and not from `text`. */
   readonly value?: Json;
-  /** Its name as written, if it is another library's. A problem with such a tag is a warning, not an error. */
+  /** What to call it in a message, if it is another library's. A problem with such a tag is a warning, not an error. */
   readonly foreign?: string;
 }
 
@@ -36,6 +36,14 @@ export interface Doc {
   readonly path?: readonly string[];
   /** The property at `path` need not be sent, as its default is filled in. */
   readonly optional?: boolean;
+  /** It is a class property's initialiser, which makes the property optional if the default fits its schema. */
+  readonly isInitializer?: boolean;
+  /** For a list, it is about the elements. */
+  readonly each?: boolean;
+  /** A description to use if there is no other. */
+  readonly hint?: string | undefined;
+  /** A sentence to add to the description. */
+  readonly note?: string;
   /** The `@param` tag that it comes from. */
   readonly source?: Tag;
   /** Set if it has `@inheritDoc`: the declaration that the tag names, or "" for the overridden one. */
@@ -72,6 +80,16 @@ export function defaultDoc(initializer: ts.Expression, value: Json | undefined, 
   };
   const tags = value === undefined ? [] : [{ ...tag, value }];
   return { node: initializer, description: "", tags, path, withoutDefault: true };
+}
+
+/** The doc that another library's decorator or type amounts to. `label` names it, and unknown values are skipped. */
+export function foreignDoc(node: ts.Node, label: string, values: Record<string, Json | undefined>): Doc {
+  const tags = Object.entries(values).flatMap(([name, value]) => {
+    const text = typeof value === "string" ? value : "";
+    const tag = { name, text, node, position: node.getStart(), inline: true, foreign: label };
+    return value === undefined ? [] : [{ ...tag, value }];
+  });
+  return { node, description: "", tags };
 }
 
 /** A diagnostic that points at a tag. */
@@ -116,7 +134,7 @@ function readComment(text: string, { pos, end }: ts.CommentRange, node: ts.Node)
     const tag = { ...written, node, position: pos + offset };
     const tsoa = TSOA_TAGS.get(tag.name);
     if (!tsoa) return [tag];
-    return tsoa.name ? [{ ...tag, ...tsoa, foreign: tag.name }] : [];
+    return tsoa.name ? [{ ...tag, ...tsoa, foreign: `\`@${tag.name}\`` }] : [];
   });
   const inherits = /@inheritdoc\b[ \t]*([\w$.#]*)/i.exec(comment)?.[1];
   return { description: parsed.description, tags, ...(inherits !== undefined && { inherits }) };

@@ -51,7 +51,7 @@ export function readMethodComment(
     } else if (following && (forValue || lookalikeRemedy(tag.name) || tag.inline)) {
       following.push(tag);
     } else if (forValue || tag.foreign) {
-      const message = `\`@${tag.foreign ?? tag.name}\` cannot apply to tool \`${tool}\` as a whole.`;
+      const message = `${tag.foreign ?? `\`@${tag.name}\``} cannot apply to tool \`${tool}\` as a whole.`;
       const remedy = "Move it to a comment on the parameter, or after that parameter's `@param`.";
       diagnostics.push(diagnosticAtTag(tag, tag.foreign ? "warning" : "error", message, remedy));
     } else {

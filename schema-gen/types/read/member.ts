@@ -1,18 +1,24 @@
 import { ts } from "../../compiler.js";
+import { readInputObject, type InputContext } from "../dto/read-class.js";
 import type { Origin } from "../origins/origin.js";
 import { findUnresolvedBase } from "../origins/unresolved.js";
-import { UnknownType, type Model } from "../schema/model.js";
+import { documented, UnknownType, type Model } from "../schema/model.js";
 import { hasSymbolKey, isCallable, isErrorType, isPrimitive, partsOf } from "../type-facts.js";
 import { builtinName, readBuiltin } from "./builtin.js";
 import { demandsFirst, listOf, readList } from "./list.js";
-import { readObject } from "./object.js";
 import { readPrimitive } from "./primitive.js";
 import type { Place, ReadContext } from "./read-context.js";
 import { unresolved, unsendable } from "./refusals.js";
 import { readResultObject } from "./result-object.js";
+import { TYPIA_TAG, typiaDocs } from "./typia-tags.js";
 
 /** Reads a type that is no union. */
 export function readMember(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
+  const model = readUntagged(context, type, origin, place);
+  return context.output ? model : documented(model, typiaDocs(context.checker, type, place));
+}
+
+function readUntagged(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
   const { checker } = context;
   const parts = partsOf(type);
   if (isErrorType(type)) return context.refuse(place, ...unresolved());
@@ -36,7 +42,8 @@ export function readMember(context: ReadContext, type: ts.Type, origin: Origin, 
   if (missing) return context.refuse(place, ...unresolved(missing));
 
   const special = parts.find((part) => builtinName(checker, part) ?? listOf(checker, part));
-  if (!special) return (context.output ? readResultObject : readObject)(context, type, origin, place);
+  if (!special && isInput(context)) return readInputObject(context, type, origin, place);
+  if (!special) return readResultObject(context, type, origin, place);
   const list = listOf(checker, special);
   const isFirst = (part: ts.Type) =>
     list !== undefined && part.getProperties().length === 1 && demandsFirst(checker, part, list);
@@ -49,6 +56,10 @@ export function readMember(context: ReadContext, type: ts.Type, origin: Origin, 
     );
   }
   return list ? readList(context, list, type, origin, place) : readBuiltin(context, special, origin, place);
+}
+
+function isInput(context: ReadContext): context is InputContext {
+  return !context.output;
 }
 
 /** Whether a type is still waiting for a type argument. A mapped type then has no properties yet. */
@@ -68,6 +79,7 @@ function isOpen(checker: ts.TypeChecker, type: ts.Type): boolean {
 
 /** Whether an object type only marks another, as in `Date & { __brand: "Birthday" }`. */
 function isBrand(type: ts.Type): boolean {
-  const marks = (property: ts.Symbol) => hasSymbolKey(property) || /^_|brand/i.test(property.name);
+  const marks = (property: ts.Symbol) =>
+    hasSymbolKey(property) || property.name === TYPIA_TAG || /^_|brand/i.test(property.name);
   return type.getProperties().every(marks) && !type.getStringIndexType();
 }

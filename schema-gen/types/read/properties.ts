@@ -4,17 +4,19 @@ import { defaultDoc, docsOf, lenient, type Doc } from "../docs/doc.js";
 import { inheritedDescription } from "../docs/inherited.js";
 import { writtenType } from "../docs/jsdoc-types.js";
 import { literalValue } from "../docs/literal-value.js";
+import { apiPropertyDocs } from "../dto/property-docs.js";
 import { isBlind, NO_SCOPE, OPAQUE, withDocs, type Origin } from "../origins/origin.js";
 import { keyOrigins, propertyOrigins } from "../origins/projections.js";
 import { sortProperties } from "../origins/stable-order.js";
 import { findUnresolved } from "../origins/unresolved.js";
-import type { Model } from "../schema/model.js";
+import { documented, type Model } from "../schema/model.js";
 import { admitsUndefined, hasSymbolKey, keyBeforeMapping, literalOf, membersOf } from "../type-facts.js";
+import { isCarriedOver, isMapped, isPartial } from "./mapped-property.js";
 import type { Place, ReadContext } from "./read-context.js";
 import { unresolved } from "./refusals.js";
+import { TYPIA_TAG } from "./typia-tags.js";
 
-/** What the checker keeps, but does not publish, about a property that a mapped type made. */
-type Mapped = { links?: { mappedType?: ts.Type; syntheticOrigin?: ts.Symbol } };
+export { isMapped };
 
 /** The properties of an object type that have a name, in the order of the source. */
 export function namedProperties(context: ReadContext, type: ts.Type, origin: Origin): ts.Symbol[] {
@@ -22,17 +24,14 @@ export function namedProperties(context: ReadContext, type: ts.Type, origin: Ori
     keyOrigins(context.tracer, [origin])
       .flatMap(({ type: key }) => (key ? membersOf(key) : []))
       .map((key) => String(literalOf(key)));
-  return sortProperties(type, written).filter((property) => !hasSymbolKey(property));
+  return sortProperties(type, written).filter(
+    (property) => !hasSymbolKey(property) && property.name !== TYPIA_TAG,
+  );
 }
 
 /** Whether a property may be absent. JSON has no `undefined`, so leaving it out is how to send that. */
 export function isOptional(property: ts.Symbol, type: ts.Type): boolean {
   return (property.flags & ts.SymbolFlags.Optional) !== 0 || admitsUndefined(type);
-}
-
-/** Whether a mapped type made a property. Its declarations are then those of the property that it came from. */
-export function isMapped(property: ts.Symbol): boolean {
-  return (property as Mapped).links?.mappedType !== undefined;
 }
 
 /** Where a property of the object at `place` is. */
@@ -41,7 +40,7 @@ export function placeOf(property: ts.Symbol, place: Place): Place {
   const declares =
     declaration && (ts.isPropertySignature(declaration) || ts.isPropertyDeclaration(declaration));
   const inferred = declares && !isMapped(property) ? !writtenType(declaration) : place.inferred === true;
-  // A property of a value, such as one of a zod shape, owes nothing to the types round it.
+  // A property of an object literal, such as a zod shape, is not computed from the enclosing types.
   const outer = declaration && ts.isObjectLiteralElement(declaration) ? [] : (place.written ?? []);
   const written = declares && declaration.type ? [...outer, declaration.type] : outer;
   return { ...place, path: `${place.path}.${property.name}`, declaration, inferred, written };
@@ -65,27 +64,28 @@ export function readProperty(
   }
 
   const traced = propertyOrigins(tracer, [owner], property.name, keyBeforeMapping(property));
-  const saysNothing = traced?.every(isBlind);
+  const isUntraced = traced?.every(isBlind);
   // `Pick<User, "gone">` does not compile, yet the checker gives it a property of the type `unknown`.
-  if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && saysNothing) {
+  if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && isUntraced) {
     return context.refuse(
       here,
       "is picked from a type that has no such property",
-      "Mend the name, or remove it.",
+      "Correct the name, or remove it.",
     );
   }
   const [declaration] = declarations;
   const isDeclared =
-    saysNothing && declaration && !traced?.some(({ lost }) => lost) && isCarriedOver(property);
+    isUntraced && declaration && !traced?.some(({ lost }) => lost) && isCarriedOver(property);
   const followed = isDeclared ? undefined : traced;
   const origins = followed ?? (declaration ? tracer.traceDeclared(declaration, NO_SCOPE) : OPAQUE);
   const seen = (doc: Doc) => origins.some(({ docs }) => docs.some(({ node }) => node === doc.node));
   const unseen = declarations.flatMap(docsOf).filter((doc) => !seen(doc));
-  // A mapped type that replaces the property's type, as with `boolean`, keeps only the words about it.
+  // A mapped type that replaces the property's type, as with `boolean`, keeps its description but not its tags.
   const own = followed && isMapped(property) ? unseen.map((doc) => ({ ...doc, tags: [] })) : unseen;
   const docs = [...defaultsOf(context, property), ...(isMapped(property) ? lenient(own) : own)];
   const inherited = declaration ? inheritedDescription(declaration, checker) : [];
-  return context.read(type, withDocs([...docs, ...inherited], origins), here);
+  const model = context.read(type, withDocs([...docs, ...inherited], origins), here);
+  return documented(model, apiPropertyDocs(property, checker));
 }
 
 function defaultsOf({ checker }: ReadContext, property: ts.Symbol): Doc[] {
@@ -95,34 +95,4 @@ function defaultsOf({ checker }: ReadContext, property: ts.Symbol): Doc[] {
   if (isPartial(property)) return [{ node: node.parent, description: "", tags: [], withoutDefault: true }];
   const initializer = ts.isPropertyDeclaration(node) && !isMapped(property) ? node.initializer : undefined;
   return initializer ? [defaultDoc(initializer, literalValue(initializer, checker))] : [];
-}
-
-/** The mapped type that made a property, and the property that it was made from. */
-function mappingOf(property: ts.Symbol): {
-  mapped: ts.MappedTypeNode | undefined;
-  source: ts.Symbol | undefined;
-} {
-  const { mappedType, syntheticOrigin } = (property as Mapped).links ?? {};
-  return {
-    mapped: mappedType?.getSymbol()?.declarations?.find(ts.isMappedTypeNode),
-    source: syntheticOrigin,
-  };
-}
-
-/** Whether a mapped type with `?` made a property, or the one that it came from. */
-function isPartial(property: ts.Symbol): boolean {
-  const { mapped, source } = mappingOf(property);
-  const modifier = mapped?.questionToken;
-  if (modifier) return modifier.kind !== ts.SyntaxKind.MinusToken;
-  return source !== undefined && isPartial(source);
-}
-
-/** Whether each mapped type that made a property took its type from `T[K]`, so that its declaration still tells. */
-function isCarriedOver(property: ts.Symbol): boolean {
-  const { mapped, source } = mappingOf(property);
-  if (!mapped) return true;
-  const looksUp = (node: ts.Node): boolean =>
-    (ts.isIndexedAccessTypeNode(node) && node.indexType.getText() === mapped.typeParameter.name.text) ||
-    (ts.forEachChild(node, looksUp) ?? false);
-  return mapped.type !== undefined && looksUp(mapped.type) && (!source || isCarriedOver(source));
 }

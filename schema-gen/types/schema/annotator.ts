@@ -8,7 +8,7 @@ import { diagnosticAtTag, type Doc, type Tag } from "../docs/doc.js";
 import { withoutLinks } from "../docs/parse-comment.js";
 import { CONSTRAINTS, lookalikeRemedy } from "../docs/tag-names.js";
 import { isDependency } from "../type-facts.js";
-import { constrain } from "./constrain.js";
+import { constrain, restrictTo } from "./constrain.js";
 import type { Draft } from "./model.js";
 import { alternativesOf, type Definitions } from "./subschemas.js";
 import { constraintValue, namesValue, sampleValues } from "./tag-value.js";
@@ -21,6 +21,8 @@ export class Annotator {
   /** Samples are checked last, against the finished schema. */
   private readonly defaults = new Map<Draft, Written[]>();
   private readonly examples = new Map<Draft, Written[]>();
+  /** Properties with an initialiser, which stop being required once their default is known to fit. */
+  private readonly initialized: [object: Draft, name: string][] = [];
 
   constructor(
     private readonly checker: ts.TypeChecker,
@@ -36,6 +38,9 @@ export class Annotator {
         this.applyBelow(schema, doc, doc.path);
         continue;
       }
+      const lists = doc.each ? (schema.anyOf ?? [schema]).filter(({ type }) => type === "array") : [];
+      for (const { items } of lists) if (items) this.apply(items as Draft, [{ ...doc, each: false }]);
+      if (lists.length > 0) continue;
       for (const tag of this.output ? [] : (doc.misplaced ?? [])) {
         const remedy = "Put it in one `/** */` comment, just before what it is about.";
         this.report(
@@ -49,6 +54,8 @@ export class Annotator {
       const remarks = doc.tags.filter(({ name }) => name === "remarks").map(({ text }) => withoutLinks(text));
       const description = paragraphs([doc.description, ...remarks]);
       if (description) schema.description = description;
+      else if (doc.hint) schema.description ??= doc.hint;
+      if (doc.note) notes.push(doc.note);
       if (doc.withoutDefault) this.dropDefault(schema, doc);
       for (const tag of doc.tags) {
         if (tag.name === "deprecated" && tag.text !== "false") {
@@ -65,6 +72,9 @@ export class Annotator {
   /** Checks each default and example against its schema, and adds those that fit. */
   addSamples(): void {
     for (const [schema, [written]] of this.defaults) if (written) this.addDefault(schema, written);
+    for (const [object, name] of this.initialized) {
+      if (object.properties?.[name]?.default !== undefined) makeOptional(object, name);
+    }
     for (const [schema, all] of this.examples) {
       const values = all.flatMap((written) => this.readExamples(schema, written));
       if (values.length > 0) schema.examples = values;
@@ -78,16 +88,14 @@ export class Annotator {
       Object.entries(properties).flatMap(([key, property]) => (key === name ? [property] : [])),
     );
     for (const target of targets) this.apply(target, [{ ...doc, path: rest }]);
-    if (doc.optional && schema.required) {
-      schema.required = schema.required.filter((each) => each !== name);
-      if (schema.required.length === 0) delete schema.required;
-    }
+    if (doc.optional) makeOptional(schema, name);
+    if (doc.isInitializer) this.initialized.push([schema, name]);
     if (targets.length > 0 || !doc.source) return;
     const recursive = holders(schema).some(({ $ref }) => $ref !== undefined);
     const cause = recursive ? "cannot reach into a recursive type" : `names no property \`${name}\``;
     const remedy = recursive
       ? "Put the comment on the property itself."
-      : "Mend the name, or remove the tag.";
+      : "Correct the name, or remove the tag.";
     this.report([doc.source, doc], "warning", cause, remedy);
   }
 
@@ -99,6 +107,15 @@ export class Annotator {
     } else if (name === "example" || name === "examples") {
       const others = this.examples.get(schema)?.filter(([{ node }]) => node === tag.node) ?? [];
       this.examples.set(schema, [...others, written]);
+    } else if (name === "enum" && Array.isArray(tag.value)) {
+      restrictTo(schema, tag.value);
+    } else if (name === "unsupported" && tag.foreign) {
+      this.report(
+        written,
+        "warning",
+        "has no JSON Schema keyword, so it is not enforced",
+        "Check this in the method.",
+      );
     } else if (name === "rename") {
       this.report(
         written,
@@ -126,7 +143,7 @@ export class Annotator {
   private dropDefault(schema: Draft, doc: Doc): void {
     const [written] = this.defaults.get(schema) ?? [];
     const isOwn = written && [doc.node.parent, doc.node.parent.parent].includes(written[0].node);
-    if (!written || !isOwn || written[1].lenient) return void this.defaults.delete(schema);
+    if (!written || !isOwn || written[1].lenient || doc.lenient) return void this.defaults.delete(schema);
     const value = doc.tags[0]?.value;
     const { values, bare } = sampleValues(written[0], this.checker);
     if (
@@ -192,12 +209,17 @@ export class Annotator {
   }
 
   private report([tag]: Written, severity: Diagnostic["severity"], cause: string, remedy: string): void {
-    // Users cannot mend a dependency's comments, which were not written for us.
+    // Users cannot change a dependency's comments, which were not written for us.
     if (isDependency(tag.node.getSourceFile())) return;
     const isInitializer = tag.value !== undefined && !tag.foreign;
-    const subject = isInitializer ? "the default" : `\`@${tag.foreign ?? tag.name}\``;
+    const subject = isInitializer ? "the default" : (tag.foreign ?? `\`@${tag.name}\``);
     this.diagnostics.push(
       diagnosticAtTag(tag, tag.foreign ? "warning" : severity, `${subject} ${cause}.`, remedy),
     );
   }
+}
+
+function makeOptional(object: Draft, name: string): void {
+  object.required = object.required?.filter((each) => each !== name) ?? [];
+  if (object.required.length === 0) delete object.required;
 }

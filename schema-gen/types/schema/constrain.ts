@@ -48,6 +48,16 @@ export function constrain(
     : undefined;
 }
 
+/** Limits the strings and numbers that `schema` accepts to `values`. Members that it would empty are left alone. */
+export function restrictTo(schema: Draft, values: readonly Json[]): void {
+  for (const member of schema.anyOf ?? []) restrictTo(member, values);
+  if (schema.$convert || schema.const !== undefined) return;
+  const types = [schema.type].flat().map((type) => (type === "integer" ? "number" : type));
+  const known = schema.enum as Json[] | undefined;
+  const kept = values.filter((value) => (known ? known.includes(value) : types.includes(typeof value)));
+  if (kept.length > 0) schema.enum = [...new Set([...kept, ...(types.includes("null") ? [null] : [])])];
+}
+
 /** A date is a union of its two formats, so `@format` picks one. */
 function narrowDate(schema: Draft, format: Json): string | undefined {
   if (format !== "date" && format !== "date-time")
@@ -62,7 +72,7 @@ function narrowDate(schema: Draft, format: Json): string | undefined {
   return undefined;
 }
 
-/** A tag on a property does not lift one on its alias: both hold. */
+/** A tag on a property does not replace one on its alias: both apply. */
 function add(schema: Draft, name: string, value: Json): void {
   const old = schema[name];
   if (name === "integer") {

@@ -1,4 +1,4 @@
-import { isObject, type JsonSchema } from "../../../src/json/json.js";
+import type { JsonSchema } from "../../../src/json/json.js";
 import type { Draft } from "./model.js";
 import { mapSubschemas } from "./subschemas.js";
 
@@ -10,7 +10,7 @@ export interface Marker {
   readonly property: string | undefined;
   readonly injected: boolean;
   /** The `$dto` note, on an object that stands for a DTO class. */
-  readonly dto: Record<string, unknown> | undefined;
+  readonly dto: unknown;
 }
 
 /** Removes the `$injected` and `$dto` notes from a finished schema, and lists them. */
@@ -22,7 +22,7 @@ export function takeMarkers(schema: JsonSchema): { parameters: JsonSchema; marke
         pointer: steps.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join(""),
         property: steps[0] === "properties" ? steps[1] : undefined,
         injected: $injected === true,
-        dto: isObject($dto) ? $dto : undefined,
+        dto: $dto,
       });
     }
     return mapSubschemas(draft, (inner, more) => take(inner, [...steps, ...more]));

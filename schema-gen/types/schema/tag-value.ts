@@ -13,12 +13,12 @@ const annotations = new BasicAnnotationsReader();
 
 /** The value of a constraint tag, or of one that is only switched on or off. */
 export function constraintValue({ name, text: whole, value: given }: Tag): TagValue {
-  if (given !== undefined && typeof given !== "string") return { value: given };
-  const [text = ""] = given === undefined ? whole.split("\n") : [given];
+  const [text = ""] = given === undefined ? whole.split("\n") : [String(given)];
   const needs = (what: string, example: string) => ({
     cause: `needs ${what}${text ? `, not \`${text}\`` : ""}`,
     remedy: `Write it as \`@${name}${example}\`, and put any description before the tags.`,
   });
+  if (name === "pattern" && given !== undefined) return compilable(text);
   if (name === "pattern") return text ? patternValue(text) : needs("a regular expression", " ^[a-z]+$");
   if (name === "format") {
     if (Object.hasOwn(formats, text)) return { value: text };
@@ -87,6 +87,10 @@ function patternValue(text: string): TagValue {
   if (/[^\\]\$\s/.test(text.replace(/\[(?:[^\]\\]|\\.)*\]/g, "x"))) {
     return { cause: "has text after the end of its pattern", remedy: "Put the description before the tags." };
   }
+  return compilable(text);
+}
+
+function compilable(text: string): TagValue {
   try {
     new RegExp(text, "u");
     return { value: text };
@@ -94,7 +98,7 @@ function patternValue(text: string): TagValue {
     const reason = (error as Error).message.split(": ").at(-1);
     return {
       cause: `is not a valid regular expression with the \`u\` flag (${reason})`,
-      remedy: "Mend it. With that flag, only characters with a special meaning may be escaped.",
+      remedy: "Correct it. With that flag, only characters with a special meaning may be escaped.",
     };
   }
 }

@@ -1,0 +1,105 @@
+import { ts } from "../../compiler.js";
+import { diagnosticAt, type Diagnostic } from "../../diagnostic.js";
+import { lenient } from "../docs/doc.js";
+import type { Origin } from "../origins/origin.js";
+import { readObject } from "../read/object.js";
+import { namedProperties } from "../read/properties.js";
+import type { Place, ReadContext } from "../read/read-context.js";
+import { CustomType, documented, type Draft, type Model } from "../schema/model.js";
+import type { DtoNote } from "./check-code.js";
+import { classOf, librariesOf, propertyPlan, reachClass } from "./dto-class.js";
+import { dtoProperty, findRule, isExcluded, isSettable, type DtoProperty } from "./dto-property.js";
+import { constraintDocs, initializerDocs, isDiscriminant } from "./property-docs.js";
+import { translate } from "./validator-keywords.js";
+import { unkeptOptions, unkeptRules } from "./warnings.js";
+
+/** The reading of an input, which also knows the tool that it is for. */
+export interface InputContext extends ReadContext {
+  /** The class, function or `schemaOf` argument whose file gets the generated code. */
+  readonly site: ts.Node;
+  /** Warnings about declared constraints that cannot be kept. */
+  readonly unkept: Diagnostic[];
+}
+
+/** Reads an object type that a model is to send, with the decorators and initialisers of the class behind it. */
+export function readInputObject(context: InputContext, type: ts.Type, origin: Origin, place: Place): Model {
+  const { checker, tracer, site, unkept } = context;
+  const isClassMember = ({ declarations = [] }: ts.Symbol) => declarations.some(ts.isClassElement);
+  if (!type.getProperties().some(isClassMember)) return readObject(context, type, origin, place);
+
+  const symbol = classOf(type);
+  const properties = namedProperties(context, type, origin).map((each) => dtoProperty(each, checker));
+  const docs = properties.flatMap((property) => [
+    ...constraintDocs(property, checker),
+    ...(symbol ? initializerDocs(property, checker) : []),
+  ]);
+  const libraries = librariesOf(properties);
+  const reached =
+    libraries.length > 0 ? reachClass(tracer.program, symbol, libraries, site, place) : undefined;
+  if (!reached || "obstacle" in reached) {
+    if (reached) unkept.push(...properties.flatMap((each) => unkeptRules(each, reached.obstacle, checker)));
+    if (reached && symbol?.valueDeclaration?.getSourceFile().isDeclarationFile) {
+      const [cause, remedy] = reached.obstacle;
+      unkept.push(
+        diagnosticAt(
+          place.root,
+          "warning",
+          `any validators of \`${symbol.name}\` do not run, because ${cause}.`,
+          remedy,
+        ),
+      );
+    }
+    return documented(readObject(context, type, origin, place), docs);
+  }
+
+  const owner = symbol?.valueDeclaration ?? site;
+  const sent = properties.filter((each) => isSettable(each, checker) && !isExcluded(each, owner, checker));
+  unkept.push(...properties.flatMap((property) => unkeptOptions(property, checker)));
+  const note: DtoNote = { ...reached, ...propertyPlan(sent, checker), libraries };
+  const object = readObject(
+    context,
+    type,
+    origin,
+    place,
+    sent.map((property) => property.symbol),
+  );
+  return documented(
+    new CustomType((format) => ({ ...asDto(format(object), sent, checker), $dto: note })),
+    docs,
+  );
+}
+
+/** The schema of an object, with the properties required and typed as the DTO's decorators have them. */
+function asDto(
+  { required = [], ...object }: Draft,
+  sent: readonly DtoProperty[],
+  checker: ts.TypeChecker,
+): Draft {
+  const properties = { ...object.properties };
+  const offered = sent.filter(({ symbol }) => Object.hasOwn(properties, symbol.name));
+  for (const { symbol, transforms } of offered) {
+    const split = transforms.find((transform) => transform.kind === "delimited");
+    if (!split) continue;
+    const note = `One string, with the values separated by ${JSON.stringify(split.separator)}.`;
+    const docs = [
+      { node: split.rule.node, description: "", tags: [], note },
+      ...(properties[symbol.name]?.$docs ?? []),
+    ];
+    properties[symbol.name] = { type: "string", $docs: lenient(docs) };
+  }
+  const names = offered
+    .filter((property) => isRequired(property, required.includes(property.symbol.name), checker))
+    .map(({ symbol }) => symbol.name);
+  return { ...object, properties, ...(names.length > 0 && { required: names }) };
+}
+
+function isRequired(property: DtoProperty, byType: boolean, checker: ts.TypeChecker): boolean {
+  const { initializer, inheritsOptional, validators } = property;
+  const conditions = ["IsOptional", "ValidateIf"].flatMap((name) => findRule(property, name) ?? []);
+  if (initializer) return byType && isDiscriminant(property, checker);
+  if (conditions.some(({ isCertain }) => isCertain)) return false;
+  if (byType || inheritsOptional || conditions.length > 0) return byType;
+  // Without `@IsOptional()`, a validator refuses an absent value, whatever the `?` says.
+  const isComputed = property.transforms.length > 0 && findRule(property, "Expose");
+  return !isComputed && validators.some((rule) => translate(rule, checker)?.isExact);
+}

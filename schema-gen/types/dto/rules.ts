@@ -1,0 +1,64 @@
+import { ts } from "../../compiler.js";
+import { decoratorsOf, resolveDecorator, type Decorator } from "../decorators.js";
+import { isLibrary, librariesBehind, type Library } from "./packages.js";
+
+/** One use of a decorator of class-validator or class-transformer. */
+export interface Rule extends Decorator {
+  readonly library: Library;
+  /** The decorator on the declaration, which may be the user's own wrapper around this one. */
+  readonly written: Decorator;
+  /** False if the wrapper only may apply it, as from a branch, or if its code cannot be read. */
+  readonly isCertain: boolean;
+}
+
+const cache = new WeakMap<ts.TypeChecker, WeakMap<ts.Node, Rule[]>>();
+
+/** The rules on a property or a class, also those inside the user's own decorators. */
+export function rulesOf(declaration: ts.Node, checker: ts.TypeChecker): Rule[] {
+  const known = cache.get(checker) ?? new WeakMap<ts.Node, Rule[]>();
+  cache.set(checker, known);
+  let rules = known.get(declaration);
+  rules ??= decoratorsOf(declaration, checker).flatMap((written) => expand(written, checker));
+  known.set(declaration, rules);
+  return rules;
+}
+
+/** The calls in a piece of code, at any depth. */
+export function callsIn(node: ts.Node): ts.CallExpression[] {
+  const calls = ts.isCallExpression(node) ? [node] : [];
+  ts.forEachChild(node, (child) => void calls.push(...callsIn(child)));
+  return calls;
+}
+
+function expand(written: Decorator, checker: ts.TypeChecker): Rule[] {
+  const seen = new Set<ts.Node>();
+  function visit(decorator: Decorator, isCertain: boolean): Rule[] {
+    const { name, args, declaration, library } = decorator;
+    if (isLibrary(library)) return [{ ...decorator, library, written, isCertain }];
+    if (name === "applyDecorators")
+      return args.flatMap((each) => visit(resolveDecorator(each, checker), isCertain));
+    if (!declaration || seen.has(declaration)) return [];
+    seen.add(declaration);
+    if (declaration.getSourceFile().isDeclarationFile) {
+      // Compiled code may do anything that its libraries can, so it counts as their least predictable rules.
+      return librariesBehind(declaration).map((used) => {
+        const standIn = used === "class-validator" ? "ValidateIf" : "Transform";
+        return { ...decorator, name: standIn, args: [], library: used, written, isCertain: false };
+      });
+    }
+    const result = soleResult(declaration);
+    const certain = result ? visit(resolveDecorator(result, checker), isCertain) : [];
+    if (certain.length > 0) return certain;
+    return callsIn(declaration).flatMap((call) => visit(resolveDecorator(call, checker), false));
+  }
+  return visit(written, true);
+}
+
+/** The call that a constant holds, or that a function of one statement returns. */
+function soleResult(node: ts.Node | undefined): ts.Expression | undefined {
+  if (!node || ts.isCallExpression(node)) return node;
+  if (ts.isVariableDeclaration(node)) return soleResult(node.initializer);
+  if (ts.isReturnStatement(node)) return soleResult(node.expression);
+  if (ts.isBlock(node)) return node.statements.length === 1 ? soleResult(node.statements[0]) : undefined;
+  return ts.isFunctionLike(node) ? soleResult((node as ts.FunctionLikeDeclaration).body) : undefined;
+}

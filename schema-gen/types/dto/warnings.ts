@@ -1,0 +1,60 @@
+import type { ts } from "../../compiler.js";
+import { diagnosticAt, type Diagnostic } from "../../diagnostic.js";
+import { definedMembers, isDependency } from "../type-facts.js";
+import { optionsOf } from "./decorator-arguments.js";
+import { findRule, type DtoProperty } from "./dto-property.js";
+import { validatesAsSent } from "./property-docs.js";
+import type { Rule } from "./rules.js";
+import { translate } from "./validator-keywords.js";
+
+/** Why a type cannot be built as an instance, and what to do about it. */
+export type Obstacle = readonly [cause: string, remedy: string];
+
+/** The warnings for a property of a type that stays a plain object: one for each rule that only an instance keeps. */
+export function unkeptRules(
+  property: DtoProperty,
+  [cause, remedy]: Obstacle,
+  checker: ts.TypeChecker,
+): Diagnostic[] {
+  const isKept = (rule: Rule) => validatesAsSent(property) && translate(rule, checker)?.isExact;
+  const transforms = property.transforms.filter(({ kind }) => kind !== "unchanged").map(({ rule }) => rule);
+  const compiled = property.rules.filter(({ name, isCertain }) => name === "ValidateIf" && !isCertain);
+  const lost = [...property.validators.filter((rule) => !isKept(rule)), ...transforms, ...compiled];
+  return lost.flatMap((rule) => warning(rule, property, `does not run, because ${cause}`, remedy));
+}
+
+/** The warnings for a property of a DTO: options that a tool's call cannot honour. */
+export function unkeptOptions(property: DtoProperty, checker: ts.TypeChecker): Diagnostic[] {
+  const hasOption = ({ args }: Rule, name: string) =>
+    args.some((each) => optionsOf(each, checker)?.has(name));
+  const grouped = property.rules.find((rule) => hasOption(rule, "groups") && !hasOption(rule, "always"));
+  const type = findRule(property, "Type");
+  const declared = checker.getNonNullableType(checker.getTypeOfSymbol(property.symbol));
+  const isOneClass = definedMembers(declared.getNumberIndexType() ?? declared).length === 1;
+  const effect = grouped?.library === "class-validator" ? "applies to every call" : "never applies";
+  return [
+    ...warning(
+      grouped,
+      property,
+      `has \`groups\`, but a tool selects no group, so it ${effect}`,
+      "Give the tool a DTO of its own, for example with `PickType` or `PartialType`.",
+    ),
+    ...warning(
+      type && isOneClass && hasOption(type, "discriminator") ? type : undefined,
+      property,
+      "has subtypes that the property's type does not list, so the model is not offered them",
+      "Declare the property as a union of the subtypes, each with its discriminator as a literal property.",
+    ),
+  ];
+}
+
+function warning(
+  rule: Rule | undefined,
+  { symbol }: DtoProperty,
+  cause: string,
+  remedy: string,
+): Diagnostic[] {
+  if (!rule || isDependency(rule.written.node.getSourceFile())) return [];
+  const { node, name } = rule.written;
+  return [diagnosticAt(node, "warning", `\`@${name}\` on \`${symbol.name}\` ${cause}.`, remedy)];
+}

@@ -1,0 +1,64 @@
+import { isObject, setOwn } from "../json/json.js";
+import type { Constructor, DtoPlan, Transformer } from "./plan.js";
+
+type Members = Record<string, unknown>;
+
+/**
+ * Replaces the DTOs in `root` with instances. class-transformer gets plain JSON, as it does from an HTTP body.
+ * Whatever it leaves as it was (a nested DTO or a `Date` without `@Type`) is then built from the declared type.
+ */
+export function buildInstances(
+  root: unknown,
+  convertedRoot: unknown,
+  plans: ReadonlyMap<unknown, DtoPlan>,
+  transformer: Transformer | undefined,
+): unknown {
+  /**
+   * The three arguments are one position in the JSON, in the JSON after toolcrib's conversions, and in what
+   * class-transformer has made so far.
+   */
+  function build(plain: unknown, converted: unknown, made: unknown): unknown {
+    if (typeof plain !== "object" || plain === null) return made === plain ? converted : made;
+    if (Array.isArray(plain)) return Array.isArray(made) ? buildList(plain, converted, made) : made;
+    if (!isObject(made) || made instanceof Map) return made;
+    const plan = plans.get(plain) ?? {};
+    const object = instantiate(plan, made);
+    const entries = converted instanceof Map ? [...converted] : Object.entries(converted as Members);
+    for (const [key, value] of entries as [string, unknown][]) {
+      const exposed = plan.exposedAs && Object.hasOwn(plan.exposedAs, key) ? plan.exposedAs[key] : undefined;
+      if (Object.hasOwn(object, key)) {
+        if (!plan.asText?.includes(key))
+          setOwn(object, key, build((plain as Members)[exposed ?? key], value, object[key]));
+      } else if (key in Object.prototype && isPlain(object)) {
+        // class-transformer skips a record's keys that are named like `toString`.
+        setOwn(object, key, value);
+      }
+    }
+    for (const key of plan.unset ?? []) if (!Object.hasOwn(converted as object, key)) delete object[key];
+    return converted instanceof Map ? new Map(Object.entries(object)) : object;
+  }
+
+  function buildList(plain: unknown[], converted: unknown, made: unknown[]): unknown {
+    const items = Array.from(converted as Iterable<unknown>);
+    // A transform that adds or removes elements leaves no way to pair them.
+    const built =
+      made.length === plain.length ? made.map((item, at) => build(plain[at], items[at], item)) : made;
+    return converted instanceof Set ? new Set(built) : built;
+  }
+
+  function instantiate(plan: DtoPlan, made: Members): Members {
+    if (!plan.class || !isPlain(made)) return made;
+    const Class = plan.class() as Constructor;
+    // Without the option, `@Expose()` would overwrite an initialiser with `undefined`.
+    const instance = transformer?.plainToInstance(Class, made, { exposeUnsetFields: false });
+    return (instance ?? Object.assign(new Class(), made)) as Members;
+  }
+
+  return build(root, convertedRoot, root);
+}
+
+/** Whether an object is no class's instance. It also holds for an object from another realm, as under jest. */
+function isPlain(object: object): boolean {
+  const prototype = Object.getPrototypeOf(object) as object | null;
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}

@@ -1,0 +1,56 @@
+import { nodesLeadingTo, ValueWalk } from "../arguments/validate/value-walk.js";
+import { atPointer } from "../json/json-pointer.js";
+import { isObject, setOwn } from "../json/json.js";
+import type { Rules, Schema } from "../schema/rules.js";
+import type { SchemaGraph } from "../schema/schema-graph.js";
+import type { DtoPlan } from "./plan.js";
+
+/** Finds the objects in a valid JSON value that stand for DTOs, and rewrites each as class-transformer expects it. */
+export type DtoFinder = (plain: unknown) => ReadonlyMap<unknown, DtoPlan>;
+
+/** The finder for one schema. */
+export function dtoFinder(graph: SchemaGraph, byPointer: Readonly<Record<string, DtoPlan>>): DtoFinder {
+  const byNode = new Map(
+    Object.entries(byPointer).map(([pointer, plan]) => [atPointer(graph.root, pointer), plan]),
+  );
+  const nodes = nodesLeadingTo(graph, (rules) => byNode.has(rules));
+  return (plain) => {
+    const walk = new DtoWalk(graph, nodes, byNode);
+    walk.visit(graph.root, plain);
+    for (const [object, plan] of walk.found) rewrite(object, plan);
+    return walk.found;
+  };
+}
+
+class DtoWalk extends ValueWalk {
+  readonly found = new Map<Record<string, unknown>, DtoPlan>();
+
+  constructor(
+    graph: SchemaGraph,
+    nodes: ReadonlySet<Schema>,
+    private readonly byNode: ReadonlyMap<unknown, DtoPlan>,
+  ) {
+    super(graph, nodes);
+  }
+
+  protected follow(accepting: Schema[]): Schema | undefined {
+    return accepting[0];
+  }
+
+  protected leave(rules: Rules, value: unknown): unknown {
+    const plan = this.byNode.get(rules);
+    if (plan && isObject(value)) this.found.set(value, plan);
+    return value;
+  }
+}
+
+function rewrite(object: Record<string, unknown>, { asText = [], exposedAs = {} }: DtoPlan): void {
+  for (const key of asText) {
+    if (object[key] != null && typeof object[key] !== "string") object[key] = JSON.stringify(object[key]);
+  }
+  const moved = Object.entries(exposedAs)
+    .filter(([key]) => Object.hasOwn(object, key))
+    .map(([key, name]) => ({ key, name, value: object[key] }));
+  for (const { key } of moved) delete object[key];
+  for (const { name, value } of moved) setOwn(object, name, value);
+}

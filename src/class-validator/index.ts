@@ -1,0 +1,27 @@
+// The entry point `toolcrib/class-validator`. Only generated files import it.
+import type { ParsedArguments, ValidArguments } from "../arguments/parsed-arguments.js";
+import { cached } from "../json/cached.js";
+import { copyJson } from "../json/json.js";
+import type { SchemaGraph } from "../schema/schema-graph.js";
+import { buildInstances } from "./build-instances.js";
+import { dtoFinder, type DtoFinder } from "./find-dtos.js";
+import type { DtoOptions } from "./plan.js";
+import { validateInstances } from "./validate-instances.js";
+
+/** The check that turns valid arguments into DTO instances, and runs class-validator on them. For generated files. */
+export function dtoCheck(
+  options: DtoOptions,
+): (valid: ValidArguments, graph: SchemaGraph) => Promise<ParsedArguments> {
+  const { objects, validator, transformer, optional } = options;
+  const finders = new WeakMap<SchemaGraph, DtoFinder>();
+  return async (valid, graph) => {
+    if (optional && Object.keys(valid.json as object).length === 0) return valid;
+    // class-transformer and the user's transforms may change what they are given.
+    const plain = copyJson(valid.json);
+    const plans = cached(finders, graph, () => dtoFinder(graph, objects))(plain);
+    const value = buildInstances(plain, valid.value, plans, transformer);
+    const issues = validator ? await validateInstances(value, validator) : [];
+    // `keepsShape` makes approvers see the transformed value, which is what the method gets.
+    return issues.length > 0 ? { ok: false, issues } : { ...valid, value, keepsShape: true };
+  };
+}
