@@ -54,7 +54,15 @@ export function buildInstances(
     return (instance ?? Object.assign(new Class(), made)) as Members;
   }
 
+  dropConstructorKeys(root);
   return build(root, convertedRoot, root);
+}
+
+/** class-transformer takes a record's `constructor` key for its class. `build` puts the key back. */
+function dropConstructorKeys(value: unknown): void {
+  if (typeof value !== "object" || value === null) return;
+  Reflect.deleteProperty(value, "constructor");
+  Object.values(value).forEach(dropConstructorKeys);
 }
 
 /** Whether an object is no class's instance. It also holds for an object from another realm, as under jest. */

@@ -1,7 +1,7 @@
 import { nodesLeadingTo, ValueWalk } from "../arguments/validate/value-walk.js";
 import { atPointer } from "../json/json-pointer.js";
 import { isObject, setOwn } from "../json/json.js";
-import type { Rules, Schema } from "../schema/rules.js";
+import type { SchemaObject, Schema } from "../schema/schema-object.js";
 import type { SchemaGraph } from "../schema/schema-graph.js";
 import type { DtoPlan } from "./plan.js";
 
@@ -13,7 +13,7 @@ export function dtoFinder(graph: SchemaGraph, byPointer: Readonly<Record<string,
   const byNode = new Map(
     Object.entries(byPointer).map(([pointer, plan]) => [atPointer(graph.root, pointer), plan]),
   );
-  const nodes = nodesLeadingTo(graph, (rules) => byNode.has(rules));
+  const nodes = nodesLeadingTo(graph, (node) => byNode.has(node));
   return (plain) => {
     const walk = new DtoWalk(graph, nodes, byNode);
     walk.visit(graph.root, plain);
@@ -37,8 +37,8 @@ class DtoWalk extends ValueWalk {
     return accepting[0];
   }
 
-  protected leave(rules: Rules, value: unknown): unknown {
-    const plan = this.byNode.get(rules);
+  protected leave(node: SchemaObject, value: unknown): unknown {
+    const plan = this.byNode.get(node);
     if (plan && isObject(value)) this.found.set(value, plan);
     return value;
   }
