@@ -13,6 +13,7 @@ test("a bundle with code splitting starts without the agent or ajv's compiler", 
     splitting: true,
     outdir: "out",
     write: false,
+    logLevel: "error",
     metafile: true,
   });
   const first = new Set(["out/stdin.js"]);

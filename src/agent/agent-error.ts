@@ -1,6 +1,7 @@
 import { isInstance } from "../call/mark.js";
 import type { Usage } from "./model.js";
-import { totalUsage, type Step } from "./step.js";
+import type { Step } from "./step.js";
+import { addUsage, NO_USAGE } from "./usage.js";
 
 const MARK = /* @__PURE__ */ Symbol.for("toolcrib.AgentError");
 
@@ -14,6 +15,9 @@ export type AgentErrorKind =
   | "malformed"
   | "invalid-output"
   | "tools"
+  | "prepare-step"
+  | "pending"
+  | "not-pending"
   | "busy"
   | "invalid-history";
 
@@ -34,7 +38,7 @@ export class AgentError extends Error {
     super(message, options);
     this.kind = kind;
     this.steps = steps;
-    this.usage = totalUsage(steps);
+    this.usage = steps.reduce((total, step) => addUsage(total, step.usage), NO_USAGE);
     Object.defineProperty(this, MARK, { value: true });
   }
 

@@ -1,18 +1,23 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
+import { observe } from "../call/instrument.js";
 import { copyJson, type JsonSchema } from "../json/json.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { ToolBoxSet } from "../toolbox/tool-box-set.js";
 import { AgentError } from "./agent-error.js";
 import type { Message } from "./model.js";
 import { checkSettings, MODEL_HINT, type AgentOptions, type RunOptions } from "./options.js";
-import { planRun } from "./plan-run.js";
+import { bindAnswers, pendingCallsOf, type Answers } from "./pending-calls.js";
+import { toUserMessage, type Prompt } from "./prompt.js";
+import { planRun } from "./run-plan.js";
 import { Run } from "./run.js";
 import { readHistory, toSavedHistory, type HistorySource, type SavedHistory } from "./saved-history.js";
-import type { RunResult } from "./step.js";
+import type { PendingCall, RunResult } from "./step.js";
 import { Transcript } from "./transcript.js";
 
 interface Conversation {
   readonly messages: Message[];
+  /** The options of the run that paused, which hold again when it is resumed. */
+  pausedWith?: RunOptions | undefined;
   /** The one run that may add to the messages. */
   running?: { readonly signal: AbortSignal | undefined; readonly ended: Promise<void> } | undefined;
 }
@@ -48,6 +53,11 @@ export class Agent {
     return copyJson(this.#conversation.messages);
   }
 
+  /** The calls that wait for an answer, also in a history that was just loaded. */
+  get pending(): PendingCall[] {
+    return pendingCallsOf(this.#conversation.messages);
+  }
+
   /** The conversation as versioned, plain JSON, for `loadHistory` or the `history` option. */
   saveHistory(): SavedHistory {
     return toSavedHistory(this.#conversation.messages);
@@ -65,23 +75,43 @@ export class Agent {
 
   /** Runs until the model gives an answer that fits `output`, and returns that as a typed value. */
   run<Output>(
-    prompt: string,
+    prompt: Prompt,
     options: RunOptions & { readonly output: StandardSchemaV1<unknown, Output> },
   ): Promise<RunResult<Output>>;
   /** Runs until the model gives an answer that fits the JSON Schema `output`. */
   run<Output = unknown>(
-    prompt: string,
+    prompt: Prompt,
     options: RunOptions & { readonly output: JsonSchema },
   ): Promise<RunResult<Output>>;
-  /** Sends `prompt` and runs the model's calls until it answers. If it does not, rejects with an `AgentError`. */
-  run(prompt: string, options?: RunOptions): Promise<RunResult>;
-  async run(prompt: string, options: RunOptions = {}): Promise<RunResult<unknown>> {
-    if (typeof prompt !== "string" || !prompt.trim()) {
-      throw new TypeError("The prompt must be a string that is not blank.");
-    }
+  /** Sends `prompt` and runs the model's calls until it answers or a call is pending. Otherwise rejects with an `AgentError`. */
+  run(prompt: Prompt, options?: RunOptions): Promise<RunResult>;
+  async run(prompt: Prompt, options: RunOptions = {}): Promise<RunResult<unknown>> {
+    const message = toUserMessage(prompt);
     checkSettings(options, "run");
-    const plan = planRun(this.#options, this.tools, options);
+    return this.#execute(options, () => (run) => run.answer(message));
+  }
 
+  /** Answers pending calls, and goes on until the model gives an answer that fits `output`. */
+  resume<Output>(
+    answers: Answers,
+    options: RunOptions & { readonly output: StandardSchemaV1<unknown, Output> },
+  ): Promise<RunResult<Output>>;
+  /** Answers pending calls by their `callId`. The run goes on once none is left, and otherwise stays paused. */
+  resume<Output = unknown>(answers?: Answers, options?: RunOptions): Promise<RunResult<Output>>;
+  async resume(answers: Answers = {}, options: RunOptions = {}): Promise<RunResult<unknown>> {
+    checkSettings(options, "resume");
+    return this.#execute({ ...this.#conversation.pausedWith, ...options }, (history) => {
+      const bound = bindAnswers(history, answers);
+      return (run) => run.resume(bound);
+    });
+  }
+
+  /** `check` runs once the conversation is free, and gives the work to do. */
+  async #execute(
+    options: RunOptions,
+    check: (history: readonly Message[]) => (run: Run) => Promise<RunResult<unknown>>,
+  ): Promise<RunResult<unknown>> {
+    const plan = planRun(this.#options, this.tools, options);
     const conversation = this.#conversation;
     // An aborted run is about to end, so "stop, and do this instead" need not wait for it by hand.
     while (conversation.running?.signal?.aborted) await conversation.running.ended;
@@ -92,14 +122,20 @@ export class Agent {
         "This agent is already running. Await or abort that run first, or use one Agent for each conversation.",
       );
     }
+    const work = check(conversation.messages);
     let end = (): void => {};
     conversation.running = { signal: options.signal, ended: new Promise((resolve) => (end = resolve)) };
 
     try {
-      const result = await new Run(plan, new Transcript(conversation.messages)).answer(prompt).finally(() => {
+      const run = new Run(plan, new Transcript(conversation.messages));
+      const about = { id: plan.id, model: plan.model };
+      const result = await observe(plan.instrumentRun, about, () => work(run)).finally(() => {
         conversation.running = undefined;
         end();
       });
+      // A signal and a listener belong to one request.
+      const { signal: _signal, onEvent: _onEvent, ...lasting } = options;
+      conversation.pausedWith = result.pending.length > 0 ? lasting : undefined;
       plan.emit({ type: "run-end", result });
       return result;
     } catch (error) {

@@ -1,42 +1,45 @@
+import { observe } from "../call/instrument.js";
 import { copyJson, isObject } from "../json/json.js";
 import { messageFault } from "./message-fault.js";
 import type { Model, ModelRequest, ModelResponse } from "./model.js";
-import { untilAborted } from "./until-aborted.js";
+import type { RunPlan } from "./run-plan.js";
+import { addUsage, NO_USAGE } from "./usage.js";
 
 const STOPS: readonly unknown[] = ["complete", "paused", "cut-off", "refused", "malformed"];
 
 /**
- * Gets one turn from a model, which may be anybody's code: it is given copies, its response is checked and copied,
- * and it is not waited for after an abort. `onText` gets all of the turn's text, whether or not it was streamed.
+ * Gets one turn from a model, which may be anybody's code, so its response is checked and copied. Listeners get all
+ * of the turn's text, whether or not it was streamed.
  */
 export async function askModel(
   model: Model,
-  request: ModelRequest & { readonly onText: (text: string) => void },
-  stream: boolean,
+  request: ModelRequest,
+  { stream, emit, instrumentRequest }: RunPlan,
 ): Promise<ModelResponse> {
-  let streamed = false;
-  let open = true;
-  const onText = (text: string): void => {
-    if (!open || !text) return;
-    streamed = true;
-    request.onText(text);
+  let hasStreamed = false;
+  let isOpen = true;
+  const pass = (type: "text" | "reasoning") => (text: string) => {
+    if (!isOpen || !text || request.signal?.aborted) return;
+    hasStreamed ||= type === "text";
+    emit({ type, text });
   };
-  try {
-    const messages = copyJson(request.messages);
-    const response = await untilAborted(request.signal, (signal) =>
-      model.generate({ ...request, messages, signal, onText: stream ? onText : undefined }),
-    );
+  const generate = async (): Promise<ModelResponse> => {
+    const onText = stream ? pass("text") : undefined;
+    const response = await model.generate({ ...request, onText, onReasoning: pass("reasoning") });
     const fault = responseFault(response);
     if (fault) throw new TypeError(`generate() must give a ModelResponse, but ${fault}.`);
-    if (!streamed) onText(response.message.text);
-    // Some servers count no tokens.
-    const usage = {
-      inputTokens: response.usage?.inputTokens || 0,
-      outputTokens: response.usage?.outputTokens || 0,
+    return {
+      ...response,
+      message: copyJson(response.message),
+      usage: addUsage(NO_USAGE, response.usage ?? {}),
     };
-    return { ...response, message: copyJson(response.message), usage };
+  };
+  try {
+    const response = await observe(instrumentRequest, { model, request }, generate);
+    if (!hasStreamed) pass("text")(response.message.text);
+    return response;
   } finally {
-    open = false;
+    isOpen = false;
   }
 }
 

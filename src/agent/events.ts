@@ -13,9 +13,10 @@ interface AboutCall {
 
 /** Something that happened in a run. Each run that starts ends with one `run-end` or one `run-error`. */
 export type AgentEvent =
-  | { readonly type: "run-start"; readonly prompt: string }
+  | { readonly type: "run-start"; readonly runId: string; readonly prompt: string }
   | { readonly type: "step-start"; readonly index: number }
   | { readonly type: "text"; readonly text: string }
+  | { readonly type: "reasoning"; readonly text: string }
   | { readonly type: "usage"; readonly usage: Usage; readonly total: Usage }
   | ({ readonly type: "tool-start"; readonly args: Json } & AboutCall)
   | ({ readonly type: "tool-progress" } & AboutCall & Progress)
@@ -39,7 +40,7 @@ export function emitTo(listeners: readonly ((event: AgentEvent) => unknown)[]): 
 }
 
 /** Reports the start, progress and end of each call that goes through `box`. */
-export function reportingCalls(box: ToolBox, emit: Emit): Pick<ToolBox, "call"> {
+export function reportingCalls(box: Pick<ToolBox, "call">, emit: Emit): Pick<ToolBox, "call"> {
   return {
     async call(name, args, options) {
       const about = { callId: options?.callId ?? "", name };

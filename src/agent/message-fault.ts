@@ -34,19 +34,24 @@ export function messageFault(message: unknown, path: string): string | undefined
   const present = must("present", (value) => value !== undefined);
   const oneOf = (...names: unknown[]): Check =>
     must(`one of ${names.join(", ")}`, (value) => names.includes(value));
+  const content = optional(
+    listOf(record({ type: oneOf("image", "audio", "document"), data: text, mimeType: text })),
+  );
 
   switch (isObject(message) && message.role) {
-    case "user":
-      return record({ text: words })(message, path);
+    case "user": {
+      const hasMedia = Boolean((message as { content?: unknown[] | null }).content?.length);
+      return record({ text: hasMedia ? text : words, content })(message, path);
+    }
     case "assistant": {
-      const calls = listOf(record({ id: words, name: text, args: present }));
+      const calls = listOf(record({ id: words, name: text, args: present, problem: optional(text) }));
       const native = optional(record({ format: text, turn: present }));
       return record({ text, calls, native })(message, path);
     }
     case "tool": {
       const ok = must("a boolean", (value) => typeof value === "boolean");
-      const media = record({ type: oneOf("image", "audio", "document"), data: text, mimeType: text });
-      const answer = record({ callId: words, name: text, ok, text, content: optional(listOf(media)) });
+      const pending = optional(record({ name: text, args: record({}) }));
+      const answer = record({ callId: words, name: text, ok, text, content, pending });
       return record({ results: listOf(answer) })(message, path);
     }
     default:

@@ -1,6 +1,7 @@
 import type { Json, JsonSchema } from "../json/json.js";
 import type { Content } from "../call/content.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
+import type { PendingApproval } from "../call/tool-error.js";
 
 /** A tool call as the model made it. */
 export interface ModelCall {
@@ -46,6 +47,8 @@ export interface CallAnswer {
   readonly ok: boolean;
   readonly text: string;
   readonly content?: readonly Content[];
+  /** Set while the call waits for approval. `toolsOfStep` is its step's index, if `prepareStep` chose the tools. */
+  readonly pending?: PendingApproval & { readonly toolsOfStep?: number | undefined };
 }
 
 /** The answers to all the calls of the turn before it, in their order. */
@@ -122,6 +125,8 @@ export interface ModelResponse {
 
 /** A language model that an `Agent` can drive. */
 export interface Model {
+  /** Who serves the model, and its name there, for traces and metrics. */
+  readonly info?: { readonly provider: string; readonly name: string } | undefined;
   /** Rejects when the request fails, or when its stream ends before the turn does. */
   generate(request: ModelRequest): Promise<ModelResponse>;
 }

@@ -5,8 +5,10 @@ import type { Policy } from "../call/policy.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { checkCount } from "./check-count.js";
 import type { AgentEvent } from "./events.js";
-import type { Model } from "./model.js";
+import type { Model, ModelRequest, ModelResponse } from "./model.js";
+import type { PrepareStep } from "./prepare-step.js";
 import type { HistorySource } from "./saved-history.js";
+import type { RunResult } from "./step.js";
 
 /** What both an agent and a single run can set. The run's value wins, unless it says otherwise here. */
 interface Settings extends Policy {
@@ -24,6 +26,15 @@ interface Settings extends Policy {
   readonly onEvent?: ((event: AgentEvent) => unknown) | undefined;
   /** Whether the model streams its text. By default it does if there is an `onEvent`. */
   readonly stream?: boolean | undefined;
+  /** Runs before each request, and may replace its messages, tools, model, instructions or tool choice. */
+  readonly prepareStep?: PrepareStep | undefined;
+  /** Watches each run, as the policy's `instrument` watches each call. */
+  readonly instrumentRun?:
+    ((about: { id: string; model: Model }, run: () => Promise<RunResult<unknown>>) => unknown) | undefined;
+  /** Watches each request to the model, as the policy's `instrument` watches each call. */
+  readonly instrumentRequest?:
+    | ((about: { model: Model; request: ModelRequest }, run: () => Promise<ModelResponse>) => unknown)
+    | undefined;
 }
 
 /** The settings of an `Agent`. */
@@ -50,7 +61,7 @@ export interface RunOptions extends Settings {
 
 /** How to make a model, for error messages. */
 export const MODEL_HINT =
-  'Pass one such as openaiChat(client, name) from "toolcrib/openai" or scriptedModel(turns) from "toolcrib/testing".';
+  'Pass one such as openaiResponses(client, name) or openaiChat(client, name) from "toolcrib/openai", or scriptedModel(turns) from "toolcrib/testing".';
 
 /** Throws a `TypeError` for a setting that could only fail later, or silently do nothing. */
 export function checkSettings(settings: RunOptions, owner: string): void {
@@ -69,7 +80,14 @@ export function checkSettings(settings: RunOptions, owner: string): void {
   checkCount("maxSteps", settings.maxSteps, 1);
   checkCount("concurrency", settings.concurrency, 1);
   checkCount("outputRetries", settings.outputRetries, 0);
-  const types = { instructions: "string", onEvent: "function", stream: "boolean" } as const;
+  const types = {
+    instructions: "string",
+    onEvent: "function",
+    stream: "boolean",
+    prepareStep: "function",
+    instrumentRun: "function",
+    instrumentRequest: "function",
+  } as const;
   for (const [option, type] of Object.entries(types)) {
     const value = settings[option as keyof typeof types];
     if (value !== undefined && typeof value !== type) throw new TypeError(`\`${option}\` must be a ${type}.`);

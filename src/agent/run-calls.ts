@@ -27,7 +27,10 @@ export async function runCalls(
   const waiting = calls.entries();
   const work = async (): Promise<void> => {
     for (const [index, call] of waiting) {
-      results[index] = await box.call(call.name, call.args, optionsFor(call, shared));
+      results[index] =
+        call.problem === undefined
+          ? await box.call(call.name, call.args, optionsFor(call, shared))
+          : ToolResult.failure(call.name, new ToolError("invalid-arguments", call.problem));
     }
   };
   await Promise.all(Array.from({ length: Math.min(concurrency, calls.length) }, work));
@@ -40,7 +43,7 @@ function optionsFor(call: ModelCall, shared: CallOptions): CallOptions {
   return call.nullAsAbsent ? withNullAsAbsent(named) : named;
 }
 
-/** The results for the calls of a turn that was not whole, none of which may run. */
+/** The results for the calls of a turn that was not complete, none of which may run. */
 export function declineCalls(
   calls: readonly ModelCall[],
   stop: Exclude<ModelResponse["stop"], "complete" | "paused">,

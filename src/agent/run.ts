@@ -1,31 +1,31 @@
-import { copyJson } from "../json/json.js";
+import { withNullAsAbsent, type StoredAnswer } from "../call/call-options.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
-import type { ToolBox } from "../toolbox/tool-box.js";
 import { messageOf } from "../call/tool-error.js";
 import type { ToolResult } from "../call/tool-result.js";
-import { AgentError, type AgentErrorKind } from "./agent-error.js";
+import { copyJson } from "../json/json.js";
+import type { ToolBox } from "../toolbox/tool-box.js";
 import { askModel } from "./ask-model.js";
 import { withDistinctIds } from "./distinct-ids.js";
-import { reportingCalls, type Emit } from "./events.js";
-import type { Model, ModelResponse } from "./model.js";
-import { runCalls, toCallAnswer, type RunCallsOptions } from "./run-calls.js";
-import { totalUsage, type RunResult, type Step } from "./step.js";
+import { reportingCalls } from "./events.js";
+import type {
+  AssistantMessage,
+  CallAnswer,
+  Message,
+  ModelCall,
+  ModelResponse,
+  UserMessage,
+} from "./model.js";
+import { answering, lastResultsOf, pendingCallsOf } from "./pending-calls.js";
+import { prepare, type StepSettings } from "./prepare-step.js";
+import { runCalls, toCallAnswer } from "./run-calls.js";
+import { RunLog } from "./run-log.js";
+import type { RunPlan } from "./run-plan.js";
+import type { RunResult } from "./step.js";
 import type { Transcript } from "./transcript.js";
-import type { TypedAnswer } from "./typed-answer.js";
-import { untilAborted } from "./until-aborted.js";
+import { NO_USAGE } from "./usage.js";
 
-/** Everything that one run needs, with the agent's settings and the run's already merged. */
-export interface RunPlan {
-  readonly model: Model;
-  readonly instructions: string | undefined;
-  readonly tools: ToolBox;
-  readonly callOptions: RunCallsOptions;
-  readonly maxSteps: number;
-  readonly answer: TypedAnswer | undefined;
-  readonly outputRetries: number;
-  readonly stream: boolean;
-  readonly emit: Emit;
-}
+/** How many turns in a row may lose their call before the run fails. */
+const MAX_LOST_CALLS = 3;
 
 const BROKEN_TURNS = {
   "cut-off": ["The model's turn was cut off", "Raise its limit on output tokens, or shorten the history."],
@@ -33,136 +33,205 @@ const BROKEN_TURNS = {
   malformed: ["The model's turn was malformed", "Try again, or simplify the tools' parameters."],
 } as const;
 
-/** The loop of one run: ask the model, run its calls, and go on until it answers. */
+type Prepared = StepSettings & { readonly box: ToolBox };
+
+/** The loop of one run: ask the model, run its calls, and go on until it answers or a call is pending. */
 export class Run {
   readonly #plan: RunPlan;
   readonly #transcript: Transcript;
-  readonly #steps: Step[] = [];
+  readonly #log: RunLog;
   #wrongAnswers = 0;
+  #lostCalls = 0;
 
   constructor(plan: RunPlan, transcript: Transcript) {
     this.#plan = plan;
     this.#transcript = transcript;
+    this.#log = new RunLog(plan);
   }
 
   /** Gives the answer to `prompt`, or rejects with an `AgentError`. */
-  async answer(prompt: string): Promise<RunResult<unknown>> {
-    const { maxSteps, answer, emit, callOptions } = this.#plan;
-    emit({ type: "run-start", prompt });
-    // A broken schema should cost no tokens.
-    if (answer) await this.#usingSchema(() => answer.reader.ready());
+  async answer(prompt: UserMessage): Promise<RunResult<unknown>> {
+    this.#start(prompt.text);
+    if (this.#plan.answer) await this.#checkSchema();
     this.#transcript.say(prompt);
-    for (;;) {
-      if (callOptions.signal?.aborted) throw this.#aborted();
-      if (this.#steps.length >= maxSteps) {
-        const message = `The model gave no answer within maxSteps (${maxSteps}). Raise maxSteps, or run again to let it go on.`;
-        throw this.#error("max-steps", message);
-      }
-      emit({ type: "step-start", index: this.#steps.length });
-      const text = await this.#step(await this.#ask());
-      const result = text === undefined ? undefined : await this.#conclude(text);
-      if (result) return result;
-    }
+    return this.#loop(0);
   }
 
-  async #ask(): Promise<ModelResponse> {
-    const { model, instructions, answer, callOptions, stream, emit } = this.#plan;
-    const request = {
-      instructions,
-      messages: this.#transcript.messages(),
-      tools: this.#definitions(),
-      output: answer?.jsonSchema,
-      signal: callOptions.signal,
-      onText: (text: string) => emit({ type: "text", text }),
-    };
-    return askModel(model, request, stream).catch((cause: unknown) => {
-      throw this.#failure("model", "The request to the model failed", cause);
+  /** Runs the pending calls that have an answer, and goes on if none is left. */
+  async resume(answers: ReadonlyMap<string, StoredAnswer>): Promise<RunResult<unknown>> {
+    this.#start("");
+    if (this.#plan.answer) await this.#checkSchema();
+    if (answers.size > 0) await this.#runAnswered(answers);
+    this.#log.throwIfAborted();
+    return this.#paused("") ?? this.#loop(1);
+  }
+
+  #start(prompt: string): void {
+    this.#plan.emit({ type: "run-start", runId: this.#plan.id, prompt });
+    this.#log.throwIfAborted();
+  }
+
+  /** A broken schema should cost no tokens. */
+  #checkSchema(): Promise<unknown> {
+    return this.#usingSchema(async () => this.#plan.answer?.parser.ready());
+  }
+
+  async #loop(earlierRequests: number): Promise<RunResult<unknown>> {
+    const { maxSteps, prepareStep, tools } = this.#plan;
+    const log = this.#log;
+    for (let requests = 0; requests < maxSteps; requests++) {
+      log.startStep();
+      const messages = this.#transcript.messages();
+      const prepared = prepareStep ? await this.#prepare(log.steps.length, messages) : { box: tools };
+      const response = await this.#ask(prepared, messages, earlierRequests + requests);
+      const result = await this.#step(response, prepared);
+      if (result) return result;
+      log.throwIfAborted();
+    }
+    const message = `The model gave no answer within maxSteps (${maxSteps}). Raise maxSteps, or run again to let it go on.`;
+    throw log.error("max-steps", message);
+  }
+
+  async #prepare(index: number, messages: Message[]): Promise<Prepared> {
+    const { prepareStep, tools, boxOf } = this.#plan;
+    return this.#log.attempt("prepare-step", "prepareStep failed", async () => {
+      const settings = prepareStep
+        ? await prepare(prepareStep, { index, messages, usage: this.#log.usage })
+        : {};
+      return { ...settings, box: settings.tools === undefined ? tools : boxOf(settings.tools) };
     });
   }
 
-  #definitions(): readonly ToolDefinition[] {
+  async #ask(prepared: Prepared, messages: Message[], step: number): Promise<ModelResponse> {
+    const plan = this.#plan;
+    const { answer } = plan;
+    const instructions = [prepared.instructions ?? plan.instructions, answer?.instructions];
+    const request = {
+      instructions: instructions.filter(Boolean).join("\n\n") || undefined,
+      messages: prepared.messages ?? messages,
+      tools: this.#definitionsOf(prepared.box),
+      toolChoice: prepared.toolChoice,
+      step,
+      output: answer?.jsonSchema,
+    };
+    return this.#log.attempt("model", "The request to the model failed", (signal) =>
+      askModel(prepared.model ?? plan.model, { ...request, signal }, plan),
+    );
+  }
+
+  #definitionsOf(box: ToolBox): readonly ToolDefinition[] {
     try {
-      return this.#plan.tools.definitions();
+      return box.definitions();
     } catch (cause) {
-      throw this.#failure("tools", "The tools could not be listed", cause);
+      throw this.#log.error("tools", `The tools could not be listed: ${messageOf(cause)}`, { cause });
     }
   }
 
-  /** Acts on a turn and records it. Gives the answer's text, if the turn ends in one. */
-  async #step({ message, stop, reason, usage }: ModelResponse): Promise<string | undefined> {
-    const { tools, callOptions, emit } = this.#plan;
+  /** Acts on a turn and records it. Gives the run's result, if the turn ends the run. */
+  async #step(response: ModelResponse, prepared: Prepared): Promise<RunResult<unknown> | undefined> {
+    const { message, stop, reason, retry, usage, id, model } = response;
     const transcript = this.#transcript;
-    const bare: Step = { text: message.text, calls: [], results: [], stop, usage };
+    const log = this.#log;
+    const about = { ...(id && { responseId: id }), ...(model && { model }) };
+    const bare = { text: message.text, calls: [], results: [], stop, usage, ...about };
     const text = transcript.pausedText() + message.text;
-    emit({ type: "usage", usage, total: totalUsage([...this.#steps, bare]) });
+    log.addUsage(usage);
 
     if (stop !== "complete" && stop !== "paused") {
       // The calls and native form of such a turn may be broken, so they are neither run nor sent back.
-      if (stop === "cut-off" && text.trim()) transcript.keepText(text);
-      this.#record(bare);
+      const mayRetry = retry && ++this.#lostCalls < MAX_LOST_CALLS;
+      if (mayRetry) transcript.retry(text, retry);
+      else if (stop === "cut-off" && text.trim()) transcript.keepText(text);
+      log.endStep(bare);
+      if (mayRetry) return undefined;
       const [what, remedy] = BROKEN_TURNS[stop];
-      throw this.#error(stop, `${what}${reason ? ` (${reason})` : ""}, so nothing in it was run. ${remedy}`);
+      throw log.error(stop, `${what}${reason ? ` (${reason})` : ""}, so nothing in it was run. ${remedy}`);
     }
+    this.#lostCalls = 0;
 
-    const turn = withDistinctIds(message, transcript.messages());
-    const { calls } = turn;
-    if (calls.length > 0) {
-      const results = await runCalls(reportingCalls(tools, emit), copyJson(calls), callOptions);
-      // There is a result at the index of each call.
-      const answers = calls.map((call, index) => toCallAnswer(call, results[index] as ToolResult));
+    const turn = withDistinctIds(message, transcript.callIds);
+    if (turn.calls.length > 0) {
+      const toolsOfStep = prepared.tools === undefined ? undefined : log.steps.length;
+      const { results, answers } = await this.#runCalls(prepared.box, turn.calls, toolsOfStep);
       transcript.keep(turn, { role: "tool", results: answers });
-      this.#record({ ...bare, calls, results });
-      return undefined;
+      log.endStep({ ...bare, calls: turn.calls, results });
+      log.throwIfAborted();
+      return this.#paused(text);
     }
 
     if (stop === "paused") transcript.pause(turn);
     else if (turn.text.trim()) transcript.keep(turn);
     else transcript.keepText(text);
-    this.#record(bare);
-    return stop === "paused" ? undefined : text;
+    log.endStep(bare);
+    return stop === "paused" ? undefined : this.#conclude(text, response);
   }
 
-  #record(step: Step): void {
-    this.#plan.emit({ type: "step-end", index: this.#steps.push(step) - 1, step });
+  /** `toolsOfStep` is the index of the step, if its tools came from `prepareStep`. */
+  async #runCalls(
+    box: Pick<ToolBox, "call">,
+    calls: readonly ModelCall[],
+    toolsOfStep: number | undefined,
+  ): Promise<{ results: ToolResult[]; answers: CallAnswer[] }> {
+    const { emit, callOptions } = this.#plan;
+    const results = await runCalls(reportingCalls(box, emit), copyJson(calls), callOptions);
+    const answers = calls.map((call, index) => {
+      // There is a result at the index of each call.
+      const result = results[index] as ToolResult;
+      const pending = !result.ok && result.error.pending;
+      return { ...toCallAnswer(call, result), ...(pending && { pending: { ...pending, toolsOfStep } }) };
+    });
+    return { results, answers };
+  }
+
+  async #runAnswered(given: ReadonlyMap<string, StoredAnswer>): Promise<void> {
+    const { history } = this.#transcript;
+    const before = lastResultsOf(history);
+    // A valid history has the calls right before their results.
+    const calls = copyJson((history.at(-2) as AssistantMessage).calls.filter(({ id }) => given.has(id)));
+    this.#log.startStep();
+    const toolsOfStep = before.find((result) => result.pending)?.pending?.toolsOfStep;
+    const { box } =
+      toolsOfStep === undefined
+        ? { box: this.#plan.tools }
+        : await this.#prepare(toolsOfStep, this.#transcript.messages().slice(0, -2));
+    const { results, answers } = await this.#runCalls(answering(box, given), calls, toolsOfStep);
+    const byId = new Map(answers.map((answer) => [answer.callId, answer]));
+    this.#transcript.replaceLastResults(before.map((answer) => byId.get(answer.callId) ?? answer));
+    this.#log.endStep({ text: "", calls, results, stop: "complete", usage: NO_USAGE });
+  }
+
+  #paused(text: string): RunResult<unknown> | undefined {
+    const pending = pendingCallsOf(this.#transcript.history);
+    return pending.length > 0 ? this.#log.result(text, undefined, pending) : undefined;
   }
 
   /** The run's result, or nothing if the answer does not fit its schema and the model is to try again. */
-  async #conclude(text: string): Promise<RunResult<unknown> | undefined> {
+  async #conclude(text: string, { nullAsAbsent }: ModelResponse): Promise<RunResult<unknown> | undefined> {
     const { answer, outputRetries, callOptions } = this.#plan;
-    const result = { text, output: undefined, steps: this.#steps, usage: totalUsage(this.#steps) };
-    if (!answer) return result;
+    if (!answer) return this.#log.result(text, undefined);
 
     // Repair would read an empty turn as `{}`, which the model never said.
-    const policy = text.trim() ? callOptions : { repair: false };
-    const read = await this.#usingSchema(() => answer.reader.read(text, policy));
-    if (read.ok) return { ...result, output: read.value };
+    const options = !text.trim()
+      ? { repair: false }
+      : nullAsAbsent
+        ? withNullAsAbsent(callOptions)
+        : callOptions;
+    const parsed = await this.#usingSchema(() => answer.parser.parse(text, options));
+    if (parsed.ok) return this.#log.result(text, parsed.value);
     if (++this.#wrongAnswers > outputRetries) {
       const advice = "Raise outputRetries, or describe the fields better.";
-      throw this.#error(
+      throw this.#log.error(
         "invalid-output",
-        `The model's answer does not fit \`output\`. ${advice}\n${read.text}`,
+        `The model's answer does not fit \`output\`. ${advice}\n${parsed.text}`,
       );
     }
-    this.#transcript.say(`${read.text}\nAnswer again, with nothing but JSON that fits the schema.`);
+    this.#transcript.say({
+      text: `${parsed.text}\nAnswer again, with nothing but JSON that fits the schema.`,
+    });
     return undefined;
   }
 
   #usingSchema<T>(work: () => Promise<T>): Promise<T> {
-    return untilAborted(this.#plan.callOptions.signal, work).catch((cause: unknown) => {
-      throw this.#failure("invalid-output", "The `output` schema is broken", cause);
-    });
-  }
-
-  #failure(kind: AgentErrorKind, what: string, cause: unknown): AgentError {
-    if (this.#plan.callOptions.signal?.aborted) return this.#aborted();
-    return this.#error(kind, `${what}: ${messageOf(cause)}`, { cause });
-  }
-
-  #aborted(): AgentError {
-    return this.#error("aborted", "The run was aborted.", { cause: this.#plan.callOptions.signal?.reason });
-  }
-
-  #error(kind: AgentErrorKind, message: string, options?: { cause: unknown }): AgentError {
-    return new AgentError(kind, message, { ...options, steps: this.#steps });
+    return this.#log.attempt("invalid-output", "The `output` schema is broken", work);
   }
 }

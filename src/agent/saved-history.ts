@@ -33,15 +33,22 @@ export function readHistory(source: HistorySource): Message[] {
   if (saved.version !== VERSION) throw damaged(`there is no format version ${saved.version}`);
   if (!Array.isArray(saved.messages)) throw damaged("messages must be an array");
 
+  const fault = conversationFault(saved.messages);
+  if (fault) throw damaged(fault);
+  return saved.messages as Message[];
+}
+
+/** Says why `entries` cannot be sent to a model, or nothing if they can. */
+export function conversationFault(entries: readonly unknown[]): string | undefined {
   // The order is looked at only once every entry has proved to be a message.
-  const messages = saved.messages as Message[];
+  const messages = entries as readonly Message[];
   for (const faultOf of [messageFault, orderFault]) {
-    messages.forEach((message, index) => {
+    for (const [index, message] of messages.entries()) {
       const fault = faultOf(message, `messages[${index}]`, messages[index - 1], messages[index + 1]);
-      if (fault) throw damaged(fault);
-    });
+      if (fault) return fault;
+    }
   }
-  return messages;
+  return undefined;
 }
 
 function parse(source: unknown): unknown {

@@ -1,8 +1,10 @@
 import type { ToolResult } from "../call/tool-result.js";
 import type { ModelCall, ModelResponse, Usage } from "./model.js";
 
-/** One turn of the model, and what came of its calls. */
+/** One turn of the model, and what came of its calls. A resumed run starts with a step that has only calls. */
 export interface Step {
+  /** The run's id, a colon, and the step's index. */
+  readonly id: string;
   readonly text: string;
   /** The calls that were dispatched. A turn that was cut off, refused or malformed has none. */
   readonly calls: readonly ModelCall[];
@@ -11,23 +13,33 @@ export interface Step {
   /** Why the model's turn ended. */
   readonly stop: ModelResponse["stop"];
   readonly usage: Usage;
+  /** The time of the request and the calls together. */
+  readonly durationMs: number;
+  /** The provider's id for the response. */
+  readonly responseId?: string;
+  /** The model that answered, as the provider names it. */
+  readonly model?: string;
+}
+
+/** A call that waits for a person's answer. */
+export interface PendingCall {
+  readonly callId: string;
+  readonly name: string;
+  /** The arguments that the tool would run on. */
+  readonly args: Record<string, unknown>;
 }
 
 /** What a run gives. */
 export interface RunResult<Output = undefined> {
-  /** The model's answer. */
+  readonly id: string;
+  /** The model's answer, or what it said with the calls that are pending. */
   readonly text: string;
-  /** The answer as a validated value, if the run had an `output` schema. */
+  /** The answer as a validated value, if the run had an `output` schema. Reading it throws while calls are pending. */
   readonly output: Output;
+  /** The calls that wait for `agent.resume`. It is empty when the run has its answer. */
+  readonly pending: readonly PendingCall[];
   readonly steps: readonly Step[];
   /** The sum over all steps. */
   readonly usage: Usage;
-}
-
-/** The tokens that `steps` used in all. */
-export function totalUsage(steps: readonly Step[]): Usage {
-  return {
-    inputTokens: steps.reduce((sum, step) => sum + step.usage.inputTokens, 0),
-    outputTokens: steps.reduce((sum, step) => sum + step.usage.outputTokens, 0),
-  };
+  readonly durationMs: number;
 }

@@ -1,22 +1,31 @@
-import type { AssistantMessage, Message } from "./model.js";
+import { copyJson } from "../json/json.js";
+import type { AssistantMessage, CallAnswer, Message, UserMessage } from "./model.js";
+import { abandoned, lastResultsOf } from "./pending-calls.js";
 
 /**
  * One run's way of adding to a history. A prompt or a paused turn is held back until the turn that follows it is
- * whole, and calls enter together with their results. So the history can be sent or saved at any moment, and a run
- * that fails before the model has said anything leaves no prompt behind to be sent twice.
+ * complete, and calls enter together with their results. So the history can be sent or saved at any moment, and a
+ * run that fails before the model has said anything leaves no prompt behind to be sent twice.
  */
 export class Transcript {
-  readonly #history: Message[];
+  /** The ids of all calls so far. */
+  readonly callIds = new Set<string>();
+  readonly history: Message[];
+  /** A copy of the history for models, which may change what they are given. It grows with it, so a step stays cheap. */
+  readonly #copy: Message[] = [];
   #said: Message[] = [];
   #paused: AssistantMessage[] = [];
+  /** What the last results become once the prompt is kept, if calls were pending. */
+  #abandoned: CallAnswer[] | undefined;
 
   constructor(history: Message[]) {
-    this.#history = history;
+    this.history = history;
+    history.forEach((message) => this.#track(message));
   }
 
   /** What the model is to see next. */
   messages(): Message[] {
-    return [...this.#history, ...this.#said, ...this.#paused];
+    return this.#copy.concat(copyJson(this.#said), copyJson(this.#paused));
   }
 
   /** The text of the turn so far, if the model paused in it. */
@@ -25,8 +34,12 @@ export class Transcript {
   }
 
   /** Holds back what the user says. */
-  say(text: string): void {
-    this.#said.push({ role: "user", text });
+  say(message: Omit<UserMessage, "role">): void {
+    this.#said.push({ role: "user", ...message });
+    const results = lastResultsOf(this.history);
+    if (!results.some((result) => result.pending)) return;
+    this.#abandoned = results.map(abandoned);
+    this.#copy[this.#copy.length - 1] = { role: "tool", results: copyJson(this.#abandoned) };
   }
 
   /** Holds back a turn that the model has yet to finish. */
@@ -34,12 +47,13 @@ export class Transcript {
     if (turn.native || turn.text.trim()) this.#paused.push(turn);
   }
 
-  /** Adds what was held back, and then `messages`, in the form that saving and loading would give them. */
+  /** Adds what was held back, and then `messages`. */
   keep(...messages: Message[]): void {
-    const kept = JSON.parse(JSON.stringify([...this.#said, ...this.#paused, ...messages])) as Message[];
-    this.#history.push(...kept);
+    if (this.#abandoned) this.replaceLastResults(this.#abandoned);
+    this.#append([...this.#said, ...this.#paused, ...messages]);
     this.#said = [];
     this.#paused = [];
+    this.#abandoned = undefined;
   }
 
   /** Ends a turn that cannot be sent back as it came with its text alone. Providers refuse an empty turn. */
@@ -47,5 +61,32 @@ export class Transcript {
     this.#paused = [];
     if (text.trim()) this.keep({ role: "assistant", text, calls: [] });
     else this.keep();
+  }
+
+  /** Holds back a turn whose call was lost, with the request to send it again. */
+  retry(text: string, request: string): void {
+    this.#paused = [];
+    if (text.trim()) this.#said.push({ role: "assistant", text, calls: [] });
+    this.#said.push({ role: "user", text: request });
+  }
+
+  /** Replaces the results that the history ends with. */
+  replaceLastResults(results: readonly CallAnswer[]): void {
+    this.history.pop();
+    this.#copy.pop();
+    this.#append([{ role: "tool", results }]);
+  }
+
+  /** Messages are stored in the form that saving and loading would give them. */
+  #append(messages: Message[]): void {
+    for (const message of JSON.parse(JSON.stringify(messages)) as Message[]) {
+      this.history.push(message);
+      this.#track(message);
+    }
+  }
+
+  #track(message: Message): void {
+    this.#copy.push(copyJson(message));
+    if (message.role === "assistant") for (const { id } of message.calls) this.callIds.add(id);
   }
 }

@@ -29,6 +29,7 @@ const POLICY: Readonly<Record<keyof Policy, Rule>> = {
   serialize: FUNCTION,
   mapError: FUNCTION,
   instrument: FUNCTION,
+  injectTraceContext: FUNCTION,
   onError: FUNCTION,
 };
 
@@ -39,6 +40,7 @@ const CALL_OPTIONS: Readonly<Partial<Record<keyof CallOptions, Rule>>> = {
   serialize: FUNCTION,
   mapError: FUNCTION,
   instrument: FUNCTION,
+  injectTraceContext: FUNCTION,
   onError: FUNCTION,
   onProgress: FUNCTION,
   signal: ["an AbortSignal", (value) => isFunction((value as Partial<AbortSignal>).addEventListener)],

@@ -12,9 +12,9 @@ interface Observable {
   readonly isApproved?: boolean;
 }
 
-/** Does `work` inside the policy's `instrument`. Whatever that does, the work runs once and its result is returned. */
+/** Does `work` inside the policy's `instrument`. */
 export function instrumented(call: Observable, work: () => Promise<ToolResult>): Promise<ToolResult> {
-  const { instrument, callId, data } = call.options;
+  const { instrument, callId, data, traceContext } = call.options;
   if (!instrument) return work();
   const observed: ObservedCall = {
     name: call.name,
@@ -22,12 +22,27 @@ export function instrumented(call: Observable, work: () => Promise<ToolResult>):
     definition: call.resolved?.definition,
     callId,
     data,
+    traceContext,
     wasApproved: () => call.isApproved === true,
   };
-  let result: Promise<ToolResult> | undefined;
-  const run = (): Promise<ToolResult> => (result ??= work());
-  new Promise((resolve) => resolve(instrument(observed, run))).catch((cause: unknown) =>
+  return observe(instrument, observed, work, (cause) =>
     reported(failed(call.name, "execution", "instrument failed", { cause }), call.options),
   );
+}
+
+/** Does `work` inside a hook that only watches. Whatever the hook does, the work runs once and its outcome is returned. */
+export function observe<Subject, T>(
+  hook: ((subject: Subject, run: () => Promise<T>) => unknown) | undefined,
+  subject: Subject,
+  work: () => Promise<T>,
+  onFault = (cause: unknown): unknown => console.error("toolcrib: an instrument hook failed:", cause),
+): Promise<T> {
+  if (!hook) return work();
+  let outcome: Promise<T> | undefined;
+  const run = (): Promise<T> => (outcome ??= work());
+  new Promise((resolve) => resolve(hook(subject, run))).catch(async (cause: unknown) => {
+    // A hook that passes on the work's own error has not failed.
+    if ((await run().catch((error: unknown) => error)) !== cause) onFault(cause);
+  });
   return run();
 }

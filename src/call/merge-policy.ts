@@ -51,6 +51,7 @@ export function withPolicy(outer: CallOptions | undefined, inner: Policy): CallO
     timeoutMs: outer.timeoutMs ?? inner.timeoutMs,
     maxResultChars: outer.maxResultChars ?? inner.maxResultChars,
     exposeErrors: outer.exposeErrors ?? inner.exposeErrors,
+    injectTraceContext: outer.injectTraceContext ?? inner.injectTraceContext,
     onError: outer.onError ?? inner.onError,
   };
 }

@@ -32,6 +32,7 @@ export interface ObservedCall {
   readonly definition?: ToolDefinition | undefined;
   readonly callId?: string | undefined;
   readonly data?: unknown;
+  readonly traceContext?: CallOptions["traceContext"];
   /** Once the call has ended: whether it needed approval and got it. */
   wasApproved(): boolean;
 }
@@ -71,6 +72,8 @@ export interface Policy {
   readonly mapError?: ((error: unknown) => string | null | undefined | void) | undefined;
   /** Watches every call, refused ones too. Call `run` at once, to start the call in your context and get its result. */
   readonly instrument?: ((call: ObservedCall, run: () => Promise<ToolResult>) => unknown) | undefined;
+  /** Gives the current trace context as W3C headers, for a box that calls another process. */
+  readonly injectTraceContext?: (() => Record<string, string>) | undefined;
   /** Gets what a tool threw, and other faults that the model is not shown. The default is standard error. */
   readonly onError?: ((cause: unknown, about: { name: string; error: ToolError }) => void) | undefined;
 }
@@ -82,5 +85,7 @@ export interface CallOptions extends Policy {
   readonly callId?: string | undefined;
   /** Anything the tool should know and the model should not, such as the signed-in user. */
   readonly data?: unknown;
+  /** The W3C trace context (`traceparent`, `tracestate`, `baggage`) of a call that came from another process. */
+  readonly traceContext?: Readonly<Record<string, string>> | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
 }

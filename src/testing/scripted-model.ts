@@ -1,10 +1,14 @@
 import type { Model, ModelRequest, ModelResponse, Usage } from "../agent/model.js";
+import { addUsage, NO_USAGE } from "../agent/usage.js";
 import { isObject, type Json } from "../json/json.js";
+import { requestRecorder } from "./request-recorder.js";
 
 /** What a scripted model does in one turn. */
 export interface ScriptedTurn {
   /** The turn's text. An array gives the pieces in which it is streamed. */
   readonly text?: string | readonly string[] | undefined;
+  /** The reasoning that comes before the text. */
+  readonly reasoning?: string | undefined;
   /** The tools to call. `args` is the JSON text that a model would send, or a value; the default is `{}`. */
   readonly calls?:
     readonly { readonly name: string; readonly args?: unknown; readonly id?: string }[] | undefined;
@@ -22,30 +26,45 @@ export interface ScriptedTurn {
 export interface ScriptedModel extends Model {
   /** The requests that it has received, in order. */
   readonly requests: readonly ModelRequest[];
+  /** Throws if turns of the script are left over, or if `strict` has failed a request. */
+  assertDone(): void;
 }
 
 type Entry = ScriptedTurn | ((request: ModelRequest) => ScriptedTurn | Promise<ScriptedTurn>);
 
 /**
  * A model for tests, which answers each request with the next turn of `script`. A function in the script makes
- * its turn from the request.
+ * its turn from the request. With `strict`, a turn that calls a tool which is not offered fails the request.
  *
  * @example
  * scriptedModel([{ calls: [{ name: "forecast", args: { city: "Oslo" } }] }, { text: "Take an umbrella." }]);
  */
-export function scriptedModel(script: readonly Entry[]): ScriptedModel {
+export function scriptedModel(
+  script: readonly Entry[],
+  { strict = false }: { readonly strict?: boolean } = {},
+): ScriptedModel {
   if (!Array.isArray(script as unknown)) {
     throw new TypeError('scriptedModel takes an array of turns, such as [{ text: "Hello." }].');
   }
   script.forEach((entry, index) => typeof entry === "function" || checkTurn(entry, index));
   const requests: ModelRequest[] = [];
+  const record = requestRecorder();
   let callCount = 0;
+  let notOffered: Error | undefined;
 
   return {
     requests,
+    assertDone() {
+      if (notOffered) throw notOffered;
+      const left = script.length - requests.length;
+      if (left > 0)
+        throw new Error(
+          `The script has ${left} turn(s) left over: only ${requests.length} of ${script.length} were requested.`,
+        );
+    },
     async generate(request) {
       request.signal?.throwIfAborted();
-      const index = requests.push(request) - 1;
+      const index = requests.push(record(request)) - 1;
       const entry = script[index];
       if (!entry) {
         throw new Error(
@@ -53,6 +72,15 @@ export function scriptedModel(script: readonly Entry[]): ScriptedModel {
         );
       }
       const turn = typeof entry === "function" ? checkTurn(await entry(request), index) : entry;
+      const unknown =
+        strict && turn.calls?.find((call) => !request.tools.some(({ name }) => name === call.name));
+      if (unknown) {
+        const offered = request.tools.map(({ name }) => name).join(", ") || "none";
+        throw (notOffered = new Error(
+          `Turn ${index + 1} of the script calls "${unknown.name}", which is not offered. The tools are: ${offered}.`,
+        ));
+      }
+      if (turn.reasoning) request.onReasoning?.(turn.reasoning);
       const pieces = [turn.text ?? []].flat();
       for (const piece of pieces) request.onText?.(piece);
       if (turn.error !== undefined) throw turn.error;
@@ -67,7 +95,7 @@ export function scriptedModel(script: readonly Entry[]): ScriptedModel {
         message: { role: "assistant", text: pieces.join(""), calls },
         stop: turn.stop ?? "complete",
         reason: turn.reason,
-        usage: { inputTokens: turn.usage?.inputTokens ?? 0, outputTokens: turn.usage?.outputTokens ?? 0 },
+        usage: addUsage(NO_USAGE, turn.usage),
       };
     },
   };
@@ -76,7 +104,7 @@ export function scriptedModel(script: readonly Entry[]): ScriptedModel {
 /** A misspelt key would otherwise make an empty turn or call, and a test that passes for the wrong reason. */
 function checkTurn(turn: ScriptedTurn, index: number): ScriptedTurn {
   const where = `Turn ${index + 1} of the script`;
-  checkKeys(turn, where, ["text", "calls", "stop", "reason", "usage", "error"]);
+  checkKeys(turn, where, ["text", "reasoning", "calls", "stop", "reason", "usage", "error"]);
   const { calls = [] } = turn;
   if (!Array.isArray(calls)) throw new TypeError(`${where} must have its calls in an array.`);
   for (const call of calls)

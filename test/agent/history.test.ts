@@ -104,7 +104,7 @@ describe("the history", () => {
   });
 
   test("gives calls that share an id one each", async () => {
-    const turn = { calls: ["x", "x", "x_2"].map((id) => ({ name: "who", id })) };
+    const turn = { calls: ["x", "x", "x_2"].map((id, n) => ({ name: "who", id, args: { n } })) };
     const tools = toolNamed("who", (_args, { callId }) => callId);
     const agent = new Agent({ model: scriptedModel([turn, turn, done]), tools });
     await agent.run("Go.");
@@ -112,6 +112,18 @@ describe("the history", () => {
     expect(new Set(answers.map((answer) => answer.callId)).size).toBe(6);
     expect(answers.map((answer) => answer.text)).toEqual(answers.map((answer) => answer.callId));
     expect(rolesOf(agent)).toBe("user assistant tool assistant tool assistant");
+  });
+
+  test("runs an exact repeat of a call once", async () => {
+    const execute = jest.fn();
+    const one = { name: "pay", id: "x", args: { n: 1 } };
+    const agent = new Agent({
+      model: scriptedModel([{ calls: [one, one] }, done]),
+      tools: toolNamed("pay", execute),
+    });
+    await agent.run("Go.");
+    expect(execute).toHaveBeenCalledTimes(1);
+    expect(agent.history[1].calls).toHaveLength(1);
   });
 
   test("drops a native form only if its own ids clash", async () => {
