@@ -1,14 +1,17 @@
 import type { HidePlan } from "../../src/arguments/hide-plan.js";
 import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
-import type { Diagnostic } from "../diagnostic.js";
-import type { Scope } from "./origins/origin.js";
+import { diagnosticAt, type Diagnostic } from "../diagnostic.js";
+import { planHiding } from "./hidden/plan.js";
+import { OPAQUE, type Scope } from "./origins/origin.js";
 import { argumentOrigins } from "./origins/projections.js";
 import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
 import { TypeReader } from "./read/type-reader.js";
+import { isBytes, streamItems } from "./result-types.js";
 import { finish } from "./schema/finish.js";
-import { admitsUndefined, definedMembers } from "./type-facts.js";
+import { ArrayType } from "./schema/model.js";
+import { admitsUndefined, definedMembers, isAnyOrUnknown, unionType } from "./type-facts.js";
 
 /** What a tool's return type says about its results. */
 export interface DescribedResult {
@@ -19,7 +22,7 @@ export interface DescribedResult {
   readonly diagnostics: Diagnostic[];
 }
 
-/** Describes the result of a tool. */
+/** Describes the result of a tool. A stream is described as the array that it is drained into. */
 export function describeResult(
   tracer: Tracer,
   signature: ts.Signature,
@@ -27,7 +30,15 @@ export function describeResult(
   scope: Scope,
 ): DescribedResult {
   const output = describeOutput(tracer, signature, declaration, scope);
-  return { ...(output && { output }), diagnostics: [] };
+  const { plan, depth } = planHiding(tracer, signature, declaration);
+  const diagnostics: Diagnostic[] = [];
+  if (plan && depth !== undefined) {
+    const message = `the return type expands without end or is very large, so hidden members are only removed ${depth} levels deep.`;
+    const remedy =
+      "Return a smaller type. A generic type should hold itself only with the same type arguments.";
+    diagnostics.push(diagnosticAt(declaration.type ?? declaration, "warning", message, remedy));
+  }
+  return { ...(output && { output }), ...(plan && { hidden: plan }), diagnostics };
 }
 
 /** The schema of a result's JSON form, if it has one. Having none is never an error. */
@@ -37,15 +48,31 @@ export function describeOutput(
   declaration: ts.SignatureDeclaration,
   scope: Scope,
 ): JsonSchema | undefined {
-  const type = tracer.checker.getAwaitedType(signature.getReturnType());
+  const { checker } = tracer;
+  const type = checker.getAwaitedType(signature.getReturnType());
   if (!type || admitsUndefined(type) || definedMembers(type).length === 0) return undefined;
-  if (findUnresolved(declaration.type, tracer.checker)) return undefined;
+  if (findUnresolved(declaration.type, checker)) return undefined;
   const origins = tracer
     .trace(declaration.type, scope)
     .flatMap((origin) => argumentOrigins([origin], (name) => /^Promise(?:Like)?$/.test(name), 0) ?? origin);
+
+  const streams = definedMembers(type).map((member) => streamItems(checker, member, declaration));
+  const isStream = streams.some((items) => items !== undefined);
+  const item = unionType(
+    checker,
+    streams.flatMap((items) => items ?? []),
+  );
+  // Bytes become text, JSON or media, and a stream of `any` may be one of bytes.
+  const mayBeBytes = definedMembers(item).some((each) => isBytes(each) || isAnyOrUnknown(each));
+  const isIrregular =
+    streams.includes(undefined) || admitsUndefined(item) || definedMembers(item).length === 0;
+  if (isStream && (mayBeBytes || isIrregular)) return undefined;
+
   const reader = new TypeReader(tracer, true);
   const place = { subject: "the result", root: declaration, path: "" };
-  const model = reader.readRoot(type, origins, place);
+  const model = isStream
+    ? new ArrayType(reader.readRoot(item, argumentOrigins(origins, () => true, 0) ?? OPAQUE, place))
+    : reader.readRoot(type, origins, place);
   if (reader.diagnostics.length > 0) return undefined;
   const { schema, diagnostics } = finish(reader, model, () => place);
   const saysNothing = ["type", "anyOf"].every((keyword) => !(keyword in schema));

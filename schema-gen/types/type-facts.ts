@@ -34,6 +34,16 @@ export function isPrimitive(type: ts.Type): boolean {
   return partsOf(type).some((part) => part.flags & PRIMITIVE);
 }
 
+/** Whether a type is `any` or `unknown`. */
+export function isAnyOrUnknown(type: ts.Type): boolean {
+  return (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)) !== 0;
+}
+
+/** The union of `types`. The checker has this method, but does not publish it. */
+export function unionType(checker: ts.TypeChecker, types: ts.Type[]): ts.Type {
+  return (checker as ts.TypeChecker & { getUnionType(types: ts.Type[]): ts.Type }).getUnionType(types);
+}
+
 /** Whether values of a type can be called or constructed. */
 export function isCallable(type: ts.Type): boolean {
   return type.getCallSignatures().length > 0 || type.getConstructSignatures().length > 0;

@@ -1,8 +1,5 @@
 import { ts } from "../../compiler.js";
-import { definedMembers, isPrimitive } from "../type-facts.js";
-
-/** The checker has no public way to make a union. */
-type Checker = ts.TypeChecker & { getUnionType(types: ts.Type[]): ts.Type };
+import { definedMembers, isPrimitive, unionType } from "../type-facts.js";
 
 /**
  * What a property of an intersection may hold. In `{ a: X } & Record<string, Y>` the checker gives `a` the type `X`,
@@ -40,7 +37,7 @@ function common(checker: ts.TypeChecker, left: ts.Type, right: ts.Type): ts.Type
       else if (!areDisjoint(misfit, other)) return undefined;
     }
   }
-  return kept.length > 0 ? (checker as Checker).getUnionType(kept) : undefined;
+  return kept.length > 0 ? unionType(checker, kept) : undefined;
 }
 
 /** Of two types that do not hold each other, two objects or two patterns may still share values. */

@@ -1,9 +1,18 @@
 import { ts } from "../../compiler.js";
+import { decoratorsOf, isNonPublic, optionOf } from "../hidden/marks.js";
+import { hiddenMembers } from "../hidden/members.js";
 import type { Origin } from "../origins/origin.js";
 import { signatureOrigins } from "../origins/projections.js";
 import { ownExportName } from "../own-export.js";
 import { objectOf, UnknownType, type Model } from "../schema/model.js";
-import { admitsUndefined, definedMembers, isCallable, partsOf } from "../type-facts.js";
+import {
+  admitsUndefined,
+  definedMembers,
+  isAnyOrUnknown,
+  isCallable,
+  partsOf,
+  unionType,
+} from "../type-facts.js";
 import { isBraces } from "./object.js";
 import { isOptional, namedProperties, readProperty } from "./properties.js";
 import { within, type Place, type ReadContext } from "./read-context.js";
@@ -13,13 +22,17 @@ import { ReadAborted } from "./refusals.js";
 export function readResultObject(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
   const { checker, tracer } = context;
   if (isOwnResult(checker, type)) throw new ReadAborted();
+  const hidden = hiddenMembers(checker, type).members;
   const toJSON = type.getProperty("toJSON");
   if (toJSON) {
     const [signature, ...overloads] = checker.getTypeOfSymbol(toJSON).getCallSignatures();
     const result = signature?.getReturnType();
     if (!result || overloads.length > 0 || admitsUndefined(result) || result === type)
       throw new ReadAborted();
-    return context.read(result, undefined, place);
+    // What `Omit` leaves out is removed from this result too, so its type no longer describes it.
+    const isLeftOut = ({ name }: ts.Symbol) => hidden.get(name)?.reason === "left-out";
+    const isAltered = definedMembers(result).some((member) => member.getProperties().some(isLeftOut));
+    return isAltered ? new UnknownType(false) : context.read(result, undefined, place);
   }
   // A date, a string or a list fits these too, and is no object in JSON.
   const isLoose = (part: ts.Type) => part.flags & ts.TypeFlags.NonPrimitive || isBraces(checker, part);
@@ -31,10 +44,13 @@ export function readResultObject(context: ReadContext, type: ts.Type, origin: Or
     const value = checker.getTypeOfSymbol(property);
     const members = definedMembers(value);
     const isDropped = (member: ts.Type) => isCallable(member) || member.flags & ts.TypeFlags.ESSymbolLike;
-    if (members.length === 0 || members.some(isDropped) || !isWritten(property)) return [];
-    const maybeUndefined = value.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown);
-    const required = !isOptional(property, value) && !maybeUndefined && !mayBeAccessor(property);
-    return [{ name: property.name, model: readProperty(context, property, value, origin, place), required }];
+    if (members.length === 0 || members.some(isDropped)) return [];
+    if (hidden.has(property.name) || isNonPublic(property) || isClassAccessor(property)) return [];
+    const column = columnFacts(checker, property);
+    const mayBeAbsent = isAnyOrUnknown(value) || mayBeAccessor(property) || column.mayBeUnloaded;
+    const written = column.isNullable ? unionType(checker, [value, checker.getNullType()]) : value;
+    const model = readProperty(context, property, written, origin, place);
+    return [{ name: property.name, model, required: !isOptional(property, value) && !mayBeAbsent }];
   });
   const key = checker.getStringType();
   const values = type.getStringIndexType();
@@ -60,11 +76,26 @@ function isPlatformObject({ tracer }: ReadContext, type: ts.Type): boolean {
   });
 }
 
-function isWritten({ name, declarations = [] }: ts.Symbol): boolean {
-  const isHidden = (node: ts.Declaration) =>
-    ts.getCombinedModifierFlags(node) & ts.ModifierFlags.NonPublicAccessibilityModifier ||
-    (ts.isClassLike(node.parent) && (ts.isAccessor(node) || ts.isAutoAccessorPropertyDeclaration(node)));
-  return !name.startsWith("#") && !declarations.some(isHidden);
+/** A class's accessors are on its prototype, which JSON ignores. */
+function isClassAccessor({ declarations = [] }: ts.Symbol): boolean {
+  return declarations.some(
+    (node) =>
+      ts.isClassLike(node.parent) && (ts.isAccessor(node) || ts.isAutoAccessorPropertyDeclaration(node)),
+  );
+}
+
+/** What an ORM's decorators say that the type does not: a relation may not be loaded, and a column may be `null`. */
+function columnFacts(checker: ts.TypeChecker, property: ts.Symbol) {
+  const calls = decoratorsOf(property)
+    .map(({ expression }) => expression)
+    .filter(ts.isCallExpression);
+  const isNamed = (pattern: RegExp) => calls.some(({ expression }) => pattern.test(expression.getText()));
+  const hasOption = (name: string, value: boolean) =>
+    calls.some((call) => optionOf(checker, call, name) === value);
+  return {
+    mayBeUnloaded: isNamed(/\b(?:One|Many)To(?:One|Many)$/) || hasOption("select", false),
+    isNullable: isNamed(/\bDeleteDateColumn$/) || hasOption("nullable", true),
+  };
 }
 
 /** A declaration does not say whether a class's property is the instance's own, or a getter on its prototype. */

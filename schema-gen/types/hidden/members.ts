@@ -1,0 +1,134 @@
+import { ts } from "../../compiler.js";
+import { baseTypes, mappedNode, mappedSource, omittedKeys, spreadSources } from "../derived-types.js";
+import { hasSymbolKey, keyBeforeMapping, membersOf } from "../type-facts.js";
+import { hasHidingTag, isNonPublic, optionOf, transformerCalls } from "./marks.js";
+
+/** Why a member is hidden. `unexposed` is a member without `@Expose()` in a class with `@Exclude()`. */
+export type Reason = "non-public" | "tagged" | "excluded" | "unexposed" | "left-out";
+
+/** What an object type hides. */
+export interface HiddenMembers {
+  /** By name. It also has members that the type has lost but its values still have, as a `Partial<T>` has `T`'s. */
+  readonly members: ReadonlyMap<string, { reason: Reason; symbol?: ts.Symbol }>;
+  /** True if all that the type does not declare is hidden too. */
+  readonly closed: boolean;
+}
+
+const NONE: HiddenMembers = { members: new Map(), closed: false };
+const cache = new WeakMap<ts.Type, HiddenMembers>();
+
+/** The members that a type explicitly hides, itself or through the types that it is derived from. */
+export function hiddenMembers(checker: ts.TypeChecker, type: ts.Type): HiddenMembers {
+  const known = cache.get(type);
+  if (known) return known;
+  // A value may spread itself, as in `all = { ...all, more }`.
+  cache.set(type, NONE);
+  const hidden = collect(checker, type);
+  cache.set(type, hidden);
+  return hidden;
+}
+
+/** The properties of a type that are not hidden. Methods are left out. */
+export function visibleProperties(checker: ts.TypeChecker, type: ts.Type): ts.Symbol[] {
+  const { members } = hiddenMembers(checker, type);
+  return dataProperties(type).filter((property) => !members.has(property.name) && !isNonPublic(property));
+}
+
+/**
+ * The visible properties, and those that values of the type have although the checker has dropped them: `Omit` keeps
+ * no named property beside an index signature, and only the common ones of a union. A name may occur twice.
+ */
+export function reachableProperties(checker: ts.TypeChecker, type: ts.Type): ts.Symbol[] {
+  const own = visibleProperties(checker, type);
+  const { members } = hiddenMembers(checker, type);
+  const source = mappedSource(type);
+  const sources = source ? membersOf(source) : type.isIntersection() ? type.types : baseTypes(type);
+  const names = new Set(own.map(({ name }) => name));
+  const dropped = sources
+    .flatMap((each) => reachableProperties(checker, each))
+    .filter(({ name }) => !names.has(name) && !members.has(name));
+  return [...own, ...dropped];
+}
+
+/** The names under which `@Expose()` tells class-transformer to write the members of a type. */
+export function exposedNames(checker: ts.TypeChecker, type: ts.Type): string[] {
+  return dataProperties(type).flatMap((property) =>
+    transformerCalls(checker, property, "Expose").map((call) =>
+      String(optionOf(checker, call, "name") ?? property.name),
+    ),
+  );
+}
+
+function collect(checker: ts.TypeChecker, type: ts.Type): HiddenMembers {
+  const sources = sourcesOf(checker, type).map((source) => hiddenMembers(checker, source));
+  const members = new Map(sources.flatMap((source) => [...source.members]));
+  const closed = sources.some((source) => source.closed);
+  if (type.isUnion() || type.flags & ts.TypeFlags.TypeParameter) return { members, closed };
+
+  const isClass = (type.getSymbol()?.flags ?? 0) & ts.SymbolFlags.Class;
+  const excludesAll = isClass !== 0 && transformerCalls(checker, type.getSymbol(), "Exclude").length > 0;
+  for (const property of dataProperties(type)) {
+    const reason = reasonFor(checker, type, property, excludesAll);
+    const inherited = members.get(property.name);
+    if (reason) members.set(property.name, { reason, symbol: property });
+    else if (inherited) {
+      const isSame = property.declarations?.some((node) => inherited.symbol?.declarations?.includes(node));
+      // A subclass that declares a property again keeps its base's decorators and doc comment.
+      const isKept = isClass && (inherited.reason === "excluded" || inherited.reason === "tagged");
+      if (inherited.reason === "left-out" || !(isSame || isKept)) members.delete(property.name);
+    }
+  }
+  const source = mappedSource(type);
+  for (const name of source ? leftOut(checker, type, source) : []) members.set(name, { reason: "left-out" });
+  const picksFromRecord = source?.getStringIndexType() !== undefined;
+  return { members, closed: excludesAll || ((closed || picksFromRecord) && !type.getStringIndexType()) };
+}
+
+function sourcesOf(checker: ts.TypeChecker, type: ts.Type): readonly ts.Type[] {
+  if (type.isUnionOrIntersection()) return type.types;
+  const source = type.flags & ts.TypeFlags.TypeParameter ? type.getConstraint() : mappedSource(type);
+  return source ? [source] : [...baseTypes(type), ...spreadSources(checker, type)];
+}
+
+function reasonFor(
+  checker: ts.TypeChecker,
+  owner: ts.Type,
+  property: ts.Symbol,
+  excludesAll: boolean,
+): Reason | undefined {
+  if (hasHidingTag(property)) return "tagged";
+  if (transformerCalls(checker, property, "Exclude").length > 0) return "excluded";
+  if (isNonPublic(property)) return "non-public";
+  return excludesAll && !isExposed(checker, owner, property.name) ? "unexposed" : undefined;
+}
+
+function isExposed(checker: ts.TypeChecker, type: ts.Type, name: string): boolean {
+  return (
+    transformerCalls(checker, type.getProperty(name), "Expose").length > 0 ||
+    baseTypes(type).some((base) => isExposed(checker, base, name))
+  );
+}
+
+/** The properties of `source` that the mapped type `type` drops. */
+function leftOut(checker: ts.TypeChecker, type: ts.Type, source: ts.Type): string[] {
+  const omitted = omittedKeys(checker, type);
+  if (omitted) return omitted;
+  // The checker folds named keys into `string`, so their absence says nothing.
+  if (type.getStringIndexType() && !mappedNode(type)?.nameType) return [];
+  const kept = new Set(
+    type.getProperties().flatMap((property) => [property.name, keyBeforeMapping(property)]),
+  );
+  return membersOf(source)
+    .flatMap((member) => dataProperties(member))
+    .filter((property) => !kept.has(property.name) && !isNonPublic(property))
+    .map(({ name }) => name);
+}
+
+/** The properties that JSON could hold: no methods, symbols or `#private` fields. */
+function dataProperties(type: ts.Type): ts.Symbol[] {
+  const isMethod = (node: ts.Node) => ts.isMethodDeclaration(node) || ts.isMethodSignature(node);
+  return type
+    .getProperties()
+    .filter((property) => !hasSymbolKey(property) && !property.declarations?.some(isMethod))
+    .filter(({ escapedName }) => !(escapedName as string).startsWith("__#"));
+}
