@@ -1,6 +1,13 @@
 // What a type was derived from. The checker works this out, but only keeps it in fields that it does not publish.
 import { ts } from "../compiler.js";
-import { definedMembers, hasObjectFlag, literalOf, membersOf, symbolAt } from "./type-facts.js";
+import {
+  definedMembers,
+  hasObjectFlag,
+  isAnyOrUnknown,
+  literalOf,
+  membersOf,
+  symbolAt,
+} from "./type-facts.js";
 
 interface MappedInternals {
   modifiersType?: ts.Type;
@@ -13,10 +20,20 @@ export function mappedSource(type: ts.Type): ts.Type | undefined {
   if (!hasObjectFlag(type, ts.ObjectFlags.Mapped)) return undefined;
   // Resolving the members fills in the fields.
   type.getProperties();
-  const { modifiersType, templateType, typeParameter } = type as MappedInternals;
-  if (modifiersType && !(modifiersType.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)))
-    return modifiersType;
+  const { modifiersType } = type as MappedInternals;
   // In `{ [K in Exclude<keyof T, "a">]: T[K] }` only the value names `T`.
+  return modifiersType && !isAnyOrUnknown(modifiersType) ? modifiersType : lookedUpType(type);
+}
+
+/** Whether a mapped type leaves the names and types of properties as they are, as `Partial` and `Readonly` do. */
+export function keepsValues(type: ts.Type): boolean {
+  const { nameType, type: value } = mappedNode(type) ?? {};
+  return !nameType && value !== undefined && ts.isIndexedAccessTypeNode(value);
+}
+
+/** The `T` of a mapped type whose values are `T[K]`. */
+function lookedUpType(type: ts.Type): ts.Type | undefined {
+  const { templateType, typeParameter } = type as MappedInternals;
   const [value] = templateType ? definedMembers(templateType) : [];
   if (!value || !(value.flags & ts.TypeFlags.IndexedAccess)) return undefined;
   const { objectType, indexType } = value as ts.IndexedAccessType;

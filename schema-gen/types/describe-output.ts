@@ -8,10 +8,10 @@ import { argumentOrigins } from "./origins/projections.js";
 import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
 import { TypeReader } from "./read/type-reader.js";
-import { isBytes, streamItems } from "./result-types.js";
 import { finish } from "./schema/finish.js";
 import { ArrayType } from "./schema/model.js";
-import { admitsUndefined, definedMembers, isAnyOrUnknown, unionType } from "./type-facts.js";
+import { mayBeText, streamItems } from "./stream-types.js";
+import { admitsUndefined, definedMembers, unionType } from "./type-facts.js";
 
 /** What a tool's return type says about its results. */
 export interface DescribedResult {
@@ -62,11 +62,10 @@ export function describeOutput(
     checker,
     streams.flatMap((items) => items ?? []),
   );
-  // Bytes become text, JSON or media, and a stream of `any` may be one of bytes.
-  const mayBeBytes = definedMembers(item).some((each) => isBytes(each) || isAnyOrUnknown(each));
+  const isText = definedMembers(type).some((stream) => mayBeText(stream, item));
   const isIrregular =
     streams.includes(undefined) || admitsUndefined(item) || definedMembers(item).length === 0;
-  if (isStream && (mayBeBytes || isIrregular)) return undefined;
+  if (isStream && (isText || isIrregular)) return undefined;
 
   const reader = new TypeReader(tracer, true);
   const place = { subject: "the result", root: declaration, path: "" };

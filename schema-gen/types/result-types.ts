@@ -1,14 +1,6 @@
-// The types of what a function returns, and of what a stream or collection holds.
 import { ts } from "../compiler.js";
-import {
-  definedMembers,
-  hasObjectFlag,
-  isAnyOrUnknown,
-  isPrimitive,
-  literalOf,
-  membersOf,
-  partsOf,
-} from "./type-facts.js";
+import { ownExportName } from "./own-export.js";
+import { definedMembers, hasObjectFlag, isAnyOrUnknown } from "./type-facts.js";
 
 /**
  * The types that a call may give, once awaited. The `return` expressions count too where the declared type is `any`,
@@ -35,7 +27,7 @@ function saysNothing(checker: ts.TypeChecker, type: ts.Type): boolean {
 }
 
 /** The types of the `return` expressions in a function's own body. */
-function returnedTypes(checker: ts.TypeChecker, declaration: ts.Node | undefined): ts.Type[] {
+export function returnedTypes(checker: ts.TypeChecker, declaration: ts.Node | undefined): ts.Type[] {
   const { body } = (declaration ?? {}) as { body?: ts.Node };
   if (!body) return [];
   const expressions = ts.isBlock(body) ? [] : [body];
@@ -47,89 +39,15 @@ function returnedTypes(checker: ts.TypeChecker, declaration: ts.Node | undefined
   return expressions.map((expression) => awaited(checker, checker.getTypeAtLocation(expression)));
 }
 
+/** The dispatcher takes the value out of a `ToolResult<T>`, so that stands for `T`. Other types stay as they are. */
+export function unwrapToolResult(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
+  const ok = type.getProperty("ok");
+  if (!ok || ownExportName(ok, checker) === undefined) return [type];
+  const value = type.getProperty("value");
+  return value ? definedMembers(checker.getTypeOfSymbol(value)) : [];
+}
+
 /** The type that `await` gives. */
 export function awaited(checker: ts.TypeChecker, type: ts.Type): ts.Type {
   return (type.flags & ts.TypeFlags.StructuredType && checker.getAwaitedType(type)) || type;
-}
-
-/**
- * The types of the items that a stream is drained into, or `undefined` if `type` is no stream. A generator's
- * return value is one more item. `declaration` is the function that returns the stream.
- */
-export function streamItems(
-  checker: ts.TypeChecker,
-  type: ts.Type,
-  declaration: ts.SignatureDeclaration,
-): ts.Type[] | undefined {
-  if (isPrimitive(type)) return undefined;
-  const iterated = iteratedTypes(checker, type, "asyncIterator");
-  if (!iterated) {
-    const item = readerItem(checker, type) ?? observedItem(checker, type);
-    return item && [item];
-  }
-  // `AsyncGenerator<T>` declares the return value as `any`, so only the body tells whether there is one.
-  const isGenerator = (declaration as ts.FunctionLikeDeclaration).asteriskToken !== undefined;
-  const last = iterated.returned.flatMap((each) => {
-    if (!isAnyOrUnknown(each)) return [each];
-    return isGenerator ? returnedTypes(checker, declaration) : [];
-  });
-  return [...iterated.items, ...last.flatMap(definedMembers)];
-}
-
-/** The types of the items of an array, a set, a map (its entries) or any other iterable. */
-export function iterableItems(checker: ts.TypeChecker, type: ts.Type): ts.Type[] | undefined {
-  const element = checker.isArrayType(type) ? type.getNumberIndexType() : undefined;
-  return element ? [element] : iteratedTypes(checker, type, "iterator")?.items;
-}
-
-/** Whether a type is a chunk of a byte stream. */
-export function isBytes(type: ts.Type): boolean {
-  return partsOf(type).some((part) =>
-    /^(?:Uint8Array|Buffer|ArrayBuffer)$/.test(part.getSymbol()?.name ?? ""),
-  );
-}
-
-function iteratedTypes(checker: ts.TypeChecker, type: ts.Type, symbol: "iterator" | "asyncIterator") {
-  const method = type
-    .getProperties()
-    .find(({ escapedName }) => (escapedName as string).startsWith(`__@${symbol}@`));
-  const iterator = resultOf(checker, method);
-  return iterator && stepTypes(checker, resultOf(checker, iterator.getProperty("next")));
-}
-
-/** Splits `{ done: false, value: T } | { done: true, value: R }` into `T` and `R`. */
-function stepTypes(checker: ts.TypeChecker, step: ts.Type | undefined) {
-  const items: ts.Type[] = [];
-  const returned: ts.Type[] = [];
-  for (const member of step ? membersOf(step) : []) {
-    const [done, value] = ["done", "value"].map((name) => typeOf(checker, member.getProperty(name)));
-    (done && literalOf(done) === true ? returned : items).push(value ?? checker.getUnknownType());
-  }
-  return { items, returned };
-}
-
-/** A `ReadableStream` is only declared to be iterable with the `dom.asynciterable` library. */
-function readerItem(checker: ts.TypeChecker, type: ts.Type): ts.Type | undefined {
-  if (type.getSymbol()?.name !== "ReadableStream" || !type.getProperty("getReader")) return undefined;
-  return checker.getTypeArguments(type as ts.TypeReference)[0];
-}
-
-/** The `T` of an Observable, from `subscribe({ next(value: T) })`. */
-function observedItem(checker: ts.TypeChecker, type: ts.Type): ts.Type | undefined {
-  const firstParameters = (callee: ts.Type | undefined) =>
-    (callee?.getNonNullableType().getCallSignatures() ?? []).flatMap(
-      ({ parameters }) => typeOf(checker, parameters[0]) ?? [],
-    );
-  return firstParameters(typeOf(checker, type.getProperty("subscribe")))
-    .flatMap(definedMembers)
-    .flatMap((observer) => firstParameters(typeOf(checker, observer.getProperty("next"))))[0];
-}
-
-function resultOf(checker: ts.TypeChecker, method: ts.Symbol | undefined): ts.Type | undefined {
-  const result = typeOf(checker, method)?.getCallSignatures()[0]?.getReturnType();
-  return result && awaited(checker, result);
-}
-
-function typeOf(checker: ts.TypeChecker, symbol: ts.Symbol | undefined): ts.Type | undefined {
-  return symbol && checker.getTypeOfSymbol(symbol);
 }

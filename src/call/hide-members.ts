@@ -48,7 +48,9 @@ export function hideMembers(plan: HidePlan, result: unknown): unknown {
 
     const { toJSON } = value as { toJSON?: unknown };
     if (typeof toJSON === "function") {
-      const jsonRules = distinct(rules.flatMap(({ rule }) => rule.toJSON ?? plan.indexOf(rule)));
+      // A union's own rule is skipped: its members are among `rules` already.
+      const own = rules.filter(({ rule }) => isCollection || !rule.anyOf);
+      const jsonRules = distinct(own.flatMap(({ rule }) => rule.toJSON ?? plan.indexOf(rule)));
       const hiddenJson = (...args: unknown[]) => {
         const json: unknown = toJSON.apply(value, args);
         return json === value ? copy : apply(json, jsonRules);

@@ -3,8 +3,9 @@ import { ts } from "../../compiler.js";
 import { mappedSource } from "../derived-types.js";
 import { sortTypes } from "../origins/stable-order.js";
 import type { Tracer } from "../origins/tracer.js";
-import { awaited, iterableItems, resultTypes, streamItems } from "../result-types.js";
-import { definedMembers, idOf, isCallable, isPrimitive, partsOf } from "../type-facts.js";
+import { awaited, resultTypes, unwrapToolResult } from "../result-types.js";
+import { iterableItems, streamItems } from "../stream-types.js";
+import { definedMembers, idOf, isCallable, isDependency, isPrimitive, partsOf } from "../type-facts.js";
 import { transformerCalls } from "./marks.js";
 import { exposedNames, hiddenMembers, reachableProperties, visibleProperties } from "./members.js";
 import { toPlan, type RuleNode } from "./rule-graph.js";
@@ -21,12 +22,17 @@ export function planHiding(
   declaration: ts.SignatureDeclaration,
 ): { plan: HidePlan | undefined; depth: number | undefined } {
   const planner = new HidePlanner(tracer);
+  const results = resultTypes(tracer.checker, signature).flatMap(definedMembers);
   const plain: ts.Type[] = [];
   const drained: ts.Type[] = [];
-  for (const type of resultTypes(tracer.checker, signature).flatMap(definedMembers)) {
+  for (const type of results.flatMap((each) => unwrapToolResult(tracer.checker, each))) {
     const items = streamItems(tracer.checker, type, declaration);
-    if (items) drained.push(...items);
-    else plain.push(type);
+    drained.push(...(items ?? []));
+    // A type of the user's may only look like a stream, as a store with a `subscribe` method does.
+    const isLibrarys = type
+      .getSymbol()
+      ?.declarations?.some((node) => tracer.isPlatform(node) || isDependency(node.getSourceFile()));
+    if (!items || !isLibrarys) plain.push(type);
   }
   const root = planner.nodeFor(plain, drained);
   const depth = planner.fillAll();

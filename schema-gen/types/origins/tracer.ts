@@ -8,6 +8,7 @@ import { bind, intersect, NO_SCOPE, OPAQUE, referenceName, withDocs } from "./or
 import type { Leaf, Origin, Scope } from "./origin.js";
 import { indexedOrigins, keyOrigins } from "./projections.js";
 import type { TraceContext } from "./trace-context.js";
+import { unionDocs } from "./union-docs.js";
 
 // Recursive conditional types never end when both branches are followed.
 const MAX_DEPTH = 80;
@@ -42,7 +43,8 @@ export class Tracer implements TraceContext {
       origins = [{ ...only, type, leaves }];
     }
     // A comment inside a type, as on a tuple's element. One at its start belongs to the node round it.
-    if (ts.isTypeNode(node) && node.pos !== node.parent.pos) origins = withDocs(docsOf(node), origins);
+    const hasOwnComment = ts.isTypeNode(node) && !ts.isUnionTypeNode(node) && node.pos !== node.parent.pos;
+    if (hasOwnComment) origins = withDocs(docsOf(node), origins);
     if (closed) this.traced.set(node, origins);
     return origins;
   }
@@ -133,7 +135,13 @@ export class Tracer implements TraceContext {
     if (ts.isParenthesizedTypeNode(node) || ts.isOptionalTypeNode(node) || ts.isNamedTupleMember(node)) {
       return this.trace(node.type, scope);
     }
-    if (ts.isUnionTypeNode(node)) return node.types.flatMap((member) => this.trace(member, scope));
+    if (ts.isUnionTypeNode(node)) {
+      const { whole, members } = unionDocs(node);
+      const origins = node.types.flatMap((type, index) =>
+        withDocs(members[index] ?? [], this.trace(type, scope)),
+      );
+      return withDocs(whole, origins);
+    }
     if (ts.isIntersectionTypeNode(node)) return intersect(node.types.map((part) => this.trace(part, scope)));
     if (ts.isTypeOperatorNode(node)) {
       const operand = this.trace(node.type, scope);

@@ -54,7 +54,7 @@ export function readBuiltin(context: ReadContext, type: ts.Type, origin: Origin,
   if (BINARY.test(name)) {
     const remedy =
       "Take a `Uint8Array`, which is sent as base64, or a `number[]`, and convert it in the method.";
-    return context.refuse(place, `is of the type \`${name}\`, which has no JSON form`, remedy);
+    return context.refuse(place, `is of the type \`${name}\`, which has no JSON form`, remedy, "unsendable");
   }
   const unknown = context.checker.getUnknownType();
   const [first = unknown, second = unknown] = context.checker.getTypeArguments(type as ts.TypeReference);
@@ -66,7 +66,7 @@ export function readBuiltin(context: ReadContext, type: ts.Type, origin: Origin,
   const keys = definedMembers(first);
   if (!keys.every((key) => partsOf(key).some(({ flags }) => flags & ts.TypeFlags.StringLike))) {
     const cause = "is a `Map` whose keys are not strings, as those of a JSON object are";
-    return context.refuse(place, cause, "Use string keys, or an array of pairs.");
+    return context.refuse(place, cause, "Use string keys, or an array of pairs.", "unsendable");
   }
   const values = context.read(second, originsAt(1), within(place, "[key]"));
   const object = objectOf([], values);

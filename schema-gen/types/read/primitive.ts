@@ -11,6 +11,7 @@ import {
   type Model,
 } from "../schema/model.js";
 import { isPrimitive, literalOf, partsOf } from "../type-facts.js";
+import { isImpossiblePrimitive } from "./brand.js";
 import type { Place, ReadContext } from "./read-context.js";
 import { unsendable } from "./refusals.js";
 import { patternOf } from "./string-pattern.js";
@@ -19,6 +20,11 @@ import { patternOf } from "./string-pattern.js";
 export function readPrimitive(context: ReadContext, branded: ts.Type, origin: Origin, place: Place): Model {
   const [type = branded, ...others] = partsOf(branded).filter(isPrimitive);
   const text = () => `\`${context.checker.typeToString(branded)}\``;
+  if (!context.output && isImpossiblePrimitive(context.checker, branded)) {
+    const cause = `is ${text()}, both a primitive and an object, which no value is`;
+    const remedy = "Use one of its parts. If the object is a brand, start its property's name with `__`.";
+    return context.refuse(place, cause, remedy, "unsendable");
+  }
   const literal = literalOf(type);
   if (typeof literal === "number" && !Number.isFinite(literal)) {
     return context.refuse(

@@ -3,35 +3,47 @@ import type { Origin } from "../origins/origin.js";
 import type { Tracer } from "../origins/tracer.js";
 import type { Model } from "../schema/model.js";
 
-/** Where in a parameter a type is met. */
+/** Where a type occurs within a parameter. Diagnostics are built from it. */
 export interface Place {
   /** The parameter, as an error names it: "parameter `order` of tool `ship`". */
   readonly subject: string;
   /** The parameter's node, which an error points at. */
   readonly root: ts.Node;
-  /** The way from the parameter, such as `.lines[].price`. */
+  /** The path from the parameter, such as `.lines[].price`. */
   readonly path: string;
-  /** The nearest property's declaration. */
+  /** The declaration of the nearest property. */
   readonly declaration?: ts.Node | undefined;
-  /** Nobody wrote a type here, so an `any` is not on purpose. */
+  /** True if there is no type annotation here, so that an `any` is implicit. */
   readonly inferred?: boolean;
-  /** The types, as they are written, that this one may be computed from. */
+  /** The type annotations that this type may be computed from. */
   readonly written?: readonly ts.Node[];
+  /** True if this is only one member of the union at `path`. */
+  readonly isUnionMember?: boolean;
 }
 
-/** The reading of one schema's types, as the reader of each kind of type sees it. */
+/**
+ * Why a value has no exact schema, and what to do. `cause` continues a sentence that starts with the value's name:
+ * "is a function". A value that is `unsendable` is left out instead of refused, where it is optional.
+ */
+export type Refusal = readonly [cause: string, remedy: string, kind?: "unsendable"];
+
+/** What the readers for each kind of type need from the `TypeReader` that calls them. */
 export interface ReadContext {
   readonly tracer: Tracer;
   readonly checker: ts.TypeChecker;
-  /** A result's JSON form is wanted, not the JSON that a model may send. */
+  /** True for the schema of a result, and false for that of an input. */
   readonly output: boolean;
-  /** The model of a type, less `undefined`. */
+  /** The model of a type, without `undefined`. */
   read(type: ts.Type, origins: Origin[] | undefined, place: Place): Model;
-  /** Reports that the value at `place` has no exact schema. `cause` goes on from its name: "is a function". */
-  refuse(place: Place, cause: string, remedy: string): Model;
+  /** Runs `read`. If the value at `place` cannot be sent, warns that it is left out and returns `undefined`. */
+  readIfSendable(place: Place, read: () => Model): Model | undefined;
+  /** Reports an error about the value at `place`, and returns a placeholder. */
+  refuse(place: Place, ...refusal: Refusal): Model;
+  /** Reports a warning about the value at `place`. */
+  warn(place: Place, refusal: Refusal): void;
 }
 
-/** A place further in. */
+/** `place`, with one more step in its path. */
 export function within(place: Place, step: string): Place {
   return { ...place, path: place.path + step };
 }

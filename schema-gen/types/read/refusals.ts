@@ -1,13 +1,22 @@
 import { basename } from "node:path";
 import type { ts } from "../../compiler.js";
 import { diagnosticAt, type Diagnostic } from "../../diagnostic.js";
-import type { Place } from "./read-context.js";
+import type { Place, Refusal } from "./read-context.js";
 
-/** The cause of a refusal, and its remedy. */
-export type Refusal = readonly [cause: string, remedy: string];
+export type { Refusal };
 
-/** Ends the reading of a schema at once. */
+/** Thrown to give up on a whole schema: one that is too large, or a result that has none. */
 export class ReadAborted extends Error {}
+
+/** Thrown to give up on an optional part of an input, because it holds a value that a model cannot send. */
+export class Unsendable extends Error {
+  constructor(
+    readonly place: Place,
+    readonly reason: string,
+  ) {
+    super(reason);
+  }
+}
 
 /** The error for a value that has no exact schema. It points at the parameter, and names the property. */
 export function refusalAt(place: Place, [cause, remedy]: Refusal): Diagnostic {
@@ -19,7 +28,11 @@ export function refusalAt(place: Place, [cause, remedy]: Refusal): Diagnostic {
 
 /** A value that no JSON stands for, such as "a function". */
 export function unsendable(what: string): Refusal {
-  return [`is ${what}, which a model cannot send`, "Remove it from the tool, or pass it to the constructor."];
+  return [
+    `is ${what}, which a model cannot send`,
+    "Remove it from the tool, or pass it to the constructor.",
+    "unsendable",
+  ];
 }
 
 /** A type that depends on a name which does not resolve, if that is known. */
@@ -41,6 +54,12 @@ export const NEVER: Refusal = [
 export const MISFIT: Refusal = [
   "does not fit the index signature that it is intersected with, which holds for every property",
   "Add the property's type to that of the index signature, or put the record in a property of its own.",
+];
+
+/** A required property with a tag that hides it. */
+export const REQUIRED_BUT_HIDDEN: Refusal = [
+  "is required, but is tagged `@internal`, `@hidden` or `@ignore`, so the method will not get it",
+  "Make it optional, or remove the tag.",
 ];
 
 /** A value whose type is inferred from `null` or `undefined`. */

@@ -5,6 +5,7 @@ import type { Origin } from "../origins/origin.js";
 import { signatureOrigins } from "../origins/projections.js";
 import { ownExportName } from "../own-export.js";
 import { objectOf, UnknownType, type Model } from "../schema/model.js";
+import { isStreamOrBody } from "../stream-types.js";
 import {
   admitsUndefined,
   definedMembers,
@@ -38,7 +39,7 @@ export function readResultObject(context: ReadContext, type: ts.Type, origin: Or
   const isLoose = (part: ts.Type) => part.flags & ts.TypeFlags.NonPrimitive || isBraces(checker, part);
   const isArrayLike = type.getProperties().length === 1 && type.getProperty("length") !== undefined;
   if (isArrayLike || partsOf(type).every(isLoose)) return new UnknownType(false);
-  if (isPlatformObject(context, type)) throw new ReadAborted();
+  if (isPlatformObject(context, type) || isStreamOrBody(checker, type)) throw new ReadAborted();
 
   const properties = namedProperties(context, type, origin).flatMap((property) => {
     const value = checker.getTypeOfSymbol(property);

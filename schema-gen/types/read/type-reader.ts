@@ -4,27 +4,31 @@ import { fingerprint } from "../origins/fingerprint.js";
 import { matchOrigins, type Choice } from "../origins/match.js";
 import { OPAQUE, sharedDocs, type Origin } from "../origins/origin.js";
 import type { Tracer } from "../origins/tracer.js";
-import { documented, NeverType, SharedType, UnknownType, type Model } from "../schema/model.js";
-import { definedMembers, hasObjectFlag, idOf, isPrimitive, literalOf, partsOf } from "../type-facts.js";
+import { documented, NeverType, UnknownType, type Model } from "../schema/model.js";
+import { definedMembers, idOf, isPrimitive } from "../type-facts.js";
 import { unmapped } from "./builtin.js";
+import { labelOf, nameOf } from "./definition-name.js";
 import { lostTags, warnOfDroppedTags } from "./dropped-tags.js";
+import { withEnumNames, withoutHiddenEnumMembers } from "./enum-names.js";
+import { leftOutWarning, mayLeaveOut, type LeftOut } from "./left-out.js";
 import { readMember } from "./member.js";
-import type { Place, ReadContext } from "./read-context.js";
-import { ReadAborted, ENDLESS, refusalAt, UNTYPED } from "./refusals.js";
+import type { Place, ReadContext, Refusal } from "./read-context.js";
+import { ENDLESS, ReadAborted, refusalAt, Unsendable, UNTYPED } from "./refusals.js";
+import { TypeCache } from "./type-cache.js";
 import { unionOf } from "./union.js";
 
-const MAX_DEPTH = 200;
-const MAX_TYPES = 50_000;
+/** From this many members on, a union of literals is cached like an object type, so that it can go to `$defs`. */
+const LONG_UNION = 16;
 
-/** Builds the model of one schema from the checker's types. It deals with unions and recursion itself. */
+/** Builds the model of one schema from the checker's types. It handles unions, and leaves each member to `readMember`. */
 export class TypeReader implements ReadContext {
   readonly checker: ts.TypeChecker;
+  /** Errors. With any of them, the model must not be used. */
   readonly diagnostics: Diagnostic[] = [];
-  /** At most one for each parameter. Unlike `diagnostics`, they leave the model fit for use. */
-  readonly warnings = new Map<ts.Node, Diagnostic>();
-  private readonly shared = new Map<string, SharedType>();
-  /** The types being read, outermost first. */
-  private readonly open: { key: string; name: string | undefined }[] = [];
+  /** By what each is about, so that none is given twice. */
+  readonly warnings = new Map<object, Diagnostic>();
+  private readonly leftOut: LeftOut[] = [];
+  private cache = new TypeCache();
 
   constructor(
     readonly tracer: Tracer,
@@ -33,23 +37,28 @@ export class TypeReader implements ReadContext {
     this.checker = tracer.checker;
   }
 
-  /** Reads the whole type of a parameter or a result. It never throws: see `diagnostics`. */
+  /** Reads the whole type of a parameter or a result. Problems are not thrown, but added to `diagnostics`. */
   readRoot(type: ts.Type, origins: Origin[], place: Place): Model {
     try {
-      return this.read(type, origins, place);
+      const model = this.read(type, origins, place);
+      if (this.leftOut.length > 0) this.warnings.set(place, leftOutWarning(place, this.leftOut.splice(0)));
+      return model;
     } catch (error) {
       if (!(error instanceof ReadAborted)) throw error;
-      this.open.length = 0;
-      this.shared.clear();
+      this.cache = new TypeCache();
       this.diagnostics.push(refusalAt(place, ENDLESS));
       return new UnknownType(false);
     }
   }
 
   read(type: ts.Type, origins: Origin[] | undefined, place: Place): Model {
-    const members = new Set(definedMembers(type).map((member) => unmapped(this.checker, member)));
-    const choices = matchOrigins(this.tracer, [...members], origins ?? OPAQUE);
-    // Without `strict` the compiler makes `any` of these, and with it they are of no use.
+    const all = [...new Set(definedMembers(type).map((member) => unmapped(this.checker, member)))];
+    const choices = matchOrigins(
+      this.tracer,
+      this.output ? all : withoutHiddenEnumMembers(all),
+      origins ?? OPAQUE,
+    );
+    // A type that is inferred from `null` or `undefined` is `any` without `strict`, and useless with it.
     const isBlank = choices.every(({ type }) => type.flags & ts.TypeFlags.Null);
     if (isBlank && place.inferred && !this.output && (choices.length > 0 || place.path === "")) {
       return this.refuse(place, ...UNTYPED);
@@ -61,16 +70,31 @@ export class TypeReader implements ReadContext {
       const warning = warnOfDroppedTags(this.tracer, choices, place);
       if (warning) this.warnings.set(place.root, warning);
     }
-    return this.readChoices(choices, place, type.aliasSymbol && nameOf(this.checker, type));
+    const alias = type.aliasSymbol && nameOf(this.checker, type);
+    return withEnumNames(this.readChoices(choices, place, alias), choices);
   }
 
-  refuse(place: Place, cause: string, remedy: string): Model {
+  readIfSendable(place: Place, read: () => Model): Model | undefined {
+    const { length } = this.leftOut;
+    const result = this.cache.attempt(read);
+    if (!(result instanceof Unsendable)) return result;
+    this.leftOut.splice(length, Infinity, { place, cause: result });
+    return undefined;
+  }
+
+  refuse(place: Place, ...refusal: Refusal): Model {
     if (this.output) throw new ReadAborted();
-    this.diagnostics.push(refusalAt(place, [cause, remedy]));
+    const [cause, , kind] = refusal;
+    if (kind === "unsendable" && this.cache.isAttempting) throw new Unsendable(place, cause);
+    this.diagnostics.push(refusalAt(place, refusal));
     return new UnknownType(false);
   }
 
-  /** Comments that all choices share go on the union, and those that some share, on a union inside it. */
+  warn(place: Place, refusal: Refusal): void {
+    this.warnings.set(place.declaration ?? place, { ...refusalAt(place, refusal), severity: "warning" });
+  }
+
+  /** Comments that all choices share go on the union. Those that only some share go on a union inside it. */
   private readChoices(all: Choice[], place: Place, alias?: string): Model {
     const docs = sharedDocs(all.map(({ origin }) => origin.docs));
     const choices = all.map(({ type, origin }) => ({
@@ -85,57 +109,39 @@ export class TypeReader implements ReadContext {
       }
       const isList = this.checker.isArrayType(only.type) || this.checker.isTupleType(only.type);
       const name = alias ?? (isList && !only.type.aliasSymbol ? undefined : nameOf(this.checker, only.type));
-      return documented(this.once(choices, name, member), docs);
+      return documented(this.cached(choices, name, place, member), docs);
     }
     const union = () => unionOf(this.readGroups(choices, place));
-    const flat = choices.every(({ type }) => isPrimitive(type));
-    return documented(flat ? union() : this.once(choices, alias, union), docs);
+    const isShort = this.output || choices.length < LONG_UNION;
+    const isInline = isShort && choices.every(({ type }) => isPrimitive(type));
+    return documented(isInline ? union() : this.cached(choices, alias, place, union), docs);
   }
 
+  /** Reads the members of a union, grouped by their outermost comment. */
   private readGroups(choices: Choice[], place: Place): Model[] {
-    const groups = new Map<object, Choice[]>();
+    const byComment = new Map<object, Choice[]>();
     for (const choice of choices) {
       const key = choice.origin.docs[0]?.node ?? choice;
-      groups.set(key, [...(groups.get(key) ?? []), choice]);
+      byComment.set(key, [...(byComment.get(key) ?? []), choice]);
     }
-    return [...groups.values()].map((group) => this.readChoices(group, place));
+    const groups = [...byComment.values()];
+    const models = groups.map((group) => {
+      const read = () => this.readChoices(group, place);
+      const isOptional = !this.output && (this.cache.isAttempting || mayLeaveOut(this.tracer, group, place));
+      return isOptional ? this.readIfSendable({ ...place, isUnionMember: true }, read) : read();
+    });
+    // If nothing but `null` is left, the union as a whole cannot be sent. Reading a failed member again reports that.
+    const isNull = (group: Choice[]) => group.every(({ type }) => type.flags & ts.TypeFlags.Null);
+    const failed = groups[models.indexOf(undefined)];
+    if (failed && groups.every((group, index) => !models[index] || isNull(group)))
+      return [this.readChoices(failed, place)];
+    return models.filter((model) => model !== undefined);
   }
 
-  /**
-   * Reads a type only once. Met again on the way down, it becomes a definition, if it has a name. An unnamed array
-   * or union is read again instead, so that the definition is `Node`, and not `Node[]`, unless nothing
-   * with a name lies on the way round.
-   */
-  private once(choices: Choice[], name: string | undefined, read: () => Model): Model {
+  private cached(choices: Choice[], name: string | undefined, place: Place, read: () => Model): Model {
     const key = choices
       .map(({ type, origin }) => `${idOf(type)}:${fingerprint(this.tracer, origin)}`)
       .join("|");
-    const known = this.shared.get(key);
-    const since = this.open.findLastIndex((each) => each.key === key);
-    const isNameless = since >= 0 && this.open.slice(since).every((each) => each.name === undefined);
-    if (known && !known.body) known.name ??= name ?? (isNameless ? "Value" : undefined);
-    if (known && (known.body || known.name !== undefined)) return known;
-    if (this.open.push({ key, name }) > MAX_DEPTH || this.shared.size > MAX_TYPES) throw new ReadAborted();
-    const shared = new SharedType();
-    if (!known) this.shared.set(key, shared);
-    shared.body = read();
-    this.open.pop();
-    return shared;
+    return this.cache.get(key, name, labelOf(name, place), read);
   }
-}
-
-/** A name for `$defs`, such as `Tree_string`. It need not be unique. */
-function nameOf(checker: ts.TypeChecker, type: ts.Type, depth = 2): string {
-  const name = (type.aliasSymbol ?? type.getSymbol())?.name;
-  const named = partsOf(type).findLast((part) => part !== type && part.getSymbol());
-  if (name === undefined && named) return nameOf(checker, named, depth);
-  if (name === undefined) {
-    const simple = !type.isUnionOrIntersection() && isPrimitive(type) && literalOf(type) === undefined;
-    return simple ? checker.typeToString(type).replace(/\W+/g, "") : depth === 2 ? "Value" : "";
-  }
-  const isReference = hasObjectFlag(type, ts.ObjectFlags.Reference) && !type.aliasSymbol;
-  const given = isReference ? checker.getTypeArguments(type as ts.TypeReference) : type.aliasTypeArguments;
-  const parts = depth > 0 ? (given ?? []).map((argument) => nameOf(checker, argument, depth - 1)) : [];
-  const own = name.startsWith("__") ? (depth === 2 ? "Item" : "") : name.replace(/\W/g, "_");
-  return [own, ...parts].filter(Boolean).join("_");
 }

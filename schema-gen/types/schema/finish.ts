@@ -1,13 +1,14 @@
 import type { Conversion } from "../../../src/arguments/generated-format.js";
 import { canonicalText, type JsonSchema } from "../../../src/json/json.js";
+import { mapSubschemas } from "../../../src/schema/subschemas.js";
 import type { Diagnostic } from "../../diagnostic.js";
-import type { Doc } from "../docs/doc.js";
 import type { Place, ReadContext } from "../read/read-context.js";
-import { ReadAborted, ENDLESS, refusalAt, type Refusal } from "../read/refusals.js";
+import { ENDLESS, ReadAborted, refusalAt } from "../read/refusals.js";
+import { ambiguous, clashesIn } from "./ambiguous-unions.js";
 import { Annotator } from "./annotator.js";
-import { createFormat, type Draft, type Model, type SharedType } from "./model.js";
-import { findClash, type Clash } from "./overlap.js";
-import { mapSubschemas, type Definitions } from "./subschemas.js";
+import { bytesOf, largestPart } from "./largest-part.js";
+import type { Draft, Model } from "./model.js";
+import { unfold, type Unfolded } from "./unfold.js";
 
 /** A finished schema. With an error among the diagnostics the rest means nothing. */
 export interface Finished {
@@ -16,29 +17,37 @@ export interface Finished {
   readonly diagnostics: Diagnostic[];
 }
 
-// Inlining can double a schema with each level of a type.
+/** Past this size, repeated types go to `$defs`. An input that is still larger gets a warning. */
+const LARGE_BYTES = 20_000;
+// Inlining can double a schema with each level of a type, so it is given up long before it could be measured.
+const MAX_INLINED_SCHEMAS = 10_000;
 const MAX_SCHEMAS = 100_000;
-
-const CONVERTED: Readonly<Record<Conversion, string>> = {
-  date: "a `Date`",
-  url: "a `URL`",
-  bigint: "a `bigint`",
-  set: "a `Set`",
-  map: "a `Map`",
-  bytes: "a `Uint8Array`",
-};
 
 /** Formats a model, applies its comments and checks its unions. `placeOf` locates a property of the root. */
 export function finish(context: ReadContext, model: Model, placeOf: (property?: string) => Place): Finished {
-  const definitions = new Map<string, Draft>();
-  const pending: [Draft, readonly Doc[]][] = [];
-  let root: Draft;
+  const inlined = tryFinish(context, model, placeOf, false);
+  if (inlined && bytesOf(inlined.schema) <= LARGE_BYTES) return inlined;
+  const shared = tryFinish(context, model, placeOf, true);
+  if (!shared) return { schema: {}, diagnostics: [refusalAt(placeOf(), ENDLESS)] };
+  if (!context.output && bytesOf(shared.schema) > LARGE_BYTES)
+    shared.diagnostics.push(tooLarge(shared.schema, placeOf()));
+  return shared;
+}
+
+function tryFinish(
+  context: ReadContext,
+  model: Model,
+  placeOf: (property?: string) => Place,
+  shareRepeated: boolean,
+): Finished | undefined {
+  let unfolded: Unfolded;
   try {
-    root = unfold(model, definitions, pending);
+    unfolded = unfold(model, shareRepeated, shareRepeated ? MAX_SCHEMAS : MAX_INLINED_SCHEMAS);
   } catch (error) {
-    if (!(error instanceof ReadAborted)) throw error;
-    return { schema: {}, diagnostics: [refusalAt(placeOf(), ENDLESS)] };
+    if (error instanceof ReadAborted) return undefined;
+    throw error;
   }
+  const { root, definitions, pending } = unfolded;
   const annotator = new Annotator(context.checker, definitions, context.output);
   for (const [schema, docs] of pending) annotator.apply(schema, docs);
   annotator.addSamples();
@@ -58,39 +67,10 @@ export function finish(context: ReadContext, model: Model, placeOf: (property?: 
   return { schema, conversions, diagnostics };
 }
 
-/** Formats a model as a tree that shares no part. It lists the docs still to apply, inner ones first. */
-function unfold(model: Model, definitions: Map<string, Draft>, pending: [Draft, readonly Doc[]][]): Draft {
-  const format = createFormat();
-  const references = new Map<SharedType, string>();
-  let count = 0;
-
-  function refer(shared: SharedType): string {
-    const known = references.get(shared);
-    if (known !== undefined) return known;
-    let reference = `#/$defs/${shared.name}`;
-    for (let suffix = 2; definitions.has(reference); suffix++) reference = `#/$defs/${shared.name}${suffix}`;
-    references.set(shared, reference);
-    definitions.set(reference, {});
-    if (shared.body) definitions.set(reference, copy(format(shared.body)));
-    return reference;
-  }
-
-  function copy({ $docs, $recursive, ...draft }: Draft): Draft {
-    if (++count > MAX_SCHEMAS) throw new ReadAborted();
-    const schema = $recursive ? { $ref: refer($recursive), ...draft } : mapSubschemas(draft, copy);
-    if ($docs) pending.push([schema, $docs]);
-    return schema;
-  }
-
-  // Providers want the root spelled out, even if the same type is a definition as well.
-  const { $recursive, $docs = [], ...root } = format(model);
-  const body: Draft = $recursive?.body ? format($recursive.body) : root;
-  return copy({ ...body, $docs: [...$docs, ...(body.$docs ?? [])] });
-}
-
 /** Flattens unions, drops their repeated members, and puts the type and description first. */
 function tidy(draft: Draft): Draft {
-  const { type, description, anyOf, ...rest } = mapSubschemas(draft, tidy);
+  const { type, description: text, $note, anyOf, ...rest } = mapSubschemas(draft, tidy);
+  const description = text && $note ? `${text as string} ${$note}` : ($note ?? text);
   const flat = anyOf?.flatMap((member) =>
     member.anyOf && Object.keys(member).length === 1 ? member.anyOf : [member],
   );
@@ -113,31 +93,12 @@ function takeConversions(
   );
 }
 
-/** The unions that cannot be told apart, each with the root's property that leads to it. */
-function clashesIn(root: Draft, definitions: Definitions): [string | undefined, Clash][] {
-  const found: [string | undefined, Clash][] = [];
-  const seen = new Set<Draft>();
-  function visit(schema: Draft, path: string, property?: string): Draft {
-    const target = definitions.get(schema.$ref ?? "");
-    if (target && !seen.has(target) && seen.add(target)) visit(target, path, property);
-    const clash = schema.anyOf && findClash(schema, definitions);
-    if (clash) found.push([property, { ...clash, path: path + clash.path }]);
-    if (clash) return schema;
-    return mapSubschemas(schema, (inner, [keyword, name]) => {
-      if (keyword === "properties") return visit(inner, `${path}.${name}`, path ? property : name);
-      return keyword === "$defs" ? inner : visit(inner, keyword === "anyOf" ? path : `${path}[]`, property);
-    });
-  }
-  visit(root, "");
-  return found;
-}
-
-function ambiguous({ readings }: Clash): Refusal {
-  const [one, other] = readings.map(({ $convert, type }) =>
-    $convert ? CONVERTED[$convert] : `a plain ${[type ?? "value"].flat().join(" or ")}`,
-  );
-  return [
-    `is part of a union whose members cannot be told apart in JSON: it could be ${one} or ${other}`,
-    "Keep one of the two, or make each an object with a literal property that says which it is.",
-  ];
+function tooLarge(schema: Draft, place: Place): Diagnostic {
+  const size = (bytes: number) => `${(bytes / 1000).toFixed(bytes < 10_000 ? 1 : 0)} kB`;
+  const part = largestPart(schema);
+  const path = part?.path.join(".").replaceAll(".[]", "[]");
+  const largest = part ? `. Its largest part is \`${path}\`, with ${size(part.bytes)}` : "";
+  const cause = `has a schema of ${size(bytesOf(schema))}, which is sent with every request to the model${largest}`;
+  const remedy = "Take only what the model needs, with `Pick<>` or `Omit<>`, or split the tool.";
+  return { ...refusalAt(place, [cause, remedy]), severity: "warning" };
 }

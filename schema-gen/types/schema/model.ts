@@ -27,7 +27,10 @@ export {
 /** A type in the generator's model. */
 export type Model = BaseType;
 
-/** A schema on its way out. The `$` keys of our own are gone from the finished one. */
+/** See `Draft`. */
+export const SOURCE = Symbol("source type");
+
+/** A schema that is not finished yet. `finish` removes the keys that are not JSON Schema. */
 export interface Draft {
   [keyword: string]: unknown;
   anyOf?: Draft[];
@@ -39,6 +42,10 @@ export interface Draft {
   $docs?: readonly Doc[];
   /** Stands for a `$ref` to it. */
   $recursive?: SharedType;
+  /** Text that is added to the description once the comments are applied. */
+  $note?: string;
+  /** The type that this is an inlined copy of. The key is a symbol, so that the formatter passes it on unseen. */
+  [SOURCE]?: SharedType;
 }
 
 /** Turns a model into a draft. */
@@ -61,8 +68,11 @@ export class SharedType extends CustomType {
   /** Its name in `$defs`, once it is known to be recursive. */
   name: string | undefined;
 
-  constructor() {
-    super((format) => (this.name === undefined && this.body ? format(this.body) : { $recursive: this }));
+  /** `label` is its name in `$defs` if it is only there because it is repeated. */
+  constructor(readonly label: string) {
+    super((format) =>
+      this.name === undefined && this.body ? { ...format(this.body), [SOURCE]: this } : { $recursive: this },
+    );
   }
 }
 
