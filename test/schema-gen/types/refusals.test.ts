@@ -19,7 +19,7 @@ describe("a type without an exact schema is an error at its parameter, with a re
   testRefusals(DECLARATIONS, {
     "(onDone: () => void)":
       /parameter `onDone` of tool `t0` is a function, which a model cannot send\. Remove it/,
-    "(a: { list: { run?: () => void }[] })":
+    "(a: { list: { run: () => void }[] })":
       /`list\[\]\.run` \(main\.ts:\d+\) in parameter `a` .* is a function/,
     "(a: Function)": /is a function/,
     "(a: symbol)": /is a symbol/,
