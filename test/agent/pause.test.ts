@@ -1,0 +1,175 @@
+import { describe, expect, jest, test } from "@jest/globals";
+import { Agent, prefixed, ToolBoxSet, toToolBox } from "toolcrib";
+import { scriptedModel } from "toolcrib/testing";
+import { failureOf, never, rolesOf, toolNamed } from "./sample-tools.js";
+
+const done = { text: "Done." };
+const later = () => "later";
+const parameters = (currency = "EUR") => ({
+  type: "object",
+  properties: { amount: { type: "number" }, currency: { type: "string", default: currency } },
+});
+const pay = (id, amount) => ({ id, name: "pay", args: { amount } });
+
+/** Pauses a run, and gives a way to load its history into a new agent, as another process would. */
+async function paused(calls, wrap = (tools) => tools) {
+  const ran = [];
+  const toolsWith = (currency?) =>
+    wrap([
+      toolNamed("pay", (args, { callId }) => ran.push([callId, args.amount]), {
+        needsApproval: true,
+        parameters: parameters(currency),
+      }),
+      toolNamed("look", () => ran.push("look")),
+    ]);
+  const agent = new Agent({ model: scriptedModel([{ calls }, done]), tools: toolsWith(), approve: later });
+  const result = await agent.run("Pay.");
+  const history = JSON.stringify(agent.saveHistory());
+  const again = (options?, currency?) =>
+    new Agent({ model: scriptedModel([done]), tools: toolsWith(currency), history, ...options });
+  return { ran, agent, result, again };
+}
+
+test("a run pauses with the final arguments, and resumes elsewhere with each call run once", async () => {
+  const { ran, result, again } = await paused([{ name: "look" }, pay("a", "5")]);
+  expect(result.pending).toEqual([{ callId: "a", name: "pay", args: { amount: 5, currency: "EUR" } }]);
+  expect(ran).toEqual(["look"]);
+  const model = scriptedModel([done]);
+  const agent = again({ model });
+  expect(agent.pending).toEqual(result.pending);
+  expect(await agent.resume({ a: true })).toMatchObject({ text: "Done.", pending: [] });
+  expect(ran).toEqual(["look", ["a", 5]]);
+  expect(model.requests[0].messages[2].results.map(({ ok }) => ok)).toEqual([true, true]);
+  expect(model.requests[0].step).toBeGreaterThan(0);
+  expect(rolesOf(agent)).toBe("user assistant tool assistant");
+  expect((await failureOf(agent.resume({ a: true }))).kind).toBe("not-pending");
+});
+
+test("some answers may come now and the rest later, and a reason reaches the model", async () => {
+  const { ran, again } = await paused([pay("a", 1), pay("b", 2)]);
+  const first = again();
+  expect((await first.resume({ b: true })).pending.map(({ callId }) => callId)).toEqual(["a"]);
+  const second = again({ history: first.saveHistory() });
+  await second.resume({ a: { approved: false, reason: "Too much." } });
+  expect(ran).toEqual([["b", 2]]);
+  expect(second.history[2].results[0].text).toBe("The call was denied: Too much.");
+});
+
+test.each([
+  [{ a: true, z: true }, /no pending call "z"/],
+  [{ a: "yes" }, /must be true, false/],
+  [new Map([["a", true]]), /object of answers/],
+])("the answers %p are refused before anything runs", async (answers, message) => {
+  const { ran, agent } = await paused([pay("a", 1)]);
+  await expect(agent.resume(answers)).rejects.toThrow(message);
+  expect([ran, agent.pending.length]).toEqual([[], 1]);
+});
+
+describe("an answer", () => {
+  const doubling = { middleware: [(call, next) => next({ args: { ...call.args, amount: 2 } })] };
+
+  test.each([
+    ["middleware", doubling, undefined, { amount: 2, currency: "EUR" }],
+    ["a newer schema", {}, "USD", { amount: 1, currency: "USD" }],
+  ])("does not cover other arguments from %s", async (_, options, currency, args) => {
+    const { ran, again } = await paused([pay("a", 1)]);
+    const agent = again(options, currency);
+    expect([(await agent.resume({ a: true })).pending, ran]).toEqual([
+      [{ callId: "a", name: "pay", args }],
+      [],
+    ]);
+    await agent.resume({ a: true });
+    expect(ran).toEqual([["a", args.amount]]);
+  });
+
+  test("stands in for later only", async () => {
+    const { ran, again } = await paused([pay("a", 1)]);
+    const { steps } = await again({ approve: later }).resume({ a: true }, { approve: () => false });
+    expect([steps[0].results[0].error.kind, ran]).toEqual(["denied", []]);
+  });
+
+  test("of no holds where the tool no longer needs approval", async () => {
+    const execute = jest.fn();
+    const { again } = await paused([pay("a", 1)]);
+    await again({ tools: toolNamed("pay", execute) }).resume({ a: false });
+    expect(execute).not.toHaveBeenCalled();
+  });
+
+  const forwarding = (inner) => ({
+    definitions: () => inner.definitions().map((tool) => ({ ...tool, name: `x_${tool.name}` })),
+    call: (name, args, options) => inner.call(name.slice(2), args, options),
+  });
+
+  test.each([
+    ["a prefix", (tools) => prefixed(new ToolBoxSet(tools, { approve: later }), "x_")],
+    ["a hand-written box", (tools) => forwarding(toToolBox(tools))],
+    [
+      "a hand-written box that needs it too",
+      (tools) => new ToolBoxSet([forwarding(toToolBox(tools))], { needsApproval: true }),
+    ],
+  ])("reaches a tool behind %s", async (_, wrap) => {
+    const { ran, again } = await paused([{ ...pay("a", 1), name: "x_pay" }], wrap);
+    expect([(await again().resume({ a: true })).pending, ran]).toEqual([[], [["a", 1]]]);
+  });
+});
+
+test("another approver's no wins over later, and outside an agent later is a failure", async () => {
+  const set = new ToolBoxSet([toolNamed("pay")], { needsApproval: true, approve: later });
+  expect((await set.call("pay", {}, { approve: () => false })).error.kind).toBe("denied");
+  expect((await set.call("pay", { n: 1 })).error).toMatchObject({
+    kind: "pending",
+    pending: { args: { n: 1 } },
+  });
+});
+
+test("a new prompt drops the pending calls, unless its run fails at once", async () => {
+  const { ran, again } = await paused([pay("a", 1)]);
+  const model = scriptedModel([{ error: new Error("500") }, done]);
+  const agent = again({ model });
+  await failureOf(agent.run("Never mind."));
+  expect(agent.pending).toHaveLength(1);
+  await agent.run("Never mind.");
+  expect(rolesOf(agent)).toBe("user assistant tool user assistant");
+  for (const messages of [agent.history, model.requests[1].messages])
+    expect(messages[2].results).toEqual([
+      { callId: "a", name: "pay", ok: false, text: expect.stringContaining("did not run") },
+    ]);
+  expect([ran, agent.pending]).toEqual([[], []]);
+});
+
+test("the output of a paused run throws, and the run's options hold when it goes on", async () => {
+  const tools = toolNamed("pay", (_, { data }) => data, { needsApproval: true });
+  const model = scriptedModel([{ calls: [pay("a", 1)] }, { text: "7" }]);
+  const agent = new Agent({ model, tools, approve: later, onEvent() {} });
+  const result = await agent.run("Pay.", { output: { type: "number" }, data: "kim" });
+  expect(() => result.output).toThrow(/paused/);
+  expect(JSON.parse(JSON.stringify(result)).pending).toHaveLength(1);
+  const { output, steps } = await agent.resume({ a: true });
+  expect([output, steps[0].results[0].value]).toEqual([7, "kim"]);
+});
+
+test("a call resumes on the tools that prepareStep gave its step", async () => {
+  const tools = toolNamed("pay", () => "paid", { needsApproval: true });
+  const prepareStep = ({ index }) => (index === 0 ? { tools } : undefined);
+  const agent = new Agent({
+    model: scriptedModel([{ calls: [pay("a", 1)] }, done]),
+    prepareStep,
+    approve: later,
+  });
+  await agent.run("Pay.");
+  expect((await agent.resume({ a: true })).steps[0].results[0].text).toBe("paid");
+});
+
+test("after the model fails on resume, the run goes on without repeating the call", async () => {
+  const { ran, again } = await paused([pay("a", 1)]);
+  const agent = again({ model: scriptedModel([{ error: new Error("500") }, done]) });
+  await failureOf(agent.resume({ a: true }));
+  expect([(await agent.resume()).text, ran]).toEqual(["Done.", [["a", 1]]]);
+});
+
+test("an abort while approval is awaited says that nothing ran", async () => {
+  const stop = new AbortController();
+  const approve = () => (stop.abort(), never());
+  const result = await toolNamed("pay").call({}, { needsApproval: true, approve, signal: stop.signal });
+  expect(result.text).toMatch(/nothing ran/);
+});

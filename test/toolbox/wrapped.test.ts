@@ -1,0 +1,114 @@
+import { describe, expect, jest, test } from "@jest/globals";
+import { filtered, prefixed, ToolBoxSet, ToolResult, toToolBox, wrapped } from "toolcrib";
+import { names, simple } from "../call/tools.js";
+
+const quiet = { onError() {} };
+
+describe("wrapped", () => {
+  const shouted = (source, more?) =>
+    wrapped(source, {
+      mapTool: (tool) => ({ ...tool, name: tool.name.toUpperCase(), description: "LOUD" }),
+      sourceName: (name) => name.toLowerCase(),
+      ...more,
+    });
+
+  test("renames and describes, and its policy sees the tool as it lists it", async () => {
+    const seen = [];
+    const box = shouted(simple("read"), {
+      middleware: [(call, next) => (seen.push(call.definition), next())],
+    });
+    expect(await box.call("READ")).toMatchObject({ ok: true, name: "READ" });
+    expect(seen).toEqual(box.definitions());
+    expect(seen[0].description).toBe("LOUD");
+    expect((await box.call("Read")).error.kind).toBe("not-found");
+  });
+
+  test.each([
+    ["renames without a way back", { mapTool: (tool) => ({ ...tool, name: "other" }) }, /sourceName/],
+    ["changes the schema", { mapTool: (tool) => ({ ...tool, parameters: {} }) }, /parameters/],
+    ["is async", { mapTool: async (tool) => tool }, /promise/],
+  ])("is refused if mapTool %s", async (_, options, message) => {
+    const box = wrapped(simple("read"), options);
+    expect(() => box.definitions()).toThrow(message);
+    expect((await box.call("read", {}, quiet)).ok).toBe(false);
+  });
+});
+
+test("a call asks about its own tool only, however many there are", async () => {
+  const tools = Array.from({ length: 50 }, (_, n) => simple(`t${n}`));
+  const keep = jest.fn(() => true);
+  const set = new ToolBoxSet([prefixed(filtered(tools, keep), "a_"), simple("last")]);
+  keep.mockClear();
+  expect([(await set.call("a_t7")).text, (await set.call("last")).text]).toEqual(["t7", "last"]);
+  expect(keep).toHaveBeenCalledTimes(1);
+});
+
+test.each([
+  ["prefixed", (set) => prefixed(set, "b_")],
+  ["filtered", (set) => filtered([set], () => true)],
+  ["a hand-written box", (set) => ({ definitions: () => set.definitions(), call: set.call })],
+])("a set refuses itself behind %s, and stays as it was", async (_, wrap) => {
+  const set = new ToolBoxSet([simple("a")]);
+  expect(() => set.add(wrap(set))).toThrow(/cannot hold itself/);
+  expect([set.names(), (await set.call("a")).ok]).toEqual([["a"], true]);
+});
+
+test("a set reports the tools that are shadowed", () => {
+  const set = new ToolBoxSet([simple("a"), simple("b"), simple("a")], { onDuplicate: "first" });
+  expect(set.names()).toEqual(["a", "b"]);
+  expect(set.shadowed()).toEqual([{ name: "a", owner: "the tool `a`", shadowedBy: "the tool `a`" }]);
+});
+
+test("a subclass of ToolBoxSet keeps its own call inside another box", async () => {
+  class Locked extends ToolBoxSet {
+    override async call(name) {
+      return ToolResult.failure(name, "Locked.");
+    }
+  }
+  const box = prefixed(new ToolBoxSet([new Locked([simple("a")])]), "x_");
+  expect(await box.call("x_a")).toMatchObject({ name: "x_a", text: "Locked." });
+});
+
+describe("a hand-written box that renames and forwards", () => {
+  const renaming = (inner, ...targets) =>
+    toToolBox({
+      definitions: () => [{ ...inner.definitions()[0], name: "outer" }],
+      async call(_name, args, options) {
+        let result;
+        for (const target of targets) result = await inner.call(target, args, options);
+        return result;
+      },
+    });
+
+  test.each([[true], [() => true]])("asks the approver once (needsApproval: %p)", async (needsApproval) => {
+    const approve = jest.fn(() => true);
+    const box = renaming(toToolBox(simple("t", undefined, { needsApproval: true })), "t");
+    expect(await box.call("outer", { n: 1 }, { approve, needsApproval })).toMatchObject({
+      ok: true,
+      name: "outer",
+    });
+    expect([names(box), approve.mock.calls.length]).toEqual([["outer"], 1]);
+  });
+
+  test("does not stretch one approval over a second tool", async () => {
+    const asked = [];
+    const approve = ({ name }) => asked.push(name) > 0;
+    await renaming(toToolBox([simple("a"), simple("b")]), "a", "b").call(
+      "outer",
+      {},
+      { approve, needsApproval: true },
+    );
+    expect(asked).toEqual(["outer", "b"]);
+  });
+
+  test("serializes once, and reports a failure once", async () => {
+    const serialize = (value) => ({ data: value });
+    expect((await renaming(toToolBox(simple("t")), "t").call("outer", {}, { serialize })).json).toEqual({
+      data: "t",
+    });
+    const onError = jest.fn();
+    const failing = simple("t", () => ToolResult.failure("t", new Error("down")));
+    await renaming(toToolBox(failing), "t").call("outer", {}, { onError });
+    expect(onError).toHaveBeenCalledTimes(1);
+  });
+});
