@@ -1,6 +1,5 @@
 export { functionTool } from "./decorators/function-tool.js";
 export type { Injected } from "./decorators/injected.js";
-export type { Injected } from "./decorators/injected.js";
 export type { Int } from "./decorators/int.js";
 export { schemaOf, type SchemaOf } from "./decorators/schema-of.js";
 export { tool } from "./decorators/tool.js";
