@@ -1,43 +1,57 @@
-import { cached } from "../json/cached.js";
-import { checkValue } from "../arguments/validate/check-value.js";
+import { explain } from "../arguments/feedback/explain.js";
 import { feedback } from "../arguments/feedback/feedback.js";
-import type { JsonSchema } from "../json/json.js";
-import { normalize } from "../schema/normalize.js";
+import type { Issue } from "../arguments/issue.js";
 import type { Policy } from "../call/policy.js";
 import { messageOf } from "../call/tool-error.js";
-import type { ToolFailure } from "../call/tool-result.js";
+import { cached } from "../json/cached.js";
+import type { JsonSchema } from "../json/json.js";
+import { formats } from "../schema/formats.js";
+import { SchemaInterpreter } from "../schema/interpreter.js";
+import { normalize } from "../schema/normalize.js";
+import { SchemaGraph } from "../schema/schema-graph.js";
 import { reportFault } from "./report-fault.js";
 
-const normalized = /* @__PURE__ */ new WeakMap<JsonSchema, JsonSchema>();
+/** The property of structured content that holds a result's text, if the result does not match the output schema. */
+export const FALLBACK_KEY = "_unstructured";
 
-/** The schema as `checkValue` takes it, whatever its draft. Throws if it is broken. */
-function rulesOf(schema: JsonSchema): JsonSchema {
-  return cached(normalized, schema, () => normalize(schema, () => undefined) as JsonSchema);
+const graphs = /* @__PURE__ */ new WeakMap<JsonSchema, SchemaGraph>();
+
+/** The graph of a schema of any draft. Throws if the schema is invalid. */
+export function graphOf(schema: JsonSchema): SchemaGraph {
+  return cached(
+    graphs,
+    schema,
+    () =>
+      new SchemaGraph(
+        normalize(schema, () => undefined),
+        formats,
+      ),
+  );
 }
 
-/** What is wrong with an output schema, if anything. */
+/** What is wrong with a schema, if anything. */
 export function schemaFault(schema: JsonSchema): string | undefined {
   try {
-    rulesOf(schema);
+    graphOf(schema);
     return undefined;
   } catch (error) {
     return messageOf(error);
   }
 }
 
-/**
- * The failure for a result that does not fit its output schema, if it does not. It has been reported to the developer.
- * Its text keeps the result's and says that the tool ran, so that the model does not run it again.
- */
-export function outputMismatch(
-  { name, json, text }: { name: string; json?: unknown; text: string },
-  output: JsonSchema,
-  policy: Policy,
-): ToolFailure | undefined {
-  const issues =
-    json === undefined ? [{ path: [], message: "no JSON value came" }] : checkValue(rulesOf(output), json);
-  if (issues.length === 0) return undefined;
-  const cause = new Error(feedback(`The result of ${name} does not fit its output schema:`, issues).text);
-  const message = `The tool ran, but its result does not fit its output schema. The result was:\n${text}`;
-  return reportFault(policy, name, "execution", message, cause);
+/** The ways in which a result's JSON value does not match an output schema. */
+export function outputIssues(schema: JsonSchema, json: unknown): Issue[] {
+  if (json === undefined) return [{ path: [], message: "the result has no JSON value" }];
+  return explain(new SchemaInterpreter(graphOf(schema)), json);
+}
+
+/** Tells the developer if a result does not match its output schema. The call itself still counts as a success. */
+export function reportMismatch(name: string, json: unknown, output: JsonSchema, policy: Policy): void {
+  const issues = outputIssues(output, json);
+  if (issues.length === 0) return;
+  const { text } = feedback(`The result of ${name} does not fit its output schema:`, issues);
+  const cause = new Error(
+    `${text}\nThe call succeeded. Correct the tool's return type or the value that it returns.`,
+  );
+  reportFault(policy, name, "invalid-definition", "The result does not fit its output schema", cause);
 }

@@ -121,13 +121,12 @@ describe("a call", () => {
     });
   });
 
-  test("whose result misses the output schema is a failure that keeps the text", async () => {
+  test("whose result misses the output schema succeeds, and the developer is told", async () => {
     const outputSchema = { type: "object", required: ["id"] };
-    const box = await raw([], [{ name: "typed", inputSchema: { type: "object" }, outputSchema }]).connect();
-    expect(await box.call("typed", { content: [], structuredContent: { name: "Ada" } })).toMatchObject({
-      ok: false,
-      text: expect.stringMatching(/ran.*Ada/s),
-    });
+    const { connect, errors } = raw([], [{ name: "typed", inputSchema: { type: "object" }, outputSchema }]);
+    const result = await (await connect()).call("typed", { content: [], structuredContent: { name: "Ada" } });
+    expect(result).toMatchObject({ ok: true, json: { name: "Ada" } });
+    expect(errors.map(({ message }) => message)).toEqual([expect.stringMatching(/output schema.*id/s)]);
   });
 
   test("shows the model a server's complaint about arguments, but not its internal errors", async () => {

@@ -12,25 +12,13 @@ import {
   names,
   officialClient,
   overHttp,
+  post,
   tool,
   until,
   waitingTool,
 } from "./support.js";
 
 const whoami = tool("whoami", (_args, { data }) => data);
-
-/** A call as an older client sends it. */
-function post(url = "http://localhost/mcp", headers = {}, params: object = { name: "whoami" }) {
-  return new Request(url, {
-    method: "POST",
-    headers: {
-      "content-type": "application/json",
-      accept: "application/json, text/event-stream",
-      ...headers,
-    },
-    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
-  });
-}
 
 /** A toolbox that counts who is listening to it. */
 function watched() {

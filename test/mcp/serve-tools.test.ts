@@ -124,7 +124,7 @@ describe.each(Object.keys(WAYS).flatMap((way) => ERAS.map((era) => [way, era])))
 
     test.each([
       ["a wrong type", () => ({ x: "one" }), '{"x":"one"}'],
-      ["nothing", () => undefined, "ran"],
+      ["nothing", () => undefined, "Done"],
       ["no object", () => "oops", "oops"],
       ["an image", () => ["caption", image(PNG)], "caption"],
     ])(
@@ -134,7 +134,7 @@ describe.each(Object.keys(WAYS).flatMap((way) => ERAS.map((era) => [way, era])))
           tool("get", execute, { output: { properties: point.properties } }),
         );
         const result = await call("get");
-        expect(result.isError).toBe(true);
+        expect(result.isError).toBeUndefined();
         expect(result.content[0]).toMatchObject({ text: expect.stringContaining(text) });
         expect(errors).toHaveLength(1);
       },

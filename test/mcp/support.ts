@@ -74,3 +74,16 @@ export function waitingTool() {
   });
   return { wait, state };
 }
+
+/** A call as a legacy client sends it. */
+export function post(url = "http://localhost/mcp", headers = {}, params: object = { name: "whoami" }) {
+  return new Request(url, {
+    method: "POST",
+    headers: {
+      "content-type": "application/json",
+      accept: "application/json, text/event-stream",
+      ...headers,
+    },
+    body: JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/call", params }),
+  });
+}

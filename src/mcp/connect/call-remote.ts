@@ -5,7 +5,7 @@ import type { CallOptions } from "../../call/policy.js";
 import type { ToolDefinition } from "../../call/tool-definition.js";
 import { messageOf } from "../../call/tool-error.js";
 import { failed, type ToolResult } from "../../call/tool-result.js";
-import { outputMismatch } from "../output-schema.js";
+import { reportMismatch } from "../output-schema.js";
 import { reportFault } from "../report-fault.js";
 import { MAX_DELAY_MS } from "../wait.js";
 import { answeredCode, explain, whatHappened } from "./explain.js";
@@ -68,10 +68,8 @@ export async function callRemote(
       },
     );
     const result = fromCallResult(name, answer, link.redact);
-    if (!result.ok || !output) return result;
-    return (
-      outputMismatch({ name, json: answer.structuredContent, text: result.text }, output, options) ?? result
-    );
+    if (result.ok && output) reportMismatch(name, answer.structuredContent, output, options);
+    return result;
   } catch (error) {
     return failureOf(connection, name, error, options);
   }

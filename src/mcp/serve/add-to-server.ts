@@ -1,7 +1,12 @@
 import type { McpServer } from "@modelcontextprotocol/server";
 import { checkPolicy } from "../../call/check-policy.js";
 import type { Policy } from "../../call/policy.js";
-import { toToolBox, type ToolSource } from "../../toolbox/to-tool-box.js";
+import type { OwnBox } from "../../toolbox/own-box.js";
+import type { ToolBox } from "../../toolbox/tool-box.js";
+import { toOwnBox, type ToolSource } from "../../toolbox/to-tool-box.js";
+import { callOptions, callTool } from "./call-tool.js";
+import { listTools } from "./list-tools.js";
+import { toCallResult } from "./output/to-call-result.js";
 import { registerTools, type RegisteredTools } from "./register-tools.js";
 
 /** The settings of `addToMcpServer`. */
@@ -10,22 +15,22 @@ export interface AddOptions extends Policy {
   readonly data?: unknown;
 }
 
-// A server that is made per request never says that it is done, and a toolbox outlives thousands of them. So the
-// server holds its tools, the toolbox holds them only weakly, and their collection ends the subscription.
+// A per-request server does not signal its end, and a toolbox outlives thousands of them. So the server holds its
+// tools strongly and the toolbox holds them weakly, and garbage collection ends the subscription.
 const held = /* @__PURE__ */ new WeakMap<object, RegisteredTools[]>();
 const subscriptions = /* @__PURE__ */ new FinalizationRegistry<() => void>((unsubscribe) => unsubscribe());
 
-/** Apart from its caller, because closures of one function share their variables, the server among them. */
+/** A separate function, because a closure inside `addToMcpServer` would keep the server alive. */
 function weakListener(tools: WeakRef<RegisteredTools>): () => void {
   return () => tools.deref()?.update();
 }
 
 /**
  * Adds tools to an `McpServer` of the official SDK, beside its own, and follows changes to their list. It throws if
- * the server already has one of the names. Returns the function that takes them off again.
+ * the server already has one of the names. Returns the function that removes them.
  */
 export function addToMcpServer(
-  // Described by shape, so that these declarations compile where only the client package is installed.
+  // A structural type, so that these declarations compile where only the client package is installed.
   server: { registerTool(name: string, config: never, callback: never): unknown },
   source: ToolSource,
   options: AddOptions = {},
@@ -36,13 +41,15 @@ export function addToMcpServer(
     );
   }
   checkPolicy(options, "addToMcpServer");
-  const box = toToolBox(source);
-  const tools = registerTools(
-    server as McpServer,
-    box,
-    options,
-    ({ http }) => options.data ?? http?.authInfo,
-  );
+  const box: OwnBox & ToolBox = toOwnBox(source);
+  const tools = registerTools(server as McpServer, options, {
+    list: () => listTools(box, options),
+    call: async (tool, args, context) => {
+      const data = options.data ?? context.http?.authInfo;
+      const result = await callTool(box, tool, args, callOptions(context, options, data));
+      return toCallResult(result, tool.output, options);
+    },
+  });
   const unsubscribe = box.onChange?.(weakListener(new WeakRef(tools)));
   held.set(server, [...(held.get(server) ?? []), tools]);
   if (unsubscribe) subscriptions.register(tools, unsubscribe, tools);

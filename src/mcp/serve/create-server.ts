@@ -1,41 +1,81 @@
 import type * as Sdk from "@modelcontextprotocol/server";
-import { isObject } from "../../json/json.js";
 import { notFoundText } from "../../arguments/feedback/not-found-text.js";
+import { withPolicy } from "../../call/merge-policy.js";
+import type { CallOptions } from "../../call/policy.js";
+import { failed, type ToolResult } from "../../call/tool-result.js";
+import { isObject } from "../../json/json.js";
 import { factsOf } from "../../toolbox/own-box.js";
-import type { ToolBox } from "../../toolbox/tool-box.js";
+import type { Approvals } from "./approval/approvals.js";
+import { callAskingUser } from "./approval/ask-user.js";
+import { callOptions, callTool } from "./call-tool.js";
+import type { Caller } from "./caller.js";
+import { listTools } from "./list-tools.js";
 import type { ServeOptions } from "./options.js";
-import { registerTools, type RegisteredTools } from "./register-tools.js";
+import { toCallResult } from "./output/to-call-result.js";
+import { registerTools, type RegisteredTools, type ToolProvider } from "./register-tools.js";
+import type { RunningCalls } from "./running-calls.js";
 
-/** A server for one connection or one request, that has just the tools of `box`. */
+/** What all the connections and requests of one endpoint share. */
+export interface Endpoint {
+  readonly sdk: typeof Sdk;
+  readonly options: ServeOptions;
+  readonly running: RunningCalls;
+  /** Present if the `askUser` option is set. */
+  readonly approvals: Approvals | undefined;
+}
+
+/** An SDK server for one connection or one HTTP request. It registers only the tools that `list` returns. */
 export function createServer(
-  sdk: typeof Sdk,
-  box: ToolBox,
-  options: ServeOptions,
-  data: unknown,
+  { sdk, options, running, approvals }: Endpoint,
+  caller: Caller,
+  list: ToolProvider["list"],
 ): { server: Sdk.McpServer; tools: RegisteredTools } {
-  const { name = "toolcrib", version = "0.0.0", instructions } = options;
+  const { box, data } = caller;
+  const { name = "toolcrib", version = "0.0.0", instructions = box.description } = options;
   const server = new sdk.McpServer(
     { name, version },
     {
       instructions,
       capabilities: { tools: { listChanged: !factsOf(box).isFixed } },
       debouncedNotificationMethods: ["notifications/tools/list_changed"],
+      ...approvals?.serverOptions(caller),
     },
   );
-  const tools = registerTools(server, box, options, () => data);
-  // A toolbox written by hand may change its list without a word.
+  const policy = caller.policy ? withPolicy(caller.policy, options) : options;
+  /** Arguments that are not an object, by the signal of their request. */
+  const rawArguments = new WeakMap<AbortSignal, unknown>();
+
+  const call: ToolProvider["call"] = async (tool, parsed, context) => {
+    const finish = (result: ToolResult): Sdk.CallToolResult => toCallResult(result, tool.output, options);
+    if (running.isDraining)
+      return finish(failed(tool.wireName, "aborted", "The server is shutting down, so nothing ran."));
+    const { mcpReq } = context;
+    const args = rawArguments.has(mcpReq.signal) ? rawArguments.get(mcpReq.signal) : parsed;
+    const outcome = await running.run(mcpReq.signal, (signal) => {
+      const settings = { ...callOptions(context, policy, data), signal };
+      const run = (given: CallOptions): Promise<ToolResult> => callTool(box, tool, args, given);
+      if (!approvals) return run(settings);
+      const request = { server: server.server, context, caller, wireName: tool.wireName, args };
+      return callAskingUser(approvals, request, settings, run);
+    });
+    return sdk.isInputRequiredResult(outcome) ? outcome : finish(outcome);
+  };
+  const tools = registerTools(server, options, { list, call });
+
+  // A hand-written toolbox may change its list without calling `onChange` listeners.
   server.server.use("tools/list", (request, context, next) => {
     tools.update();
     return next(request, context);
   });
   server.server.use("tools/call", (request, context, next) => {
     const { name, arguments: args, ...rest } = request.params ?? {};
-    if (typeof name === "string" && !tools.names().includes(name)) {
-      throw new sdk.ProtocolError(sdk.ProtocolErrorCode.InvalidParams, notFoundText(name, tools.names()));
+    if (typeof name === "string" && !tools.has(name)) {
+      const names = listTools(box, options).keys();
+      throw new sdk.ProtocolError(sdk.ProtocolErrorCode.InvalidParams, notFoundText(name, names));
     }
     if (args === undefined || isObject(args)) return next(request, context);
     // Some clients pass on a model's `null` or JSON text. The SDK would refuse what the dispatcher can repair.
-    tools.rawArguments.set(context.mcpReq.signal, args);
+    rawArguments.set(context.mcpReq.signal, args);
     return next({ ...request, params: { ...rest, name } }, context);
   });
   return { server, tools };

@@ -2,29 +2,30 @@ import { cached } from "../../json/cached.js";
 import { isObject, type JsonSchema } from "../../json/json.js";
 import type { Policy } from "../../call/policy.js";
 import type { ToolDefinition } from "../../call/tool-definition.js";
-import type { ToolBox } from "../../toolbox/tool-box.js";
-import { mapNames, substituteName, type NameRule } from "../../dialects/tool-names.js";
-import { toMcpAnnotations, type McpAnnotations } from "../annotations.js";
-import { schemaFault } from "../output-schema.js";
+import { messageOf } from "../../call/tool-error.js";
+import type { OwnBox } from "../../toolbox/own-box.js";
+import { withObjectRoot } from "../../dialects/portable-schema.js";
+import { isLegalName, mapNames, substituteName, type NameRule } from "../../dialects/tool-names.js";
+import { graphOf, schemaFault } from "../output-schema.js";
 import { reportFault } from "../report-fault.js";
+import { listedSchema, withObjectType } from "./output/listed-schema.js";
+import type { OutputSchemas } from "./output/structured-content.js";
 
 /** A tool as MCP lists it, under `wireName`. */
 export interface ListedTool {
-  readonly name: string;
+  readonly definition: ToolDefinition;
   readonly wireName: string;
-  readonly title: string | undefined;
-  readonly description: string;
   readonly inputSchema: JsonSchema;
-  readonly outputSchema: JsonSchema | undefined;
-  readonly annotations: McpAnnotations | undefined;
+  readonly output: OutputSchemas | undefined;
 }
 
 const MCP_NAMES: NameRule = { character: /[\w.-]/, maxLength: 128 };
 
-/** Remembered, so that a fault is reported once, and not on each request. */
+/** Cached, so that a fault is reported once, and not on each request. */
 const described = /* @__PURE__ */ new WeakMap<ToolDefinition, Omit<ListedTool, "wireName"> | null>();
+const lists = /* @__PURE__ */ new WeakMap<readonly ToolDefinition[], ReadonlyMap<string, ListedTool>>();
 
-/** Clients refuse the whole list if one root is of another shape than this. */
+/** Clients refuse the whole list if the root of one input schema has any other shape. */
 function hasListableRoot({ type = "object", properties = {}, required = [] }: JsonSchema): boolean {
   return (
     type === "object" &&
@@ -35,27 +36,28 @@ function hasListableRoot({ type = "object", properties = {}, required = [] }: Js
   );
 }
 
-/** Older clients take only an object as the schema of a root's property. */
+/** Legacy clients refuse `true` or `false` as the schema of a top-level property. */
 function withoutBooleanProperties(schema: JsonSchema): JsonSchema {
   if (!isObject(schema.properties)) return schema;
   const entries = Object.entries(schema.properties);
-  const spelled = entries.map(([name, value]) => [
+  const asObjects = entries.map(([name, value]) => [
     name,
     value === true ? {} : value === false ? { not: {} } : value,
   ]);
-  return { ...schema, properties: Object.fromEntries(spelled) };
+  return { ...schema, properties: Object.fromEntries(asObjects) };
 }
 
-/** The SDK lists such a schema with `type: "object"`, so results must be checked against that too. */
-function withRootType(schema: JsonSchema): JsonSchema {
-  const describesObject = ["properties", "patternProperties", "additionalProperties", "required"].some(
-    (key) => key in schema,
-  );
-  return describesObject ? { type: "object", ...schema } : schema;
+/** Throws if clients could not compile the schema, because they would then refuse to call the tool. */
+function outputSchemas(declared: JsonSchema): OutputSchemas {
+  if (/draft-0[34]/.test(String(declared.$schema))) throw new Error("clients support no draft before 6");
+  graphOf(declared);
+  const listed = withoutBooleanProperties(listedSchema(declared));
+  graphOf(listed);
+  return { declared: withObjectType(declared), listed };
 }
 
 function describe(definition: ToolDefinition, policy: Policy): Omit<ListedTool, "wireName"> | null {
-  const { name, description, parameters, output, annotations } = definition;
+  const { name, parameters } = definition;
   const report = (what: string, why: string): void =>
     void reportFault(policy, name, "invalid-definition", what, new Error(`${what}: ${why}`));
   if (!isObject(parameters) || !hasListableRoot(parameters)) {
@@ -65,30 +67,42 @@ function describe(definition: ToolDefinition, policy: Policy): Omit<ListedTool, 
     );
     return null;
   }
-  // A client refuses to call a tool whose output schema it cannot compile.
-  const tooOld = /draft-0[34]/.test(String(output?.$schema));
-  const fault = output && (tooOld ? "clients take no draft before 6" : schemaFault(output));
-  if (fault) report(`The tool ${name} is served without its output schema`, fault);
-  return {
-    name,
-    title: annotations?.title,
-    description,
-    inputSchema: withoutBooleanProperties(parameters),
-    outputSchema: output && !fault ? withoutBooleanProperties(withRootType(output)) : undefined,
-    annotations: annotations && toMcpAnnotations(annotations),
-  };
+  let output: OutputSchemas | undefined;
+  try {
+    output = definition.output && outputSchemas(definition.output);
+  } catch (error) {
+    report(`The tool ${name} is served without its output schema`, messageOf(error));
+  }
+  return { definition, inputSchema: withoutBooleanProperties(withObjectRoot(parameters)), output };
 }
 
-/** The tools of `box` in a form that every client takes. One that has no such form is reported and left out. */
-export function listTools(box: ToolBox, policy: Policy): ListedTool[] {
-  const names = new Set<string>();
-  const definitions = box.definitions().filter(({ name }) => !names.has(name) && names.add(name));
-  const { toWire } = mapNames(names, MCP_NAMES);
-  return definitions.flatMap((definition) => {
-    const tool = cached(described, definition, () => describe(definition, policy));
-    if (!tool) return [];
-    // The SDK keeps its tools in a plain object, where a name such as `constructor` is always taken.
-    const wireName = tool.name in {} ? substituteName(tool.name, MCP_NAMES, names) : toWire(tool.name);
-    return [{ ...tool, wireName }];
+function listed(definition: ToolDefinition, wireName: string, policy: Policy): ListedTool | undefined {
+  const tool = cached(described, definition, () => describe(definition, policy));
+  return tool ? { ...tool, wireName } : undefined;
+}
+
+/** The SDK keeps its tools in a plain object, where a name such as `constructor` is always taken. */
+const isReserved = (name: string): boolean => name in {};
+
+/** The tools of `box` by wire name, in a form that every client accepts. Any other tool is reported and left out. */
+export function listTools(box: OwnBox, policy: Policy): ReadonlyMap<string, ListedTool> {
+  const all = box.definitions();
+  return cached(lists, all, () => {
+    const names = new Set<string>();
+    const definitions = all.filter(({ name }) => !names.has(name) && names.add(name));
+    const { toWire } = mapNames(names, MCP_NAMES);
+    const tools = definitions.flatMap((definition) => {
+      const { name } = definition;
+      const wireName = isReserved(name) ? substituteName(name, MCP_NAMES, names) : toWire(name);
+      return listed(definition, wireName, policy) ?? [];
+    });
+    return new Map(tools.map((tool) => [tool.wireName, tool]));
   });
+}
+
+/** The tool that a client calls `wireName`. Only a substituted or unknown name needs the whole list. */
+export function findTool(box: OwnBox, wireName: string, policy: Policy): ListedTool | undefined {
+  const isOwnName = isLegalName(wireName, MCP_NAMES) && !isReserved(wireName);
+  const definition = isOwnName ? box.resolveTool(wireName)?.definition : undefined;
+  return definition ? listed(definition, wireName, policy) : listTools(box, policy).get(wireName);
 }

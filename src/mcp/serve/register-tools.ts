@@ -1,93 +1,74 @@
 import type {
+  CallToolResult,
+  InputRequiredResult,
   McpServer,
   RegisteredTool,
   ServerContext,
   StandardSchemaWithJSON,
 } from "@modelcontextprotocol/server";
-import { equalJson, type JsonSchema } from "../../json/json.js";
-import { calledAs } from "../../call/call-options.js";
-import { withPolicy } from "../../call/merge-policy.js";
 import { thrownBy } from "../../call/failures.js";
-import type { Policy, Progress } from "../../call/policy.js";
-import type { ToolBox } from "../../toolbox/tool-box.js";
+import type { Policy } from "../../call/policy.js";
+import { equalJson, type JsonSchema } from "../../json/json.js";
+import { toMcpAnnotations } from "../annotations.js";
 import { reportFault } from "../report-fault.js";
-import { listTools, type ListedTool } from "./list-tools.js";
-import { toCallResult } from "./to-call-result.js";
+import type { ListedTool } from "./list-tools.js";
 
-/** The tools of a toolbox, on one server. */
+/** The tools to register, by wire name, and the way to call one. */
+export interface ToolProvider {
+  list(): ReadonlyMap<string, ListedTool>;
+  call(
+    tool: ListedTool,
+    args: unknown,
+    context: ServerContext,
+  ): Promise<CallToolResult | InputRequiredResult>;
+}
+
+/** The tools that were registered on one server. */
 export interface RegisteredTools {
-  /** The names that clients see. */
-  names(): string[];
-  /** Arguments to use in place of those that the SDK hands over, by the signal of their request. */
-  readonly rawArguments: WeakMap<AbortSignal, unknown>;
-  /** Brings the server up to date with the toolbox. It reports faults instead of throwing into the toolbox. */
+  has(wireName: string): boolean;
+  /** Brings the server up to date with the list. It reports errors instead of throwing. */
   update(): void;
   remove(): void;
 }
 
-/** A schema for the SDK to publish and not enforce: its refusal would come before repair and our feedback. */
+/** A schema that the SDK lists but does not enforce, because it would refuse arguments before we can repair them. */
 function unenforced(schema: JsonSchema): StandardSchemaWithJSON {
   const jsonSchema = { input: () => schema, output: () => schema };
   return { "~standard": { version: 1, vendor: "toolcrib", validate: (value) => ({ value }), jsonSchema } };
 }
 
-/** Passes progress on, if the client asked for it. MCP demands that each value is above the last. */
-function progressSender({ mcpReq }: ServerContext): ((progress: Progress) => void) | undefined {
-  const progressToken = mcpReq._meta?.progressToken;
-  if (progressToken === undefined) return undefined;
-  let last = -Infinity;
-  return ({ progress, total, message }) => {
-    if (!Number.isFinite(progress) || progress <= last) return;
-    last = progress;
-    const params = { progressToken, progress, total: Number.isFinite(total) ? total : undefined, message };
-    // It fails only if the client has gone, and then the call is aborted.
-    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
-  };
-}
-
-/** Registers the tools of `box`, which must be dispatching. If the server refuses one, none is left on it. */
-export function registerTools(
-  server: McpServer,
-  box: ToolBox,
-  policy: Policy,
-  dataOf: (context: ServerContext) => unknown,
-): RegisteredTools {
+/** Registers tools on a server. If the server refuses one, all of them are removed again. */
+export function registerTools(server: McpServer, policy: Policy, provider: ToolProvider): RegisteredTools {
   const registered = new Map<string, { tool: ListedTool; handle: RegisteredTool }>();
-  const rawArguments = new WeakMap<AbortSignal, unknown>();
 
   function register(tool: ListedTool): void {
-    const { name, wireName, inputSchema, outputSchema, ...about } = tool;
+    const { name, description, annotations } = tool.definition;
     const config = {
-      ...about,
-      inputSchema: unenforced(inputSchema),
-      outputSchema: outputSchema && unenforced(outputSchema),
+      title: annotations?.title,
+      description,
+      annotations: annotations && toMcpAnnotations(annotations),
+      inputSchema: unenforced(tool.inputSchema),
+      outputSchema: tool.output && unenforced(tool.output.listed),
     };
-    const handle = server.registerTool(wireName, config, async (parsed, context) => {
-      const { id, signal } = context.mcpReq;
-      const call = { signal, callId: String(id), data: dataOf(context), onProgress: progressSender(context) };
-      const args = rawArguments.has(signal) ? rawArguments.get(signal) : parsed;
-      try {
-        const result = await box.call(name, args, calledAs(withPolicy(call, policy), wireName));
-        return toCallResult(result, outputSchema, policy);
-      } catch (cause) {
-        // The SDK would show the client the message.
-        const text = thrownBy(name, cause, policy).text;
-        return { content: [{ type: "text", text }], isError: true };
-      }
-    });
-    registered.set(wireName, { tool, handle });
+    const handle = server.registerTool(tool.wireName, config, (args, context) =>
+      // The SDK would show the client the message of an error.
+      provider.call(tool, args, context).catch((cause: unknown) => ({
+        content: [{ type: "text" as const, text: thrownBy(name, cause, policy).text }],
+        isError: true,
+      })),
+    );
+    registered.set(tool.wireName, { tool, handle });
   }
 
-  function keepOnly(tools: readonly ListedTool[]): void {
-    const wanted = new Map(tools.map((tool) => [tool.wireName, tool]));
+  function keepOnly(wanted: ReadonlyMap<string, ListedTool>): void {
     for (const [wireName, { tool, handle }] of registered) {
-      if (equalJson(tool, wanted.get(wireName))) continue;
+      if (equalJson(tool.definition, wanted.get(wireName)?.definition)) continue;
       registered.delete(wireName);
       handle.remove();
     }
   }
 
-  function reporting(name: string, step: () => void): void {
+  function reportingErrors(name: string, step: () => void): void {
     try {
       step();
     } catch (cause) {
@@ -102,21 +83,20 @@ export function registerTools(
   }
 
   try {
-    listTools(box, policy).forEach(register);
+    provider.list().forEach(register);
   } catch (error) {
-    keepOnly([]);
+    keepOnly(new Map());
     throw error;
   }
   return {
-    names: () => [...registered.keys()],
-    rawArguments,
+    has: (wireName) => registered.has(wireName),
     update: () =>
-      reporting("tools/list", () => {
-        const tools = listTools(box, policy);
+      reportingErrors("tools/list", () => {
+        const tools = provider.list();
         keepOnly(tools);
-        for (const tool of tools)
-          if (!registered.has(tool.wireName)) reporting(tool.name, () => register(tool));
+        for (const [wireName, tool] of tools)
+          if (!registered.has(wireName)) reportingErrors(tool.definition.name, () => register(tool));
       }),
-    remove: () => keepOnly([]),
+    remove: () => keepOnly(new Map()),
   };
 }

@@ -2,19 +2,24 @@ import type { McpServer } from "@modelcontextprotocol/server";
 import { PassThrough, Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { checkPolicy } from "../../call/check-policy.js";
-import { toToolBox, type ToolSource } from "../../toolbox/to-tool-box.js";
+import type { OwnBox } from "../../toolbox/own-box.js";
+import type { ToolBox } from "../../toolbox/tool-box.js";
+import { toOwnBox, type ToolSource } from "../../toolbox/to-tool-box.js";
 import { oneLine } from "../../display/control-codes.js";
 import { missingPeer } from "../missing-peer.js";
 import { reserveStdout } from "../reserve-stdout.js";
-import { waitAtMost } from "../wait.js";
+import { createApprovals } from "./approval/approvals.js";
 import { createServer } from "./create-server.js";
-import { maxMessageBytes, type ServeOptions } from "./options.js";
+import { listTools } from "./list-tools.js";
+import { maxMessageBytes, type CloseOptions, type ServeOptions, type ShutdownOptions } from "./options.js";
+import { RunningCalls } from "./running-calls.js";
+import { closeOnSigterm, shutdownGrace } from "./sigterm.js";
 
 /** The settings of `serveStdio`. */
-export interface StdioOptions extends ServeOptions {
+export interface StdioOptions extends ServeOptions, ShutdownOptions {
   /** What tools get as `context.data`. */
   readonly data?: unknown;
-  /** `false` lets the process live on after the client has gone, if timers or sockets hold it open. */
+  /** `false` keeps the process running after the client has gone, if timers or sockets hold it open. */
   readonly exitOnClose?: boolean | undefined;
 }
 
@@ -22,44 +27,44 @@ export interface StdioOptions extends ServeOptions {
 export interface StdioServer {
   /** Resolves once the client has gone, or `close()` was called. */
   readonly closed: Promise<void>;
-  /** Aborts the calls that are running, stops reading, and gives standard output back. */
-  close(): Promise<void>;
+  /** Aborts the calls that are running after `graceMs`, stops reading, and restores standard output. */
+  close(options?: CloseOptions): Promise<void>;
 }
 
 /** After the end of input: how long running calls get to finish, and then how long the program gets to clean up. */
 const GRACE_MS = 750;
 
-async function loadSdk() {
+async function loadSdk(options: StdioOptions) {
   const missing = missingPeer("Serving MCP", "@modelcontextprotocol/server");
   const sdk = await import("@modelcontextprotocol/server").catch(missing);
-  return { sdk, stdio: await import("@modelcontextprotocol/server/stdio").catch(missing) };
+  const stdio = await import("@modelcontextprotocol/server/stdio").catch(missing);
+  return { sdk, stdio, approvals: createApprovals(sdk, options.askUser) };
 }
 
 /**
- * Serves tools over standard input and output, to current and older MCP clients. While it runs, `console.log` and
+ * Serves tools over standard input and output, to modern and legacy MCP clients. While it runs, `console.log` and
  * `process.stdout.write` print to standard error. The process ends when the client closes standard input.
  */
 export async function serveStdio(source: ToolSource, options: StdioOptions = {}): Promise<StdioServer> {
   checkPolicy(options, "serveStdio");
-  const box = toToolBox(source);
+  const graceMs = shutdownGrace(options);
+  const box: OwnBox & ToolBox = toOwnBox(source);
   // Tools that are not ready should stop the program now, not fail each request.
   box.definitions();
   // Before the first `await`, for a caller that prints without waiting for us.
   const stdout = reserveStdout();
-  const { sdk, stdio } = await loadSdk().catch((error: unknown) => {
+  const { sdk, stdio, approvals } = await loadSdk(options).catch((error: unknown) => {
     stdout.release();
     throw error;
   });
 
-  const running = new Set<Promise<unknown>>();
+  const running = new RunningCalls();
   function newServer(): McpServer {
-    const { server, tools } = createServer(sdk, box, options, options.data);
+    const caller = { box, data: options.data };
+    const { server, tools } = createServer({ sdk, options, running, approvals }, caller, () =>
+      listTools(box, options),
+    );
     server.server.onclose = box.onChange?.(tools.update);
-    server.server.use("tools/call", (request, context, next) => {
-      const answer = next(request, context).finally(() => running.delete(answer));
-      running.add(answer);
-      return answer;
-    });
     return server;
   }
 
@@ -74,14 +79,16 @@ export async function serveStdio(source: ToolSource, options: StdioOptions = {})
     console.error(`toolcrib: MCP over stdio: ${oneLine(error.message)}`);
   const connection = stdio.serveStdio(newServer, { transport, onerror });
 
-  // `echo request | server` ends its input at once, and still hopes for an answer. The SDK would send none.
-  function onEnd(): void {
-    const answered = nextTurn()
-      .then(() => Promise.allSettled(running))
-      .then(() => nextTurn());
-    void waitAtMost(GRACE_MS, answered).then(() => connection.close());
+  // The turn before lets requests that were just read start, and the turn after lets their results be written.
+  async function finish(ms: number): Promise<void> {
+    await nextTurn();
+    await running.drain(ms);
+    await nextTurn();
+    await connection.close();
   }
-  // A client that has gone breaks the pipe. The transport hears of that through `output`.
+  // `echo request | server` ends its input at once, and still expects a result. The SDK would send none.
+  const onEnd = (): void => void finish(GRACE_MS);
+  // The pipe breaks when the client exits. The transport gets that error through `output`.
   const ignore = (): void => {};
   process.stdout.on("error", ignore);
   process.stdin.once("end", onEnd).once("error", onEnd).pipe(input, { end: false });
@@ -99,14 +106,12 @@ export async function serveStdio(source: ToolSource, options: StdioOptions = {})
     if (!closedByProgram && options.exitOnClose !== false) setTimeout(() => process.exit(), GRACE_MS).unref();
   });
 
-  return {
-    closed,
-    async close() {
-      closedByProgram = true;
-      await connection.close();
-      await closed;
-      process.stdout.off("error", ignore);
-      stdout.release();
-    },
-  };
+  const close = closeOnSigterm(graceMs, async (ms) => {
+    closedByProgram = true;
+    await finish(ms);
+    await closed;
+    process.stdout.off("error", ignore);
+    stdout.release();
+  });
+  return { closed, close };
 }

@@ -1,11 +1,11 @@
-import type { ToolBox } from "../../toolbox/tool-box.js";
+import type { ToolBox } from "../../../toolbox/tool-box.js";
 
 const CHANGED = `event: message\ndata: {"jsonrpc":"2.0","method":"notifications/tools/list_changed"}\n\n`;
 const KEEP_ALIVE = ": keepalive\n\n";
 const KEEP_ALIVE_MS = 15_000;
 
 /**
- * The stream that an older client opens with GET to hear of list changes. The SDK offers it only with sessions,
+ * The stream that a legacy client opens with GET to receive list changes. The SDK offers it only with sessions,
  * though it needs none. `open` holds the function that ends the stream for as long as it is open.
  */
 export function changeStream(box: ToolBox, signal: AbortSignal, open: Set<() => unknown>): Response {

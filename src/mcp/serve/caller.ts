@@ -1,0 +1,17 @@
+import type { Policy } from "../../call/policy.js";
+import type { OwnBox } from "../../toolbox/own-box.js";
+import type { ToolBox } from "../../toolbox/tool-box.js";
+
+/** The client that one connection or one HTTP request serves. */
+export interface Caller {
+  /** The tools that it may see and call. */
+  readonly box: OwnBox & ToolBox;
+  /** What its tools get as `context.data`. */
+  readonly data: unknown;
+  /** The part of its identity that the request proves: the subject of its token, or its `Authorization` header. */
+  readonly credentials?: string | null | undefined;
+  /** True if `data` is the verified token, whose content changes each time that the token is refreshed. */
+  readonly isDataToken?: boolean;
+  /** Rules for its calls, applied outside the server's policy. */
+  readonly policy?: Policy | undefined;
+}

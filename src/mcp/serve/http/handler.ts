@@ -1,0 +1,85 @@
+import { checkPolicy } from "../../../call/check-policy.js";
+import { missingPeer } from "../../missing-peer.js";
+import { reportFault } from "../../report-fault.js";
+import { createApprovals } from "../approval/approvals.js";
+import { checkDuration, checkGuards, maxMessageBytes, type CloseOptions } from "../options.js";
+import { originCheck } from "../request-origin.js";
+import { RunningCalls } from "../running-calls.js";
+import { exchange, type HttpEndpoint } from "./exchange.js";
+import type { HandlerOptions, RequestOptions, ServedTools } from "./handler-options.js";
+import { callerIdentifier, isResponse } from "./identify-caller.js";
+import { nodeAdapter, type NodeRequest, type NodeResponse } from "./node-adapter.js";
+import { ResourceServer } from "./oauth.js";
+import { readBody } from "./read-body.js";
+import { refusal } from "./refusal.js";
+
+/** An MCP endpoint to mount in your own server. */
+export interface McpHandler {
+  /** Answers a web `Request`, whatever its path. It never rejects. */
+  // The `object` lets it be a route handler as it is, where a framework passes a context of its own.
+  readonly fetch: (request: Request, options?: RequestOptions | object) => Promise<Response>;
+  /** Answers a request of `node:http`, Express or Fastify. It needs `@modelcontextprotocol/node`, and never rejects. */
+  readonly node: (
+    request: NodeRequest,
+    response: NodeResponse,
+    options?: RequestOptions | object,
+  ) => Promise<void>;
+  /** Ends the open streams, and aborts the calls that are still running after `graceMs`. Later requests get 503. */
+  close(options?: CloseOptions): Promise<void>;
+}
+
+/**
+ * Makes a Streamable HTTP endpoint for modern and legacy MCP clients. It checks Host and Origin, and keeps no
+ * sessions, so any number of processes can share the load.
+ */
+export async function createMcpHandler<Data = unknown>(
+  tools: ServedTools<Data>,
+  options: HandlerOptions<Data> = {},
+): Promise<McpHandler> {
+  checkPolicy(options, "The MCP server");
+  checkGuards(options);
+  const sdk = await import("@modelcontextprotocol/server").catch(
+    missingPeer("Serving MCP", "@modelcontextprotocol/server"),
+  );
+  const report = (cause: unknown): void =>
+    void reportFault(options, options.name ?? "toolcrib", "execution", "An MCP request failed", cause);
+  const oauth = options.oauth === undefined ? undefined : new ResourceServer(sdk, options.oauth, report);
+  const identify = callerIdentifier(tools, options, oauth);
+  const allowedHosts = [...(options.allowedHosts ?? []), ...(oauth ? [oauth.resource.hostname] : [])];
+  const whyRefused = originCheck(sdk, { ...options, allowedHosts });
+  const maxBytes = maxMessageBytes(options);
+  const approvals = createApprovals(sdk, options.askUser);
+  const endpoint: HttpEndpoint = {
+    sdk,
+    options,
+    oauth,
+    approvals,
+    running: new RunningCalls(),
+    streams: new Set(),
+  };
+
+  async function answer(request: Request, given: RequestOptions): Promise<Response> {
+    const metadata = oauth?.metadataResponse(request);
+    if (metadata) return metadata;
+    const reason = whyRefused(request);
+    if (reason !== undefined) return refusal(403, reason);
+    const caller = await identify(request, given);
+    if (isResponse(caller)) return caller;
+    const read = await readBody(sdk, request, given.parsedBody, maxBytes);
+    return isResponse(read) ? read : exchange(endpoint, caller, request, read.body);
+  }
+
+  const fetch: McpHandler["fetch"] = (request, given) =>
+    answer(request, given ?? {}).catch((error: unknown) => {
+      report(error);
+      return refusal(500, "Internal server error");
+    });
+  return {
+    fetch,
+    node: nodeAdapter(fetch, maxBytes, report),
+    async close(closing) {
+      const drained = endpoint.running.drain(checkDuration("graceMs", closing?.graceMs ?? 0));
+      await Promise.all([drained, ...[...endpoint.streams].map((end) => end())]);
+    },
+  };
+}

@@ -1,0 +1,33 @@
+import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
+import { isObject } from "../../../json/json.js";
+import type { Content } from "../../../call/content.js";
+import type { Policy } from "../../../call/policy.js";
+import type { ToolResult } from "../../../call/tool-result.js";
+import { documentText } from "../../../dialects/document-text.js";
+import { structuredContent, type OutputSchemas } from "./structured-content.js";
+
+function toBlock(content: Content): ContentBlock {
+  const { type, data, mimeType, name = "document" } = content;
+  if (type !== "document") return { type, data, mimeType };
+  const uri = content.uri ?? `attachment:///${encodeURIComponent(name)}`;
+  // Clients show their model `text`, and seldom a `blob`.
+  const text = documentText(content, { exact: true });
+  return {
+    type: "resource",
+    resource: text === undefined ? { uri, mimeType, blob: data } : { uri, mimeType, text },
+  };
+}
+
+/** Converts a result to MCP. For a legacy client, the SDK then wraps structured content that is not an object. */
+export function toCallResult(
+  result: ToolResult,
+  output: OutputSchemas | undefined,
+  policy: Policy,
+): CallToolResult {
+  if (!result.ok) return { content: [{ type: "text", text: result.text }], isError: true };
+  const { text, json } = result;
+  const content: ContentBlock[] = [{ type: "text", text }, ...(result.content ?? []).map(toBlock)];
+  if (output) return { content, structuredContent: structuredContent(result, output, policy) };
+  // Without an output schema, it is sent only if it equals the text, which may have been cut or rewritten.
+  return isObject(json) && JSON.stringify(json) === text ? { content, structuredContent: json } : { content };
+}
