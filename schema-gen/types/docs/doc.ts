@@ -1,7 +1,7 @@
 import type { Json } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
-import { parseComment } from "./parse-comment.js";
+import { parseComment, splitNamedTag } from "./parse-comment.js";
 import { CONSTRAINTS, TSOA_TAGS } from "./tag-names.js";
 
 /** A tag in a doc comment, or a default value in the code. */
@@ -106,6 +106,7 @@ export function diagnosticAtTag(
 
 function readDoc(node: ts.Node): Doc | undefined {
   if (node.pos < 0) return undefined;
+  if (node.flags & ts.NodeFlags.JSDoc) return readJSDocDeclaration(node);
   const { text } = node.getSourceFile();
   // A comment may also stand between a decorator and the name.
   const decorators = (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
@@ -123,11 +124,27 @@ function readDoc(node: ts.Node): Doc | undefined {
   return { node, description: "", tags: [], ...(range && readComment(text, range, node)), misplaced };
 }
 
+/** A `@typedef` or `@property` is documented by its own text, and by the tags between it and the next one. */
+function readJSDocDeclaration(node: ts.Node): Doc | undefined {
+  const comment = ts.findAncestor(node, ts.isJSDoc);
+  if (!comment || !(ts.isJSDocTypedefTag(node) || ts.isJSDocPropertyTag(node))) return undefined;
+  const { description, tags } = readComment(node.getSourceFile().text, comment, node);
+  const declaring = tags.filter(({ name }) => /^(?:typedef|prop|property)$/.test(name));
+  const index = declaring.findIndex(({ position }) => position >= node.pos);
+  const [own, next] = declaring.slice(index);
+  const start = index === 0 ? comment.pos : node.pos;
+  return {
+    node,
+    description: splitNamedTag(own?.text ?? "").text || (index === 0 ? description : ""),
+    tags: tags.filter(({ position }) => position >= start && position < (next?.position ?? comment.end)),
+  };
+}
+
 function isProperty(node: ts.Node): boolean {
   return ts.isPropertySignature(node) || ts.isPropertyDeclaration(node);
 }
 
-function readComment(text: string, { pos, end }: ts.CommentRange, node: ts.Node) {
+function readComment(text: string, { pos, end }: ts.ReadonlyTextRange, node: ts.Node) {
   const comment = text.slice(pos, end).replace(/^\/\*\s/, "/**");
   const parsed = parseComment(comment);
   const tags = parsed.tags.flatMap(({ offset, ...written }): Tag[] => {

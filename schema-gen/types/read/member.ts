@@ -1,4 +1,5 @@
 import { ts } from "../../compiler.js";
+import { detachedProperty } from "../docs/jsdoc-types.js";
 import { readInputObject, type InputContext } from "../dto/read-class.js";
 import type { Origin } from "../origins/origin.js";
 import { findUnresolvedBase } from "../origins/unresolved.js";
@@ -40,6 +41,12 @@ function readUntagged(context: ReadContext, type: ts.Type, origin: Origin, place
   if (isCallable(type)) return context.refuse(place, ...unsendable("a function"));
   const missing = parts.map((part) => findUnresolvedBase(part.getSymbol(), checker)).find(Boolean);
   if (missing) return context.refuse(place, ...unresolved(missing));
+  const detached = detachedProperty(type);
+  if (detached) {
+    const { line } = detached.getSourceFile().getLineAndCharacterOfPosition(detached.pos);
+    const cause = `lacks the property on line ${line + 1}: TypeScript ignores those after a tag such as \`@minimum\``;
+    return context.refuse(place, cause, "Move that tag to a `@typedef` for the property's type.");
+  }
 
   const special = parts.find((part) => builtinName(checker, part) ?? listOf(checker, part));
   if (!special && isInput(context)) return readInputObject(context, type, origin, place);

@@ -1,0 +1,66 @@
+import { describe, expect, test } from "@jest/globals";
+import { testTypes, toolboxOf } from "./generated-tools.js";
+
+// typia's tags are recognised by their shape.
+const TYPIA = `type Tag<Kind, Value, Schema = {}> = { "typia.tag"?: { kind: Kind; value: Value; validate: "code"; schema: Schema } };
+  type Min<N> = Tag<"minimum", N, { minimum: N }>;`;
+
+describe("typia's tag types", () => {
+  testTypes(TYPIA, {
+    'number & Tag<"type", "uint32"> & Tag<"maximum", 5>': {
+      schema: { type: "integer", minimum: 0, maximum: 5 },
+      pass: [0, 5],
+      fail: [-1, 1.5, 6],
+    },
+    '(string & Tag<"format", "email">)[] & Tag<"minItems", 1>': {
+      pass: [["a@example.com"]],
+      fail: [[], ["a"]],
+    },
+    'string & (Tag<"format", "ipv4"> | Tag<"pattern", "^a$">)': { pass: ["10.0.0.1", "a"], fail: ["b"] },
+    "(number & Min<1>) | null": { pass: [1, null], fail: [0] },
+    'number & Tag<"even", undefined, { multipleOf: 2 }>': { pass: [2], fail: [1] },
+  });
+});
+
+describe("tsoa's tags", () => {
+  testTypes("", {
+    "{ /** @isInt must be whole */ n: number }": { pass: [{ n: 1 }], fail: [{ n: 1.5 }] },
+    "{ /** @isFloat @minimum 1 must be positive */ n: number }": { pass: [{ n: 1.5 }], fail: [{ n: 0 }] },
+    "{ /** @isDate */ day: string }": { pass: [{ day: "2026-01-02" }], fail: [{ day: "soon" }] },
+  });
+});
+
+describe("another library's constraint", () => {
+  const tools = toolboxOf(TYPIA, () => [
+    `/**
+      * A tool.
+      * @param age The age.
+      * @param email Where to write.
+      * @format email
+      * @isInt age
+      * @minimum age 18
+      * @maxLength email 20 is too long
+      */
+     @tool named(age: number, email: string) {}`,
+    `/** A tool. */ @tool unkept(
+       a: string & Tag<"postfix", "x">, b: string & Tag<"format", "iri">, c: bigint & Min<1n>,
+       /** @minDate 2026-01-01 */ d: Date, /** @isInt */ e: string) {}`,
+  ]);
+
+  test("may name its parameter, as in tsoa", () => {
+    expect(tools.definition("named").parameters.properties).toEqual({
+      age: { type: "integer", description: "The age.", minimum: 18 },
+      email: { type: "string", description: "Where to write.", format: "email", maxLength: 20 },
+    });
+  });
+
+  test("that cannot be kept is a warning, not an error", () => {
+    expect(tools.warnings()).toEqual([
+      expect.stringMatching(/typia's `postfix` tag .* not enforced\. Check this in the method/),
+      expect.stringMatching(/typia's `format` tag names an unknown format/),
+      expect.stringMatching(/typia's `minimum` tag .* not enforced/),
+      expect.stringMatching(/`@minDate` .* cannot compare dates/),
+      expect.stringMatching(/`@isInt` cannot apply/),
+    ]);
+  });
+});
