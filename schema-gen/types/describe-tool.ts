@@ -1,11 +1,10 @@
 import type { Binding } from "../../src/arguments/generated-format.js";
-import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
 import { diagnosticAt } from "../diagnostic.js";
 import { callerWarnings } from "./caller/warnings.js";
 import { declaredParameters } from "./declared-parameters.js";
 import { allOrNothing, describeInput, emptyMeansAbsent, type DescribedType } from "./describe-input.js";
-import { describeOutput } from "./describe-output.js";
+import { describeResult, type DescribedResult } from "./describe-output.js";
 import { paragraphs } from "./docs/description.js";
 import { signatureDocs } from "./docs/signature-docs.js";
 import { NO_SCOPE, type Scope } from "./origins/origin.js";
@@ -28,10 +27,9 @@ export interface ToolSite {
 }
 
 /** All that a tool's signature and comments say. */
-export interface DescribedTool extends DescribedType {
+export interface DescribedTool extends DescribedType, DescribedResult {
   /** Empty if there is no doc comment. */
   readonly description: string;
-  readonly output?: JsonSchema;
   readonly bindings: Binding[];
   /** The number of parameters, unless there is a rest parameter. */
   readonly count: number | undefined;
@@ -67,7 +65,7 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
   const parameters = bindParameters(checker, declared, docs.parameters, diagnostics);
   diagnostics.push(...parameters.flatMap((parameter) => callerWarnings(checker, name, parameter)));
   const input = describeInput(tracer, name, declaration, parameters, site.owner ?? site.value ?? declaration);
-  const output = describeOutput(tracer, signature, declaration, scope);
+  const result = describeResult(tracer, signature, declaration, scope);
   const absent = parameters.find((parameter) => emptyMeansAbsent(parameter, input.parameters))?.binding;
   const bindings = parameters.map(({ binding }): Binding =>
     binding === absent ? { ...binding, optional: true } : binding,
@@ -76,10 +74,10 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
     description: paragraphs([docs.description, docs.returns && `Returns: ${docs.returns}`]),
     ...input,
     ...(absent && { parameters: allOrNothing(input.parameters) }),
-    ...(output && { output }),
+    ...result,
     bindings,
     count: declaration.parameters.some((node) => node.dotDotDotToken) ? undefined : parameters.length,
-    diagnostics: [...diagnostics, ...input.diagnostics],
+    diagnostics: [...diagnostics, ...input.diagnostics, ...result.diagnostics],
   };
 }
 

@@ -8,6 +8,7 @@ import { defaultDoc, diagnosticAtTag, type Doc } from "./docs/doc.js";
 import { literalValue } from "./docs/literal-value.js";
 import type { SignatureDocs } from "./docs/method-comment.js";
 import { builtinName, unmapped } from "./read/builtin.js";
+import { foldedProperties } from "./read/folded-properties.js";
 import { listOf } from "./read/list.js";
 import { isBraces } from "./read/object.js";
 import {
@@ -38,7 +39,9 @@ export function bindParameters(
   comments: SignatureDocs["parameters"],
   diagnostics: Diagnostic[],
 ): Parameter[] {
-  const supplied = declared.map((parameter) => callerBinding(checker, parameter));
+  const supplied = declared.map((parameter, index) =>
+    callerBinding(checker, parameter, comments[index]?.docs),
+  );
   const sentCount = supplied.filter((from) => from === undefined).length;
   const taken = new Set(declared.map(({ node }) => node.name.getText()));
   return declared.map((parameter, index) => {
@@ -71,6 +74,7 @@ export function isPlainObject(checker: ts.TypeChecker, type: ts.Type): boolean {
   if (partsOf(only).some((part) => builtinName(checker, unmapped(checker, part)) ?? listOf(checker, part)))
     return false;
   if (!partsOf(only).some(({ flags }) => flags & ts.TypeFlags.Object)) return false;
+  if (foldedProperties(checker, only).length > 0) return true;
   if (only.getProperties().some((property) => !hasSymbolKey(property))) return only.symbol?.name !== "Object";
   const isClosed = checker.getIndexInfosOfType(only).every((info) => definedMembers(info.type).length === 0);
   return isBraces(checker, only)
@@ -79,12 +83,21 @@ export function isPlainObject(checker: ts.TypeChecker, type: ts.Type): boolean {
 }
 
 /** How the caller supplies a parameter, if it is not the model's to send. */
-function callerBinding(checker: ts.TypeChecker, parameter: DeclaredParameter): Binding["from"] | undefined {
+function callerBinding(
+  checker: ts.TypeChecker,
+  parameter: DeclaredParameter,
+  docs: readonly Doc[] = [],
+): Binding["from"] | undefined {
   const { node, type, isInjected } = parameter;
+  const isNamed = ts.isIdentifier(node.name) && !node.dotDotDotToken;
   // Without a name of its own there is no key in `data`. Reading it as the model's then gives the error.
-  if (isInjected) return ts.isIdentifier(node.name) && !node.dotDotDotToken ? "injected" : undefined;
+  if (isInjected) return isNamed ? "injected" : undefined;
   if (isSignal(checker, type)) return "signal";
-  return isContext(checker, type) ? "context" : undefined;
+  if (isContext(checker, type)) return "context";
+  const ownTags = docs.flatMap(({ tags, path }) => (path?.length ? [] : tags));
+  return isNamed && ownTags.some(({ name }) => /^(?:internal|hidden|ignore)$/.test(name))
+    ? "injected"
+    : undefined;
 }
 
 function needsElements(checker: ts.TypeChecker, list: ts.Type): boolean {

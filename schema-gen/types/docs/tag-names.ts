@@ -66,7 +66,7 @@ export const TSOA_TAGS: ReadonlyMap<string, { name?: string; value?: string | tr
 ] as const);
 
 const JSDOC =
-  "param arg argument returns return throws see remarks since template typeParam defaultValue inheritDoc internal";
+  "param arg argument returns return throws see remarks since template typeParam defaultValue inheritDoc internal hidden ignore";
 
 /** The names, in lower case, that start a tag even in the middle of a line. */
 export const KNOWN_TAGS: ReadonlySet<string> = new Set(

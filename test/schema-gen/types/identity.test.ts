@@ -23,6 +23,7 @@ describe("a parameter that the caller supplies", () => {
     "user: Injected<string | number>",
     "user: Injected<Map<object, () => void>>",
     'user: import("toolcrib").Injected<User>',
+    "/** @internal */ dryRun: boolean | undefined",
     "signal: AbortSignal",
     "signal: AbortSignal | undefined",
     "context: Narrow",
