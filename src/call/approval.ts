@@ -1,13 +1,13 @@
 import type { ValidArguments } from "../arguments/parsed-arguments.js";
 import { equalJson, isObject } from "../json/json.js";
 import { shorten } from "../json/shorten.js";
-import { answerOf, forwardDepthOf } from "./call-options.js";
+import { answerOf, forwardDepthOf, precheckOf, type StoredAnswer } from "./call-options.js";
 import type { Call } from "./call.js";
 import { aborted, reported } from "./failures.js";
 import { jsonFormOf } from "./json-form.js";
 import { copyOfCall, isApproved } from "./merge-policy.js";
 import { toolCallOf } from "./middleware.js";
-import type { Approval, ToolCall } from "./policy.js";
+import type { Approval, Policy, ToolCall } from "./policy.js";
 import { failed, type ToolFailure } from "./tool-result.js";
 
 /** False if neither the tool nor any level has a rule about approval. */
@@ -31,7 +31,7 @@ export async function askApproval(
   if (!approve) return denied(name, "it needs approval, and nobody is there to give it.");
   let approval: Approval;
   try {
-    approval = await approve(copyOfCall(shown));
+    approval = await decide(call, shown, approve);
   } catch (cause) {
     return reported(denied(name, "approval could not be obtained.", cause), options);
   }
@@ -57,13 +57,30 @@ async function needsApproval({ tool, options }: Call, shown: ToolCall, params: u
   return Boolean(typeof imposed === "function" ? await imposed(copyOfCall(shown)) : imposed);
 }
 
+async function decide(
+  { options }: Call,
+  shown: ToolCall,
+  approve: NonNullable<Policy["approve"]>,
+): Promise<Approval> {
+  const precheck = precheckOf(options);
+  const earlier = precheck?.decision;
+  const approval = earlier && isAbout(earlier, shown) ? earlier.approval : await approve(copyOfCall(shown));
+  if (precheck)
+    precheck.decision = precheck.isDryRun ? { name: shown.name, args: shown.args, approval } : undefined;
+  return approval;
+}
+
+function isAbout(answer: StoredAnswer, { name, args }: ToolCall): boolean {
+  return answer.name === name && equalJson(answer.args, args);
+}
+
 /** The answer that the call was resumed with, if that was given for this tool and these arguments. */
-function storedApproval({ options }: Call, { name, args }: ToolCall): Approval {
+function storedApproval({ options }: Call, shown: ToolCall): Approval {
   const answer = answerOf(options);
-  if (!answer) return "later";
+  if (!answer) return precheckOf(options)?.isApproved || "later";
   // A pause behind a hand-written box shows that the call to that box had been approved.
   if ((answer.depth ?? 0) > forwardDepthOf(options)) return true;
-  return answer.name === name && equalJson(answer.args, args) ? answer.approval : "later";
+  return isAbout(answer, shown) ? answer.approval : "later";
 }
 
 function pending({ options }: Call, { name, args }: ToolCall): ToolFailure {

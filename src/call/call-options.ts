@@ -10,6 +10,7 @@ const DEFAULT_TIMEOUT = /* @__PURE__ */ Symbol.for("toolcrib.defaultTimeoutMs");
 const CALLED_AS = /* @__PURE__ */ Symbol.for("toolcrib.calledAs");
 const NULL_AS_ABSENT = /* @__PURE__ */ Symbol.for("toolcrib.nullAsAbsent");
 const ANSWER = /* @__PURE__ */ Symbol.for("toolcrib.answer");
+const PRECHECK = /* @__PURE__ */ Symbol.for("toolcrib.precheck");
 const FORWARDED = /* @__PURE__ */ Symbol.for("toolcrib.forwarded");
 
 /** A person's answer to a pending call, with the tool and arguments that it was given for. */
@@ -17,11 +18,22 @@ export interface StoredAnswer extends PendingApproval {
   readonly approval: Approval;
 }
 
+/** For a framework that asks before a call whether it will pause, and keeps the person's answer itself. */
+export interface Precheck {
+  /** Parse the arguments and ask the approvers, but run neither middleware nor the tool. */
+  readonly isDryRun?: boolean;
+  /** What the approvers said in the dry run. They are not asked again about the same tool and arguments. */
+  decision?: StoredAnswer | undefined;
+  /** A person has approved the call, which stands in for `"later"`. */
+  readonly isApproved?: boolean;
+}
+
 interface AllOptions extends CallOptions {
   readonly [DEFAULT_TIMEOUT]?: number | undefined;
   readonly [CALLED_AS]?: string | undefined;
   readonly [NULL_AS_ABSENT]?: boolean | undefined;
   readonly [ANSWER]?: StoredAnswer | undefined;
+  readonly [PRECHECK]?: Precheck | undefined;
   /** The options of the call to the hand-written box that passed this one on. */
   readonly [FORWARDED]?: AllOptions | undefined;
 }
@@ -61,7 +73,17 @@ export function parseSettingsOf(options: AllOptions): ParseSettings {
 
 /** Resumes a pending call: the answer stands in for an approver's `"later"`. `undefined` removes an answer. */
 export function withAnswer(options: CallOptions | undefined, answer: StoredAnswer | undefined): AllOptions {
-  return { ...options, [ANSWER]: answer };
+  return { ...options, [ANSWER]: answer, [PRECHECK]: undefined };
+}
+
+/** Makes a call a dry run, or gives it what is known from one. */
+export function withPrecheck(options: CallOptions, precheck: Precheck): AllOptions {
+  return { ...options, [PRECHECK]: precheck };
+}
+
+/** What `withPrecheck` has set. */
+export function precheckOf(options: AllOptions): Precheck | undefined {
+  return options[PRECHECK];
 }
 
 /** The answer that a call is resumed with. */

@@ -1,3 +1,4 @@
+import { precheckOf } from "./call-options.js";
 import { reported } from "./failures.js";
 import type { CallOptions, ObservedCall } from "./policy.js";
 import type { ToolDefinition } from "./tool-definition.js";
@@ -15,7 +16,7 @@ interface Observable {
 /** Does `work` inside the policy's `instrument`. */
 export function instrumented(call: Observable, work: () => Promise<ToolResult>): Promise<ToolResult> {
   const { instrument, callId, data, traceContext } = call.options;
-  if (!instrument) return work();
+  if (!instrument || precheckOf(call.options)?.isDryRun) return work();
   const observed: ObservedCall = {
     name: call.name,
     input: call.input,

@@ -1,6 +1,8 @@
 import { onAbort } from "./abort.js";
+import { precheckOf } from "./call-options.js";
 import type { Call, CallRequest } from "./call.js";
 import { dispatch } from "./dispatch.js";
+import { dryRun, notRun } from "./dry-run.js";
 import { aborted, thrownBy } from "./failures.js";
 import { instrumented } from "./instrument.js";
 import { mergeLevels } from "./merge-policy.js";
@@ -24,11 +26,14 @@ export function startCall(request: CallRequest): Promise<ToolResult> {
     hasStarted: false,
     isSerialized: false,
   };
-  return instrumented(call, () => (options.signal ? untilAborted(call, options.signal) : dispatch(call)));
+  if (precheckOf(options)?.isDryRun) return untilAborted(call, () => dryRun(call).catch(() => notRun(name)));
+  return instrumented(call, () => untilAborted(call, dispatch));
 }
 
 /** An abort also ends the wait for middleware or for an approver. */
-function untilAborted(call: Call, signal: AbortSignal): Promise<ToolResult> {
+function untilAborted(call: Call, work: (call: Call) => Promise<ToolResult>): Promise<ToolResult> {
+  const { signal } = call.options;
+  if (!signal) return work(call);
   if (signal.aborted) return Promise.resolve(aborted(call.name, signal, false));
   return new Promise((resolve) => {
     const finish = (result: ToolResult): void => {
@@ -36,6 +41,6 @@ function untilAborted(call: Call, signal: AbortSignal): Promise<ToolResult> {
       resolve(result);
     };
     const stopWaiting = onAbort(signal, () => finish(aborted(call.name, signal, call.hasStarted)));
-    void dispatch(call).then(finish);
+    void work(call).then(finish);
   });
 }

@@ -1,6 +1,7 @@
 import {
   InvalidToolInputError,
   jsonSchema,
+  type ModelMessage,
   type Tool,
   type ToolCallRepairFunction,
   type ToolResultPart,
@@ -12,6 +13,7 @@ import type { Content } from "../call/content.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { ToolError } from "../call/tool-error.js";
 import { strictJson } from "../dialects/strict-json.js";
+import { ApprovalCheck } from "./approval-check.js";
 import { bridge, isBridged, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
 import { wrapText } from "./unparsed-text.js";
 
@@ -49,7 +51,28 @@ function toModelOutput({ text, content = [] }: AISDKToolOutput): ToolResultPart[
   return { type: "content", value: [{ type: "text", text }, ...files] };
 }
 
-function toTool({ description, parameters, call }: BridgedTool): Tool<unknown, AISDKToolOutput> {
+/** Whether the messages end with a person's approval of this call. */
+function isApprovedIn(messages: readonly ModelMessage[], toolCallId: string): boolean {
+  const last = messages.at(-1);
+  if (last?.role !== "tool") return false;
+  const request = messages
+    .flatMap((message) =>
+      message.role === "assistant" && Array.isArray(message.content) ? message.content : [],
+    )
+    .filter((part) => part.type === "tool-approval-request")
+    .findLast((part) => part.toolCallId === toolCallId);
+  return (
+    last.content.some(
+      (part) =>
+        part.type === "tool-approval-response" && part.approvalId === request?.approvalId && part.approved,
+    ) && !last.content.some((part) => part.type === "tool-result" && part.toolCallId === toolCallId)
+  );
+}
+
+function toTool(bridged: BridgedTool): Tool<unknown, AISDKToolOutput> {
+  const { description, parameters, call, mayPause } = bridged;
+  const check = new ApprovalCheck(bridged);
+  const signals = new WeakMap<object, AbortSignal | undefined>();
   // By a step's messages, so that the text of calls that never run is dropped with them.
   const streamed = new WeakMap<object, Map<string, string>>();
   const tool: Tool<unknown, AISDKToolOutput> = {
@@ -63,9 +86,23 @@ function toTool({ description, parameters, call }: BridgedTool): Tool<unknown, A
       const texts = cached(streamed, messages, () => new Map<string, string>());
       texts.set(toolCallId, (texts.get(toolCallId) ?? "") + inputTextDelta);
     },
+    ...(mayPause && {
+      // `needsApproval` is not given the signal.
+      onInputAvailable: ({ messages, abortSignal }) => void signals.set(messages, abortSignal),
+      needsApproval: (input, { toolCallId: callId, messages }) =>
+        isApprovedIn(messages, callId) ||
+        check.isPending(messages, argumentsOf(input, streamed.get(messages)?.get(callId)), {
+          callId,
+          signal: signals.get(messages),
+        }),
+    }),
     async execute(input, { toolCallId, abortSignal, messages }) {
       const args = argumentsOf(input, streamed.get(messages)?.get(toolCallId));
-      const result = await call(args, { callId: toolCallId, signal: abortSignal });
+      const options = { callId: toolCallId, signal: abortSignal };
+      const result = await call(
+        args,
+        mayPause ? check.optionsFor(messages, options, isApprovedIn(messages, toolCallId)) : options,
+      );
       if (!result.ok) throw errorFor(result.text, result.error);
       const { text, json, content } = result;
       return { text, ...(json !== undefined && { json }), ...(content && { content }) };

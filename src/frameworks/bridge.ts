@@ -1,8 +1,9 @@
 import type { JsonSchema } from "../json/json.js";
 import { calledAs } from "../call/call-options.js";
+import type { ResolvedTool } from "../call/call.js";
 import { checkPolicy } from "../call/check-policy.js";
 import type { CallOptions, Policy } from "../call/policy.js";
-import { toToolBox, type ToolSource } from "../toolbox/to-tool-box.js";
+import { toOwnBox, type ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import { messageOf, ToolError } from "../call/tool-error.js";
 import { ToolResult } from "../call/tool-result.js";
@@ -20,7 +21,7 @@ export const INCOMPLETE = /* @__PURE__ */ Symbol("incomplete");
 
 /** The rules that a framework's calls run under. */
 export interface FrameworkOptions extends Policy {
-  /** Reaches tools and middleware as `context.data`. The model never sees it. */
+  /** Tools and middleware get it as `context.data`. The model never sees it. */
   readonly data?: unknown;
 }
 
@@ -30,8 +31,10 @@ export interface BridgedTool {
   readonly description: string;
   /** A copy, which the framework may write into. */
   readonly parameters: JsonSchema;
+  /** False if no approver can answer "later" to a call. */
+  readonly mayPause: boolean;
   /** `run.data` is the framework's own context, and counts only if the options have no `data`. */
-  call(args: unknown, run: Pick<CallOptions, "signal" | "callId" | "data" | "approve">): Promise<ToolResult>;
+  call(args: unknown, run: CallOptions): Promise<ToolResult>;
 }
 
 /** Lets our hooks tell our tools from the others in a run. An `enumerable` mark survives a spread. */
@@ -54,10 +57,17 @@ function schemaFor({ name, parameters }: ToolDefinition): JsonSchema {
   }
 }
 
+function mayPause(resolved: ResolvedTool | undefined, policy: Policy): boolean {
+  if (!resolved || "delegate" in resolved.tool) return true;
+  const policies = [policy, ...resolved.levels.map((level) => level.policy)];
+  const rules = [resolved.tool.options, ...policies];
+  return policies.some(({ approve }) => approve) && rules.some(({ needsApproval }) => needsApproval);
+}
+
 /** The tools that `source` has now, with names and schemas that any provider takes. Errors name `caller`. */
 export function bridge(source: ToolSource, options: FrameworkOptions, caller: string): BridgedTool[] {
   const policy = checkPolicy(options, caller);
-  const box = toToolBox(source);
+  const box = toOwnBox(source);
   const definitions = box.definitions();
   const names = mapNames(
     definitions.map(({ name }) => name),
@@ -71,6 +81,7 @@ export function bridge(source: ToolSource, options: FrameworkOptions, caller: st
       // Bedrock refuses an empty one.
       description: description || name,
       parameters: schemaFor(definition),
+      mayPause: mayPause(box.resolveTool(name), policy ?? {}),
       async call(given, run) {
         const args = carriesText(given) ? (unwrapText(given) ?? INCOMPLETE) : given;
         if (args === INCOMPLETE) {

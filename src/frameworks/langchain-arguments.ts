@@ -36,16 +36,24 @@ function ranOutOfTokens(message: Fields): boolean {
   );
 }
 
+/** The model's message that holds a call. */
+function turnOf(id: string | undefined, state: unknown): Fields | undefined {
+  const messages = Array.isArray(state) ? state.filter(isObject) : listOf(state, "messages");
+  return messages.findLast((message) => listOf(message, "tool_calls").some((call) => call.id === id));
+}
+
+/** How many calls the model made in the turn of this one, or 0 if the state does not show it. */
+export function callsInTurnOf(id: string | undefined, state: unknown): number {
+  return listOf(turnOf(id, state), "tool_calls").length;
+}
+
 /**
  * What to give the dispatcher for a call, or `INCOMPLETE`. LangChain closes
  * streamed text that was cut off, so that `{"amount": 12` arrives as a whole object. Only the model's message,
  * in the agent's `state`, shows the difference.
  */
 export function argumentsAsSent(args: unknown, id: string | undefined, state: unknown): unknown {
-  const messages = Array.isArray(state) ? state.filter(isObject) : listOf(state, "messages");
-  const message = messages.findLast((message) =>
-    listOf(message, "tool_calls").some((call) => call.id === id),
-  );
+  const message = turnOf(id, state);
   if (id === undefined || !message) return args;
   const text = (carriesText(args) ? unwrapText(args) : textOf(message, id))?.trim();
   if (!text) {

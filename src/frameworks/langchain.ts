@@ -1,11 +1,13 @@
 import { ToolMessage, type ContentBlock } from "@langchain/core/messages";
 import { tool, type DynamicStructuredTool, type ToolRunnableConfig } from "@langchain/core/tools";
 import { isObject } from "../json/json.js";
+import type { CallOptions } from "../call/policy.js";
 import type { Content } from "../call/content.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolResult } from "../call/tool-result.js";
 import { bridge, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
-import { argumentsAsSent } from "./langchain-arguments.js";
+import { argumentsAsSent, callsInTurnOf } from "./langchain-arguments.js";
+import { interruptWhilePending } from "./langchain-pause.js";
 
 export { repairMiddleware } from "./langchain-middleware.js";
 export type { FrameworkOptions };
@@ -44,9 +46,11 @@ async function callOrPause(
   args: unknown,
   config: ToolRunnableConfig,
   { approve }: FrameworkOptions,
+  more: CallOptions,
 ): Promise<ToolResult> {
   let pause: unknown;
   const result = await call(args, {
+    ...more,
     callId: config.toolCall?.id,
     signal: config.signal,
     data: config.context,
@@ -72,8 +76,11 @@ function toTool(bridged: BridgedTool, options: FrameworkOptions): DynamicStructu
   const { name, description, parameters } = bridged;
   async function run(input: unknown, config: ToolRunnableConfig & { state?: unknown }): Promise<unknown> {
     const id = config.toolCall?.id;
-    const args = argumentsAsSent(input, id, config.state ?? config.configurable);
-    const result = await callOrPause(bridged, args, config, options);
+    const state = config.state ?? config.configurable;
+    const args = argumentsAsSent(input, id, state);
+    const call = (more: CallOptions): Promise<ToolResult> =>
+      callOrPause(bridged, args, config, options, more);
+    const result = await interruptWhilePending(call, config, callsInTurnOf(id, state));
     return id ? toMessage(result, name, id) : result.text;
   }
   return markBridged(withoutValidation(tool(run, { name, description, schema: parameters })));

@@ -1,6 +1,7 @@
 import { getCurrentSpan, tool, type FunctionTool, type ToolCallOutputContent } from "@openai/agents";
 import type { Content } from "../call/content.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
+import { ApprovalCheck } from "./approval-check.js";
 import { bridge, INCOMPLETE, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
 import { parseIfWrapped } from "./unparsed-text.js";
 
@@ -15,7 +16,9 @@ function toOutputItem({ type, data, mimeType, name }: Content): ToolCallOutputCo
   return { type: "file", file: { data, mediaType: mimeType, filename } };
 }
 
-function toTool<Context>({ name, description, parameters, call }: BridgedTool): FunctionTool<Context> {
+function toTool<Context>(bridged: BridgedTool): FunctionTool<Context> {
+  const { name, description, parameters, call, mayPause } = bridged;
+  const check = new ApprovalCheck(bridged);
   // The SDK's type wants `required` and `additionalProperties`, but without strict mode it passes any schema on.
   const schema = markBridged(parameters) as never;
   return {
@@ -29,15 +32,18 @@ function toTool<Context>({ name, description, parameters, call }: BridgedTool): 
     }),
     // `tool()` turns `-` into `_`, which could make two names one.
     name,
+    ...(mayPause && {
+      needsApproval: (run, input, callId) =>
+        check.isPending(run, parseIfWrapped(JSON.stringify(input)), { callId, data: run.context }),
+    }),
     // It replaces `execute`, because it gets the model's own text.
     async invoke(run, text, details) {
       const callId = details?.toolCall?.callId;
       const args = details?.toolCall?.status === "incomplete" ? INCOMPLETE : parseIfWrapped(text);
-      const result = await call(args, {
-        callId,
-        signal: details?.signal,
-        data: run?.context,
-      });
+      const options = { callId, signal: details?.signal, data: run?.context };
+      const isApproved =
+        mayPause && callId !== undefined && run?.isToolApproved({ toolName: name, callId }) === true;
+      const result = await call(args, mayPause ? check.optionsFor(run, options, isApproved) : options);
       if (!result.ok) {
         // Results have no error flag here. The SDK marks its own tools' failures in the trace, in these words.
         const data = { tool_name: name, error: result.error.kind };

@@ -1,6 +1,7 @@
-import { calledAs } from "../call/call-options.js";
+import { calledAs, precheckOf } from "../call/call-options.js";
 import type { CallRequest, ResolvedTool } from "../call/call.js";
 import { cutResult } from "../call/cut-result.js";
+import { notRun } from "../call/dry-run.js";
 import { instrumented } from "../call/instrument.js";
 import { mergeLevels } from "../call/merge-policy.js";
 import { adoptResult } from "../call/to-result.js";
@@ -58,6 +59,8 @@ async function callThrough(
   const { resolved, input } = request;
   const { name } = resolved.definition;
   const options = calledAs(mergeLevels(request, definition), name);
+  // Code that we do not know might run the tool.
+  if (precheckOf(options)?.isDryRun) return notRun(name);
   const run = async (): Promise<ToolResult> =>
     withName(await box.call(definition.name, input, options), name);
   if (factsOf(box).protocol) return run();

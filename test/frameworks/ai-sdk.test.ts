@@ -118,7 +118,7 @@ test("the error in the steps has its kind but not the masked cause", async () =>
 });
 
 test("the application gets a result's JSON, and the model only its text", async () => {
-  const { pay } = bank({ toText: () => "Paid." });
+  const { pay } = bank({ toText: () => "Paid.", keepJson: true });
   const { steps, replies } = await loop(toAISDKTools(pay), [["pay", { to: "Ada", amount: 5 }]]);
   expect(steps[0].toolResults[0].output).toEqual({ text: "Paid.", json: { paid: 5 } });
   expect(replies[0].text).toBe("Paid.");
