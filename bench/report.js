@@ -27,3 +27,10 @@ export function printRatios(title, figures, unit, base) {
     );
   }
 }
+
+/** Prints whether a figure is within its budget. A miss makes the run end with status 1. */
+export function checkBudget(figure, limit, unit) {
+  const met = figure <= limit;
+  console.log(`  Budget ${met ? "met" : "MISSED"}: ${figure.toFixed(2)}${unit}, of at most ${limit}${unit}`);
+  if (!met) process.exitCode = 1;
+}

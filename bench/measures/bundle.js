@@ -1,13 +1,13 @@
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { entryOf } from "../projects.js";
-import { printRatios } from "../report.js";
+import { entryOf, writeProject } from "../projects.js";
+import { checkBudget, printRatios } from "../report.js";
 
 /** The gzipped kB of the entry and all that it imports statically. */
-async function loadedSize(name, splitting) {
+async function loadedSize(entry, splitting) {
   const { outputFiles, metafile } = await build({
-    entryPoints: [entryOf(name, 1)],
+    entryPoints: [entry],
     bundle: true,
     minify: true,
     format: "esm",
@@ -15,6 +15,7 @@ async function loadedSize(name, splitting) {
     splitting,
     outdir: "out",
     write: false,
+    logLevel: "error",
     metafile: true,
   });
   const loaded = new Set(Object.keys(metafile.outputs).filter((path) => basename(path) === "index.js"));
@@ -29,7 +30,13 @@ async function loadedSize(name, splitting) {
 }
 
 export async function bundle() {
-  const sizes = { "toolcrib, as one file": await loadedSize("toolcrib", false) };
-  for (const name of ["toolcrib", "typia", "zod", "ai"]) sizes[name] = await loadedSize(name, true);
+  const sizes = { "toolcrib, as one file": await loadedSize(entryOf("toolcrib", 1), false) };
+  for (const name of ["toolcrib", "typia", "zod", "ai"])
+    sizes[name] = await loadedSize(entryOf(name, 1), true);
   printRatios("One tool: bundled with code splitting, minified, gzipped", sizes, "kB", "typia");
+  checkBudget(sizes.toolcrib, 30, " kB");
+
+  const everything = writeProject("main-entry", { "index.js": 'export * from "toolcrib";' });
+  console.log("\nEvery export of the main entry, without ajv's compiler");
+  checkBudget(await loadedSize(join(everything, "index.js"), true), 30, " kB");
 }

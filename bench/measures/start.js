@@ -3,7 +3,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CONTENDERS } from "../contenders.js";
 import { entryOf, node, writeProject } from "../projects.js";
-import { interleaved, milliseconds, printRatios } from "../report.js";
+import { checkBudget, interleaved, milliseconds, printRatios } from "../report.js";
 import { CALLS } from "../workload.js";
 
 const { name, text, expect } = CALLS.small;
@@ -31,4 +31,5 @@ export async function start() {
     "ms",
     "zod",
   );
+  checkBudget(above.toolcrib / above.zod, 0.7, "×");
 }
