@@ -21,10 +21,10 @@ export const POLICY_HELP = `  -y, --yes            Approve every call that needs
   --expose-errors      Put the message of any error that a tool throws in its result`;
 
 function ask(call: ToolCall): Promise<boolean> {
-  // All of the arguments, in their plain form: what is approved must be what runs.
+  // Show the arguments in full, without the tool's own display, so that the user sees exactly what will run.
   note(formatInput(call, { style: "plain", maxChars: Infinity }));
   return new Promise((resolve) => {
-    // Left to the terminal's own line editing, Ctrl-C stays a signal.
+    // With `terminal: false`, Ctrl-C still raises SIGINT.
     const lines = createInterface({ input: process.stdin, terminal: false, signal: call.signal });
     process.stderr.write("Run this call? [y/N] ");
     lines.once("close", () => resolve(false));
@@ -35,13 +35,13 @@ function ask(call: ToolCall): Promise<boolean> {
   });
 }
 
-function askInTurn(): (call: ToolCall) => Promise<boolean> {
+function askOneAtATime(): (call: ToolCall) => Promise<boolean> {
   let last = Promise.resolve(false);
   return (call) =>
     (last = last.then(() => !call.signal?.aborted && !process.stdin.readableEnded && ask(call)));
 }
 
-// Not an approver that says no, which would overrule one of the module's own.
+// This is middleware because an approver that refuses would override the module's own approver.
 const explainDenial: Middleware = async (_call, next) => {
   const result = await next();
   if (!result.ok && result.error.kind === "denied") {
@@ -70,7 +70,7 @@ export function policyOf(
 ): Policy & { data: unknown } {
   const canAsk = stdinIsFree && process.stdin.isTTY && process.stderr.isTTY;
   return {
-    approve: flags.yes ? () => true : canAsk ? askInTurn() : undefined,
+    approve: flags.yes ? () => true : canAsk ? askOneAtATime() : undefined,
     middleware: flags.yes || canAsk ? undefined : [explainDenial],
     timeoutMs: flags.timeout === undefined ? undefined : readTimeout(flags.timeout),
     data: flags.data === undefined ? undefined : readData(flags.data),

@@ -2,7 +2,7 @@ import { format } from "node:util";
 import { showControls } from "../src/display/control-codes.js";
 import { reserveStdout } from "../src/mcp/reserve-stdout.js";
 
-/** The only way to standard output once a user's module runs. */
+/** Writes to standard output, which is closed to everything else while a user's module runs. */
 export interface Output {
   text(text: string): void;
   json(value: unknown): void;
@@ -18,9 +18,10 @@ export function note(text: string): void {
 /** Keeps standard output for the command's result. Whatever else is printed goes to standard error. */
 export function takeOutput(): Output {
   const stdout = reserveStdout();
-  // What a tool throws is printed this way, and may quote the model. An `onError` would displace the module's own.
+  // Tool errors are logged with console.error and may quote the model, so escape them here.
+  // Passing an `onError` instead would replace the module's own.
   console.error = (...parts: unknown[]) => note(format(...parts));
   const print = (text: string): void => void stdout.write(endLine(showControls(text)));
-  // The escapes of `showControls` are JSON's own, so a parser gets the original text back.
+  // `showControls` writes JSON escapes, so a parser gets the original text back.
   return { text: print, json: (value) => print(JSON.stringify(value, undefined, 2)) };
 }

@@ -1,11 +1,11 @@
 import { showControls } from "./control-codes.js";
 
 const CODES = { name: 1, key: 2, note: 2, string: 32, literal: 33, failure: 31 };
-// eslint-disable-next-line no-control-regex -- an escape code is what it looks for
+// eslint-disable-next-line no-control-regex -- it matches escape codes
 const COLOUR_CODE = /(\x1b\[[\d;:]*m)/;
 const RESET = "\x1b[0m";
 
-/** Marks a piece of text as being of some kind. */
+/** Styles a piece of text according to its kind. */
 export type Paint = (kind: keyof typeof CODES, text: string) => string;
 
 /** Paints with ANSI colours. */

@@ -34,10 +34,10 @@ export function formatInput(
   options: DisplayStyle | FormatOptions = {},
 ): string {
   if (typeof call?.name !== "string") throw new TypeError("formatInput takes a call: { name, args }.");
-  const { style, paint, maxChars, name, display } = settle(call.name, options);
+  const { style, paint, maxChars, name, display } = resolveOptions(call.name, options);
   const args = parseArguments(call.args);
-  const own = isObject(args) ? renderOverride(display?.input, args, style, maxChars) : undefined;
-  if (own !== undefined) return own;
+  const custom = isObject(args) ? renderOverride(display?.input, args, style, maxChars) : undefined;
+  if (custom !== undefined) return custom;
 
   const list = preview(args, maxChars, paint, false);
   if (style !== "markdown") return `${name}(${list})`;
@@ -45,7 +45,7 @@ export function formatInput(
 }
 
 /**
- * Renders a result for people. Of a failure it shows what the model reads, never the hidden cause.
+ * Renders a result for people. For a failure it shows what the model reads, never the hidden cause.
  *
  * @example
  * formatOutput(result); // forecast → { high: 4, rain: true }
@@ -54,18 +54,18 @@ export function formatOutput(result: ToolResult, options: DisplayStyle | FormatO
   if (typeof result?.name !== "string" || typeof result.text !== "string") {
     throw new TypeError("formatOutput takes a ToolResult, such as the `result` of a tool-end event.");
   }
-  const { style, paint, maxChars, name, display } = settle(result.name, options);
-  const own = result.ok ? renderOverride(display?.output, result.value, style, maxChars) : undefined;
-  if (own !== undefined) return own;
+  const { style, paint, maxChars, name, display } = resolveOptions(result.name, options);
+  const custom = result.ok ? renderOverride(display?.output, result.value, style, maxChars) : undefined;
+  if (custom !== undefined) return custom;
 
   const heading = result.ok ? `${name} →` : `${name} ${paint("failure", `failed (${result.error.kind}):`)}`;
   const body = bodyOf(result, maxChars, paint);
   if (style === "markdown") return `${heading}${body.includes("\n") ? "\n\n" : " "}${markdownCode(body)}`;
-  // Indented, so that no line of a value can pass for the next call.
+  // Indented, so that a line of the value cannot be mistaken for the next call.
   return `${heading} ${body.replaceAll("\n", "\n  ")}`;
 }
 
-interface Settled {
+interface ResolvedOptions {
   readonly style: DisplayStyle;
   readonly paint: Paint;
   readonly maxChars: number;
@@ -74,7 +74,7 @@ interface Settled {
   readonly display: Display | undefined;
 }
 
-function settle(toolName: string, given: DisplayStyle | FormatOptions): Settled {
+function resolveOptions(toolName: string, given: DisplayStyle | FormatOptions): ResolvedOptions {
   const options: FormatOptions = typeof given === "string" ? { style: given } : given;
   const { style: wanted = "plain", tools, maxChars = MAX_CHARS } = options;
   if (!["plain", "ansi", "markdown"].includes(wanted)) {
@@ -91,7 +91,7 @@ function settle(toolName: string, given: DisplayStyle | FormatOptions): Settled 
   return { style, paint, maxChars, name, display };
 }
 
-/** Text that is not JSON is shown as the text it is. */
+/** Parses JSON text. Text that is not valid JSON is returned unchanged. */
 function parseArguments(args: unknown): unknown {
   if (typeof args !== "string") return args ?? {};
   try {

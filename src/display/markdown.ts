@@ -1,11 +1,11 @@
 import { showControls } from "./control-codes.js";
 
-// Marks that count anywhere; an underscore that is not inside a word; what makes a bare address a link.
+// Inline syntax: special characters, an underscore that is not inside a word, and what turns a bare URL into a link.
 const INLINE = /[\\`*[\]<>&|~$@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|(?<=www)\./giu;
-// Marks that count at the start of a line: headings, lists, rules and tables.
+// Syntax at the start of a line: headings, lists, rules and tables.
 const LINE_START = /^([ \t]*)(?:([#+=:-])|(\d+)([.)])(?!\S))/gm;
 
-/** Makes `text` read as itself in Markdown. Use it on the values in a tool's own Markdown `display`. */
+/** Escapes `text` so that Markdown shows it literally. Use it on the values in a tool's own Markdown `display`. */
 export function escapeMarkdown(text: string): string {
   return showControls(text)
     .replace(INLINE, "\\$&")
@@ -25,7 +25,7 @@ export function markdownCode(text: string): string {
   return `${fence}${pad}${text}${pad}${fence}`;
 }
 
-/** A tool's name in bold. An odd one is code instead, because renderers disagree about escapes inside emphasis. */
+/** A tool's name in bold. A name with unusual characters is shown as code, because renderers disagree about escapes inside emphasis. */
 export function markdownName(name: string): string {
   return /^[a-z][\w.-]*$/i.test(name) && escapeMarkdown(name) === name ? `**${name}**` : markdownCode(name);
 }

@@ -11,8 +11,8 @@ interface Rendering {
 }
 
 /**
- * Renders `subject` as its tool wants, or gives nothing if the tool has no renderer for `style` or that fails.
- * A renderer puts values into its text as they are, so the text is made safe here.
+ * Renders `subject` with the tool's own renderer. Returns `undefined` if there is none for `style`, or if it fails.
+ * Renderers do not escape values, so their output is escaped here.
  */
 export function renderOverride(
   renderers: Renderers<unknown> | undefined,
@@ -23,7 +23,7 @@ export function renderOverride(
   const { text, styled } = render(renderers, subject, style);
   if (typeof text !== "string") return undefined;
   if (styled && style === "markdown") return showControls(text);
-  if (styled && style === "ansi") return holdsEscape(subject) ? undefined : onlyColours(text);
+  if (styled && style === "ansi") return containsEscapeCode(subject) ? undefined : onlyColours(text);
   const short = shorten(text, maxChars);
   return style === "markdown" ? escapeMarkdown(short) : showControls(short);
 }
@@ -31,7 +31,7 @@ export function renderOverride(
 function render(renderers: Renderers<unknown> | undefined, subject: unknown, style: DisplayStyle): Rendering {
   try {
     if (typeof renderers !== "function") return { text: renderers?.[style]?.(subject), styled: true };
-    // A function that does not ask for the style cannot be writing for it.
+    // A function without a `style` parameter returns plain text.
     return { text: renderers(subject, style), styled: renderers.length > 1 };
   } catch {
     // The arguments are the model's, and may not be what the renderer expects.
@@ -39,8 +39,8 @@ function render(renderers: Renderers<unknown> | undefined, subject: unknown, sty
   }
 }
 
-/** Whether `subject` may hold an escape code, which could not be told from the renderer's own colours. */
-function holdsEscape(subject: unknown): boolean {
+/** Whether `subject` may hold an escape code, which could not be told apart from the renderer's own colours. */
+function containsEscapeCode(subject: unknown): boolean {
   const reached = new Set([subject]);
   try {
     // A set's iterator also visits what is added on the way.

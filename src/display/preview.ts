@@ -5,17 +5,17 @@ import { omitted } from "./shorten.js";
 
 /** Deeper than arguments may nest by default, and shallow enough for any stack. */
 const MAX_DEPTH = 200;
-const LEAST_DETAIL = 16;
+const MIN_DETAIL = 16;
 
 /**
  * A value on one line of about `maxChars`. If it does not fit, long strings, long lists and deep parts are cut
  * more and more until it does, so that one huge member does not crowd out the others.
  */
 export function preview(value: unknown, maxChars: number, paint: Paint, braces = true): string {
-  const draft = (detail: number, using: Paint): string =>
-    new Draft(maxChars, detail, using).value(() => value, braces);
+  const draft = (detail: number, painter: Paint): string =>
+    new PreviewWriter(maxChars, detail, painter).value(() => value, braces);
   let detail = maxChars;
-  while (detail > LEAST_DETAIL && draft(detail, uncoloured).length > maxChars)
+  while (detail > MIN_DETAIL && draft(detail, uncoloured).length > maxChars)
     detail = Math.floor(detail * 0.7);
   return draft(detail, paint);
 }
@@ -26,16 +26,16 @@ export function label(name: string, maxChars: number): string {
   return (/^[\w$.-]+$/.test(start) ? start : quote(start)) + (start === name ? "" : "…");
 }
 
-/** One attempt at a preview. It stops when its room is used up, so a huge value costs little. */
-class Draft {
-  #room: number;
+/** One attempt at a preview. It stops when it has written `maxChars`, so a huge value costs little. */
+class PreviewWriter {
+  #remaining: number;
   /** The most characters to show of a string. The limits on lists and depth follow from it. */
   readonly #detail: number;
   readonly #paint: Paint;
   readonly #ancestors: object[] = [];
 
-  constructor(room: number, detail: number, paint: Paint) {
-    this.#room = room;
+  constructor(maxChars: number, detail: number, paint: Paint) {
+    this.#remaining = maxChars;
     this.#detail = detail;
     this.#paint = paint;
   }
@@ -67,8 +67,8 @@ class Draft {
       const items = Array.isArray(value) ? value : Array.from(value as Iterable<unknown>);
       return `[${this.#members(value, items, this.#detail / 4, (item) => this.value(() => item))}]`;
     }
-    const most = this.#ancestors.length === 0 ? Infinity : this.#detail / 4;
-    const members = this.#members(value, Object.keys(value), most, (key) => {
+    const limit = this.#ancestors.length === 0 ? Infinity : this.#detail / 4;
+    const members = this.#members(value, Object.keys(value), limit, (key) => {
       const name = this.#piece("key", `${label(key, Math.max(this.#detail, 64))}:`);
       return `${name} ${this.value(() => Reflect.get(value, key))}`;
     });
@@ -76,14 +76,14 @@ class Draft {
     return members ? `{ ${members} }` : "{}";
   }
 
-  #members<T>(owner: object, members: readonly T[], most: number, show: (member: T) => string): string {
+  #members<T>(owner: object, members: readonly T[], limit: number, show: (member: T) => string): string {
     const tooDeep = this.#ancestors.length >= Math.min(MAX_DEPTH, Math.max(2, this.#detail / 8));
     const shown: string[] = [];
     this.#ancestors.push(owner);
     try {
       for (const member of members) {
-        if (tooDeep || shown.length >= most || this.#room <= 0) break;
-        this.#room -= 2;
+        if (tooDeep || shown.length >= limit || this.#remaining <= 0) break;
+        this.#remaining -= 2;
         shown.push(show(member));
       }
     } finally {
@@ -99,7 +99,7 @@ class Draft {
   }
 
   #piece(kind: Parameters<Paint>[0], text: string): string {
-    this.#room -= text.length;
+    this.#remaining -= text.length;
     return this.#paint(kind, text);
   }
 }

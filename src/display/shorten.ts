@@ -1,7 +1,7 @@
 import { counted, head } from "../json/shorten.js";
 import { showControls } from "./control-codes.js";
 
-/** What a line counts for at least, so that many short lines cannot fill a screen. */
+/** Each line counts as at least this many characters, so that many short lines cannot fill a screen. */
 const CHARS_PER_LINE = 40;
 
 /** `text`, or if it is too long or has too many lines for `maxChars`, its start and how much is left out. */
@@ -14,7 +14,7 @@ export function shorten(text: string, maxChars: number): string {
   return start + omitted(text.length - start.length);
 }
 
-/** The note that stands for `count` characters that were left out, if any were. */
+/** The marker for `count` omitted characters, or "" if there are none. */
 export function omitted(count: number): string {
   return count > 0 ? `… (${counted(count, "more character")})` : "";
 }

@@ -3,8 +3,8 @@ import { LLMError, tool, toolbox, type ToolContext } from "toolcrib";
 import { getJson } from "../shared/get-json.js";
 import { Settings } from "../shared/settings.js";
 import { readPlace, SERVICE, type Place } from "./nominatim.js";
-import { RequestQueue, type Pace } from "./request-queue.js";
-import { SharedWork } from "./shared-work.js";
+import { RequestQueue, type RateLimit } from "./request-queue.js";
+import { SingleFlight } from "./single-flight.js";
 import * as schemas from "./location-tool-box.tools.js";
 
 /** The settings of a {@link LocationToolBox}. */
@@ -36,9 +36,9 @@ export class LocationToolBox {
   readonly #endpoint: URL;
   readonly #headers: Record<string, string>;
   readonly #timeoutMs: number;
-  readonly #pace: Pace;
+  readonly #pace: RateLimit;
   readonly #cache: LRU<Place | null>;
-  readonly #lookUps = new SharedWork<Place | null>();
+  readonly #lookUps = new SingleFlight<Place | null>();
 
   constructor(options: LocationOptions) {
     const settings = new Settings("LocationToolBox", options, [

@@ -1,6 +1,6 @@
 import { LLMError } from "toolcrib";
 import { field, textField } from "../shared/field.js";
-import { unexpectedAnswer, type JsonAnswer } from "../shared/get-json.js";
+import { unexpectedResponse, type JsonResponse } from "../shared/get-json.js";
 
 /** What messages call the server. */
 export const SERVICE = "The geocoding server";
@@ -20,7 +20,7 @@ export interface Place {
 }
 
 /** The best match in an answer of Nominatim's `/search`, or `null` if nothing matched. */
-export function readPlace(answer: JsonAnswer): Place | null {
+export function readPlace(answer: JsonResponse): Place | null {
   if (answer.status === 429) {
     throw new LLMError(`${SERVICE} is rate limiting requests (HTTP 429). Try again later.`);
   }
@@ -29,7 +29,7 @@ export function readPlace(answer: JsonAnswer): Place | null {
       `${SERVICE} has blocked this application (HTTP 403). Do not retry; tell the user to check its usage policy and the User-Agent.`,
     );
   }
-  if (answer.status !== 200 || !Array.isArray(answer.body)) throw unexpectedAnswer(SERVICE, answer);
+  if (answer.status !== 200 || !Array.isArray(answer.body)) throw unexpectedResponse(SERVICE, answer);
   if (answer.body.length === 0) return null;
 
   const match: unknown = answer.body[0];
@@ -40,7 +40,7 @@ export function readPlace(answer: JsonAnswer): Place | null {
     attribution: attribution(textField(match, "licence")),
   };
   if (place.name && Math.abs(place.latitude) <= 90 && Math.abs(place.longitude) <= 180) return place;
-  throw unexpectedAnswer(SERVICE, answer);
+  throw unexpectedResponse(SERVICE, answer);
 }
 
 /** `Number` alone would read a missing coordinate as 0. */

@@ -3,7 +3,7 @@ import { sleep, withDeadline } from "../shared/deadline.js";
 import { SERVICE } from "./nominatim.js";
 
 /** How requests are spaced. */
-export interface Pace {
+export interface RateLimit {
   minIntervalMs: number;
   maxWaitMs: number;
 }
@@ -27,7 +27,7 @@ export class RequestQueue {
   }
 
   /** Runs `request` in its turn, or fails without running it if that takes longer than `maxWaitMs`. */
-  async run<T>(pace: Pace, signal: AbortSignal, request: () => Promise<T>): Promise<T> {
+  async run<T>(pace: RateLimit, signal: AbortSignal, request: () => Promise<T>): Promise<T> {
     if (this.#length * pace.minIntervalMs > pace.maxWaitMs) throw tooBusy();
     const previous = this.#tail;
     let leave = (): void => {};

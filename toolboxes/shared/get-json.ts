@@ -16,23 +16,23 @@ export interface JsonRequest {
   signal: AbortSignal | undefined;
 }
 
-/** An answer of any status. */
-export interface JsonAnswer {
+/** An HTTP response of any status. */
+export interface JsonResponse {
   status: number;
   headers: Headers;
   /** `undefined` if the body is not JSON. */
   body: unknown;
 }
 
-/** Sends one GET request. A redirect is an answer like any other: following it would hand on the headers. */
-export function getJson(request: JsonRequest): Promise<JsonAnswer> {
+/** Sends one GET request. Redirects are not followed, since that would send the headers, and so the API key, to another host. */
+export function getJson(request: JsonRequest): Promise<JsonResponse> {
   const { service, timeoutMs } = request;
   const url = new URL(request.endpoint);
   for (const [name, value] of Object.entries(request.query)) url.searchParams.set(name, value);
   const headers = { accept: "application/json", ...request.headers };
-  const late = (): Error => new LLMError(`${service} timed out after ${timeoutMs} ms. Try again later.`);
+  const timedOut = (): Error => new LLMError(`${service} timed out after ${timeoutMs} ms. Try again later.`);
 
-  return withDeadline(timeoutMs, request.signal, late, async (signal) => {
+  return withDeadline(timeoutMs, request.signal, timedOut, async (signal) => {
     try {
       const response = await fetch(url, { headers, redirect: "manual", signal });
       const bytes = response.body ? await readBytes(response.body, MAX_BYTES) : undefined;
@@ -53,8 +53,8 @@ function parse(bytes: Uint8Array | undefined): unknown {
   }
 }
 
-/** The error for an answer that is not the documented one, where there is nothing more specific to say. */
-export function unexpectedAnswer(service: string, { status }: JsonAnswer): LLMError {
+/** The general error for a response that is not in the service's documented form. */
+export function unexpectedResponse(service: string, { status }: JsonResponse): LLMError {
   if (status >= 500) return new LLMError(`${service} failed (HTTP ${status}). Try again later.`);
   const problem =
     status >= 400 ? "refused the request" : status >= 300 ? "sent a redirect" : "sent an unreadable answer";

@@ -1,4 +1,4 @@
-/** All the bytes of a stream; or nothing, with the stream closed, as soon as there are more than `limit`. */
+/** Reads a whole stream. Past `limit` bytes, it closes the stream and returns `undefined`. */
 export async function readBytes(
   stream: AsyncIterable<Uint8Array>,
   limit: number,

@@ -1,5 +1,5 @@
 /** The longest delay that a timer can hold. */
-const LARGEST = 2 ** 31 - 1;
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Checks a constructor's options. No message shows a value, because values may be secret. */
 export class Settings<Options extends object> {
@@ -51,9 +51,9 @@ export class Settings<Options extends object> {
   /** A whole number from `minimum` up. */
   integer(name: keyof Options & string, fallback: number, minimum = 1): number {
     const value = this.#options[name] ?? fallback;
-    if (typeof value === "number" && Number.isInteger(value) && value >= minimum && value <= LARGEST)
+    if (typeof value === "number" && Number.isInteger(value) && value >= minimum && value <= MAX_TIMER_MS)
       return value;
-    return this.refuse(name, `must be a whole number from ${minimum} to ${LARGEST}.`);
+    return this.refuse(name, `must be a whole number from ${minimum} to ${MAX_TIMER_MS}.`);
   }
 
   /** A function, if one is set. */

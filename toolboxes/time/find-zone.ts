@@ -39,7 +39,7 @@ const REGIONS = ["Africa", "America", "Asia", "Atlantic", "Australia", "Europe",
 export function findZone(text: string): Zone | undefined {
   const name = text.trim();
   if (/^[a-z]{3}$/i.test(name) && !SAFE_SHORT_NAMES.has(name.toUpperCase())) return undefined;
-  // Only some versions of Node take an offset for a zone, so none is taken.
+  // Only some versions of Node accept an offset as a zone, so offsets are always refused.
   if (!/^[a-z]/i.test(name)) return undefined;
   try {
     return new Zone(name);
@@ -72,20 +72,20 @@ function similarZone(name: string): string | undefined {
   }
   if (lettersOf(city).length < 4 || city.length > 40) return undefined;
   const zones = Intl.supportedValuesOf("timeZone");
-  const slips = new Set(withoutALetter(city));
+  const slips = new Set(oneLetterDeletions(city));
   return (
-    zones.find((zone) => withoutALetter(cityOf(zone)).some((slip) => slips.has(slip))) ??
-    zones.find((zone) => beginAlike(lettersOf(cityOf(zone)), lettersOf(city)))
+    zones.find((zone) => oneLetterDeletions(cityOf(zone)).some((slip) => slips.has(slip))) ??
+    zones.find((zone) => sharePrefix(lettersOf(cityOf(zone)), lettersOf(city)))
   );
 }
 
 /** Two names share one of these if a letter is missing, added, changed or out of place. */
-function withoutALetter(name: string): string[] {
+function oneLetterDeletions(name: string): string[] {
   const letters = lettersOf(name);
   return [letters, ...Array.from(letters, (_, at) => letters.slice(0, at) + letters.slice(at + 1))];
 }
 
-function beginAlike(known: string, given: string): boolean {
+function sharePrefix(known: string, given: string): boolean {
   return known.startsWith(given) || (known.length > 4 && given.startsWith(known));
 }
 

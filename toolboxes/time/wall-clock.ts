@@ -1,6 +1,6 @@
 import { LLMError } from "toolcrib";
 
-/** What a calendar and a clock show, in no zone: the milliseconds at which UTC would show the same. */
+/** A local date and time without a zone, stored as the timestamp of that same date and time in UTC. */
 export type WallClock = number;
 
 /** A calendar day in milliseconds. */
@@ -14,11 +14,11 @@ export function parseDate(text: string): WallClock {
   }
   const wall = Date.parse(`${date}T00:00:00Z`);
   // Date.parse turns 30 February into a day in March.
-  if (dateOrNothing(wall) === date) return wall;
+  if (tryFormatDate(wall) === date) return wall;
 
   const month = date.slice(0, 7);
   const days = [31, 30, 29, 28].find((day) =>
-    dateOrNothing(Date.parse(`${month}-${day}`))?.startsWith(month),
+    tryFormatDate(Date.parse(`${month}-${day}`))?.startsWith(month),
   );
   const rule = days
     ? `${month} has days 01 to ${days}`
@@ -26,7 +26,7 @@ export function parseDate(text: string): WallClock {
   throw new LLMError(`The date ${date} does not exist: ${rule}.`);
 }
 
-function dateOrNothing(wall: WallClock): string | undefined {
+function tryFormatDate(wall: WallClock): string | undefined {
   return Number.isNaN(wall) ? undefined : formatDate(wall);
 }
 

@@ -8,7 +8,7 @@ export class Zone {
   /** @throws RangeError if the platform has no such zone. */
   constructor(name: string) {
     this.#format = new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });
-    // Intl mends the case of a name, but also swaps some for outdated ones (Asia/Kolkata for Asia/Calcutta).
+    // Intl corrects the case of a name, but also swaps some for outdated ones (Asia/Kolkata for Asia/Calcutta).
     const resolved = this.#format.resolvedOptions().timeZone;
     this.name = resolved.toLowerCase() === name.toLowerCase() ? resolved : name;
   }

@@ -39,9 +39,9 @@ export function parseWebUrl(text: string, from?: URL): URL {
   return url;
 }
 
-/** The addresses to connect to for a URL. One that is not public refuses them all, since any may be picked. */
+/** The addresses to connect to for a URL. Throws if any is not public, since the connection may use any. */
 export async function checkedAddresses(url: URL, rules: AddressRules): Promise<readonly string[]> {
-  // The URL parser has already turned 2130706433, 0x7f.1 and their kind into dotted decimal.
+  // The URL parser has already turned 2130706433, 0x7f.1 and similar forms into dotted decimal.
   const host = url.hostname.replace(/^\[(.*)\]$/, "$1");
   const addresses = isIP(host) ? [host] : await resolveName(host, rules);
   if (isAllowed(url, rules.allowHosts) || addresses.every(isPublicAddress)) return addresses;

@@ -88,7 +88,7 @@ function pinned(addresses: readonly string[]): LookupFunction {
   const answers = addresses.map((address) => ({ address, family: isIP(address) }));
   return (_hostname, options, callback) => {
     const [first] = answers;
-    // Not at once: a connection that fails at once would find no listener for its error yet.
+    // Deferred, because a connection that fails synchronously would have no error listener yet.
     setImmediate(() =>
       options.all || !first ? callback(null, answers) : callback(null, first.address, first.family),
     );

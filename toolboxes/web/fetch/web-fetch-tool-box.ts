@@ -30,7 +30,7 @@ export interface WebFetchOptions {
   resolve?: ((hostname: string) => Promise<readonly string[]> | readonly string[]) | undefined;
 }
 
-const KEPT_DOCUMENTS = 8;
+const MAX_CACHED_DOCUMENTS = 8;
 
 /** Reads web pages for a model, and keeps it away from private networks. */
 @toolbox(schemas.WebFetchToolBox)
@@ -39,7 +39,7 @@ export class WebFetchToolBox {
   readonly #pageSize: number;
   readonly #timeoutMs: number;
   /** The later parts come from the same copy as the first, so a page that changes loses no text. */
-  readonly #longDocuments = new LRU<WebDocument>(KEPT_DOCUMENTS);
+  readonly #longDocuments = new LRU<WebDocument>(MAX_CACHED_DOCUMENTS);
 
   constructor(options: WebFetchOptions = {}) {
     const settings = new Settings("WebFetchToolBox", options, [
@@ -75,23 +75,23 @@ export class WebFetchToolBox {
     context?: ToolContext,
   ): Promise<WebPage> {
     const target = parseWebUrl(url);
-    const kept = start > 0 ? this.#longDocuments.get(target.href) : undefined;
-    const document = kept ?? (await this.#read(target, context?.signal));
+    const cached = start > 0 ? this.#longDocuments.get(target.href) : undefined;
+    const document = cached ?? (await this.#read(target, context?.signal));
     if (document.content.length > this.#pageSize) this.#longDocuments.set(target.href, document);
     else this.#longDocuments.delete(target.href);
     return pageOf(document, start, this.#pageSize);
   }
 
   #read(url: URL, signal: AbortSignal | undefined): Promise<WebDocument> {
-    const late = (): Error =>
+    const timedOut = (): Error =>
       new LLMError(
         `Fetching the page timed out after ${this.#timeoutMs} ms. Try again later, or another source.`,
       );
-    return withDeadline(this.#timeoutMs, signal, late, async (inTime) => {
-      const body = await download(url, this.#rules, inTime);
+    return withDeadline(this.#timeoutMs, signal, timedOut, async (deadline) => {
+      const body = await download(url, this.#rules, deadline);
       // Loaded on first use, so that a program that only searches does not pay for the decoders and parsers.
       const { readContent } = await import("./read-content.js");
-      return { url: body.url.href, content: await readContent(body, inTime) };
+      return { url: body.url.href, content: await readContent(body, deadline) };
     });
   }
 }

@@ -1,11 +1,11 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { runInNewContext } from "node:vm";
-import { isTractable } from "./is-tractable.js";
+import { fitsDomLimits } from "./fits-dom-limits.js";
 import { mainContent, wholeContent, type PageContent } from "./main-content.js";
 import { plainText } from "./plain-text.js";
 import { toMarkdown } from "./to-markdown.js";
 
-/** How long one attempt may hold the event loop. */
+/** How long one attempt may block the event loop. */
 const ATTEMPT_MS = 3000;
 
 /**
@@ -13,7 +13,7 @@ const ATTEMPT_MS = 3000;
  * whose time grows faster than their input, comes as plain text.
  */
 export async function htmlToMarkdown(html: string, url: URL, signal: AbortSignal): Promise<string> {
-  for (const extract of isTractable(html) ? [mainContent, wholeContent] : []) {
+  for (const extract of fitsDomLimits(html) ? [mainContent, wholeContent] : []) {
     const markdown = attempt(() => render(extract(html, url)));
     if (markdown) return markdown;
     await nextTurn();
@@ -33,7 +33,7 @@ function attempt(work: () => string | undefined): string | undefined {
     // Not a sandbox: this is the one way to put a time limit on synchronous code.
     return runInNewContext("work()", { work }, { timeout: ATTEMPT_MS });
   } catch {
-    // Out of time, or markup that a library cannot take. The caller has a simpler way to try.
+    // The time ran out, or a library threw on the markup. The caller falls back to a simpler conversion.
     return undefined;
   }
 }

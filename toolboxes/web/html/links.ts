@@ -1,6 +1,6 @@
 import { select } from "./parse-page.js";
 
-/** What the page's relative links are relative to. */
+/** The base URL of the page's relative links. */
 export function baseOf(document: Document, url: URL): string {
   return absolute(document.querySelector("base[href]")?.getAttribute("href"), url.href) ?? url.href;
 }
@@ -15,7 +15,7 @@ export function makeLinksAbsolute(root: Element, base: string): void {
   }
 }
 
-/** Nothing for `javascript:`, which leads nowhere, or `data:`, which would fill the model's context. */
+/** Returns `undefined` for `javascript:` URLs, which cannot be fetched, and `data:` URLs, which would fill the model's context. */
 function absolute(reference: string | null | undefined, base: string): string | undefined {
   if (typeof reference !== "string" || !URL.canParse(reference, base)) return undefined;
   const { href } = new URL(reference, base);

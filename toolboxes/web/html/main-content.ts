@@ -8,16 +8,16 @@ export interface PageContent {
   root: HTMLElement;
 }
 
-const FURNITURE = "nav, body > header, body > footer, body > aside, [role=navigation], [role=contentinfo]";
+const NAVIGATION = "nav, body > header, body > footer, body > aside, [role=navigation], [role=contentinfo]";
 
-/** The length under which Readability itself doubts an article. */
-const SHORT = 500;
+/** Readability's own threshold for the length of an article. */
+const MIN_ARTICLE_LENGTH = 500;
 
 /** The article in a page, or else its body without menus and footer. */
 export function mainContent(html: string, url: URL): PageContent | undefined {
   const document = parsePage(html);
   // Readability brings these back when an article is short.
-  for (const element of select(document, FURNITURE)) {
+  for (const element of select(document, NAVIGATION)) {
     if (!element.querySelector("h1")) element.remove();
   }
   // Readability takes a highlighter's class="comment" for a comment section, and would drop it from the code.
@@ -30,8 +30,9 @@ export function mainContent(html: string, url: URL): PageContent | undefined {
   if (!article) return bodyOf(document, url);
   const root = parsePage(article.html).body;
   const text = oneLine(root.textContent);
-  // In an index or a list of links, Readability settles for a scrap.
-  const isScrap = text.length < SHORT && text.length * 10 < oneLine(document.body.textContent).length;
+  // In an index or a list of links, Readability returns only a fragment.
+  const isScrap =
+    text.length < MIN_ARTICLE_LENGTH && text.length * 10 < oneLine(document.body.textContent).length;
   if (isScrap) return bodyOf(document, url);
 
   makeLinksAbsolute(root, base);

@@ -2,7 +2,7 @@
 /// <reference path="./untyped-modules.d.ts" />
 import domino from "@mixmark-io/domino";
 
-const UNREAD = "script, noscript, style, template, svg, canvas, iframe, select, dialog, [hidden]";
+const HIDDEN_ELEMENTS = "script, noscript, style, template, svg, canvas, iframe, select, dialog, [hidden]";
 const MAX_NODES = 250_000;
 
 /** Parses HTML as a browser would, and drops what a reader does not see. No script runs. */
@@ -12,7 +12,7 @@ export function parsePage(html: string): Document {
   // HTML reopens unclosed formatting tags in every paragraph, so a small page can make millions of nodes.
   if (parser.process(() => parser.document()._nextnid > MAX_NODES)) throw new RangeError("Too many nodes");
   const document = parser.document();
-  for (const element of select(document, UNREAD)) element.remove();
+  for (const element of select(document, HIDDEN_ELEMENTS)) element.remove();
   return document;
 }
 

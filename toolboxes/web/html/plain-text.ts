@@ -1,6 +1,6 @@
 import { Tokenizer } from "htmlparser2";
 
-const UNREAD = /^(?:script|style|template|iframe)$/;
+const HIDDEN_ELEMENTS = /^(?:script|style|template|iframe)$/;
 const BLOCK =
   /^(?:p|div|br|hr|h[1-6]|li|dt|dd|tr|pre|title|blockquote|section|article|main|nav|header|footer)$/;
 
@@ -12,7 +12,7 @@ export function plainText(html: string): string {
   const tag = (opens: boolean) => (start: number, end: number) => {
     const name = html.slice(start, end).toLowerCase();
     if (!opens && name === unread) unread = undefined;
-    else if (opens && UNREAD.test(name)) unread ??= name;
+    else if (opens && HIDDEN_ELEMENTS.test(name)) unread ??= name;
     else if (BLOCK.test(name)) add("\n");
     else if (name === "td" || name === "th") add(" ");
   };

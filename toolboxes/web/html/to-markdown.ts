@@ -38,7 +38,7 @@ function codeBlock(pre: HTMLElement): string {
 function link(content: string, anchor: HTMLElement): string {
   const text = content.replace(/\s+/g, " ").trim();
   const url = (anchor.getAttribute("href") ?? "").replace(/[()]/g, "\\$&").replaceAll(" ", "%20");
-  // The mark beside a heading that links to the heading says nothing.
+  // Drop the permalink symbol beside a heading.
   if (!text || (url.includes("#") && /^[#¶§\u200b]$/.test(text))) return "";
   return content.includes("\n\n") ? `\n\n[${text}](${url})\n\n` : `[${text}](${url})`;
 }

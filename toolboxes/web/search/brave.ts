@@ -1,6 +1,6 @@
 import { LLMError } from "toolcrib";
 import { field, textField } from "../../shared/field.js";
-import { unexpectedAnswer, type JsonAnswer } from "../../shared/get-json.js";
+import { unexpectedResponse, type JsonResponse } from "../../shared/get-json.js";
 import type { SearchEngine } from "./search-engine.js";
 
 const service = "Brave Search";
@@ -34,7 +34,7 @@ export function brave(endpoint: URL, apiKey: string): SearchEngine {
   };
 }
 
-function failure(answer: JsonAnswer): LLMError {
+function failure(answer: JsonResponse): LLMError {
   const { status } = answer;
   // A bad key and a bad query share the status 422.
   const code = textField(answer.body, "error", "code");
@@ -44,5 +44,5 @@ function failure(answer: JsonAnswer): LLMError {
     );
   }
   if (code === "VALIDATION") return new LLMError(`${service} did not accept the query. Try a simpler one.`);
-  return unexpectedAnswer(service, answer);
+  return unexpectedResponse(service, answer);
 }

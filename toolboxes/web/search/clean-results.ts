@@ -13,7 +13,7 @@ export function cleanResults(
   count: number,
   secret: string | undefined,
 ): SearchResult[] {
-  const spellings = secret ? spellingsOf(secret) : undefined;
+  const spellings = secret ? secretPattern(secret) : undefined;
   const hide = (text: string): string => (spellings ? text.replace(spellings, "[hidden]") : text);
   // Hidden after decoding, which could put a secret together, and before cutting, which could leave a part.
   const clean = (html: string): string => shorten(hide(plainText(hide(html))));
@@ -34,7 +34,7 @@ function shorten(text: string): string {
 }
 
 /** Matches ASCII text with any of its characters percent-encoded. */
-function spellingsOf(secret: string): RegExp {
+function secretPattern(secret: string): RegExp {
   const codes = [...secret].map((character) => character.charCodeAt(0).toString(16));
   return new RegExp(codes.map((code) => `(?:\\x${code}|%${code})`).join(""), "gi");
 }

@@ -1,18 +1,18 @@
 import { LLMError } from "toolcrib";
 import { sleep } from "../../shared/deadline.js";
-import { getJson, type JsonAnswer, type JsonRequest } from "../../shared/get-json.js";
+import { getJson, type JsonResponse, type JsonRequest } from "../../shared/get-json.js";
 
 const MAX_RETRIES = 3;
 const DEFAULT_WAIT_MS = 1000;
 
-/** Sends a request, and again after each 429 for as long as the waits add up to `maxWaitMs` at most. */
-export async function getJsonPatiently(request: JsonRequest, maxWaitMs: number): Promise<JsonAnswer> {
+/** Sends a request, and retries after each 429 while the total wait stays within `maxWaitMs`. */
+export async function getJsonWithRetries(request: JsonRequest, maxWaitMs: number): Promise<JsonResponse> {
   let waited = 0;
   for (let retries = 0; ; retries++) {
     const answer = await getJson(request);
     if (answer.status !== 429) return answer;
 
-    const asked = askedWait(answer.headers);
+    const asked = retryDelayOf(answer.headers);
     const wait = asked ?? DEFAULT_WAIT_MS * 2 ** retries;
     waited += wait;
     if (waited > maxWaitMs || retries === MAX_RETRIES) {
@@ -23,7 +23,7 @@ export async function getJsonPatiently(request: JsonRequest, maxWaitMs: number):
   }
 }
 
-function askedWait(headers: Headers): number | undefined {
+function retryDelayOf(headers: Headers): number | undefined {
   const retryAfter = headers.get("retry-after") ?? "";
   if (/^\d{1,9}(\.\d+)?$/.test(retryAfter)) return Number(retryAfter) * 1000;
   const date = retryAfter.endsWith("GMT") ? Date.parse(retryAfter) : NaN;

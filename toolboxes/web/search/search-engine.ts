@@ -1,4 +1,4 @@
-import type { JsonAnswer } from "../../shared/get-json.js";
+import type { JsonResponse } from "../../shared/get-json.js";
 
 /** One page that a search found. */
 export interface SearchResult {
@@ -20,10 +20,10 @@ export interface SearchEngine {
   service: string;
   endpoint: URL;
   headers: Record<string, string>;
-  /** Text that no result may hold. */
+  /** The API key, which is masked if a result echoes it. */
   secret?: string;
   /** The URL parameters of a search. */
   query(text: string, count: number): Record<string, string>;
   /** The results as they were sent, or an `LLMError` that quotes nothing from the answer. */
-  read(answer: JsonAnswer): RawResult[];
+  read(answer: JsonResponse): RawResult[];
 }

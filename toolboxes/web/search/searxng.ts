@@ -1,6 +1,6 @@
 import { LLMError } from "toolcrib";
 import { field, listField, textField } from "../../shared/field.js";
-import { unexpectedAnswer, type JsonAnswer } from "../../shared/get-json.js";
+import { unexpectedResponse, type JsonResponse } from "../../shared/get-json.js";
 import type { SearchEngine } from "./search-engine.js";
 import { readAnswers, readInfoboxes } from "./searxng-extras.js";
 
@@ -33,7 +33,7 @@ export function searxng(endpoint: URL): SearchEngine {
   };
 }
 
-function failure(answer: JsonAnswer): LLMError {
+function failure(answer: JsonResponse): LLMError {
   if (answer.status === 403) {
     return new LLMError(
       `${service} refused the request (HTTP 403). Do not retry; tell the user to add "json" to search.formats in its settings.yml.`,
@@ -44,5 +44,5 @@ function failure(answer: JsonAnswer): LLMError {
       `${service} sent a redirect instead of results. Remove any "!!" shortcut from the query; if there is none, tell the user to check the server's URL.`,
     );
   }
-  return unexpectedAnswer(service, answer);
+  return unexpectedResponse(service, answer);
 }

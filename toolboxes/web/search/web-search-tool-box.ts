@@ -2,7 +2,7 @@ import { LLMError, tool, toolbox, type Int, type ToolContext } from "toolcrib";
 import { Settings } from "../../shared/settings.js";
 import { brave } from "./brave.js";
 import { cleanResults } from "./clean-results.js";
-import { getJsonPatiently } from "./rate-limit.js";
+import { getJsonWithRetries } from "./rate-limit.js";
 import type { SearchEngine, SearchResult } from "./search-engine.js";
 import { searxng } from "./searxng.js";
 import * as schemas from "./web-search-tool-box.tools.js";
@@ -63,7 +63,7 @@ export class WebSearchToolBox {
       timeoutMs: this.#timeoutMs,
       signal: context?.signal,
     };
-    const answer = await getJsonPatiently(request, this.#maxWaitMs);
+    const answer = await getJsonWithRetries(request, this.#maxWaitMs);
     return cleanResults(engine.read(answer), count, engine.secret);
   }
 }

@@ -6,8 +6,8 @@ interface Running<T> {
   callers: number;
 }
 
-/** Lets callers who want the same thing at the same time share one run, which stops once all have given up. */
-export class SharedWork<T> {
+/** Deduplicates concurrent work: callers with the same key share one run, which is aborted once all of them have aborted. */
+export class SingleFlight<T> {
   readonly #running = new Map<string, Running<T>>();
 
   async run(

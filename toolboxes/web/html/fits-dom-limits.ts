@@ -5,7 +5,7 @@ const MAX_ELEMENTS = 60_000;
 const CHUNK = 4096;
 
 /** Whether a page is small and shallow enough to build a DOM for. It takes linear time to tell. */
-export function isTractable(html: string): boolean {
+export function fitsDomLimits(html: string): boolean {
   let depth = 0;
   let deepest = 0;
   let elements = 0;
