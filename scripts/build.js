@@ -24,13 +24,8 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const COMPILED = "build/main";
 const STAMP = "build/stamp";
 
-/** The dependencies that are copied into a build. All others stay imports. */
-const COPIED = {
-  // The main entry uses it, and loading its many small files would slow every start.
-  esm: ["@exodus/bytes/base64.js"],
-  // It is ESM only, and jest's CommonJS sandbox cannot load ESM.
-  cjs: ["@exodus/bytes"],
-};
+/** Dependencies that are ESM only. jest's CommonJS sandbox cannot load them, so they are copied into dist/cjs. */
+const COPIED_INTO_CJS = ["@exodus/bytes"];
 
 /** Modules that are not exported, but need a fixed place in dist/ because the plugin loads them by path. */
 const LOADED_BY_PATH = ["plugin/compiler", "plugin/webpack-loader", "plugin/node/hooks"].filter((file) =>
@@ -80,11 +75,12 @@ async function bundle(format, files) {
   const { build } = await import("rolldown");
   const dir = `dist/${format}`;
   const compiled = (/** @type {string} */ file) => resolve(COMPILED, `${file}.js`);
+  const copied = format === "cjs" ? COPIED_INTO_CJS : [];
   const isBundled = (/** @type {string} */ id) =>
     id.startsWith(".") ||
     isAbsolute(id) ||
     entries.has(id) ||
-    COPIED[format].some((name) => `${id}/`.startsWith(`${name}/`));
+    copied.some((name) => `${id}/`.startsWith(`${name}/`));
 
   await build({
     input: Object.fromEntries(files.map((file) => [file, compiled(file)])),
@@ -122,7 +118,7 @@ async function bundle(format, files) {
 
 /** The licences of the copied dependencies ask that their text goes with the copy. */
 function licencesOfCopies() {
-  const sections = COPIED.cjs.map((name) => {
+  const sections = COPIED_INTO_CJS.map((name) => {
     const folder = join("node_modules", name);
     const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
     return [`# ${name}`, ...files.map((file) => readFileSync(join(folder, file), "utf8"))].join("\n\n");
@@ -144,7 +140,7 @@ if (!(fresh && process.argv.includes("--if-stale"))) {
     bundle("cjs", [...requirable, ...LOADED_BY_PATH]),
   ]);
   writeFileSync("dist/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
-  writeFileSync("dist/THIRD-PARTY-LICENSES.md", licencesOfCopies());
+  writeFileSync("dist/cjs/THIRD-PARTY-LICENSES.md", licencesOfCopies());
   chmodSync(manifest.bin.toolcrib, 0o755);
   writeFileSync(STAMP, hash);
 }

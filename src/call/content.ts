@@ -1,5 +1,3 @@
-import { toBase64 } from "@exodus/bytes/base64.js";
-
 const MARK = /* @__PURE__ */ Symbol.for("toolcrib.Content");
 
 /** An image, a recording or a document in a tool's result. */
@@ -87,10 +85,15 @@ export function placeholderOf({ type, name, mimeType }: Content): string {
   return `[${type}${name ? ` ${name}` : ""}: ${mimeType}]`;
 }
 
-/** Encodes bytes as base64. */
+/** Encodes bytes as base64, with the platform's `btoa`: a library would add 2 kB to the gzipped main entry. */
 export function base64Of(source: ArrayBufferView | ArrayBuffer): string {
   const bytes = ArrayBuffer.isView(source)
     ? new Uint8Array(source.buffer, source.byteOffset, source.byteLength)
     : new Uint8Array(source);
-  return toBase64(bytes);
+  // In chunks, because the number of arguments is limited.
+  let binary = "";
+  for (let at = 0; at < bytes.length; at += 8192) {
+    binary += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + 8192)) as string;
+  }
+  return btoa(binary);
 }
