@@ -14,7 +14,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { isAbsolute, join, resolve } from "node:path";
+import { dirname, isAbsolute, join, resolve } from "node:path";
 
 /** @type {{ include: string[], compilerOptions: { paths: Record<string, [string]> } }} */
 const tsconfig = JSON.parse(readFileSync("tsconfig.json", "utf8"));
@@ -113,7 +113,23 @@ async function bundle(format, files) {
       dynamicImportInCjs: false,
     },
   });
-  cpSync(COMPILED, dir, { recursive: true, filter: (path) => !/\.js(on)?$/.test(path) });
+  for (const file of declarationsOf(files)) cpSync(join(COMPILED, file), join(dir, file));
+}
+
+/** The declaration files of `files`, and those that they import. The rest describe internals, and are not shipped. */
+function declarationsOf(/** @type {string[]} */ files) {
+  const found = new Set(files.map((file) => join(`${file}.d.ts`)));
+  for (const file of found) {
+    const imports = readFileSync(join(COMPILED, file), "utf8").matchAll(
+      /(?:from |import[ (])"(\.[^"]*)\.js"/g,
+    );
+    for (const [, path] of imports) {
+      const imported = join(dirname(file), `${path}.d.ts`);
+      // An import in a doc comment's example names no file of ours.
+      if (existsSync(join(COMPILED, imported))) found.add(imported);
+    }
+  }
+  return found;
 }
 
 /** The licences of the copied dependencies ask that their text goes with the copy. */
