@@ -105,6 +105,7 @@ async function bundle(format, files) {
       dir,
       format,
       chunkFileNames: "chunks/[name].js",
+      exports: "named",
       minifyInternalExports: false,
       strict: format === "cjs",
       // The declarations have the doc comments.
