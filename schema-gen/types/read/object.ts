@@ -4,6 +4,7 @@ import { CustomType, objectOf, type Model } from "../schema/model.js";
 import { hasObjectFlag, isCallable, partsOf } from "../type-facts.js";
 import { withSignatures } from "./index-signatures.js";
 import { readInputProperties } from "./input-properties.js";
+import { isLibraryType } from "./library-types.js";
 import { isMapped, namedProperties } from "./properties.js";
 import type { Place, ReadContext } from "./read-context.js";
 import { unsendable, type Refusal } from "./refusals.js";
@@ -26,8 +27,9 @@ export function readObject(
   if (loose) return loose;
 
   const named = dataProperties ?? namedProperties(context, type, origin);
-  const properties = readInputProperties(context, type, named, origin, place);
-  return withSignatures(context, type, origin, place, properties);
+  const inside = isLibraryType(context.tracer, type) ? { ...place, inLibrary: true } : place;
+  const properties = readInputProperties(context, type, named, origin, inside);
+  return withSignatures(context, type, origin, inside, properties);
 }
 
 /** Whether a type is `{}`, which any value but `null` fits. An empty interface is taken at its word instead. */

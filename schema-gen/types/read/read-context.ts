@@ -17,6 +17,8 @@ export interface Place {
   readonly inferred?: boolean;
   /** The type annotations that this type may be computed from. */
   readonly written?: readonly ts.Node[];
+  /** True inside an object type that a library declares or computes. */
+  readonly inLibrary?: boolean;
   /** True if this is only one member of the union at `path`. */
   readonly isUnionMember?: boolean;
 }

@@ -11,6 +11,7 @@ import { labelOf, nameOf } from "./definition-name.js";
 import { lostTags, warnOfDroppedTags } from "./dropped-tags.js";
 import { withEnumNames, withoutHiddenEnumMembers } from "./enum-names.js";
 import { leftOutWarning, mayLeaveOut, type LeftOut } from "./left-out.js";
+import { withoutAmbiguousMembers } from "./library-types.js";
 import { readMember } from "./member.js";
 import type { Place, ReadContext, Refusal } from "./read-context.js";
 import { ENDLESS, ReadAborted, refusalAt, Unsendable, UNTYPED } from "./refusals.js";
@@ -52,12 +53,10 @@ export class TypeReader implements ReadContext {
   }
 
   read(type: ts.Type, origins: Origin[] | undefined, place: Place): Model {
-    const all = [...new Set(definedMembers(type).map((member) => unmapped(this.checker, member)))];
-    const choices = matchOrigins(
-      this.tracer,
-      this.output ? all : withoutHiddenEnumMembers(all),
-      origins ?? OPAQUE,
-    );
+    let members = [...new Set(definedMembers(type).map((member) => unmapped(this.checker, member)))];
+    if (!this.output) members = withoutHiddenEnumMembers(members);
+    if (place.inLibrary) members = withoutAmbiguousMembers(this.checker, members);
+    const choices = matchOrigins(this.tracer, members, origins ?? OPAQUE);
     // A type that is inferred from `null` or `undefined` is `any` without `strict`, and useless with it.
     const isBlank = choices.every(({ type }) => type.flags & ts.TypeFlags.Null);
     if (isBlank && place.inferred && !this.output && (choices.length > 0 || place.path === "")) {

@@ -11,13 +11,16 @@ import { CHECKOUT, scratchProject, tsconfig } from "../scratch-project.js";
 export const IMPORTS = `import { toolbox, tool, functionTool, schemaOf, image } from "toolcrib";
 import type { Content, Int, ToolContext, ToolResult } from "toolcrib";`;
 
-/** A project with the DOM's types and zod. */
+const PACKAGES = ["zod", "class-transformer", "rxjs", "@nestjs"];
+
+/** A project with the DOM's types and `PACKAGES`. */
 export function projectOf(files: Record<string, string>, options = {}) {
   const project = scratchProject({
     "tsconfig.json": tsconfig({ lib: ["es2022", "dom"], ...options }),
     ...files,
   });
-  symlinkSync(join(CHECKOUT, "node_modules/zod"), project.path("node_modules/zod"), "junction");
+  for (const name of PACKAGES)
+    symlinkSync(join(CHECKOUT, "node_modules", name), project.path(`node_modules/${name}`), "junction");
   return project;
 }
 

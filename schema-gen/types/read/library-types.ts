@@ -1,0 +1,26 @@
+// A user cannot rewrite a library's type, so some unions that are errors in their own types are narrowed there.
+import { ts } from "../../compiler.js";
+import { baseTypes, mappedSource } from "../derived-types.js";
+import type { Tracer } from "../origins/tracer.js";
+import { isDependency } from "../type-facts.js";
+import { builtinName } from "./builtin.js";
+
+/** Whether a library declares or computes a type, or one that it is derived from. */
+export function isLibraryType(tracer: Tracer, type: ts.Type): boolean {
+  const node = type.getSymbol()?.declarations?.[0];
+  if (node && isDependency(node.getSourceFile()) && !tracer.isPlatform(node)) return true;
+  const source = mappedSource(type);
+  const sources = source ? [source] : type.isUnionOrIntersection() ? type.types : baseTypes(type);
+  return sources.some((each) => isLibraryType(tracer, each));
+}
+
+/** Drops the members that JSON cannot tell from a plain one: `Date | string` is `string`, and `bigint | number` is `number`. */
+export function withoutAmbiguousMembers(checker: ts.TypeChecker, members: ts.Type[]): ts.Type[] {
+  const has = (flag: ts.TypeFlags) => members.some(({ flags }) => flags & flag);
+  return members.filter((member) => {
+    if (member.flags & ts.TypeFlags.BigInt) return !has(ts.TypeFlags.String | ts.TypeFlags.Number);
+    return !(
+      /^(?:Date|URL|Uint8Array)$/.test(builtinName(checker, member) ?? "") && has(ts.TypeFlags.String)
+    );
+  });
+}

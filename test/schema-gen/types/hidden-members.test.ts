@@ -1,0 +1,196 @@
+import { beforeAll, describe, expect, test } from "@jest/globals";
+import { instanceToPlain } from "class-transformer";
+import { toToolBox } from "toolcrib";
+import { accepts, generated, IMPORTS } from "./generated-tools.js";
+
+const DECLARATIONS = `
+import { Exclude, Expose, Exclude as Skip } from "class-transformer";
+import { OmitType, PickType } from "@nestjs/mapped-types";
+import { of, type Observable } from "rxjs";
+import { ToolResult as Results } from "toolcrib";
+
+const Secret = () => Exclude();
+const Column = (_options?: object): PropertyDecorator => () => {};
+const ManyToOne = Column;
+
+class Entity { id = 1; protected version = "SECRET"; }
+class User extends Entity {
+  name = "Ann";
+  private token = "SECRET";
+  @Exclude() password = "SECRET";
+  /** @internal */ shard = "SECRET";
+  #pin = 7;
+  get pin() { return this.#pin; }
+  greet() { return this.name + this.#pin + this.token.length; }
+}
+class Marks {
+  @Skip({ toPlainOnly: true }) a = "SECRET";
+  @Exclude({ toClassOnly: true }) b = "shown";
+  @Secret() c = "SECRET";
+  /** Old. @hidden */ d = "SECRET";
+  /** @ignore */ e = "SECRET";
+  constructor(private f = "SECRET", public g = "shown") {}
+}
+class Admin extends User { override password = "SECRET"; override version = "shown"; }
+@Exclude() class Profile { @Expose() id = 1; email = "SECRET"; }
+class Person { id = 1; @Expose() email = "SECRET"; @Expose() get phone() { return "SECRET"; } }
+class PublicUser extends OmitType(User, ["name"]) {}
+class UserId extends PickType(User, ["id"]) {}
+class Copying { id = 1; private key = "SECRET"; owner = new User(); toJSON(): any { return Object.fromEntries(Object.entries(this)); } }
+class Spreading { id = 1; private key = "SECRET"; toJSON() { return { ...this, more: 2 }; } }
+class Money { #unit = "EUR"; private cents = 5; toJSON() { return { cents: this.cents, unit: this.#unit, by: new User() }; } }
+class Bag<T> { private count = "SECRET"; constructor(readonly items: T[]) {} }
+class Token { id = 1; private value = "SECRET"; }
+class Failure extends Error { private key = "SECRET"; request = "SECRET"; }
+class Order { @ManyToOne() user!: User; @Column({ nullable: true }) note?: string = null as never; @Column({ select: false }) cost!: number; }
+interface Row { id: number; hash: string }
+interface OpenRow { id: number; hash: string; owner: User; [key: string]: unknown }
+interface Tree { owner: User; children: Tree[] }
+interface SafeRow extends Omit<Row, "hash"> { label?: string }
+interface Nest<T> { value: T; owner: User; next?: Nest<T[]> }
+type Safe<T> = Omit<T, "hash">;
+type Event = { kind: "in"; data: Safe<Row> } | { kind: "out"; data: Row };
+const user = () => new User();
+const row = (): Row => ({ id: 1, hash: "SECRET" });
+const frozen = Object.freeze({ user: Object.freeze(new User()) as User });
+`;
+
+const ANN = { id: 1, name: "Ann" };
+
+// The rest of a method after its name, and the JSON form of its result.
+const CASES: [string, unknown][] = [
+  ["(): User { return user(); }", ANN],
+  ["(): Marks { return new Marks(); }", { b: "shown", g: "shown" }],
+  ["(): Admin { return new Admin(); }", { ...ANN, version: "shown" }],
+  ["(): User { return Object.assign(user(), { extra: 1 }); }", { ...ANN, extra: 1 }],
+  ["(): Profile { return Object.assign(new Profile(), row()); }", { id: 1 }],
+  ["(): Promise<readonly User[]> { return Promise.resolve([user()]); }", [ANN]],
+  ["(): [Row, User] { return [{ id: 1, hash: 'a' }, user()]; }", [{ id: 1, hash: "a" }, ANN]],
+  ["(): Map<string, Set<User>> { return new Map([['a', new Set([user()])]]); }", { a: [ANN] }],
+  ["(): Map<User, User> { return new Map([[user(), user()]]); }", [[ANN, ANN]]],
+  ["(): Record<string, User | null> { return { a: user(), b: null }; }", { a: ANN, b: null }],
+  [
+    "(): Tree { return { owner: user(), children: [{ owner: user(), children: [] }] }; }",
+    { owner: ANN, children: [{ owner: ANN, children: [] }] },
+  ],
+  ["(): Bag<Safe<Row>> { return new Bag([row()]); }", { items: [{ id: 1 }] }],
+  ["(): Iterable<User> { return [user()].values(); }", [ANN]],
+  ["() { return frozen; }", { user: ANN }],
+  ["(): Omit<Row, 'hash'> { return Object.assign(row(), { extra: 1 }); }", { id: 1, extra: 1 }],
+  ["(): Pick<User, 'id'> { return user(); }", { id: 1 }],
+  ["(): Partial<Readonly<Safe<Row>>> { return row(); }", { id: 1 }],
+  ["(): Partial<User> { return user(); }", ANN],
+  ["(): SafeRow { return row(); }", { id: 1 }],
+  ["(): Safe<Row> & { hash: boolean } { return { id: 1, hash: true }; }", { id: 1, hash: true }],
+  ["(): Safe<OpenRow> { return { ...row(), owner: user(), extra: 1 }; }", { id: 1, owner: ANN, extra: 1 }],
+  ["(): Omit<Record<string, string>, 'key'> { return { a: 'b', key: 'SECRET' }; }", { a: "b" }],
+  ["(): { [K in Exclude<keyof Row, 'hash'>]: Row[K] } { return row(); }", { id: 1 }],
+  ["(): PublicUser { return user(); }", { id: 1 }],
+  ["(): UserId { return user(); }", { id: 1 }],
+  ["() { return { ...user(), more: 2 }; }", { ...ANN, more: 2 }],
+  ["() { return { ...user(), password: 'masked' }; }", { ...ANN, password: "masked" }],
+  ["() { const { name, ...rest } = user(); return rest; }", { id: 1 }],
+  ["() { const one: { id: number } = { id: 2 }; return Date.now() < 0 ? one : user(); }", ANN],
+  ["(): any { return { list: [user()] }; }", { list: [ANN] }],
+  ["(): Copying { return new Copying(); }", { id: 1, owner: ANN }],
+  ["(): Spreading { return new Spreading(); }", { id: 1, more: 2 }],
+  ["(): Money | Row { return new Money(); }", { cents: 5, unit: "EUR", by: ANN }],
+  ["(): { a: Omit<Spreading, 'id'> } { return { a: new Spreading() }; }", { a: { more: 2 } }],
+  [
+    "(): Event[] { return [{ kind: 'in', data: row() }, { kind: 'out', data: { id: 2, hash: 'a' } }]; }",
+    [
+      { kind: "in", data: { id: 1 } },
+      { kind: "out", data: { id: 2, hash: "a" } },
+    ],
+  ],
+  [
+    "(): (Token | { id: number; value: string })[] { return [new Token(), { id: 2, value: 'a' }]; }",
+    [{ id: 1 }, { id: 2, value: "a" }],
+  ],
+  [
+    "(): (User | User[] | Date | string)[] { return [user(), [user()], new Date(0), 'a']; }",
+    [ANN, [ANN], "1970-01-01T00:00:00.000Z", "a"],
+  ],
+  ["(): Safe<Row> | { error?: string } { return { hash: 'SECRET' } as Row; }", {}],
+  [
+    "(): { error: Failure } { return { error: new Failure('no') }; }",
+    { error: { name: "Error", message: "no" } },
+  ],
+  ["(): Order { return new Order(); }", { note: null }],
+  ["(): ToolResult<User> { return Results.success('a', user()); }", ANN],
+  ["(): Observable<User> { return of(user()); }", [ANN]],
+  [
+    "(): ReadableStream<User> { return new ReadableStream({ start(c) { c.enqueue(user()); c.close(); } }); }",
+    [ANN],
+  ],
+];
+
+const OTHERS = `
+  /** A tool. */ @tool async *stream(): AsyncGenerator<User> { yield user(); return row() as Safe<Row>; }
+  /** A tool. */ @tool text(): ReadableStream<string> { return new ReadableStream(); }
+  /** A tool. */ @tool page(): Promise<Response> { throw new Error(); }
+  /** A tool. */ @tool person(): Pick<Person, "id"> { return new Person(); }
+  /** A tool. */ @tool nest(): Nest<1> { return { value: 1, owner: user() }; }
+  /** A tool. */ @tool cycle(): Tree { const tree: Tree = { owner: user(), children: [] }; tree.children.push(tree); return tree; }
+`;
+
+describe("a result", () => {
+  let box, warnings;
+  beforeAll(async () => {
+    const methods = CASES.map(([method], i) => `/** A tool. */ @tool t${i}${method}`);
+    const main = `${IMPORTS}\n${DECLARATIONS}\n@toolbox export class Box {\n${methods.join("\n")}${OTHERS}}`;
+    const made = await generated({ "main.ts": main }, { experimentalDecorators: true });
+    box = toToolBox(new made.exports.Box());
+    warnings = made.warnings;
+  });
+  const outputOf = (name: string) => box.definitions().find((each) => each.name === name).output;
+
+  test.each(CASES)("of %s has only what its type shows, and fits its output schema", async (method, json) => {
+    const name = `t${CASES.findIndex(([each]) => each === method)}`;
+    const result = await box.call(name, {});
+    expect(result.json).toEqual(json);
+    expect(result.text).not.toContain("SECRET");
+    expect(accepts(outputOf(name) ?? {}, json)).toBe(true);
+  });
+
+  test("has an output schema without the hidden members", () => {
+    expect(Object.keys(outputOf("t0").properties)).toEqual(["id", "name"]);
+  });
+
+  test("keeps the method's own value whole", async () => {
+    const { value } = await box.call("t0", {});
+    expect({ ...value }).toMatchObject({ token: "SECRET", password: "SECRET", version: "SECRET" });
+  });
+
+  test("reaches serialize as an instance whose methods and getters work", async () => {
+    const serialize = (user) => [user.constructor.name, user.greet(), user.pin, { ...user }];
+    expect((await box.call("t0", {}, { serialize })).json).toEqual(["User", "Ann76", 7, ANN]);
+  });
+
+  test("gives class-transformer nothing that Pick leaves out, even if it is exposed", async () => {
+    expect((await box.call("person", {}, { serialize: instanceToPlain })).json).toEqual({ id: 1 });
+    expect((await box.call("t0", {}, { serialize: instanceToPlain })).json).toEqual(ANN);
+  });
+
+  test("that is a generator is described as its items and its return value", async () => {
+    const { json } = await box.call("stream", {});
+    expect(json).toEqual([ANN, { id: 1 }]);
+    expect(accepts(outputOf("stream"), json)).toBe(true);
+    expect(accepts(outputOf("stream"), ANN)).toBe(false);
+  });
+
+  test("that becomes text or media has no output schema", () => {
+    expect([outputOf("text"), outputOf("page")]).toEqual([undefined, undefined]);
+  });
+
+  test("that is circular is still an ordinary failure", async () => {
+    const causes = [];
+    await box.call("cycle", {}, { onError: (cause) => causes.push(cause) });
+    expect(String(causes[0])).toMatch(/circular/);
+  });
+
+  test("whose type expands without end gets a warning, and the levels that were followed are hidden", async () => {
+    expect(warnings).toEqual([expect.stringMatching(/only removed \d+ levels deep/)]);
+    expect((await box.call("nest", {})).json).toEqual({ value: 1, owner: ANN });
+  });
+});

@@ -1,0 +1,184 @@
+import { describe, expect, test } from "@jest/globals";
+import { accepts, testRefusals, testTypes, toolboxOf } from "./generated-tools.js";
+
+const LIBRARIES = {
+  "node_modules/@aws-sdk/client-x/index.d.ts": `export interface GetInput { Key: string | undefined; Limit?: number | undefined }`,
+  "node_modules/sql/index.d.ts": `
+    export declare class Sql { toQuery(): string }
+    export interface Upload { file: string | Blob; cursor: string | undefined }
+    export interface When { at: Date | string; count: bigint | number | string }`,
+};
+
+const DECLARATIONS = `
+import type { GetInput } from "@aws-sdk/client-x";
+import type { Sql, Upload, When } from "sql";
+interface Params { owner: string; title: string; /** @minimum 1 @default 5 */ size?: number; [name: string]: unknown }
+type Unowned<T> = Omit<T, "owner">;
+interface Labelled extends Omit<Params, "owner"> { label: string }
+interface Hooked { name: string; run(): void; peer?: Peer }
+interface Peer { hooked: Hooked }
+interface Tagged { a: string; /** @internal */ b?: string; /** Old. @hidden */ c?: string; /** @ignore */ d?: string }
+enum Level { Low, High, /** @internal */ Debug }
+`;
+
+describe("types as libraries write them", () => {
+  const unowned = {
+    pass: [{ title: "a", size: 1, more: 1 }],
+    fail: [{}, { title: 1 }, { title: "a", size: 0 }, { title: "a", owner: "b" }],
+  };
+  testTypes(
+    DECLARATIONS,
+    {
+      GetInput: { pass: [{ Key: "a" }], fail: [{}] },
+      "Partial<GetInput>": { pass: [{}], fail: [{ Key: 1 }] },
+      "{ Key: string | undefined }": { pass: [{}], fail: [{ Key: 1 }] },
+      Upload: { pass: [{ file: "a" }], fail: [{ file: {} }] },
+      "{ a: number | Sql }": { pass: [{ a: 1 }], fail: [{ a: {} }] },
+      When: {
+        pass: [
+          { at: "2026-01-01", count: 1 },
+          { at: "now", count: "1" },
+        ],
+        fail: [{ at: 1, count: 1 }],
+      },
+      'Omit<Params, "owner">': unowned,
+      "Unowned<Params>": unowned,
+      'Omit<Unowned<Params>, "size">': {
+        pass: [{ title: "a" }],
+        fail: [{}, { title: "a", size: 1 }, { title: "a", owner: "b" }],
+      },
+      "Partial<Unowned<Params>>": { pass: [{}], fail: [{ title: 1 }, { owner: "b" }] },
+      "Unowned<Params> & { owner: number }": {
+        pass: [{ title: "a", size: 1, owner: 1 }],
+        fail: [{ owner: 1 }],
+      },
+      Labelled: { pass: [{ title: "a", size: 1, label: "b" }], fail: [{ label: "b" }] },
+      "{ a: 1; request?: { signal?: AbortSignal; [name: string]: unknown } }": {
+        pass: [{ a: 1, request: { b: 1 } }],
+        fail: [{ a: 1, request: { signal: {} } }],
+      },
+      "{ a?: AbortSignal | null; b?: string | (() => string) }": {
+        pass: [{ b: "a" }],
+        fail: [{ a: null }, { b: {} }],
+      },
+      "{ a?: Hooked; b?: Peer; c?: Hooked[] }": {
+        pass: [{}],
+        fail: [{ b: { hooked: { name: "a" } } }, { c: [] }],
+      },
+      "(number | { a: string }) & (number | { b: string })": {
+        pass: [1, { a: "a", b: "b" }],
+        fail: [{ a: "a" }],
+      },
+      "string | (number & { a: string })": { pass: ["a"], fail: [1] },
+      'number & { unit: "kg" }': { pass: [1], fail: ["a"] },
+      Tagged: {
+        pass: [{ a: "a" }],
+        fail: [
+          { a: "a", b: "b" },
+          { a: "a", c: "c" },
+          { a: "a", d: "d" },
+        ],
+      },
+      "Tagged & Record<string, string>": { pass: [{ a: "a", z: "z" }], fail: [{ a: "a", b: "b" }] },
+      Level: { pass: [0, 1], fail: [2] },
+    },
+    LIBRARIES,
+  );
+
+  testRefusals(
+    DECLARATIONS,
+    {
+      "(a: number & { id: string })": /both a primitive and an object/,
+      "(a: string & string[])": /both a primitive and an object/,
+      "(a: { b?: Peer; c: Peer })": /`c\.hooked` .* with methods/,
+      "(a: { b: string | (() => string) })": /is a function/,
+      "(a: { b: Sql | null })": /with methods/,
+      "(a: { b?: Missing })": /failed to resolve/,
+    },
+    LIBRARIES,
+  );
+});
+
+describe("what the build says", () => {
+  const levels = Array.from({ length: 18 }, (_, i) => `interface L${i + 1} { a: L${i}; b?: L${i} }`);
+  const fields = Array.from({ length: 700 }, (_, i) => `field${i}?: string`);
+  const tools = toolboxOf(
+    `${DECLARATIONS}
+    interface L0 { at: Date; /** @default 3 */ size?: number }
+    ${levels.join("\n")}
+    interface Wide { ${fields.join(";")} }
+    /** How urgent. */ enum Priority { Low, /** Today. */ High = 5 }
+    type Mode =
+      /** Quick. */
+      | "fast"
+      /** Careful. */
+      | "slow";
+    type Size = /** Little. */ "s" | "l";`,
+    () => [
+      "/** A tool. */ @tool send(options: { to: string; request?: { signal?: AbortSignal } }) {}",
+      "/** A tool. */ @tool tagged(options: { to: string; /** @internal */ tenant: string }) {}",
+      "/** A tool. */ @tool open(params: Unowned<Params>) {}",
+      "/** A tool. */ @tool deep(tree: L18) { let level: any = tree; while (level.a) level = level.a; return [level]; }",
+      "/** A tool. @param tree.a.a Two down. */ @tool reach(tree: L12) {}",
+      "/** A tool. */ @tool shallow(tree: L2) {}",
+      "/** A tool. */ @tool wide(id: string, filter: { rows: { all: Wide; id: string }[] }) {}",
+      "/** A tool. */ @tool described(a: Priority, /** Own. */ b: Priority[], c: Mode, d: Size): Priority { return a; }",
+    ],
+    LIBRARIES,
+  );
+  const warningsOf = (name: string) => tools.warnings().filter((text) => text.includes(`tool \`${name}\``));
+
+  test("a part that is left out is named", () => {
+    expect(warningsOf("send")).toEqual([
+      expect.stringMatching(/left out of the schema: `request\.signal` \(it is `AbortSignal`/),
+    ]);
+  });
+
+  test("a required property that a tag hides gets a warning", () => {
+    expect(warningsOf("tagged")).toEqual([expect.stringMatching(/`tenant` .* the method will not get it/)]);
+    expect(tools.definition("tagged").parameters.required).toEqual(["to"]);
+  });
+
+  test("a sole Omit<> over an index signature is the arguments object", () => {
+    expect(tools.definition("open").parameters.required).toEqual(["title"]);
+  });
+
+  test("repeated types go to $defs past a size, with their conversions and defaults", async () => {
+    const { parameters } = tools.definition("deep");
+    expect(JSON.stringify(parameters).length).toBeLessThan(5000);
+    const nested = (leaf: object) => levels.reduce((a) => ({ a }), leaf);
+    expect((await tools.call("deep", nested({ at: "2026-01-01" }))).value).toEqual([
+      { at: new Date("2026-01-01"), size: 3 },
+    ]);
+    expect(accepts(parameters, nested({}))).toBe(false);
+    expect(warningsOf("deep")).toEqual([]);
+    expect(tools.definition("shallow").parameters).not.toHaveProperty("$defs");
+  });
+
+  test("a comment on one use of a repeated type stays on that use", () => {
+    const { parameters } = tools.definition("reach");
+    expect(parameters.properties.a.properties.a).toEqual({ description: "Two down.", $ref: "#/$defs/L10" });
+    expect(parameters.properties.b).toEqual({ $ref: "#/$defs/L11" });
+  });
+
+  test("a schema over 20 kB gets a warning that names its largest part", () => {
+    expect(warningsOf("wide")).toEqual([
+      expect.stringMatching(/schema of 2\d kB.*largest part is `filter\.rows\[\]\.all`, with 2\d kB/),
+    ]);
+  });
+
+  test("a numeric enum keeps the names of its members", () => {
+    const { parameters, output } = tools.definition("described");
+    const description = "How urgent. 0 = Low, 5 = High (Today).";
+    expect(parameters.properties.a).toEqual({ type: "number", enum: [0, 5], description });
+    expect(parameters.properties.b).toMatchObject({ description: "Own.", items: { description } });
+    expect(output.description).toBe(description);
+  });
+
+  test("the comment on a union's first member stays on that member", () => {
+    const { c, d } = tools.definition("described").parameters.properties;
+    const literal = (value: string, description?: string) => ({ type: "string", const: value, description });
+    expect(c).toEqual({ anyOf: [literal("fast", "Quick."), literal("slow", "Careful.")] });
+    expect(d).toEqual({ anyOf: [literal("s", "Little."), literal("l")] });
+  });
+});
