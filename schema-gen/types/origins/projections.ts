@@ -95,6 +95,7 @@ export function elementOrigins(
   return project(origins, (leaf) => {
     const { node, scope } = leaf;
     if (ts.isArrayTypeNode(node)) return tracer.trace(node.elementType, scope);
+    if (ts.isJSDocVariadicType(node)) return tracer.trace(node.type, scope);
     if (ts.isMappedTypeNode(node)) {
       const { checker } = tracer;
       const type = index === undefined ? checker.getNumberType() : checker.getNumberLiteralType(index);

@@ -1,5 +1,6 @@
 import { ts } from "../../compiler.js";
 import { docsOf, lenient, type Doc } from "../docs/doc.js";
+import { isJSDocWrapper, writtenType } from "../docs/jsdoc-types.js";
 import { bare } from "../docs/literal-value.js";
 import { ownExportName } from "../own-export.js";
 import { isPrimitive, membersOf, regular, symbolAt } from "../type-facts.js";
@@ -60,7 +61,8 @@ export class Tracer implements TraceContext {
       const value = this.checker.getShorthandAssignmentValueSymbol(declaration);
       return this.traceDeclared(value?.valueDeclaration, scope);
     }
-    const { type, initializer } = (declaration ?? {}) as { type?: ts.Node; initializer?: ts.Node };
+    const type = declaration && writtenType(declaration);
+    const { initializer } = (declaration ?? {}) as { initializer?: ts.Node };
     // `mode = Mode.Slow` takes the whole enum, with its comment and in its order.
     const value = initializer && !type && ts.isParameter(initializer.parent) && this.typeOf(initializer);
     if (value && value.flags & ts.TypeFlags.EnumLiteral) {
@@ -78,7 +80,9 @@ export class Tracer implements TraceContext {
     const [declaration] = declarations;
     if (!symbol || !declaration) return OPAQUE;
     const scope = new Map<ts.Symbol, () => Origin[]>();
-    const parameters = ts.isEnumDeclaration(declaration) ? [] : (declaration.typeParameters ?? []);
+    const parameters = ts.isEnumDeclaration(declaration)
+      ? []
+      : ts.getEffectiveTypeParameterDeclarations(declaration);
     parameters.forEach((parameter, index) => {
       const argument = given[index];
       const key = this.checker.getSymbolAtLocation(parameter.name);
@@ -87,7 +91,9 @@ export class Tracer implements TraceContext {
       if (key) scope.set(key, () => (origins ??= trace()));
     });
     const docs = declarations.flatMap((each) => this.docsOfType(each, symbol));
-    if (ts.isTypeAliasDeclaration(declaration)) return withDocs(docs, this.trace(declaration.type, scope));
+    if (ts.isTypeAliasDeclaration(declaration) || ts.isJSDocTypedefTag(declaration)) {
+      return withDocs(docs, this.trace(writtenType(declaration), scope));
+    }
     return [{ leaves: [{ node: declaration, scope }], docs }];
   }
 
@@ -123,7 +129,11 @@ export class Tracer implements TraceContext {
   private unfold(node: ts.Node, scope: Scope): Origin[] {
     const name = referenceName(node);
     if (name) {
-      const symbol = symbolAt(name, this.checker);
+      // In JSDoc, `Object<K, V>` means `Record<K, V>`.
+      const isRecord = node.flags & ts.NodeFlags.JSDoc && /^Object\.?</.test(node.getText());
+      const symbol = isRecord
+        ? this.checker.resolveName("Record", undefined, ts.SymbolFlags.Type, false)
+        : symbolAt(name, this.checker);
       if (symbol && symbol.flags & ts.SymbolFlags.TypeParameter) return scope.get(symbol)?.() ?? OPAQUE;
       return this.traceSymbol(symbol, (node as ts.NodeWithTypeArguments).typeArguments ?? [], scope);
     }
@@ -135,6 +145,7 @@ export class Tracer implements TraceContext {
     if (ts.isParenthesizedTypeNode(node) || ts.isOptionalTypeNode(node) || ts.isNamedTupleMember(node)) {
       return this.trace(node.type, scope);
     }
+    if (isJSDocWrapper(node)) return this.trace(node.type, scope);
     if (ts.isUnionTypeNode(node)) {
       const { whole, members } = unionDocs(node);
       const origins = node.types.flatMap((type, index) =>
@@ -223,6 +234,7 @@ function isCollection(node: ts.Node): boolean {
 function isTypeDeclaration(node: ts.Node) {
   return (
     ts.isTypeAliasDeclaration(node) ||
+    ts.isJSDocTypedefTag(node) ||
     ts.isInterfaceDeclaration(node) ||
     ts.isClassLike(node) ||
     ts.isEnumDeclaration(node)

@@ -2,6 +2,8 @@ import { describe, expect, test } from "@jest/globals";
 import { accepts, testRefusals, testTypes, toolboxOf } from "./generated-tools.js";
 
 const LIBRARIES = {
+  "node_modules/@aws-sdk/client-x/package.json": `{ "types": "index.d.ts" }`,
+  "node_modules/sql/package.json": `{ "types": "index.d.ts" }`,
   "node_modules/@aws-sdk/client-x/index.d.ts": `export interface GetInput { Key: string | undefined; Limit?: number | undefined }`,
   "node_modules/sql/index.d.ts": `
     export declare class Sql { toQuery(): string }
