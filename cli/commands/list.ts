@@ -1,7 +1,7 @@
 import { counted } from "../../src/json/shorten.js";
 import { takePositionals, type Command } from "../command.js";
 import { describeTool, tokenCost } from "../describe-tool.js";
-import { loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";
+import { LOAD_HELP, loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";
 import { takeOutput } from "../terminal.js";
 
 const options = { ...loadFlags, json: { type: "boolean" } } as const;
@@ -16,7 +16,7 @@ ${MODULE_HELP}
 
 Options:
   --json               Print the definitions as JSON
-  --no-generate        Fail on stale schemas, and write nothing`,
+${LOAD_HELP}`,
   options,
   async run(flags, positionals) {
     const { module } = takePositionals(positionals, ["module"]);

@@ -5,7 +5,7 @@ import { serveHttp, serveStdio } from "../../src/mcp/index.js";
 import { hostName } from "../../src/mcp/serve/request-origin.js";
 import { POLICY_HELP, policyFlags, policyOf } from "../call-policy.js";
 import { CommandError, takePositionals, UsageError, type Command } from "../command.js";
-import { loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";
+import { LOAD_HELP, loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";
 import { stopSignal } from "../stop-signal.js";
 import { note, takeOutput } from "../terminal.js";
 
@@ -32,7 +32,7 @@ function checkHost(host: string): void {
   }
 }
 
-/** Once tsx is on, every import costs more. If a package is missing, the server says so later. */
+/** Imports are slower once the module hooks are registered. If a package is missing, the server says so later. */
 async function preloadSdk(stdio: boolean): Promise<void> {
   await Promise.allSettled([
     import("@modelcontextprotocol/server"),
@@ -62,7 +62,7 @@ Options:
   --name <name>        The server's name; the default is the module's
   --json               With --http, print the URL and the tools' names as JSON
 ${POLICY_HELP}
-  --no-generate        Fail on stale schemas, and write nothing`,
+${LOAD_HELP}`,
   options,
   async run(flags, positionals) {
     const { module } = takePositionals(positionals, ["module"]);

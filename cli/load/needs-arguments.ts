@@ -1,10 +1,12 @@
 import { readFileSync } from "node:fs";
+import { ProjectCache } from "../../plugin/cache/project-cache.js";
+import { canonicalPath } from "../../schema-gen/project/paths.js";
 
 /** A class that a module exports. */
 export type Class = new () => unknown;
 
-/** Whether the class exported under `name` cannot be made by a bare `new`. */
-export type NeedsArguments = (name: string, exported: Class) => Promise<boolean>;
+/** Whether the class exported under `name` is abstract, or needs constructor arguments. */
+export type NeedsArguments = (name: string, exported: Class) => boolean;
 
 function declaresParameters(exported: Class): boolean {
   if (exported.length > 0) return true;
@@ -15,21 +17,25 @@ function declaresParameters(exported: Class): boolean {
   return forwards && declaresParameters(parent as Class);
 }
 
-/** Whether the text of `file` shows that types could add nothing, which spares compiling it a second time. */
-function isPlainClassOf(file: string, exported: Class): boolean {
-  const text = readFileSync(file, "utf8");
+/** Whether the text of the module shows that the class has no constructor, so that its types are not needed. */
+function isPlainClass(text: string, exported: Class): boolean {
   const declared = Array.from(text.matchAll(/^export (?:default )?class (\w+) \{/gm), ([, name]) => name);
   return declared.includes(exported.name) && !/\b(abstract|constructor)\b/.test(text);
 }
 
 /** The test for the module `file`. Only its types can tell an optional parameter from a required one. */
 export function needsArguments(file: string, typescript: boolean): NeedsArguments {
-  let byTypes: ReadonlyMap<string, boolean> | undefined;
-  return async (name, exported) => {
-    if (typescript && !isPlainClassOf(file, exported)) {
-      const { classesNeedingArguments } = await import("../../schema-gen/exported-classes.js");
-      byTypes ??= classesNeedingArguments(file);
-    }
-    return byTypes?.get(name) ?? declaresParameters(exported);
+  const bytes = readFileSync(file);
+  const now = performance.now();
+  return (name, exported) => {
+    if (!typescript || isPlainClass(bytes.toString(), exported)) return declaresParameters(exported);
+    const freshness = { project: now, installed: now };
+    const { value } = ProjectCache.of(file).ask(
+      "classesNeedingArguments",
+      canonicalPath(file),
+      bytes,
+      freshness,
+    );
+    return new Map(value).get(name) ?? declaresParameters(exported);
   };
 }

@@ -23,14 +23,13 @@ function howToConstruct(name: string): string {
 async function fromDefault(exported: unknown, name: string, needs: NeedsArguments): Promise<ToolSource> {
   const value: unknown = await exported;
   if (Array.isArray(value)) return Promise.all(value.map((item) => fromDefault(item, "", needs)));
-  if (isToolClass(value, true) && (await needs(name, value)))
-    throw new CommandError(howToConstruct(value.name));
+  if (isToolClass(value, true) && needs(name, value)) throw new CommandError(howToConstruct(value.name));
   const source = isToolClass(value, true) ? new value() : value;
   if (isToolSource(source)) return source;
   throw new CommandError(`its default export is not a source of tools.\n  ${REMEDY}`);
 }
 
-async function fromNamed(exports: Exports, needs: NeedsArguments): Promise<ToolBox> {
+function fromNamed(exports: Exports, needs: NeedsArguments): ToolBox {
   const values = Object.values(exports).flatMap((value) => (Array.isArray(value) ? value : [value]));
   const sources = new Set(
     values.filter((value) => !Array.isArray(value) && isToolSource(value)) as ToolSource[],
@@ -38,9 +37,9 @@ async function fromNamed(exports: Exports, needs: NeedsArguments): Promise<ToolB
   const usable = new Set<Class>();
   const skipped: string[] = [];
   for (const [name, value] of Object.entries(exports)) {
-    // An exported instance stands for its class.
+    // If an instance is exported too, it is used and the class is not.
     if (!isToolClass(value) || [...sources].some((source) => source instanceof value)) continue;
-    if (await needs(name, value)) skipped.push(howToConstruct(name));
+    if (needs(name, value)) skipped.push(howToConstruct(name));
     else usable.add(value);
   }
   for (const candidate of usable) {
@@ -50,7 +49,7 @@ async function fromNamed(exports: Exports, needs: NeedsArguments): Promise<ToolB
   }
   if (sources.size === 0) throw new CommandError(skipped.join("\n") || `it exports no tools.\n  ${REMEDY}`);
   for (const reason of skipped) note(`warning: Left out: ${reason}`);
-  // A ToolBox may put a policy on tools that are also exported bare, and the bare ones must not win by chance.
+  // A ToolBox may add a policy to tools that are also exported on their own. Export order must not decide which runs.
   const wrapped = [...sources].some((source) => "definitions" in source);
   if (!wrapped) return toToolBox([...sources]);
   const names = [...sources].flatMap((source) => toToolBox(source).definitions()).map(({ name }) => name);

@@ -27,7 +27,7 @@ describe("a JavaScript module", () => {
     ["export default Promise.resolve([a, [Box]]);", ["a", "boxed"]],
     ["export { a, a as again, Box }; export const other = 1, none = [];", ["a", "boxed"]],
     ["export { Box }; export const box = new Box();", ["boxed"]],
-  ])("needs no tsx for: %s", async (code, names) => expect(await load(code)).toEqual(names));
+  ])("supplies tools with: %s", async (code, names) => expect(await load(code)).toEqual(names));
 
   test.each([
     "module.exports = a;",
@@ -78,7 +78,7 @@ describe("a TypeScript module", () => {
     "runs in one command under its nearest tsconfig: type %s, experimentalDecorators %s",
     async (type, legacy) => {
       const paths = { "@/*": ["./src/*"] };
-      const { run, read } = project({
+      const { root, run, read } = project({
         "tsconfig.json": { compilerOptions: { experimentalDecorators: !legacy } },
         "app/package.json": { type },
         "app/tsconfig.json": {
@@ -93,8 +93,8 @@ describe("a TypeScript module", () => {
         stdout: "Hello, Ada\n",
         stderr: expect.stringContaining(`arguments: ${legacy ? 3 : 2}`),
       });
-      expect(stderr).toMatch(/Wrote app.src.main\.tools\.ts/);
-      expect(read("app/src/main.ts")).toContain("@toolbox(schemas.Greeter)");
+      expect(existsSync(`${root}/app/src/main.tools.ts`)).toBe(false);
+      expect(read("app/src/main.ts")).toContain("@toolbox\n");
     },
   );
 
@@ -123,15 +123,16 @@ describe("a TypeScript module", () => {
       "main.ts": 'import { Greeter } from "./greeter.js"; export default new Greeter();',
     });
     const greetBo = (...flags) => run("call", "main.ts", "greet", '{"name":"Bo"}', ...flags);
-    expect((await greetBo()).stderr).toContain("Invalid arguments");
+    await run("generate");
+    expect((await greetBo("--no-generate")).stderr).toContain("Invalid arguments");
     const before = read("greeter.tools.ts");
     write("name.ts", 'export type Name = "Ada" | "Bo";');
     expect(await greetBo("--no-generate")).toMatchObject({
       status: 1,
       stderr: expect.stringContaining("toolcrib generate"),
     });
-    expect(read("greeter.tools.ts")).toBe(before);
     expect((await greetBo()).stdout).toBe("Hello, Bo\n");
+    expect(read("greeter.tools.ts")).toBe(before);
   });
 
   test("is not run when the generator finds an error", async () => {
@@ -144,15 +145,8 @@ describe("a TypeScript module", () => {
     expect(stderr).not.toMatch(/it ran|^\s+at /m);
   });
 
-  test("without tsx, gives the install command and writes nothing", async () => {
+  test("loads on a plain install, without tsx", async () => {
     const site = project({ "main.ts": IMPORT + greeter() }, { bare: true });
-    expect(await namesIn(site, "main.ts")).toMatch(/npm install tsx\n$/);
-    expect(existsSync(`${site.root}/main.tools.ts`)).toBe(false);
-  });
-
-  test("uses the tsx beside it, which the package cannot see", async () => {
-    const site = project({ "app/main.ts": IMPORT + greeter() }, { bare: true });
-    site.link("tsx", "app");
-    expect(await namesIn(site, "app/main.ts")).toEqual(["greet"]);
+    expect(await namesIn(site, "main.ts")).toEqual(["greet"]);
   });
 });

@@ -1,0 +1,70 @@
+import { resolve } from "node:path";
+import { ts } from "../../schema-gen/compiler.js";
+import type { InMemoryGenerator } from "../../schema-gen/in-memory.js";
+import { isJavaScriptPath } from "../../schema-gen/project/paths.js";
+import { cluesIn } from "../../schema-gen/project/text-clues.js";
+import { UNLINKED, type Aliases, type EmitOptions, type LinkedFile } from "../linked-file.js";
+import { metadataEdits } from "./metadata-edits.js";
+
+/** Runs the generator on one file, and collects what is needed to compile that file. */
+export function linkFile(generator: InMemoryGenerator, path: string, text: string): LinkedFile {
+  const { hasClass, namesUs } = cluesIn(text);
+  const has = (test: (node: ts.Node) => boolean): boolean => {
+    const search = (node: ts.Node): boolean | undefined => test(node) || ts.forEachChild(node, search);
+    return search(ts.createSourceFile(path, text, ts.ScriptTarget.Latest)) ?? false;
+  };
+  const hasDecorators = hasClass && has(ts.isDecorator);
+  // Such JavaScript is the output of a build, as in a workspace package. It has schemas, and has lost its types.
+  if (isJavaScriptPath(path) && !hasDecorators && !has(isBareFunctionTool)) return UNLINKED;
+
+  const { edits, diagnostics, dependencies, options } = generator.link(path);
+  const program = hasDecorators && options.emitDecoratorMetadata ? generator.programOf(path) : undefined;
+  const source = program?.getSourceFile(path);
+  return {
+    edits,
+    metadataEdits: program && source ? metadataEdits(source, program.getTypeChecker()) : [],
+    diagnostics,
+    dependencies,
+    // Every bundler compiles `experimentalDecorators`, but Vite and Next.js leave standard decorators as they are.
+    needsLowering: hasDecorators && (namesUs || !options.experimentalDecorators),
+    options: emitOptionsOf(options),
+    aliases: aliasesOf(options),
+  };
+}
+
+/** `functionTool(fn)` or `functionTool(fn, { … })`. */
+function isBareFunctionTool(node: ts.Node): boolean {
+  if (!ts.isCallExpression(node)) return false;
+  const callee = ts.isPropertyAccessExpression(node.expression) ? node.expression.name : node.expression;
+  const [, second] = node.arguments;
+  return (
+    ts.isIdentifier(callee) &&
+    callee.text === "functionTool" &&
+    (!second || ts.isObjectLiteralExpression(second))
+  );
+}
+
+function emitOptionsOf(options: ts.CompilerOptions): EmitOptions {
+  const { target = ts.ScriptTarget.ES2022 } = options;
+  return {
+    experimentalDecorators: options.experimentalDecorators,
+    emitDecoratorMetadata: options.emitDecoratorMetadata,
+    // The default follows the project's target, which is not the one that the file is compiled to.
+    useDefineForClassFields: options.useDefineForClassFields ?? target >= ts.ScriptTarget.ES2022,
+    verbatimModuleSyntax: options.verbatimModuleSyntax,
+    jsx: options.jsx,
+    jsxFactory: options.jsxFactory,
+    jsxFragmentFactory: options.jsxFragmentFactory,
+    jsxImportSource: options.jsxImportSource,
+  };
+}
+
+function aliasesOf({ paths = {}, baseUrl, pathsBasePath }: ts.CompilerOptions): Aliases {
+  // The compiler sets `pathsBasePath` to the folder of the tsconfig that has the `paths`.
+  const base = baseUrl ?? (pathsBasePath as string);
+  const absolute = Object.entries(paths).map(([pattern, targets]) => [
+    pattern,
+    targets.map((each) => resolve(base, each)),
+  ]);
+  return { paths: Object.fromEntries(absolute) as Aliases["paths"], baseUrl };
+}

@@ -1,0 +1,74 @@
+import { dirname } from "node:path";
+import { classesNeedingArguments } from "../schema-gen/exported-classes.js";
+import { InMemoryGenerator } from "../schema-gen/in-memory.js";
+import { FileCache, type CachedFile } from "../schema-gen/project/file-cache.js";
+import { canonicalPath, foldersFrom } from "../schema-gen/project/paths.js";
+import type { Input } from "./cache/input.js";
+import { emit } from "./compile/emit.js";
+import { InputRecorder } from "./compile/input-recorder.js";
+import { linkFile } from "./compile/link-file.js";
+import type { LinkedFile } from "./linked-file.js";
+
+/** The questions about a file whose answers depend on its types, with the type of each answer. */
+export interface Queries {
+  link: LinkedFile;
+  /** For each exported class, whether its constructor has a required parameter. */
+  classesNeedingArguments: [string, boolean][];
+}
+
+class RecordingFileCache extends FileCache {
+  readonly #recorded = new Set<string>();
+
+  constructor(private readonly recorder: InputRecorder) {
+    super();
+  }
+
+  override read(path: string): CachedFile | undefined {
+    if (!this.#recorded.has(path)) this.recorder.record({ kind: "content", path });
+    this.#recorded.add(path);
+    return super.read(path);
+  }
+}
+
+/** All the work that needs TypeScript. It is a separate build entry, which only a cache miss loads. */
+export class Compiler {
+  readonly emit = emit;
+  readonly #recorder = new InputRecorder();
+  readonly #files = new RecordingFileCache(this.#recorder);
+  readonly #generator: InMemoryGenerator;
+  readonly #queries: { [Name in keyof Queries]: (path: string) => Queries[Name] } = {
+    link: (path) => linkFile(this.#generator, path, this.#files.read(path)?.text ?? ""),
+    classesNeedingArguments: (path) => [...classesNeedingArguments(path)],
+  };
+
+  constructor(root: string) {
+    this.#generator = new InMemoryGenerator(canonicalPath(root), this.#files);
+  }
+
+  /** The hash of the version of a file that answers are based on. */
+  sourceHash(path: string): string {
+    return this.#recorder.record({ kind: "content", path }).answer ?? "";
+  }
+
+  /** Catches up with the file system. */
+  update(): void {
+    const changed = this.#recorder.update();
+    const filesMoved = changed.some(({ kind, answer }) => kind !== "content" || answer === null);
+    this.#recorder.during(() => this.#generator.update(filesMoved));
+  }
+
+  ask<Name extends keyof Queries>(name: Name, path: string): Queries[Name] {
+    // The search for a file's tsconfig does not go through the compiler.
+    for (const folder of foldersFrom(dirname(path))) {
+      for (const config of ["tsconfig.json", "jsconfig.json"]) {
+        this.#recorder.record({ kind: "existence", path: `${folder.replace(/\/$/, "")}/${config}` });
+      }
+    }
+    return this.#recorder.during(() => this.#queries[name](path));
+  }
+
+  /** The inputs that were read since the last call, or all of them after an `update`. */
+  takeUnsavedInputs(): Input[] {
+    return this.#recorder.takeUnsaved();
+  }
+}

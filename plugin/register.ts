@@ -1,0 +1,3 @@
+import { registerHooks } from "./node/register-hooks.js";
+
+registerHooks();

@@ -1,0 +1,92 @@
+import { readFileSync } from "node:fs";
+import type { Diagnostic } from "../schema-gen/diagnostic.js";
+import { canonicalPath, isInstalled } from "../schema-gen/project/paths.js";
+import { decodeSource } from "../schema-gen/project/source-text.js";
+import { cluesIn } from "../schema-gen/project/text-clues.js";
+import type { Input } from "./cache/input.js";
+import { ProjectCache, type Answer } from "./cache/project-cache.js";
+import { UNLINKED, type Aliases, type LinkedFile } from "./linked-file.js";
+import type { Output, OutputFormat } from "./output.js";
+import { builtFile } from "./own-package.js";
+
+/** The file names that the plugin looks at. */
+export const SCRIPT_FILE = /\.(?:[cm]?[jt]s|[jt]sx)$/;
+/** TypeScript file names. */
+export const TYPESCRIPT_FILE = /\.(?:[cm]?ts|tsx)$/;
+
+/**
+ * Outside a build, how long a check of the file system is reused for installed packages, and for files without
+ * tools. For a file with tools, the project's own files are checked every time.
+ */
+const RECHECK_MS = 1000;
+
+/** One file after the plugin. */
+export interface Transformed {
+  /** Absent if the file has errors, or can be used as it is. */
+  readonly output?: Output | undefined;
+  readonly errors: readonly Diagnostic[];
+  readonly warnings: readonly Diagnostic[];
+  /** The files that its types come from, installed packages aside. */
+  readonly dependencies: readonly string[];
+  readonly aliases: Aliases;
+  /** Everything that the compiler had read. This is empty for a file without dependencies. */
+  inputs(): Input[];
+}
+
+/**
+ * Puts the schemas into the file at `path`. The file is read from the disk, because a copy that another plugin
+ * has processed may have lost its types and comments.
+ *
+ * @param buildStart The `performance.now()` at which the build began. The file system is then checked only once.
+ */
+export function transformFile(path: string, format: OutputFormat, buildStart?: number): Transformed {
+  const file = canonicalPath(path);
+  const bytes = readFileSync(file);
+  const { text } = decodeSource(bytes);
+  const { value: linked, inputs } = link(file, bytes, text, buildStart);
+  const { edits, metadataEdits, dependencies, options, aliases } = linked;
+
+  const isLinked = edits.length > 0;
+  const isChanged = isLinked || (linked.needsLowering && format !== "source");
+  const mustCompile = TYPESCRIPT_FILE.test(file) && format !== "source" && format !== "preserve";
+  const allEdits = format === "source" ? edits : [...edits, ...metadataEdits];
+  const output =
+    (isChanged || mustCompile) && !linked.diagnostics.some(isError)
+      ? ProjectCache.of(file).emit({ path: file, text, edits: allEdits, options, format })
+      : undefined;
+
+  const diagnostics = [...linked.diagnostics, ...(output?.diagnostics ?? [])];
+  const errors = diagnostics.filter(isError);
+  return {
+    output: errors.length === 0 ? output : undefined,
+    errors,
+    warnings: diagnostics.filter((each) => !isError(each)),
+    dependencies,
+    aliases,
+    inputs: dependencies.length > 0 ? inputs : () => [],
+  };
+}
+
+/** Whether `path` is a source file of the user's, and not one of an installed package or of toolcrib itself. */
+export function isProjectScript(path: string): boolean {
+  const isOwn = path.startsWith(builtFile(""));
+  return SCRIPT_FILE.test(path) && !isOwn && !isInstalled(path.replaceAll("\\", "/"));
+}
+
+function link(file: string, bytes: Buffer, text: string, buildStart?: number): Answer<LinkedFile> {
+  const { namesUs } = cluesIn(text);
+  if (!isProjectScript(file) || !(namesUs || TYPESCRIPT_FILE.test(file))) {
+    return { value: UNLINKED, inputs: () => [] };
+  }
+  const now = buildStart ?? performance.now();
+  const recently = buildStart ?? now - RECHECK_MS;
+  const ask = (project: number): Answer<LinkedFile> =>
+    ProjectCache.of(file).ask("link", file, bytes, { project, installed: recently });
+  if (namesUs) return ask(now);
+  const answer = ask(recently);
+  return answer.value.dependencies.length > 0 ? ask(now) : answer;
+}
+
+function isError({ severity }: Diagnostic): boolean {
+  return severity === "error";
+}

@@ -1,0 +1,53 @@
+import { existsSync, readFileSync } from "node:fs";
+import type { Diagnostic } from "../schema-gen/diagnostic.js";
+import { toMessage } from "./bundlers/messages.js";
+import { watchedPaths } from "./bundlers/watched-paths.js";
+import type { SourceMap } from "./output.js";
+import { toolManifests } from "./own-package.js";
+import { transformFile } from "./transform.js";
+
+/** The part of the loader API that webpack, Rspack and Turbopack share. */
+interface LoaderContext {
+  readonly resourcePath: string;
+  readonly loaders?: readonly { readonly path?: string }[];
+  addDependency(path: string): void;
+  addMissingDependency(path: string): void;
+  addContextDependency(path: string): void;
+  emitWarning(warning: Error): void;
+  callback(error: Error | null, code?: string | Buffer, map?: SourceMap): void;
+}
+
+/** The loader gets bytes, because webpack would decode UTF-16 as UTF-8. */
+export const raw = true;
+
+/** The loader behind `toolcrib.webpack()`, `toolcrib.rspack()` and `withToolcrib`. */
+export default function toolcribLoader(this: LoaderContext, source: Buffer, map?: SourceMap): void {
+  const path = this.resourcePath;
+  if (!existsSync(path)) return this.callback(null, source, map);
+  // ts-loader checks types and runs the user's transformers, so it needs TypeScript. It compiles decorators itself.
+  const keepsTypes = this.loaders?.some((loader) => /[\\/]ts-loader[\\/]/.test(loader.path ?? ""));
+  const { output, errors, warnings, inputs } = transformFile(path, keepsTypes ? "source" : "preserve");
+
+  const { files, missing, folders } = watchedPaths(inputs());
+  for (const file of output ? [...files, ...toolManifests()] : files) this.addDependency(file);
+  for (const file of missing) this.addMissingDependency(file);
+  for (const folder of folders) this.addContextDependency(folder);
+
+  for (const warning of warnings) this.emitWarning(toError([warning]));
+  if (errors.length > 0) return this.callback(toError(errors));
+  if (!output) return this.callback(null, source, map);
+  if (withoutMark(source) === withoutMark(readFileSync(path)))
+    return this.callback(null, output.code, output.map);
+  const message = "another loader changed this file before toolcrib read its types.";
+  const remedy = 'Put that loader after toolcrib\'s, such as in a rule without `enforce: "pre"`.';
+  this.callback(toError([{ severity: "error", file: path, message, remedy }]));
+}
+
+function withoutMark(bytes: Buffer): string {
+  return bytes.toString().replace(/^\uFEFF/, "");
+}
+
+function toError(diagnostics: readonly Diagnostic[]): Error {
+  const { message } = toMessage(diagnostics);
+  return Object.assign(new Error(message), { name: "GenerateError", stack: "", hideStack: true });
+}

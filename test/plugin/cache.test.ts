@@ -1,0 +1,181 @@
+import { describe, expect, test } from "@jest/globals";
+import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { CHECKOUT, tsconfig } from "../schema-gen/scratch-project.js";
+import { hookedProject, refund, refunds } from "./project.js";
+
+const CACHE = "node_modules/.cache/toolcrib";
+const manifest = (version: string, types: string) => JSON.stringify({ name: "dto", version, types });
+const link = (project, target: string) => {
+  rmSync(project.path("node_modules/dto"), { force: true });
+  symlinkSync(project.path(target), project.path("node_modules/dto"), "junction");
+};
+const aliased = (target: string) => tsconfig({ paths: { dto: [target] } });
+
+/** Each case starts with the property `amount`, and changes something that must give `cents`. */
+const CHANGES = {
+  "a type that is imported indirectly, with the same size and time": {
+    files: { "refund.ts": 'export * from "./deep.js";', "deep.ts": refund("amount") },
+    prepare: (project) => utimesSync(project.path("deep.ts"), 1, 1),
+    change(project) {
+      project.write("deep.ts", refund("cents "));
+      utimesSync(project.path("deep.ts"), 1, 1);
+    },
+  },
+  "the tsconfig that the project's extends": {
+    files: {
+      "refunds.ts": refunds("dto"),
+      "other.ts": refund("cents"),
+      "base.json": aliased("./refund.ts"),
+      "tsconfig.json": '{ "extends": "./base.json" }',
+    },
+    change: (project) => project.write("base.json", aliased("./other.ts")),
+  },
+  "a new tsconfig nearer to the file": {
+    files: {
+      "tsconfig.json": aliased("./refund.ts"),
+      "refunds.ts": 'export * from "./inner/refunds.js";',
+      "inner/refunds.ts": refunds("dto"),
+      "inner/other.ts": refund("cents"),
+    },
+    change: (project) => project.write("inner/tsconfig.json", aliased("./other.ts")),
+  },
+  "the version of an installed package": {
+    files: {
+      "refunds.ts": refunds("dto"),
+      "node_modules/dto/package.json": manifest("1.0.0", "one.d.ts"),
+      "node_modules/dto/one.d.ts": refund("amount"),
+      "node_modules/dto/two.d.ts": refund("cents"),
+    },
+    change: (project) => project.write("node_modules/dto/package.json", manifest("2.0.0", "two.d.ts")),
+  },
+  "the target of a package's link, as pnpm changes it": {
+    files: {
+      "refunds.ts": refunds("dto"),
+      "node_modules/.store/one/package.json": manifest("1.0.0", "index.d.ts"),
+      "node_modules/.store/two/package.json": manifest("1.0.0", "index.d.ts"),
+      "node_modules/.store/one/index.d.ts": refund("amount"),
+      "node_modules/.store/two/index.d.ts": refund("cents"),
+    },
+    prepare: (project) => link(project, "node_modules/.store/one"),
+    change: (project) => link(project, "node_modules/.store/two"),
+  },
+  "a type in another package of the workspace": {
+    files: {
+      "refunds.ts": refunds("dto"),
+      "tsconfig.json": tsconfig({}, { include: ["*.ts"] }),
+      "packages/dto/package.json": manifest("1.0.0", "index.ts"),
+      "packages/dto/index.ts": refund("amount"),
+    },
+    prepare: (project) => link(project, "packages/dto"),
+    change: (project) => project.write("packages/dto/index.ts", refund("cents")),
+  },
+  "a new file that an import now resolves to, outside the tsconfig's files": {
+    files: {
+      "tsconfig.json": tsconfig({ module: "preserve" }, { files: ["main.ts"] }),
+      "refunds.ts": refunds("./dto"),
+      "dto/index.ts": refund("amount"),
+    },
+    change: (project) => project.write("dto.ts", refund("cents")),
+  },
+  "a new file of global declarations that nothing imports": {
+    files: {
+      "refund.ts": "export type Refund = { [K in Names extends { cents: 1 } ? 'cents' : 'amount']: number };",
+      "names.d.ts": "interface Names { amount: 1 }",
+    },
+    change: (project) => project.write("deep/er/more.d.ts", "interface Names { cents: 1 }"),
+  },
+  "an unrelated file that starts to augment the type": {
+    files: {
+      "refund.ts": `export interface Names { amount: 1 }
+        export type Refund = { [K in Names extends { cents: 1 } ? "cents" : "amount"]: number };`,
+      "other.ts": "export {};",
+    },
+    change: (project) =>
+      project.write("other.ts", 'export {}; declare module "./refund.js" { interface Names { cents: 1 } }'),
+  },
+};
+
+/** Builds with esbuild, waits for a file named `go`, and builds again in the same process. */
+const REBUILD = `import { execFileSync } from "node:child_process";
+import { existsSync, writeFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
+import { context } from "${join(CHECKOUT, "node_modules/esbuild/lib/main.js")}";
+import toolcrib from "toolcrib/plugin";
+const options = { entryPoints: ["main.ts"], bundle: true, format: "esm", external: ["toolcrib"], outfile: ".out/main.js" };
+const builder = await context({ ...options, plugins: [toolcrib.esbuild()] });
+await builder.rebuild();
+writeFileSync("built", execFileSync(process.execPath, [".out/main.js"]));
+while (!existsSync("go")) await setTimeout(10);
+await builder.rebuild();
+await builder.dispose();
+await import("./.out/main.js");`;
+
+describe.each(Object.keys(CHANGES))("a change of %s", (name) => {
+  test("gives a new schema, on the next start and in a running build", async () => {
+    const { files, prepare, change } = CHANGES[name];
+    const project = hookedProject({ ...files, "rebuild.mjs": REBUILD });
+    prepare?.(project);
+    let hasEnded = false;
+    const running = project.node(["rebuild.mjs"]).finally(() => (hasEnded = true));
+    while (!hasEnded && !(project.has("built") && project.read("built")))
+      await new Promise((go) => setTimeout(go, 20));
+    expect(hasEnded ? await running : project.read("built")).toBe("amount\n");
+
+    cpSync(project.path(CACHE), project.path(".before"), { recursive: true });
+    change(project);
+    project.write("go", "");
+    expect(await running).toMatchObject({ stdout: "cents", stderr: "" });
+    expect(await project.start("main.ts", { TOOLCRIB_CACHE_DIR: ".before" })).toMatchObject({
+      stdout: "cents",
+    });
+  });
+});
+
+test("a damaged cache is rebuilt", async () => {
+  const project = hookedProject();
+  await project.start();
+  const damages = [(text) => text.replaceAll("amount", "damage"), (text) => text.slice(0, text.length / 2)];
+  for (const damage of damages) {
+    for (const name of readdirSync(project.path(CACHE))) {
+      project.write(`${CACHE}/${name}`, damage(project.read(`${CACHE}/${name}`)));
+    }
+    expect(await project.start()).toEqual({ status: 0, stdout: "amount", stderr: "", compiled: true });
+  }
+  expect(await project.start()).toMatchObject({ stdout: "amount", compiled: false });
+});
+
+test("processes that fill one cache at once all run, and leave it usable", async () => {
+  const project = hookedProject();
+  expect(await Promise.all([1, 2, 3].map(() => project.prints()))).toEqual(["amount", "amount", "amount"]);
+  expect(await project.start()).toMatchObject({ stdout: "amount", compiled: false });
+});
+
+test("a cache that cannot be written only costs time", async () => {
+  const project = hookedProject({ "node_modules/.cache": "a file" });
+  expect(await project.start()).toMatchObject({ status: 0, stdout: "amount", stderr: "" });
+});
+
+test("another version of toolcrib does not use the cache", async () => {
+  const project = hookedProject();
+  const installed = project.path("node_modules/toolcrib");
+  rmSync(installed);
+  for (const part of ["dist", "package.json"])
+    cpSync(join(CHECKOUT, part), join(installed, part), { recursive: true });
+  symlinkSync(join(CHECKOUT, "node_modules"), join(installed, "node_modules"), "junction");
+  await project.start();
+  expect(await project.start()).toMatchObject({ stdout: "amount", compiled: false });
+  const own = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
+  writeFileSync(join(installed, "package.json"), JSON.stringify({ ...own, version: "99.0.0" }));
+  expect(await project.start()).toMatchObject({ stdout: "amount", compiled: true });
+});
+
+test("the command line shares the cache, also to tell which classes need constructor arguments", async () => {
+  const project = hookedProject({
+    "refunds.ts": refunds().replace("{\n", "{\n  constructor(api?: object) {}\n"),
+  });
+  const call = ["node_modules/toolcrib/dist/esm/cli/main.js", "call", "refunds.ts", "refund", '{"amount":1}'];
+  expect(await project.node(call)).toMatchObject({ stdout: '{"amount":1}', compiled: true });
+  expect(await project.node(call)).toMatchObject({ stdout: '{"amount":1}', compiled: false });
+  expect(await project.start("refunds.ts")).toMatchObject({ status: 0, compiled: false });
+});
