@@ -1,14 +1,11 @@
 import { isObject, type JsonSchema } from "../src/json/json.js";
+import { subschemasOf } from "../src/schema/subschemas.js";
 import type { ToolDefinition } from "../src/call/tool-definition.js";
 
-const LIMITS = ["format", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"].concat(
-  "minLength",
-  "maxLength",
-  "pattern",
-  "minItems",
-  "maxItems",
-  "default",
-);
+const LIMITS = [
+  ...["format", "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
+  ...["minLength", "maxLength", "pattern", "minItems", "maxItems", "default"],
+];
 
 const schemasIn = (list: unknown): JsonSchema[] => (Array.isArray(list) ? list.filter(isObject) : []);
 const membersOf = (schema: JsonSchema): JsonSchema[] => schemasIn(schema.anyOf ?? schema.oneOf);
@@ -55,6 +52,7 @@ function propertyLines(name: string, schema: unknown): string[] {
 
 /** The properties of an object, of an array's or a record's items, or of each member of a union. */
 function linesInside(schema: JsonSchema): string[] {
+  const { items, additionalProperties, allOf } = schema;
   const required: unknown[] = Array.isArray(schema.required) ? schema.required : [];
   const own = Object.entries(isObject(schema.properties) ? schema.properties : {}).flatMap(
     ([name, property]) => propertyLines(required.includes(name) ? name : `${name}?`, property),
@@ -66,9 +64,7 @@ function linesInside(schema: JsonSchema): string[] {
     members.length > 1
       ? members.flatMap((lines, i) => [i ? "or" : "either", ...indent(lines)])
       : members.flat();
-  const parts = [schema.items, schema.additionalProperties, ...schemasIn(schema.allOf)]
-    .filter(isObject)
-    .flatMap(linesInside);
+  const parts = subschemasOf({ items, additionalProperties, allOf } as JsonSchema).flatMap(linesInside);
   return [...own, ...choices, ...parts];
 }
 

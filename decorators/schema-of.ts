@@ -1,6 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import type { TypeSchema } from "../src/arguments/generated-format.js";
-import { copyJson, isObject } from "../src/json/json.js";
+import { copyJson, type JsonSchema } from "../src/json/json.js";
+import { mapSubschemas } from "../src/schema/subschemas.js";
 import { lazyParser } from "../src/arguments/lazy-parser.js";
 import { ArgumentParser } from "../src/arguments/argument-parser.js";
 import type { ParsedArguments } from "../src/arguments/parsed-arguments.js";
@@ -18,29 +19,28 @@ export interface SchemaOf<T> {
  */
 export function schemaOf<T>(schema?: TypeSchema): SchemaOf<T> {
   const generated = (): TypeSchema => generatedOrThrow(schema, "schemaOf<T>()");
-  let reader: ArgumentParser | Promise<ArgumentParser> | undefined;
+  let parser: ArgumentParser | Promise<ArgumentParser> | undefined;
 
+  // Some libraries refuse a `validate` that is asynchronous, so this one is so only where it must be.
   function validate(value: unknown): StandardSchemaV1.Result<T> | Promise<StandardSchemaV1.Result<T>> {
-    const check = (ready: ArgumentParser): StandardSchemaV1.Result<T> => {
-      // Without another library's checks, a reader never waits.
-      const reading = ready.parse(value, { repair: false, isValue: true }) as ParsedArguments;
-      return reading.ok ? { value: reading.value as T } : { issues: reading.issues };
-    };
-    if (!reader) {
+    if (!parser) {
       const source = { ...generated(), isGenerated: true };
-      // Some libraries refuse a `validate` that waits, so the reader is not loaded lazily unless ajv must be.
-      reader = source.validate ? new ArgumentParser(source) : lazyParser(source)();
+      parser = source.validate ? new ArgumentParser(source) : lazyParser(source)();
     }
-    return reader instanceof Promise ? reader.then(check) : check(reader);
+    const settings = { repair: false, isValue: true };
+    const parsed =
+      parser instanceof Promise
+        ? parser.then((ready) => ready.parse(value, settings))
+        : parser.parse(value, settings);
+    return parsed instanceof Promise ? parsed.then(resultOf<T>) : resultOf<T>(parsed);
   }
 
   function jsonSchema({ target }: StandardJSONSchemaV1.Options): Record<string, unknown> {
+    if (target !== "draft-07" && target !== "draft-2020-12")
+      throw new Error(`schemaOf gives draft-2020-12 and draft-07, not ${target}.`);
     // Some libraries edit the schema that they are given.
     const copy = copyJson(generated().parameters);
-    if (target === "draft-07") useDraft7Tuples(copy);
-    else if (target !== "draft-2020-12")
-      throw new Error(`schemaOf gives draft-2020-12 and draft-07, not ${target}.`);
-    return copy;
+    return target === "draft-07" ? withDraft7Tuples(copy) : copy;
   }
 
   const standard = {
@@ -52,23 +52,13 @@ export function schemaOf<T>(schema?: TypeSchema): SchemaOf<T> {
   return Object.defineProperty({ "~standard": standard }, GENERATED, { value: generated });
 }
 
-function useDraft7Tuples(node: unknown): void {
-  if (Array.isArray(node)) return node.forEach(useDraft7Tuples);
-  if (!isObject(node)) return;
-  if (node.prefixItems) {
-    if (node.items !== undefined) node.additionalItems = node.items;
-    node.items = node.prefixItems;
-    delete node.prefixItems;
-  }
-  for (const map of [node.properties, node.patternProperties, node.$defs])
-    if (isObject(map)) useDraft7Tuples(Object.values(map));
-  useDraft7Tuples([
-    node.items,
-    node.additionalItems,
-    node.additionalProperties,
-    node.anyOf,
-    node.oneOf,
-    node.allOf,
-    node.not,
-  ]);
+function resultOf<T>(parsed: ParsedArguments): StandardSchemaV1.Result<T> {
+  return parsed.ok ? { value: parsed.value as T } : { issues: parsed.issues };
+}
+
+function withDraft7Tuples(schema: JsonSchema): JsonSchema {
+  const converted = mapSubschemas(schema, withDraft7Tuples);
+  const { prefixItems, items, ...rest } = converted;
+  if (!prefixItems) return converted;
+  return { ...rest, items: prefixItems, ...(items !== undefined && { additionalItems: items }) };
 }

@@ -1,4 +1,5 @@
 import { copyJson, equalJson, isObject, type JsonSchema } from "../../src/json/json.js";
+import { SUBSCHEMA_KEYWORDS } from "../../src/schema/subschemas.js";
 import { ts } from "../compiler.js";
 import { parametersOf } from "../types/docs/signature-docs.js";
 import { hasError, type Described } from "./found-tool.js";
@@ -43,14 +44,14 @@ export function parameterChange(
     if (!checker.isTypeAssignableTo(nowType, wasType) || !was.dotDotDotToken !== !now.dotDotDotToken) {
       return `${label} has another type`;
     }
-    if (!saysNothingNew(schemaAt(parent.described, index), schemaAt(override.described, index))) {
+    if (!addsNoConstraint(schemaAt(parent.described, index), schemaAt(override.described, index))) {
       return `${label} has another type, default or constraint`;
     }
   }
   return undefined;
 }
 
-/** The parent's parameters, whose tags the override need not repeat, with the override's texts and result. */
+/** The parent's parameters, whose tags the override need not repeat, with the override's descriptions and result. */
 export function overridden(parent: Described, override: Described): Described {
   const count = parent.count === override.count ? parent.count : undefined;
   if (hasError(parent) || hasError(override)) return { ...parent, count };
@@ -75,8 +76,8 @@ function schemaAt(described: Described, index: number): unknown {
   return (parameters.properties as JsonSchema | undefined)?.[binding.key ?? binding.name ?? ""];
 }
 
-/** Whether `override` is `parent`, apart from texts and from tags that it does not repeat. */
-function saysNothingNew(parent: unknown, override: unknown): boolean {
+/** Whether `override` is `parent`, apart from descriptions and from tags that it does not repeat. */
+function addsNoConstraint(parent: unknown, override: unknown): boolean {
   if (!isObject(parent) || !isObject(override)) return true;
   return Object.entries(override).every(([keyword, value]) => {
     const known = parent[keyword];
@@ -84,11 +85,18 @@ function saysNothingNew(parent: unknown, override: unknown): boolean {
     // `days = 3` is a number where the parent declared an Int.
     if (keyword === "type")
       return String(known).replace("integer", "number") === String(value) || equalJson(known, value);
-    if (keyword === "default" || keyword === "const" || keyword === "enum") return equalJson(known, value);
-    if (typeof value !== "object" || value === null || typeof known !== "object" || known === null) {
-      return equalJson(known, value);
+    const holds = SUBSCHEMA_KEYWORDS.get(keyword)?.holds;
+    if (
+      !holds ||
+      typeof value !== "object" ||
+      value === null ||
+      typeof known !== "object" ||
+      known === null
+    ) {
+      // Which properties are required is a matter of types, which the checker has compared.
+      return keyword === "required" ? known !== undefined : equalJson(known, value);
     }
-    if (isObject(value) && keyword !== "properties") return saysNothingNew(known, value);
-    return Object.entries(value).every(([key, inner]) => saysNothingNew((known as JsonSchema)[key], inner));
+    if (holds === "one") return addsNoConstraint(known, value);
+    return Object.entries(value).every(([key, inner]) => addsNoConstraint((known as JsonSchema)[key], inner));
   });
 }

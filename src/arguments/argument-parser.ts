@@ -1,155 +1,96 @@
+import { SchemaGraph } from "../schema/schema-graph.js";
+import { assertSatisfiable } from "./feedback/unsatisfiable.js";
+import { readInput, type Input } from "./parse/read-input.js";
+import type { ArgumentSchema, ParsedArguments, ParseSettings } from "./parsed-arguments.js";
+import { Refusal, refused } from "./refusal.js";
+import { repairInput } from "./repair/repair-input.js";
+import { findLeakedMarkup } from "./repair/rules/leaked-markup.js";
+import { openWrapperFinder, unwrapRoot } from "./repair/rules/open-wrapper.js";
 import type { compile } from "./validate/compile.js";
 import { converter } from "./validate/conversions.js";
-import { copyInput } from "./parse/copy-input.js";
 import { defaultFiller } from "./validate/defaults.js";
-import { dressedIntegers } from "../json/exact-number.js";
-import { explain } from "./feedback/explain.js";
-import type { Validator } from "./generated-format.js";
-import type { Repair } from "./issue.js";
-import { SchemaInterpreter } from "../schema/interpreter.js";
-import type { Slip } from "./parse/lenient-json.js";
-import { collectRepairs } from "./repair/outcome.js";
-import { parseText } from "./parse/parse-text.js";
-import {
-  DEFAULT_MAX_BYTES,
-  DEFAULT_MAX_DEPTH,
-  NO_REPAIRS,
-  type ArgumentSchema,
-  type ParsedArguments,
-  type ParseSettings,
-} from "./parsed-arguments.js";
-import { Refusal } from "./refusal.js";
-import { Repairer } from "./repair/repairer.js";
-import { SchemaGraph } from "../schema/schema-graph.js";
 import { LEFT_TO_THE_LIBRARY, standardCheck } from "./validate/standard-check.js";
+import { validatorOf, type CompiledSchema } from "./validate/validator.js";
 
-/** Takes input through parse → validate → (repair → validate) → defaults → conversion. */
+/** Takes input through parse → validate → (repair → validate) → defaults → conversion → the schema's own check. */
 export class ArgumentParser {
   private readonly graph: SchemaGraph;
-  private readonly validate: Validator;
-  private readonly takesObject: boolean;
-  private readonly fill: ((value: unknown) => void) | undefined;
+  private readonly isValid: (value: unknown) => boolean;
+  private readonly findOpenWrapper: ReturnType<typeof openWrapperFinder>;
+  private readonly fillDefaults: ReturnType<typeof defaultFiller>;
+  private readonly convert: ReturnType<typeof converter> | undefined;
   private readonly check: ArgumentSchema["check"];
-  private readonly convert: ((value: unknown) => unknown) | undefined;
 
-  /** `compiler` is needed for a source without a validator, and throws if its schema is broken. */
+  /** Throws if the schema is malformed, or no value can satisfy it. A schema without a validator needs `compiler`. */
   constructor(
-    private readonly source: ArgumentSchema,
+    private readonly schema: ArgumentSchema,
     compiler?: typeof compile,
   ) {
-    const { standard } = source;
-    const compiled = source.validate
-      ? undefined
-      : compiler?.(source.parameters, standard && LEFT_TO_THE_LIBRARY);
-    const validate = source.validate ?? compiled?.validate;
-    if (!validate) throw new TypeError("A schema without a validator needs the compiler");
-    this.validate = validate;
-    const root = compiled && !source.isGenerated ? compiled.root : source.parameters;
-    this.graph = new SchemaGraph(root, validate.formats as SchemaGraph["formats"] | undefined);
-    this.takesObject = source.parameters.type === "object";
-    this.fill = source.fillsDefaults === false || standard ? undefined : defaultFiller(this.graph, validate);
-    this.check = standard ? standardCheck(standard) : source.check;
-    const { conversions = {} } = source;
+    const { standard, fillsDefaults = true, conversions = {} } = schema;
+    const compiled = compiledFormOf(schema, compiler);
+    this.graph = new SchemaGraph(compiled.root, compiled.formats);
+    assertSatisfiable(this.graph);
+    this.isValid = validatorOf(compiled, this.graph);
+    this.findOpenWrapper = openWrapperFinder(this.graph);
+    this.fillDefaults = fillsDefaults && !standard ? defaultFiller(this.graph, this.isValid) : undefined;
     this.convert = Object.keys(conversions).length > 0 ? converter(this.graph, conversions) : undefined;
+    this.check = standard ? standardCheck(standard) : schema.check;
   }
 
-  /** It waits, or throws, only where another library's checks do. */
+  /** It gives a promise, and may reject, only if the schema has a check of its own. */
   parse(input: unknown, settings: ParseSettings): ParsedArguments | Promise<ParsedArguments> {
-    let reading: ParsedArguments;
+    let parsed: ParsedArguments;
     try {
-      reading = this.readJson(input, settings);
+      parsed = this.parseJson(input, settings);
     } catch (error) {
       // Raised limits let a value outgrow the stack, and a long string can do that to a pattern.
       if ((error as Error | undefined)?.name !== "RangeError") throw error;
       return refused(new Refusal("too large or nested too deeply to be checked; send less at a time"));
     }
-    return reading.ok && this.check ? this.check(reading, this.graph) : reading;
+    return parsed.ok && this.check ? this.check(parsed, this.graph) : parsed;
   }
 
-  private readJson(input: unknown, settings: ParseSettings): ParsedArguments {
-    const maxBytes = settings.limits?.maxBytes ?? DEFAULT_MAX_BYTES;
-    const maxDepth = settings.limits?.maxDepth ?? DEFAULT_MAX_DEPTH;
-    const mayRepair = settings.repair === true;
-    let repairs = NO_REPAIRS;
-    let value: unknown;
-    let mayBeRounded = false;
+  private parseJson(given: unknown, settings: ParseSettings): ParsedArguments {
+    const read = readInput(given, settings, this.schema.parameters.type === "object");
+    if (read instanceof Refusal) return refused(read);
+    let input = this.findOpenWrapper && settings.repair === true ? unwrapRoot(read, this.graph) : read;
 
-    if (typeof input === "string" && !settings.isValue) {
-      const parsed = parseText(input, maxBytes, maxDepth);
-      if (!(parsed instanceof Refusal)) {
-        value = parsed.value;
-        mayBeRounded = parsed.isRounded === true;
-        if (parsed.slips.length > 0) {
-          if (!mayRepair) return refused(new Refusal(`not valid JSON: it has ${parsed.slips.join(", ")}`));
-          repairs = parsed.slips.map(repairOf);
-        }
-      } else if (!parsed.cutOff || input.trim() !== "") return refused(parsed);
-      else if (mayRepair && this.takesObject) value = null;
-      else
-        return refused(new Refusal(`expected JSON${this.takesObject ? ", such as {}" : ""}; got empty text`));
-    } else {
-      const copied = copyInput(
-        input === undefined && this.takesObject && !settings.isValue ? {} : input,
-        maxBytes,
-        maxDepth,
-        settings.isExact,
-      );
-      if (copied instanceof Refusal) return refused(copied);
-      value = copied.value;
-      mayBeRounded = copied.mayBeRounded;
-    }
-    if (value === null && mayRepair && this.takesObject) {
-      value = {};
-      repairs = [...repairs, { kind: "empty-arguments", path: [], message: "read nothing as {}" }];
+    if (input.mayBeRounded || input.hasLongInteger || !this.isValid(input.value)) {
+      const repaired = repairInput(input, this.graph, settings, this.schema.soleName);
+      if ("issues" in repaired) {
+        // Leaked markup explains a missing parameter better than the schema can.
+        const leak = this.findLeak(input, settings);
+        return leak ? refused(leak) : repaired;
+      }
+      if (!this.isValid(repaired.value)) return refused(new Refusal("does not fit the schema"));
+      input = repaired;
     }
 
-    if (!mayBeRounded && this.validate(value)) return this.accept(value, repairs);
-    const interpreter = new SchemaInterpreter(this.graph, mayBeRounded);
-    let dressed: Set<number> | undefined;
-    const isPlain = (whole: number): boolean =>
-      typeof input !== "string" || !(dressed ??= dressedIntegers(input)).has(whole);
-    const repairer =
-      settings.repair && new Repairer(interpreter, { maxDepth, nullsOnly: !mayRepair, isPlain });
-    return this.recover(interpreter, repairer, value, [...repairs], maxDepth);
-  }
+    // Two kinds of valid input are still not what the model meant.
+    const wrapper = settings.isValue ? undefined : this.findOpenWrapper?.(input.value);
+    const refusal = wrapper ?? this.findLeak(input, settings);
+    if (refusal) return refused(refusal);
 
-  private recover(
-    interpreter: SchemaInterpreter,
-    repairer: Repairer | false,
-    value: unknown,
-    repairs: Repair[],
-    maxDepth: number,
-  ): ParsedArguments {
-    const { root } = this.graph;
-    const outcome = repairer ? repairer.repair(root, value, this.source.soleName) : { value, notes: [] };
-    if (repairer && repairer.hasRounded) interpreter = new SchemaInterpreter(this.graph, true);
-    const issues = explain(interpreter, outcome.value);
-    if (issues.length > 0) return { ok: false, issues };
-    // Repair may have used one object in two places, or unpacked a string into too many levels.
-    const copied = copyInput(outcome.value, Infinity, maxDepth, true);
-    if (copied instanceof Refusal) return refused(copied);
-    if (!interpreter.accepts(root, outcome.value) || !this.validate(copied.value)) {
-      return refused(new Refusal("does not fit the schema"));
-    }
-    collectRepairs(outcome.notes, repairs);
-    return this.accept(copied.value, repairs);
-  }
-
-  private accept(json: unknown, repairs: readonly Repair[]): ParsedArguments {
-    this.fill?.(json);
+    const { value: json, repairs } = input;
+    this.fillDefaults?.(json);
     const value = this.convert ? this.convert(json) : json;
     return value instanceof Refusal ? refused(value) : { ok: true, json, value, repairs };
   }
+
+  private findLeak({ text, value }: Input, { isValue }: ParseSettings): Refusal | undefined {
+    const mayHoldMarkup = text === undefined || text.includes("<") || text.includes("\\u003");
+    return mayHoldMarkup && !isValue ? findLeakedMarkup(this.graph, value) : undefined;
+  }
 }
 
-function refused({ path, message }: Refusal): ParsedArguments {
-  return { ok: false, issues: [{ path, message }] };
-}
-
-function repairOf(slip: Slip): Repair {
-  return {
-    kind: slip === "a repeated object" ? "repeated-object" : "syntax",
-    path: [],
-    message: `read past ${slip}`,
-  };
+function compiledFormOf(schema: ArgumentSchema, compiler: typeof compile | undefined): CompiledSchema {
+  const { parameters, validate, standard, isGenerated, isRemote } = schema;
+  if (validate) return { root: parameters, validate, formats: validate.formats as CompiledSchema["formats"] };
+  if (!compiler) throw new TypeError("A schema without a validator needs the compiler");
+  const compiled = compiler(parameters, {
+    keywords: standard ? LEFT_TO_THE_LIBRARY : [],
+    foreignPatterns: isRemote,
+  });
+  // Conversions point into a generated schema as it is written.
+  return isGenerated ? { ...compiled, root: parameters } : compiled;
 }

@@ -1,4 +1,4 @@
-/** The way from the arguments object to a value in it: property names and array indexes. */
+/** The location of a value in the arguments: property names and array indexes. */
 export type Path = readonly (string | number)[];
 
 /** One problem with a model's arguments. */
@@ -21,7 +21,17 @@ export interface Repair {
     | "null-as-absent"
     | "lone-value"
     | "key-spelling"
-    | "enum-spelling";
+    | "enum-spelling"
+    | "item-wrapper"
+    | "index-keys"
+    | "item-markup"
+    | "enum-list"
+    | "flattened-keys"
+    | "empty-key"
+    | "unknown-null"
+    | "empty-string"
+    | "uri-encoding"
+    | "missing-seconds";
   /** Where it was made. It is empty for the arguments as a whole. */
   readonly path: Path;
   /** What was done, for people. */

@@ -3,7 +3,7 @@ import type { GeneratedInput } from "./generated-format.js";
 import type { Issue, Limits, Repair } from "./issue.js";
 import type { StandardSchema } from "./validate/standard-schema.js";
 
-/** What to read input against. */
+/** A schema to parse arguments against, and how to use it. */
 export interface ArgumentSchema extends GeneratedInput {
   /** Whether `parameters` came from our generator, and so needs no normalizing. */
   readonly isGenerated?: boolean;
@@ -11,6 +11,7 @@ export interface ArgumentSchema extends GeneratedInput {
   readonly standard?: StandardSchema;
   /** A further check of arguments that fit the schema. It runs last, and may refuse them or replace `value`. */
   readonly check?: ((valid: ValidArguments, graph: SchemaGraph) => Promise<ParsedArguments>) | undefined;
+  /** `false` leaves absent properties absent, for a tool that fills its own defaults. */
   readonly fillsDefaults?: boolean;
   /** True if a server validates the arguments again, so that a pattern JavaScript cannot run is left to it. */
   readonly isRemote?: boolean;
@@ -52,6 +53,3 @@ export const NO_REPAIRS: readonly Repair[] = /* @__PURE__ */ Object.freeze([]);
 
 export const DEFAULT_MAX_BYTES = 16 * 1024 * 1024;
 export const DEFAULT_MAX_DEPTH = 128;
-
-/** Shorter text is parsed so quickly that its depth is checked afterwards. */
-export const LONG_TEXT = 65_536;

@@ -1,6 +1,6 @@
 import type { Issue, Path } from "./issue.js";
 
-/** Input that cannot be read at all. It is not an `Error`, because a stack trace costs more than the call. */
+/** One reason to refuse the arguments as a whole. It is the model's mistake, and so no `Error`. */
 export class Refusal implements Issue {
   constructor(
     readonly message: string,
@@ -8,4 +8,9 @@ export class Refusal implements Issue {
     /** Whether the text ends before its value does. */
     readonly cutOff = false,
   ) {}
+}
+
+/** The arguments as refused for one reason. */
+export function refused({ path, message }: Issue): { readonly ok: false; readonly issues: readonly Issue[] } {
+  return { ok: false, issues: [{ path, message }] };
 }

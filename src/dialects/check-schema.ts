@@ -16,7 +16,7 @@ export function metaSchemaAt(uri: string): JsonSchema | undefined {
 /** Throws a `SchemaProblem` for a schema that the dispatcher would not run a tool with. */
 export function checkSchema(parameters: JsonSchema): void {
   try {
-    normalize(parameters, metaSchemaAt);
+    normalize(parameters, metaSchemaAt, { foreignPatterns: true });
   } catch (error) {
     const { message } = error as Error;
     throw invalidSchema(/^#(\S*)\/[^/\s]+ must be/.exec(message)?.[1] ?? "", message);

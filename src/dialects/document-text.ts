@@ -1,3 +1,5 @@
+import { fromBase64 } from "@exodus/bytes/base64.js";
+import { TextDecoder } from "@exodus/bytes/encoding.js";
 import type { Content } from "../call/content.js";
 
 const TEXT_TYPES = /^\s*text\/|[/+](json|xml|yaml|x-yaml|x-ndjson|javascript|toml|sql)\s*(;|$)/i;
@@ -11,9 +13,7 @@ export function documentText({ type, data, mimeType }: Content, { exact = false 
   try {
     const charset = /charset="?([\w-]+)/i.exec(mimeType)?.[1];
     const decoder = new TextDecoder(charset, { fatal: exact, ignoreBOM: exact });
-    const bytes = Uint8Array.from(atob(data), (byte) => byte.charCodeAt(0));
-    // As a stream, because the one-step path of Node 20 takes windows-1252 for Latin-1.
-    return decoder.decode(bytes, { stream: true }) + decoder.decode();
+    return decoder.decode(fromBase64(data));
   } catch {
     return undefined;
   }

@@ -1,19 +1,13 @@
-import {
-  annotationsOf,
-  mapChildren,
-  mapValues,
-  nodesOf,
-  type SchemaNode,
-  type SchemaTree,
-  withNote,
-  without,
-} from "./schema-node.js";
+import { mapValues } from "../json/json.js";
+import { allSubschemas, mapSubschemas } from "../schema/subschemas.js";
+import { annotationsOf, type SchemaNode, type SchemaTree, withNote, without } from "./schema-node.js";
 
 /** Whether following references from `from` can lead to `to`. */
 function leadsTo(from: string, to: string, defs: SchemaTree["defs"]): boolean {
   const reached = new Set([from]);
   for (const ref of reached) {
-    for (const { $ref } of nodesOf(defs.get(ref) ?? {})) if ($ref !== undefined) reached.add($ref);
+    for (const { $ref } of allSubschemas<SchemaNode>(defs.get(ref) ?? {}))
+      if ($ref !== undefined) reached.add($ref);
   }
   return reached.has(to);
 }
@@ -33,7 +27,7 @@ export function loosenCycles({ root, defs }: SchemaTree): SchemaTree {
         return onCycle ? node : withNote(annotationsOf(node), `$ref: ${node.$ref}`);
       }
       const rest = without(node, "properties", "additionalProperties");
-      const visited = { ...node, ...mapChildren(rest, (child) => visit(child, onCycle)) };
+      const visited = { ...node, ...mapSubschemas(rest, (child) => visit(child, onCycle)) };
       if (!node.properties) return visited;
       const loosened = new Set<string>();
       const properties = mapValues(node.properties, (property, name) =>

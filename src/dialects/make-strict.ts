@@ -1,4 +1,5 @@
 import { equalJson } from "../json/json.js";
+import { subschemasOf } from "../schema/subschemas.js";
 import { isTagged, keepsFillerNull, takesNull } from "./compare-schemas.js";
 import { intersection, mergeSchemas, union } from "./merge-schemas.js";
 import type { ObjectRoot } from "./object-root.js";
@@ -53,13 +54,12 @@ function obstacle(node: SchemaNode, kind: keyof typeof OBSTACLES): SchemaProblem
 
 /** The properties that `node` speaks of, itself or in its conditions. */
 function namesUsed(node: SchemaNode): string[] {
-  const conditions = [node.if, node.then, node.else, node.anyOf, node.oneOf, node.allOf];
-  const dependent = Object.values(node.dependentSchemas ?? {});
+  const conditions = subschemasOf(without(node, "not"), "value");
   return [
     ...Object.keys(node.properties ?? {}),
     ...(node.required ?? []),
     ...(Object.values(node.dependentRequired ?? {}).flat() as string[]),
-    ...[...conditions.flat(), ...dependent].flatMap((part) => (part ? namesUsed(part as SchemaNode) : [])),
+    ...conditions.flatMap(namesUsed),
   ];
 }
 

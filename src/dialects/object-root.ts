@@ -1,10 +1,10 @@
 import { cached } from "../json/cached.js";
+import { mapValues } from "../json/json.js";
 import { invalidSchema } from "./check-schema.js";
 import { intersection, union } from "./merge-schemas.js";
 import {
   acceptsNothing,
   allNodes,
-  mapValues,
   noteOf,
   NOTES,
   propertyOf,

@@ -1,4 +1,5 @@
 import type { Json } from "../json/json.js";
+import { allSubschemas, mapSubschemas } from "../schema/subschemas.js";
 
 /** The JSON Pointer of a node in the tool's own schema. Symbols survive a spread, and never reach the wire. */
 export const AT = Symbol();
@@ -44,24 +45,6 @@ export class SchemaProblem extends Error {
   }
 }
 
-/** Keywords that hold one schema. */
-export const SCHEMA_KEYWORDS = [
-  "additionalProperties",
-  "unevaluatedProperties",
-  "propertyNames",
-  "items",
-  "unevaluatedItems",
-  "contains",
-  "contentSchema",
-  "not",
-  "if",
-  "then",
-  "else",
-];
-/** Keywords that hold a list of schemas. */
-export const LIST_KEYWORDS = ["prefixItems", "anyOf", "oneOf", "allOf"];
-/** Keywords that hold schemas by name. */
-export const MAP_KEYWORDS = ["properties", "patternProperties", "dependentSchemas"];
 /** Keywords that describe a value and constrain nothing. */
 export const ANNOTATIONS = [
   "title",
@@ -73,40 +56,9 @@ export const ANNOTATIONS = [
   "writeOnly",
 ];
 
-/** A copy of `record` with each value changed. */
-export function mapValues<T, U>(
-  record: Readonly<Record<string, T>>,
-  change: (value: T, key: string) => U,
-): Record<string, U> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]));
-}
-
-/** A copy of `node` with each schema directly inside it changed. */
-export function mapChildren(node: SchemaNode, change: (child: SchemaNode) => SchemaNode): SchemaNode {
-  const changed = mapValues(node, (value, keyword) => {
-    if (SCHEMA_KEYWORDS.includes(keyword)) return value && change(value as SchemaNode);
-    if (LIST_KEYWORDS.includes(keyword)) return (value as SchemaNode[]).map((child) => change(child));
-    if (!MAP_KEYWORDS.includes(keyword)) return value;
-    return mapValues(value as Record<string, SchemaNode>, (child) => change(child));
-  });
-  return { ...node, ...changed };
-}
-
-/** The schemas directly inside `node`. */
-export function childrenOf(node: SchemaNode): SchemaNode[] {
-  const children: SchemaNode[] = [];
-  mapChildren(node, (child) => (children.push(child), child));
-  return children;
-}
-
-/** `node` and all the schemas inside it. References are not followed. */
-export function nodesOf(node: SchemaNode): SchemaNode[] {
-  return [node, ...childrenOf(node).flatMap(nodesOf)];
-}
-
 /** Every node of `tree`. */
 export function allNodes(tree: SchemaTree): SchemaNode[] {
-  return [tree.root, ...tree.defs.values()].flatMap(nodesOf);
+  return [tree.root, ...tree.defs.values()].flatMap(allSubschemas);
 }
 
 /** A copy of `tree` with its root and each of its `defs` changed. */
@@ -116,7 +68,7 @@ export function mapParts(tree: SchemaTree, change: (part: SchemaNode) => SchemaN
 
 /** A copy of `tree` with every node changed, the innermost first. */
 export function mapNodes(tree: SchemaTree, change: (node: SchemaNode) => SchemaNode): SchemaTree {
-  const visit = (node: SchemaNode): SchemaNode => change(mapChildren(node, visit));
+  const visit = (node: SchemaNode): SchemaNode => change(mapSubschemas(node, visit));
   return mapParts(tree, visit);
 }
 

@@ -1,18 +1,11 @@
-import {
-  allNodes,
-  AT,
-  childrenOf,
-  type SchemaNode,
-  SchemaProblem,
-  type SchemaTree,
-  valuesOf,
-} from "./schema-node.js";
+import { subschemasOf } from "../schema/subschemas.js";
+import { allNodes, AT, type SchemaNode, SchemaProblem, type SchemaTree, valuesOf } from "./schema-node.js";
 
 const sum = (numbers: readonly number[]): number => numbers.reduce((total, each) => total + each, 0);
 const characters = (values: readonly unknown[]): number => sum(values.map((value) => String(value).length));
 
 function depthOf(node: SchemaNode): number {
-  const deepest = childrenOf(node).reduce((most, child) => Math.max(most, depthOf(child)), 0);
+  const deepest = subschemasOf(node).reduce((most, child) => Math.max(most, depthOf(child)), 0);
   return deepest + (node.type === "object" || node.type === "array" ? 1 : 0);
 }
 

@@ -1,28 +1,27 @@
 import { cached } from "../json/cached.js";
 import { isObject, type JsonSchema } from "../json/json.js";
-import { RefResolver } from "../schema/ref-resolver.js";
+import { isDraft4, modernize } from "../schema/modernize.js";
+import { isJavaScriptPattern } from "../schema/patterns.js";
+import { REF_KEYWORDS, RefResolver } from "../schema/ref-resolver.js";
+import { allSubschemas, mapSubschemas } from "../schema/subschemas.js";
 import { checkSchema, metaSchemaAt } from "./check-schema.js";
 import { intersection, union } from "./merge-schemas.js";
 import {
   acceptsNothing,
   annotationsOf,
   AT,
-  LIST_KEYWORDS,
-  MAP_KEYWORDS,
-  mapValues,
-  nodesOf,
-  SCHEMA_KEYWORDS,
+  noteOf,
   type SchemaNode,
   type SchemaTree,
   typesOf,
+  withNote,
   without,
 } from "./schema-node.js";
 
 /** Repeating larger parts could make a small schema grow exponentially. */
 const MAX_INLINED_NODES = 200;
-const REFERENCES = ["$ref", "$dynamicRef", "$recursiveRef"];
-/** These serve references, or are rewritten as other keywords. */
-const DROPPED = ["definitions", "discriminator", "id", "nullable", "additionalItems"];
+/** These only serve references. */
+const DROPPED = ["definitions", "discriminator", "id"];
 const APPLICATORS = ["allOf", "anyOf", "oneOf", "if", "dependentSchemas", "$ref"];
 const ANNOTATION_TYPES = new Map([
   ["title", "string"],
@@ -67,23 +66,23 @@ function settleExtras(node: SchemaNode): SchemaNode {
   return node;
 }
 
-/** Rewrites what only older drafts and OpenAPI have. */
-function modernize(node: SchemaNode, source: JsonSchema): SchemaNode {
+/** Removes repeated entries and empty lists, which providers refuse. */
+function tidyLists(node: SchemaNode): SchemaNode {
   const types = typesOf(node);
   if (types) {
-    const distinct = [...new Set(source.nullable === true ? [...types, "null"] : types)];
+    const distinct = [...new Set(types)];
     node = { ...node, type: distinct.length === 1 ? distinct[0] : distinct };
-  }
-  for (const [flag, bound] of [
-    ["exclusiveMinimum", "minimum"] as const,
-    ["exclusiveMaximum", "maximum"] as const,
-  ]) {
-    if (node[flag] === true && bound in node) node = { ...without(node, bound), [flag]: node[bound] };
-    else if (typeof node[flag] === "boolean") node = without(node, flag);
   }
   if (node.prefixItems?.length === 0) node = without(node, "prefixItems");
   if (node.enum?.length === 0 || types?.length === 0) return { ...annotationsOf(node), not: {} };
   return node.required ? { ...node, required: [...new Set(node.required)] } : node;
+}
+
+/** A provider may refuse a pattern in another language's syntax, so that goes into the description. */
+function withStandardPattern(node: SchemaNode): SchemaNode {
+  const { pattern } = node;
+  if (typeof pattern !== "string" || isJavaScriptPattern(pattern)) return node;
+  return withNote(without(node, "pattern"), noteOf("pattern", pattern));
 }
 
 /**
@@ -92,7 +91,7 @@ function modernize(node: SchemaNode, source: JsonSchema): SchemaNode {
  */
 export function toTree(parameters: JsonSchema): SchemaTree {
   checkSchema(parameters);
-  const resources = new RefResolver(parameters, metaSchemaAt);
+  const resolver = new RefResolver(parameters, metaSchemaAt);
   const pointers = pointersIn(parameters);
   const defs = new Map<string, SchemaNode>();
   const finished = new Map<unknown, SchemaNode>();
@@ -112,7 +111,7 @@ export function toTree(parameters: JsonSchema): SchemaTree {
     if (started.has(target)) return finished.get(target) ?? { $ref: refTo(target) };
     started.add(target);
     let node = visit(target, "");
-    if (refs.has(target) || (target !== parameters && nodesOf(node).length > MAX_INLINED_NODES)) {
+    if (refs.has(target) || (target !== parameters && allSubschemas(node).length > MAX_INLINED_NODES)) {
       defs.set(refTo(target), node);
       node = { $ref: refTo(target) };
     }
@@ -120,37 +119,17 @@ export function toTree(parameters: JsonSchema): SchemaTree {
     return node;
   }
 
-  /** The entries that one keyword of `source` becomes. */
-  function visitKeyword(source: JsonSchema, keyword: string, pointer: string): [string, unknown][] {
-    const value = source[keyword];
-    const visitChild = (child: unknown): SchemaNode => visit(child, pointer);
-    if (keyword === "additionalItems" && Array.isArray(source.items)) return [["items", visitChild(value)]];
-    if (isDropped(keyword, value)) return [];
-    if (keyword === "items" && Array.isArray(value)) return [["prefixItems", value.map(visitChild)]];
-    if (keyword === "dependencies") {
-      const entries = isObject(value) ? Object.entries(value) : [];
-      const names = entries.filter(([, needs]) => Array.isArray(needs));
-      const schemas = entries.flatMap(([key, needs]) =>
-        Array.isArray(needs) ? [] : [[key, visitChild(needs)]],
-      );
-      return Object.entries({ dependentRequired: names, dependentSchemas: schemas })
-        .filter(([, list]) => list.length > 0)
-        .map(([modern, list]) => [modern, Object.fromEntries(list)]);
-    }
-    if (SCHEMA_KEYWORDS.includes(keyword)) return [[keyword, visitChild(value)]];
-    if (LIST_KEYWORDS.includes(keyword)) return [[keyword, (value as unknown[]).map(visitChild)]];
-    return [[keyword, MAP_KEYWORDS.includes(keyword) ? mapValues(value as JsonSchema, visitChild) : value]];
-  }
-
   /** `near` stands in for the pointer of a schema that has none of its own, such as `true`. */
   function visit(source: unknown, near: string): SchemaNode {
     if (!isObject(source)) return source ? { [AT]: near } : { not: {}, [AT]: near };
     const pointer = pointers.get(source) ?? near;
-    const entries = Object.keys(source).flatMap((keyword) => visitKeyword(source, keyword, pointer));
-    const node = modernize({ ...Object.fromEntries(entries), [AT]: pointer }, source);
-    const refTargets = REFERENCES.flatMap((keyword) => {
+    const modern = Object.entries(modernize(source, isDraft4(parameters)));
+    const kept = Object.fromEntries(modern.filter(([keyword, value]) => !isDropped(keyword, value)));
+    const converted = mapSubschemas(kept, (child) => visit(child, pointer), { withBooleans: true });
+    const node = withStandardPattern(tidyLists({ ...converted, [AT]: pointer }));
+    const refTargets = REF_KEYWORDS.flatMap((keyword) => {
       const ref = source[keyword];
-      return typeof ref === "string" ? [visitTarget(resources.resolve(ref, source))] : [];
+      return typeof ref === "string" ? [visitTarget(resolver.resolve(ref, source))] : [];
     });
     const own = without(node, "allOf", "anyOf", "unevaluatedProperties");
     const members = node.anyOf ? [union(node.anyOf)] : [];

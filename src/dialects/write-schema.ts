@@ -1,4 +1,5 @@
 import { setOwn } from "../json/json.js";
+import { mapSubschemas } from "../schema/subschemas.js";
 import type { Dialect } from "./dialect.js";
 import { union } from "./merge-schemas.js";
 import {
@@ -6,12 +7,8 @@ import {
   acceptsNothing,
   ANNOTATIONS,
   AT,
-  LIST_KEYWORDS,
-  MAP_KEYWORDS,
-  mapValues,
   noteOf,
   NOTES,
-  SCHEMA_KEYWORDS,
   type SchemaNode,
   type SchemaTree,
   typesOf,
@@ -60,25 +57,21 @@ function respell(node: SchemaNode, dialect: Dialect): SchemaNode {
 export function writeSchema(tree: SchemaTree, dialect: Dialect): { schema: WireSchema; moved: Moved[] } {
   const moved: Moved[] = [];
 
-  function writeValue(keyword: string, value: unknown): unknown {
-    if (keyword === "additionalProperties" && value && Object.keys(value).length === 0) return true;
-    if (SCHEMA_KEYWORDS.includes(keyword)) return value && write(value as SchemaNode);
-    if (LIST_KEYWORDS.includes(keyword)) return (value as SchemaNode[]).map(write);
-    return MAP_KEYWORDS.includes(keyword) ? mapValues(value as Record<string, SchemaNode>, write) : value;
-  }
-
   function write(source: SchemaNode): Record<string, unknown> {
     const node = respell(source, dialect);
-    const written: Record<string, unknown> = {};
+    const taken: Record<string, unknown> = {};
     const constraints = [...(node[NOTES] ?? [])];
     const remarks: string[] = [];
     for (const [keyword, value] of Object.entries(node)) {
       if (keyword === "description" || dialect.takes(keyword, value)) {
-        setOwn(written, keyword, writeValue(keyword, value));
+        setOwn(taken, keyword, value);
       } else if (keyword === "not" && acceptsNothing(node)) constraints.push("no value is allowed here");
       else if (saysNothing(keyword, value)) continue;
       else (ANNOTATIONS.includes(keyword) ? remarks : constraints).push(noteOf(keyword, value));
     }
+    if (taken.additionalProperties && Object.keys(taken.additionalProperties).length === 0)
+      taken.additionalProperties = true;
+    const written = mapSubschemas(taken, write);
     if (constraints.length > 0) moved.push({ pointer: node[AT] ?? "", notes: constraints });
     const notes = [...constraints, ...remarks].join("; ");
     if (notes) written.description = withRemark(node, notes).description;

@@ -8,3 +8,6 @@ export function cached<K, V>(
   if (value === undefined) cache.set(key, (value = make()));
   return value;
 }
+
+/** V8 hashes a longer string by its length alone, so a `Map` with many such keys takes quadratic time. */
+export const MAX_HASHED_LENGTH = 16_383;

@@ -30,15 +30,25 @@ export function denotes(literal: string, whole: number): boolean {
     .some(({ digits, exponent }) => digits === written.digits && exponent === written.exponent);
 }
 
-/** Whether digits name a whole number that a double only comes near, though it prints as those digits. */
-export function isOnlyNear(literal: string, value: number): boolean {
+/** Whether an integer literal was rounded to `value`, even if `value` prints as the same digits. */
+export function wasRounded(literal: string, value: number): boolean {
   return (
     Math.abs(value) > Number.MAX_SAFE_INTEGER && /^-?\d+$/.test(literal) && BigInt(literal) !== BigInt(value)
   );
 }
 
-/** The whole numbers that a text writes in another way than as plain digits, such as `3.0` and `1e3`. */
-export function dressedIntegers(text: string): Set<number> {
-  const found = text.matchAll(/[:,[]\s*(-0\b|-?\d+[.eE][\d.eE+-]*)(?=\s*[,\]}])/g);
-  return new Set(Array.from(found, ([, literal]) => Number(literal)).filter(Number.isInteger));
+/**
+ * The literal that a JSON text uses for each whole number that `String` may write differently, such as `3.0`, `1e3`
+ * and long integers. It is `null` where the text writes one number in several such ways.
+ */
+export function unusualLiterals(text: string): Map<number, string | null> {
+  const literals = new Map<number, string | null>();
+  for (const [, literal = ""] of text.matchAll(
+    /[:,[(]\s*(-0\b|-?\d+[.eE][\d.eE+-]*|-?\d{16,})(?=\s*[,\]})])/g,
+  )) {
+    const value = exactNumber(literal);
+    if (value === undefined || !Number.isInteger(value)) continue;
+    literals.set(value, literals.has(value) && literals.get(value) !== literal ? null : literal);
+  }
+  return literals;
 }

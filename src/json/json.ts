@@ -30,7 +30,7 @@ export function copyJson<T>(value: T): T {
 /** Text that is the same for two JSON values exactly when they are equal, whatever the order of their keys. */
 export function canonicalText(value: unknown): string {
   if (Array.isArray(value)) return `[${value.map(canonicalText).join()}]`;
-  if (!isObject(value)) return JSON.stringify(value);
+  if (!isObject(value)) return typeof value === "bigint" ? String(value) : JSON.stringify(value);
   const members = Object.keys(value).map((key) => `${JSON.stringify(key)}:${canonicalText(value[key])}`);
   return `{${members.sort().join()}}`;
 }

@@ -1,10 +1,11 @@
+import { cached } from "./cached.js";
+
 /** The form that two spellings share if they differ only in case, or in `_` or `-` between two letters. */
 export function fold(word: string): string {
-  const mayJoin = word.includes("_") || word.includes("-");
-  return (mayJoin ? word.replace(/(?<=\p{L})[_-](?=\p{L})/gu, "") : word).toLowerCase();
+  return word.replace(/(?<=\p{L})[_-](?=\p{L})/gu, "").toLowerCase();
 }
 
-/** Up to `count` of the `candidates` that `word` could be a slip for, the closest first. For suggestions only. */
+/** Up to `count` of the `candidates` that `word` could be a misspelling of, the closest first. For suggestions only. */
 export function nearest(word: string, candidates: Iterable<string>, count = 1): string[] {
   if (word.length > 200) return [];
   const folded = fold(word);
@@ -13,7 +14,7 @@ export function nearest(word: string, candidates: Iterable<string>, count = 1): 
     const other = fold(candidate);
     const shorter = Math.min(folded.length, other.length);
     const allowed = shorter < 3 ? 0 : Math.max(1, Math.floor(Math.max(folded.length, other.length) / 3));
-    const edits = leastEdits(folded, other) > allowed ? Infinity : distance(folded, other);
+    const edits = Math.abs(folded.length - other.length) > allowed ? Infinity : distance(folded, other);
     if (edits <= allowed) ranked.push([candidate, edits]);
     else if (shorter >= 3 && (folded.includes(other) || other.includes(folded))) {
       ranked.push([candidate, 100 + Math.abs(folded.length - other.length)]);
@@ -23,14 +24,6 @@ export function nearest(word: string, candidates: Iterable<string>, count = 1): 
     .sort((left, right) => left[1] - right[1])
     .slice(0, count)
     .map(([candidate]) => candidate);
-}
-
-/** A quick lower bound of `distance`: each letter of the longer word that the other lacks needs an edit. */
-function leastEdits(left: string, right: string): number {
-  const [longer, other] = left.length > right.length ? [left, right] : [right, left];
-  let lacking = 0;
-  for (let at = 0; at < longer.length; at++) if (!other.includes(longer.charAt(at))) lacking++;
-  return Math.max(lacking, longer.length - other.length);
 }
 
 /** The number of insertions, deletions, changes and swaps of neighbours between two words. */
@@ -56,4 +49,14 @@ function distance(left: string, right: string): number {
     above = row;
   }
   return above[right.length] ?? 0;
+}
+
+/** The words by their folded form. */
+export function groupByFold(
+  words: Iterable<string>,
+  prepare = (word: string) => word,
+): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const word of words) cached(groups, fold(prepare(word)), () => []).push(word);
+  return groups;
 }

@@ -1,15 +1,21 @@
+import { cached, MAX_HASHED_LENGTH } from "../json/cached.js";
 import { equalJson, isObject } from "../json/json.js";
 import { keywords } from "./keywords.js";
 import { allowsType, itemSchema, kindOf, type SchemaObject, type Schema } from "./schema-object.js";
-import { combines, unionsOf, type SchemaGraph } from "./schema-graph.js";
+import { unionsOf, type SchemaGraph } from "./schema-graph.js";
+
+/** A verdict that took fewer checks than this is made again when asked for. Caching them all would outgrow the value. */
+const MIN_CACHED_COST = 32;
 
 /**
- * Says whether a part of a value fits a part of a schema. ajv's validator decides on the whole, and has the last
+ * Validates any part of a value against any part of a schema. ajv's validator decides on the whole, and has the last
  * word; repair and feedback must ask about one member of a union at a time, and without generating code.
- * Verdicts are remembered, which keeps nested unions linear, so a judge serves one call only.
+ * Verdicts are cached by the value's identity, which keeps nested unions linear, so an instance serves one call only.
  */
 export class SchemaInterpreter {
   private readonly verdicts = new Map<SchemaObject, Map<unknown, boolean>>();
+  /** The number of checks so far, without those behind a cached verdict. */
+  private cost = 0;
 
   constructor(
     readonly graph: SchemaGraph,
@@ -18,17 +24,22 @@ export class SchemaInterpreter {
   ) {}
 
   accepts(schema: Schema | undefined, value: unknown): boolean {
+    const before = ++this.cost;
     if (typeof schema !== "object") return schema !== false;
-    if (typeof value !== "object" && schema.$ref === undefined) return this.decide(schema, value);
-    let verdicts = this.verdicts.get(schema);
-    if (!verdicts) this.verdicts.set(schema, (verdicts = new Map()));
-    let verdict = verdicts.get(value);
-    if (verdict === undefined) verdicts.set(value, (verdict = this.decide(schema, value)));
+    const known = this.verdicts.get(schema)?.get(value);
+    if (known !== undefined) return known;
+    const verdict = this.decide(schema, value);
+    if (typeof value === "string" && value.length > MAX_HASHED_LENGTH) this.cost += MIN_CACHED_COST;
+    else if (this.cost - before >= MIN_CACHED_COST) {
+      cached(this.verdicts, schema, () => new Map()).set(value, verdict);
+      this.cost = before;
+    }
     return verdict;
   }
 
   /** Whether the value passes the keywords that hold no schema and name no property. */
   fitsItself(node: SchemaObject, value: unknown): boolean {
+    if (typeof value === "bigint") return false;
     if (!allowsType(node, kindOf(value)) && !(this.isInteger(value) && allowsType(node, "integer")))
       return false;
     if (node.const !== undefined && !equalJson(node.const, value)) return false;
@@ -85,7 +96,7 @@ export class SchemaInterpreter {
     return [...(node.required ?? []), ...dependent.flatMap(([, keys]) => keys)];
   }
 
-  /** The schemas that a property or an item of `parent` must fit under `node`' own keywords. */
+  /** The schemas that a property or an item of `parent` must fit under `node`'s own keywords. */
   childSchemas(node: SchemaObject, parent: object, key: string | number): Schema[] {
     const isItem = typeof key === "number";
     const item = isItem ? itemSchema(node, key) : undefined;
@@ -113,7 +124,7 @@ export class SchemaInterpreter {
 
   private decide(node: SchemaObject, value: unknown): boolean {
     if (!this.fitsItself(node, value)) return false;
-    if (combines(node) && !this.fitsCombinations(node, value)) return false;
+    if (!this.fitsCombinations(node, value)) return false;
     if (Array.isArray(value)) {
       return (
         this.containsEnough(node, value) && value.every((item, at) => this.fitsChild(node, value, at, item))
@@ -139,8 +150,7 @@ export class SchemaInterpreter {
   }
 
   private fitsChild(node: SchemaObject, parent: object, key: string | number, child: unknown): boolean {
-    for (const schema of this.childSchemas(node, parent, key)) if (!this.accepts(schema, child)) return false;
-    return true;
+    return this.childSchemas(node, parent, key).every((schema) => this.accepts(schema, child));
   }
 
   private isInteger(value: unknown): boolean {

@@ -1,5 +1,6 @@
 import { decimalOf } from "../json/exact-number.js";
-import { canonicalText, equalJson } from "../json/json.js";
+import { hasDuplicates } from "../json/has-duplicates.js";
+import { equalJson } from "../json/json.js";
 
 function codePoints(text: string): number {
   let count = 0;
@@ -16,8 +17,7 @@ export const keywords = {
   maxLength: (text: string, limit: number): boolean => text.length <= limit || codePoints(text) <= limit,
   enum: (value: unknown, allowed: readonly unknown[]): boolean =>
     typeof value === "object" ? allowed.some((one) => equalJson(one, value)) : allowed.includes(value),
-  uniqueItems: (items: readonly unknown[]): boolean =>
-    items.length < 2 || new Set(items.map(canonicalText)).size === items.length,
+  uniqueItems: (items: readonly unknown[]): boolean => !hasDuplicates(items),
   multipleOf(value: number, step: number): boolean {
     if (Number.isSafeInteger(value) && Number.isSafeInteger(step)) return value % step === 0;
     const both = [decimalOf(String(value)), decimalOf(String(step))] as const;

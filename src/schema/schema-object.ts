@@ -49,7 +49,9 @@ export interface SchemaObject {
 /** The JSON types. An integer is a `number` here. */
 export type Kind = "null" | "boolean" | "number" | "string" | "array" | "object";
 
+/** The JSON type of a value. A `bigint` stands for an integer literal that a double cannot hold. */
 export function kindOf(value: unknown): Kind {
+  if (typeof value === "bigint") return "number";
   return value === null ? "null" : Array.isArray(value) ? "array" : (typeof value as Kind);
 }
 
@@ -75,11 +77,7 @@ export function itemSchema(node: SchemaObject, index: number): Schema | undefine
   return node.prefixItems?.[index] ?? node.items;
 }
 
-/** Compiles a `pattern`. Real schemas hold escapes such as `\-` that only the older syntax takes. */
-export function regExpOf(pattern: string): RegExp {
-  try {
-    return new RegExp(pattern, "u");
-  } catch {
-    return new RegExp(pattern);
-  }
+/** Whether a schema says something about a value, other than that any or none will do. */
+export function isConstraining(schema: Schema | undefined): schema is SchemaObject {
+  return typeof schema === "object" && Object.keys(schema).length > 0;
 }

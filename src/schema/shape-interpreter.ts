@@ -2,7 +2,7 @@ import { SchemaInterpreter } from "./interpreter.js";
 import { keywords } from "./keywords.js";
 import { allowsType, kindOf, ownLiterals, type SchemaObject } from "./schema-object.js";
 
-/** A judge that overlooks bounds, lengths, patterns and formats: it says what a value was meant to be. */
+/** An interpreter that checks types and listed values, but not bounds, lengths, patterns or formats. */
 export class ShapeInterpreter extends SchemaInterpreter {
   override fitsItself(node: SchemaObject, value: unknown): boolean {
     const literals = ownLiterals(node);

@@ -40,15 +40,16 @@ export const SUBSCHEMA_KEYWORDS: ReadonlyMap<string, SubschemaKeyword> = /* @__P
 export type Steps = readonly [keyword: string, ...key: string[]];
 
 /**
- * A shallow copy of `schema` with each subschema directly inside it replaced. Only subschemas in object form are
- * visited: `true`, `false` and malformed values are kept. References are not followed.
+ * A shallow copy of `schema` with each subschema directly inside it replaced. References are not followed.
+ * Malformed values are kept as they are, and so are `true` and `false` unless `withBooleans` is set.
  */
 export function mapSubschemas<Node extends object>(
   schema: Node,
   change: (subschema: Node, steps: Steps) => unknown,
+  { withBooleans = false } = {},
 ): Node {
   const visit = (child: unknown, ...steps: Steps): unknown =>
-    isObject(child) ? change(child as Node, steps) : child;
+    isObject(child) || (withBooleans && typeof child === "boolean") ? change(child as Node, steps) : child;
   const copy = { ...schema } as Record<string, unknown>;
   for (const [keyword, value] of Object.entries(copy)) {
     const holds = SUBSCHEMA_KEYWORDS.get(keyword)?.holds;

@@ -3,7 +3,7 @@ import { cached } from "../json/cached.js";
 import { isObject } from "../json/json.js";
 import type { SchemaInterpreter } from "./interpreter.js";
 import { kindOf, type Kind, type SchemaObject, type Schema } from "./schema-object.js";
-import { forbidsAll, unionsOf, type SchemaGraph } from "./schema-graph.js";
+import { unionsOf, type SchemaGraph } from "./schema-graph.js";
 import { fold } from "../json/spelling.js";
 
 /** The keywords that a schema may have and still be nothing but its union. */
@@ -54,7 +54,7 @@ export function tagsOf(graph: SchemaGraph, member: Schema): ReadonlyMap<string, 
       .flatMap((part) => Object.entries(part.properties ?? {}))) {
       const values = graph.literals(schema);
       if (values.length === 0 || OPEN_KINDS.some((kind) => graph.takes(schema, kind))) continue;
-      found.set(key, { values, folded: new Set(values.map((value) => fold(String(value)))) });
+      found.set(key, { values, folded: new Set(values.map((value) => fold(String(value).trim()))) });
     }
     return found;
   });
@@ -62,7 +62,7 @@ export function tagsOf(graph: SchemaGraph, member: Schema): ReadonlyMap<string, 
 
 /** The keys that tell members apart: two or more of them list values for it, and not the same ones. */
 export function tagKeys(graph: SchemaGraph, members: readonly Schema[]): string[] {
-  return [...new Set(members.flatMap((member) => declaredKeys(graph, member)))].filter((key) => {
+  return [...new Set(members.flatMap((member) => graph.declaredKeys(member)))].filter((key) => {
     const lists = members
       .map((member) => tagsOf(graph, member).get(key)?.values)
       .filter((values) => values !== undefined);
@@ -86,7 +86,7 @@ export function membersByTag(
     if (typeof given === "object") continue;
     const known = left.map((member) => tagsOf(graph, member).get(key));
     if (!known.some(Boolean)) continue;
-    const folded = fold(String(given));
+    const folded = fold(String(given).trim());
     const tests = [(tag: Tag) => tag.values.includes(given), (tag: Tag) => tag.folded.has(folded)];
     const test = tests.find((matches) => known.some((tag) => tag && matches(tag)));
     if (test) left = left.filter((_, at) => !known[at] || test(known[at]));
@@ -105,19 +105,11 @@ export function closestMember(
   return members[scores.indexOf(Math.max(...scores))];
 }
 
-/** The property names that a schema declares, through `$ref` and `allOf`. */
-export function declaredKeys(graph: SchemaGraph, schema: Schema): string[] {
-  return graph
-    .parts(schema)
-    .flatMap((part) => Object.entries(part.properties ?? {}))
-    .flatMap(([key, property]) => (forbidsAll(property) ? [] : [key]));
-}
-
 function closeness(interpreter: SchemaInterpreter, member: Schema, value: unknown): number {
   if (typeof value !== "object" || value === null) return 0;
   const { graph } = interpreter;
   const parts = graph.parts(member);
-  const known = new Set(declaredKeys(graph, member).map(fold));
+  const known = new Set(graph.declaredKeys(member).map(fold));
   let score = 0;
   for (const [key, child] of Array.isArray(value) ? value.entries() : Object.entries(value)) {
     const schemas = parts.flatMap((part) => interpreter.childSchemas(part, value, key));

@@ -1,19 +1,20 @@
 // The cases are model-labelled, and were written after the kinds of fault in public bug reports.
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "@jest/globals";
-import { attempt } from "./attempt.js";
+import { attempt, object } from "./attempt.js";
 
-const cases = readFileSync(new URL("model-arguments.jsonl", import.meta.url), "utf8")
-  .trim()
-  .split("\n")
-  .map((line) => JSON.parse(line));
+const read = (file) =>
+  readFileSync(new URL(file, import.meta.url), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+const [first, second] = [read("model-arguments.jsonl"), read("model-arguments-2.jsonl")];
 
-describe("what models really send", () => {
-  test("all 62 cases are there", () => expect(cases).toHaveLength(62));
-
+function testCases(cases) {
   test.each(cases.filter((one) => one.expect.args))("$id ($kind) reaches the tool", async (one) => {
-    const { received } = await attempt(one.schema, one.raw);
-    expect(received).toEqual([one.expect.args]);
+    const { result, received } = await attempt(one.schema, one.raw);
+    if (one.mayBeRefused && !result.ok) expect(result.error.kind).toBe("invalid-arguments");
+    else expect(received).toEqual([one.expect.args]);
   });
 
   test.each(cases.filter((one) => one.expect.error))("$id ($kind) is refused", async (one) => {
@@ -22,4 +23,26 @@ describe("what models really send", () => {
     expect(result.error.kind).toBe("invalid-arguments");
     for (const word of one.expect.error) expect(result.text).toContain(word);
   });
+}
+
+describe("what models really send", () => {
+  test("all the cases are there", () => expect([first.length, second.length]).toEqual([62, 60]));
+  testCases([...first, ...second]);
+});
+
+describe("the same, in an array in a union", () => {
+  // These two kinds concern the call as a whole.
+  const nestable = second.filter(({ kind }) => kind !== "empty-then-object" && kind !== "leaked-markup");
+  testCases(
+    nestable.map(({ schema: { $defs, ...schema }, raw, expect: { args, error, orRefused }, ...rest }) => ({
+      ...rest,
+      schema: {
+        ...object({ job: { anyOf: [{ type: "null" }, object({ n: { type: "integer" } }), object({ steps: { type: "array", items: schema } })] } }),
+        $defs,
+      },
+      raw: `{"job": {"steps": [${raw}]}}`,
+      expect: { args: args && { job: { steps: [args] } }, error },
+      mayBeRefused: orRefused,
+    })),
+  );
 });

@@ -1,4 +1,5 @@
 import { counted, listed, shorten } from "../../json/shorten.js";
+import { SchemaInterpreter } from "../../schema/interpreter.js";
 import { ownLiterals, type SchemaObject, type Schema } from "../../schema/schema-object.js";
 import { forbidsAll, unionsOf, type SchemaGraph } from "../../schema/schema-graph.js";
 
@@ -12,6 +13,7 @@ const FORMAT_EXAMPLES: Readonly<Record<string, string>> = {
 
 /** What a schema takes, in words that follow "expected": `an integer (at least 1)`, `one of "a", "b"`. */
 export function describeSchema(graph: SchemaGraph, schema: Schema): string {
+  const interpreter = new SchemaInterpreter(graph);
   const phrases = new Set<string>();
   const literals = new Set<unknown>();
   const open = new Set([schema]);
@@ -20,7 +22,8 @@ export function describeSchema(graph: SchemaGraph, schema: Schema): string {
     const parts = graph.parts(member);
     const values = parts.map(ownLiterals).find((list) => list !== undefined);
     const [union] = parts.flatMap(unionsOf);
-    if (values) values.forEach((value) => literals.add(value));
+    if (values)
+      values.filter((value) => interpreter.accepts(member, value)).forEach((value) => literals.add(value));
     else if (
       union &&
       !parts.some((part) => part.type && constraints(part).length > 0) &&
@@ -74,4 +77,9 @@ export function range(
   if (most === undefined) return least === undefined ? undefined : `at least ${unit(least)}`;
   if (least === undefined) return `at most ${unit(most)}`;
   return least === most ? `exactly ${unit(most)}` : `from ${least} to ${unit(most)}`;
+}
+
+/** A schema as short JSON text, for the keywords that have no description in words. */
+export function schemaText(schema: unknown): string {
+  return shorten(JSON.stringify(schema), 300);
 }

@@ -1,5 +1,6 @@
 import { setOwn } from "../../json/json.js";
-import { hasToJson, valuePastLimits } from "./limits.js";
+import { hasToJson } from "../../json/json-size.js";
+import { valuePastLimits } from "./limits.js";
 import { Refusal } from "../refusal.js";
 
 /** A private JSON copy of a caller's value. */
@@ -41,8 +42,9 @@ export function copyInput(
       throw new Refusal("this number is too large to be held exactly; send its digits as a string", path);
     }
     if (Array.isArray(value)) {
-      const items: unknown[] = [];
-      for (let at = 0; at < value.length; at++) items.push(child(at, value[at]));
+      // Not `map`, which would skip holes.
+      const items = new Array<unknown>(value.length);
+      for (let at = 0; at < value.length; at++) items[at] = child(at, value[at]);
       return items;
     }
     const kind =

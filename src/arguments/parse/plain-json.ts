@@ -1,6 +1,6 @@
 /**
  * The value of a text, if `JSON.parse` can be trusted with it; otherwise nothing. It silently keeps the last of two
- * equal keys and rounds long integers, so any sign of those is left to the careful parser.
+ * equal keys and rounds long integers, so any sign of those is left to the lenient parser.
  */
 export function parsePlain(text: string, maxDepth: number): unknown {
   try {

@@ -1,6 +1,8 @@
+// This file uses private modules of ajv, whose version is pinned for that reason.
 import type { Code, CodeKeywordDefinition, KeywordCxt } from "ajv";
 import { _ } from "ajv/dist/compile/codegen/index.js";
 import { propertyInData } from "ajv/dist/vocabularies/code.js";
+import { MAX_HASHED_LENGTH } from "../../json/cached.js";
 import { formats } from "../../schema/formats.js";
 import { keywords } from "../../schema/keywords.js";
 
@@ -61,7 +63,10 @@ const remembered: CodeKeywordDefinition = {
       gen.block(() =>
         cxt.subschema({ keyword: "remembered", compositeRule: true, createErrors: false }, valid),
       );
-      gen.code(_`${verdicts}.set(${data}, (${verdict} = ${valid}))`);
+      gen.assign(verdict, valid);
+      gen.if(_`typeof ${data} != "string" || ${data}.length <= ${MAX_HASHED_LENGTH}`, () =>
+        gen.code(_`${verdicts}.set(${data}, ${verdict})`),
+      );
       cxt.reset();
     });
     cxt.pass(verdict);

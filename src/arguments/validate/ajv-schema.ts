@@ -1,12 +1,10 @@
-import { isObject } from "../../json/json.js";
 import type { SchemaObject, Schema } from "../../schema/schema-object.js";
+import { mapSubschemas } from "../../schema/subschemas.js";
 
 /** ajv nests the code for each property inside that of the one before, and deep code overflows parsers. */
 const MAX_PROPERTIES = 64;
 /** Up to here an `enum` of plain values becomes a chain of comparisons. */
 const MAX_INLINE_VALUES = 24;
-const ONE_SCHEMA =
-  /^(?:not|if|then|else|items|contains|propertyNames|(?:additional|unevaluated)(?:Properties|Items))$/;
 
 /** A schema in the form that ajv compiles best, and what its validator needs. */
 export interface AjvSchema {
@@ -31,16 +29,7 @@ export function ajvSchemaOf(root: SchemaObject, isFormat: (name: string) => bool
   function rewrite(schema: Schema): Schema {
     if (typeof schema === "boolean") return schema;
     const { default: _default, $defs: _defs, enum: values, const: only, format, ...rest } = schema;
-    const node: SchemaObject & Record<string, unknown> = rest;
-    for (const [keyword, value] of Object.entries(node)) {
-      if (ONE_SCHEMA.test(keyword)) node[keyword] = rewrite(value as Schema);
-      else if (/Of$|^prefixItems$/.test(keyword) && Array.isArray(value)) node[keyword] = value.map(rewrite);
-      else if (/[pP]roperties$|^dependentSchemas$/.test(keyword) && isObject(value)) {
-        node[keyword] = Object.fromEntries(
-          Object.entries(value).map(([key, item]) => [key, rewrite(item as Schema)]),
-        );
-      }
-    }
+    const node: SchemaObject & Record<string, unknown> = { ...mapSubschemas<SchemaObject>(rest, rewrite) };
     const and = (more: SchemaObject & Record<string, unknown>): void =>
       void (node.allOf = [...(node.allOf ?? []), more]);
     for (const list of [values, only === undefined ? undefined : [only]]) {

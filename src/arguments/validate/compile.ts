@@ -10,14 +10,13 @@ import {
 import { flatProperties, OWN_KEYWORDS } from "./ajv-keywords.js";
 import { ajvSchemaOf, type AjvSchema } from "./ajv-schema.js";
 import { formats } from "../../schema/formats.js";
-import type { Validator } from "../generated-format.js";
+import type { CompiledSchema } from "./validator.js";
 import type { JsonSchema } from "../../json/json.js";
-import { SchemaInterpreter } from "../../schema/interpreter.js";
-import { normalize } from "../../schema/normalize.js";
-import { regExpOf, type SchemaObject } from "../../schema/schema-object.js";
-import { SchemaGraph } from "../../schema/schema-graph.js";
+import { normalize, type SkippedChecks } from "../../schema/normalize.js";
+import { regExpOf } from "../../schema/patterns.js";
+import type { SchemaObject } from "../../schema/schema-object.js";
 
-/** An ajv that only says yes or no, and has our keywords. */
+/** An ajv that builds no error messages, and has our keywords. */
 export function createAjv(code: CodeOptions): Ajv2020 {
   const ajv = new Ajv2020({
     meta: false,
@@ -39,8 +38,8 @@ export function createAjv(code: CodeOptions): Ajv2020 {
 }
 
 /** A schema of any draft as repair and feedback read it, and as ajv does. Throws if it is broken. */
-export function prepare(schema: JsonSchema, ignored?: readonly string[]): AjvSchema & { root: SchemaObject } {
-  const root = normalize(schema, metaSchema, ignored);
+export function prepare(schema: JsonSchema, skipped?: SkippedChecks): AjvSchema & { root: SchemaObject } {
+  const root = normalize(schema, metaSchema, skipped);
   return { root, ...ajvSchemaOf(root, (name) => Object.hasOwn(formats, name)) };
 }
 
@@ -53,32 +52,21 @@ export function compileInto(ajv: Ajv2020, prepared: AjvSchema, key: string): Val
   return ajv.addSchema(prepared.schema, key).getSchema(key) as ValidateFunction;
 }
 
-/** The validator of a hand-written schema, and the schema as repair and feedback read it. */
-export function compile(
-  schema: JsonSchema,
-  ignored?: readonly string[],
-): { root: SchemaObject; validate: Validator } {
-  const prepared = prepare(schema, ignored);
+/**
+ * A hand-written schema in normalized form, with its validator. There is no validator for the `unevaluated`
+ * keywords, because ajv's tracking for them throws on `patternProperties` beside a union.
+ */
+export function compile(schema: JsonSchema, skipped?: SkippedChecks): CompiledSchema {
+  const prepared = prepare(schema, skipped);
   const { root } = prepared;
-  return {
-    root,
-    validate: Object.assign(prepared.tracksEvaluated ? interpreted(root) : compiled(prepared), { formats }),
-  };
-}
-
-function compiled(prepared: AjvSchema): Validator {
+  if (prepared.tracksEvaluated) return { root, formats };
   // An ajv keeps all that it ever compiled, so a shared one would grow with every tool that is dropped.
   const ajv = createAjv({
-    regExp: Object.assign((pattern: string) => regExpOf(pattern), { code: "new RegExp" }),
+    // `normalize` has refused the patterns that do not compile.
+    regExp: Object.assign((pattern: string) => regExpOf(pattern) as RegExp, { code: "new RegExp" }),
   });
   const validate = compileInto(ajv, prepared, "tool");
-  return prepared.remembers ? (data) => validate.call([], data) : validate;
-}
-
-/** For the `unevaluated` keywords. ajv's tracking for them throws on `patternProperties` beside a union. */
-function interpreted(node: SchemaObject): Validator {
-  const graph = new SchemaGraph(node, formats);
-  return (data) => new SchemaInterpreter(graph).accepts(node, data);
+  return { root, formats, validate: prepared.remembers ? (data) => validate.call([], data) : validate };
 }
 
 /** JSON Schema's own schemas, which a tool that takes a schema may refer to. */

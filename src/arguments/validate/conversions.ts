@@ -39,7 +39,7 @@ function bytesOf(base64: string): Uint8Array {
   return bytes;
 }
 
-/** A function that gives what the method's signature says, for a valid JSON value. It leaves that value as it is. */
+/** Makes the function that converts a valid JSON value to the method's types, in a copy. It may return a `Refusal`. */
 export function converter(
   graph: SchemaGraph,
   byPointer: Readonly<Record<string, Conversion>>,

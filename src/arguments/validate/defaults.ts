@@ -8,7 +8,6 @@ import { nodesLeadingTo, ValueWalk } from "./value-walk.js";
 const MAX_RETRIES = 32;
 
 type Default = readonly [key: string, value: unknown, schema: Schema];
-type Filling = readonly [object: Record<string, unknown>, key: string, value: unknown];
 
 /**
  * A function that fills the defaults of absent properties into a valid value, in place, and leaves it valid.
@@ -33,10 +32,15 @@ export function defaultFiller(
   return (value) => {
     const walk = new FillingWalk(graph, nodes, defaults);
     walk.visit(graph.root, value);
-    if (walk.fillings.length === 0 || isValid(value)) return;
+    const { objects, keys } = walk;
+    if (keys.length === 0 || isValid(value)) return;
     // A default can fit its property and still break `oneOf`, `maxProperties` or the like.
-    for (const [object, key] of walk.fillings) delete object[key];
-    for (const [object, key, filled] of walk.fillings.slice(0, MAX_RETRIES)) {
+    const retries = objects.slice(0, MAX_RETRIES).map((object, at) => {
+      const key = keys[at] ?? "";
+      return { object, key, filled: object[key] };
+    });
+    keys.forEach((key, at) => delete objects[at]?.[key]);
+    for (const { object, key, filled } of retries) {
       setOwn(object, key, filled);
       if (!isValid(value)) delete object[key];
     }
@@ -44,7 +48,9 @@ export function defaultFiller(
 }
 
 class FillingWalk extends ValueWalk {
-  readonly fillings: Filling[] = [];
+  /** The properties that were filled, as two lists: a record for each could outgrow a large value. */
+  readonly objects: Record<string, unknown>[] = [];
+  readonly keys: string[] = [];
   /** The defaults being filled, whose own defaults must not lead back to them. */
   private readonly open: unknown[] = [];
 
@@ -69,7 +75,8 @@ class FillingWalk extends ValueWalk {
       const filled = this.visit(schema, copyJson(fallback));
       this.open.pop();
       setOwn(value, key, filled);
-      this.fillings.push([value, key, filled]);
+      this.objects.push(value);
+      this.keys.push(key);
     }
     return value;
   }

@@ -6,23 +6,23 @@ import type { StandardSchema } from "./standard-schema.js";
 
 const MAX_ISSUES = 100;
 
-/** What a library's JSON Schema says less exactly than the library checks it: a pattern loses its flags. */
+/** The keywords that a library checks more exactly than its JSON Schema says: a pattern loses its flags there. */
 export const LEFT_TO_THE_LIBRARY = ["format", "pattern"];
 
-/** The last step of reading for a schema of another library: its own checks, defaults and transforms. */
-export function standardCheck(schema: StandardSchema): (reading: ValidArguments) => Promise<ParsedArguments> {
+/** The last step of parsing for a schema of another library: its own checks, defaults and transforms. */
+export function standardCheck(schema: StandardSchema): (valid: ValidArguments) => Promise<ParsedArguments> {
   const keepsShape = keepsShapeOfInput(schema);
-  return async (reading) => {
-    const result = await schema["~standard"].validate(copyJson(reading.json));
+  return async (valid) => {
+    const result = await schema["~standard"].validate(copyJson(valid.json));
     if (result.issues) return { ok: false, issues: Array.from(result.issues.slice(0, MAX_ISSUES), issueOf) };
     // zod takes the first member of a union that fits once it has stripped the keys that the member lacks.
     const issues: Issue[] = [];
-    if (keepsShape) findDropped(reading.json, result.value, [], issues);
-    return issues.length > 0 ? { ok: false, issues } : { ...reading, value: result.value, keepsShape };
+    if (keepsShape) findDropped(valid.json, result.value, [], issues);
+    return issues.length > 0 ? { ok: false, issues } : { ...valid, value: result.value, keepsShape };
   };
 }
 
-/** Whether what comes out is described as what goes in is, apart from defaults. With a transform it is not. */
+/** Whether the schema's output has the same JSON Schema as its input, apart from defaults. A transform changes it. */
 function keepsShapeOfInput(schema: StandardSchema): boolean {
   const { jsonSchema } = schema["~standard"] as unknown as StandardJSONSchemaV1.Props;
   const differsAnyway = (key: string, value: unknown): boolean =>

@@ -1,6 +1,8 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { copyJson, isObject, type JsonSchema } from "../../json/json.js";
-import { atPointer } from "../../json/json-pointer.js";
+import { RefResolver } from "../../schema/ref-resolver.js";
+import { allSubschemas, subschemasOf } from "../../schema/subschemas.js";
+import { removeComputedDefaults } from "./computed-defaults.js";
 
 /** A schema from zod 4, ArkType, `schemaOf` or any other Standard Schema library that can give JSON Schema. */
 export interface StandardSchema<Output = unknown> {
@@ -31,43 +33,44 @@ export function jsonSchemaOf(schema: StandardSchema): JsonSchema {
       `this ${vendor} schema cannot give a JSON Schema; use a version that can, such as zod 4.2 or later`,
     );
   }
-  let source: Record<string, unknown>;
+  const { $schema: _dialect, ...copy } = copyJson(inputSchemaOf(schema));
+  closeObjects(copy);
+  removeComputedDefaults(copy, () => inputSchemaOf(schema));
+  return Object.defineProperty(copy, OWN_DEFAULTS, {});
+}
+
+function inputSchemaOf({ "~standard": { jsonSchema } }: StandardSchema): Record<string, unknown> {
   try {
-    source = jsonSchema.input({ target: "draft-2020-12" });
+    return jsonSchema.input({ target: "draft-2020-12" });
   } catch (error) {
     try {
-      source = jsonSchema.input({ target: "draft-07" });
+      return jsonSchema.input({ target: "draft-07" });
     } catch {
       throw error;
     }
   }
-  const { $schema: _dialect, ...copy } = copyJson(source);
-  close(copy);
-  return Object.defineProperty(copy, OWN_DEFAULTS, {});
 }
 
 /**
- * Closes the objects that are silent about other keys. The libraries strip or ignore those, and the tool would run
+ * Closes the objects that have no `additionalProperties`. The libraries strip or ignore those, and the tool would run
  * without the argument that the model only misspelt. The parts of an `allOf` share their keys, and stay open.
  */
-function close(root: Record<string, unknown>): void {
-  const silent = new Set<Record<string, unknown>>();
-  const parts = new Set<unknown>();
-  const visit = (node: unknown): void => {
-    if (Array.isArray(node)) return node.forEach(visit);
-    if (!isObject(node)) return;
-    if (isObject(node.properties) && node.additionalProperties === undefined) silent.add(node);
-    if (node.allOf || (node.properties && (node.anyOf || node.oneOf || node.$ref))) parts.add(node);
-    for (const map of [node.properties, node.patternProperties, node.$defs, node.definitions]) {
-      if (isObject(map)) visit(Object.values(map));
-    }
-    visit([node.items, node.prefixItems, node.additionalProperties, node.anyOf, node.oneOf, node.allOf]);
-  };
-  visit(root);
+function closeObjects(root: Record<string, unknown>): void {
+  const nodes = allSubschemas(root);
+  const parts = new Set<unknown>(
+    nodes.filter((node) => node.allOf || (node.properties && (node.anyOf || node.oneOf || node.$ref))),
+  );
+  let resolver: RefResolver | undefined;
   for (const part of parts) {
     if (!isObject(part)) continue;
-    if (typeof part.$ref === "string") parts.add(atPointer(root, part.$ref.slice(1)));
-    for (const member of [part.allOf, part.anyOf, part.oneOf].flat()) parts.add(member);
+    if (typeof part.$ref === "string")
+      parts.add((resolver ??= new RefResolver(root)).resolve(part.$ref, part));
+    for (const member of subschemasOf(part, "value")) parts.add(member);
   }
-  for (const node of silent) if (!parts.has(node)) node.additionalProperties = false;
+  // A condition only tests the value, and closing it would change what it tests.
+  const conditions = nodes.flatMap((node) => [node.not, node.if, node.then, node.else, node.contains]);
+  for (const condition of conditions.filter(isObject).flatMap(allSubschemas)) parts.add(condition);
+  for (const node of nodes) {
+    if (isObject(node.properties) && !parts.has(node)) node.additionalProperties ??= false;
+  }
 }

@@ -3,19 +3,7 @@ import { isObject, setOwn } from "../../json/json.js";
 import { SchemaInterpreter } from "../../schema/interpreter.js";
 import { itemSchema, type SchemaObject, type Schema } from "../../schema/schema-object.js";
 import { unionsOf, type SchemaGraph } from "../../schema/schema-graph.js";
-
-/** The schemas directly under `node` that describe the value or its members. */
-function children(graph: SchemaGraph, node: SchemaObject): (Schema | undefined)[] {
-  return [
-    ...graph.conjuncts(node),
-    ...unionsOf(node).flat(),
-    ...[node.properties, node.patternProperties, node.dependentSchemas].flatMap((map) =>
-      Object.values(map ?? {}),
-    ),
-    ...(node.prefixItems ?? []),
-    ...[node.items, node.additionalProperties, node.then, node.else],
-  ];
-}
+import { subschemasOf } from "../../schema/subschemas.js";
 
 /** The nodes from which one that `isWanted` can be reached, so that a walk can skip all others. */
 export function nodesLeadingTo(graph: SchemaGraph, isWanted: (node: SchemaObject) => boolean): Set<Schema> {
@@ -24,7 +12,11 @@ export function nodesLeadingTo(graph: SchemaGraph, isWanted: (node: SchemaObject
   for (const node of parents.keys()) {
     if (typeof node === "boolean") continue;
     if (isWanted(node)) leading.add(node);
-    for (const child of children(graph, node)) {
+    for (const child of [
+      ...graph.conjuncts(node),
+      ...subschemasOf(node, "value"),
+      ...subschemasOf(node, "member"),
+    ]) {
       if (typeof child === "object" && !parents.get(child)?.push(node)) parents.set(child, [node]);
     }
   }
@@ -32,19 +24,19 @@ export function nodesLeadingTo(graph: SchemaGraph, isWanted: (node: SchemaObject
   return leading;
 }
 
-/** Goes through a valid value beside its schema, in place, and only where there is something to do. */
+/** Walks a valid value together with its schema, and may change it in place. It enters only the schemas in `nodes`. */
 export abstract class ValueWalk {
-  /** The keys from the root to the value at hand. */
+  /** The keys from the root to the current value. */
   protected readonly path: (string | number)[] = [];
   private visited: Map<string, Set<unknown>> | undefined;
-  private judgeSoFar: SchemaInterpreter | undefined;
+  private interpreter: SchemaInterpreter | undefined;
 
   constructor(
     protected readonly graph: SchemaGraph,
     private readonly nodes: ReadonlySet<Schema | undefined>,
   ) {}
 
-  /** Which of a union's members that accept the value are followed. */
+  /** Chooses which member of a union to follow, among those that accept the value. */
   protected abstract follow(accepting: Schema[]): Schema | undefined;
 
   /** What takes the value's place, after its members were visited. */
@@ -75,7 +67,7 @@ export abstract class ValueWalk {
   private beside(node: SchemaObject, value: unknown): (Schema | undefined)[] {
     const schemas: (Schema | undefined)[] = node.$ref || node.allOf ? this.graph.conjuncts(node) : [];
     if (!node.anyOf && !node.oneOf && node.if === undefined && !node.dependentSchemas) return schemas;
-    const interpreter = (this.judgeSoFar ??= new SchemaInterpreter(this.graph));
+    const interpreter = (this.interpreter ??= new SchemaInterpreter(this.graph));
     const chosen = unionsOf(node).map((members) =>
       this.follow(members.filter((one) => interpreter.accepts(one, value))),
     );
