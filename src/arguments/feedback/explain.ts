@@ -21,11 +21,16 @@ const MAX_ISSUES = 100;
 const MAX_INVALID_MEMBERS = 12;
 
 /** The problems of a value under the interpreter's schema, each once. */
-export function explain(interpreter: SchemaInterpreter, value: unknown): Omit<InvalidArguments, "ok"> {
+export function explain(interpreter: SchemaInterpreter, value: unknown): Issue[] {
+  return [...refuse(interpreter, value).issues];
+}
+
+/** The refusal of a value: its problems, and the schema's own if the value met one. It has no issues for a valid value. */
+export function refuse(interpreter: SchemaInterpreter, value: unknown): InvalidArguments {
   const explainer = new Explainer(interpreter, interpreter.graph);
   explainer.value(interpreter.graph.root, value, []);
   const { issues, schemaError } = explainer;
-  return { issues, ...(schemaError && { schemaError }) };
+  return { ok: false, issues, ...(schemaError && { schemaError }) };
 }
 
 class Explainer {

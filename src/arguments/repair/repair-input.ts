@@ -1,7 +1,7 @@
 import { findValue } from "../../json/find-value.js";
 import { SchemaInterpreter } from "../../schema/interpreter.js";
 import type { SchemaGraph } from "../../schema/schema-graph.js";
-import { explain } from "../feedback/explain.js";
+import { explain, refuse } from "../feedback/explain.js";
 import { inexactNumber } from "../parse/lenient-value.js";
 import { valuePastLimits } from "../parse/limits.js";
 import type { Input } from "../parse/read-input.js";
@@ -31,13 +31,13 @@ export function repairInput(
     if (repairer.hasRounded) interpreter = new SchemaInterpreter(graph, true);
   } catch (thrown) {
     if (!(thrown instanceof Refusal)) throw thrown;
-    return { ok: false, issues: [...refused(thrown).issues, ...explain(interpreter, input.value).issues] };
+    return { ok: false, issues: [...refused(thrown).issues, ...explain(interpreter, input.value)] };
   }
 
   const long = findValue(outcome.value, (value) => typeof value === "bigint" && String(value));
   if (long) return refused(inexactNumber(long.result, long.path));
-  const problems = explain(interpreter, outcome.value);
-  if (problems.issues.length > 0) return { ok: false, ...problems };
+  const refusal = refuse(interpreter, outcome.value);
+  if (refusal.issues.length > 0) return refusal;
   if (!interpreter.accepts(graph.root, outcome.value)) return refused(new Refusal("does not fit the schema"));
   // Repair may have unpacked a string into too many levels.
   const tooDeep = valuePastLimits(outcome.value, Infinity, maxDepth);

@@ -6,6 +6,6 @@ import { SchemaInterpreter } from "../../schema/interpreter.js";
 import { SchemaGraph } from "../../schema/schema-graph.js";
 
 /** The problems of a JSON value under a draft 2020-12 schema whose references are local JSON Pointers. */
-export function checkValue(schema: JsonSchema, value: unknown): readonly Issue[] {
-  return explain(new SchemaInterpreter(new SchemaGraph(schema, formats)), value).issues;
+export function checkValue(schema: JsonSchema, value: unknown): Issue[] {
+  return explain(new SchemaInterpreter(new SchemaGraph(schema, formats)), value);
 }
