@@ -1,4 +1,5 @@
 import type { FunctionSchema } from "../src/arguments/generated-format.js";
+import type { StaleParameters } from "../src/arguments/stale-type.js";
 import type { ToolHandle, ValueOf } from "../src/toolbox/define-tool.js";
 import { unavailable } from "../src/call/failures.js";
 import { FixedBox } from "../src/toolbox/fixed-box.js";
@@ -7,24 +8,26 @@ import type { CallOptions } from "../src/call/policy.js";
 import type { ToolDefinition } from "../src/call/tool-definition.js";
 import { checkToolOptions } from "../src/toolbox/tool-options.js";
 import type { ToolOptions } from "../src/call/tool-settings.js";
-import { checkParameterOrder, generatedOrThrow, toExecutable } from "./generated-tool.js";
+import { checkParameters } from "./check-parameters.js";
+import { toExecutable } from "./generated-tool.js";
+import { generatedOrThrow } from "./not-ready.js";
 
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a parameter's default value give its type
 type AnyFunction = (...params: any[]) => unknown;
 type OptionsOf<F extends AnyFunction> = NoInfer<ToolOptions<Parameters<F>, Awaited<ReturnType<F>>>>;
 type HandleOf<F extends AnyFunction> = ToolHandle<ValueOf<Awaited<ReturnType<F>>>>;
-/** The compiler looks once before it has inferred an inline function's parameters, and then any count will do. */
-type Fresh<Params extends unknown[], Count> = number extends Params["length"]
+/** The compiler checks a call once before it has inferred an inline function. `F` is then `AnyFunction`, which passes. */
+type Fresh<Params extends unknown[], Generated> = [0, unknown[]] extends [1 & Params[number], Params]
   ? unknown
-  : Required<Params>["length"] extends Count
-    ? unknown
-    : "The parameters changed. Run `npx toolcrib generate`";
+  : true extends StaleParameters<Params, Generated>
+    ? "The parameters changed. Run `npx toolcrib generate`"
+    : unknown;
 
 /** Makes a plain function a tool. `toolcrib generate` rewrites this to `functionTool(schemas.name, fn)`. */
 export function functionTool<F extends AnyFunction>(fn: F, options?: OptionsOf<F>): HandleOf<F>;
 /** Makes a plain function a tool, linked to the schema that `toolcrib generate` wrote for it. */
-export function functionTool<Count extends number, F extends AnyFunction>(
-  schema: FunctionSchema<Count> & NoInfer<Fresh<Parameters<F>, Count>>,
+export function functionTool<Generated, F extends AnyFunction>(
+  schema: FunctionSchema<Generated> & NoInfer<Fresh<Parameters<F>, Generated>>,
   fn: F,
   options?: OptionsOf<F>,
 ): HandleOf<F>;
@@ -44,7 +47,7 @@ export function functionTool(...given: unknown[]): ToolHandle {
   function box(): FixedBox {
     if (made) return made;
     const generated = generatedOrThrow(schema, owner);
-    checkParameterOrder(generated, fn, owner);
+    checkParameters(generated, fn, true, owner);
     return (made = new FixedBox(owner, [
       { ...toExecutable(generated, options), invoke: (params) => fn?.(...params) },
     ]));

@@ -1,21 +1,29 @@
 import type { ToolboxSchemas } from "../src/arguments/generated-format.js";
 import type { ExecutableTool } from "../src/call/call.js";
-import { checkParameterOrder, notReady, toExecutable } from "./generated-tool.js";
+import { checkParameters } from "./check-parameters.js";
+import { toExecutable } from "./generated-tool.js";
 import { markCounter, marksOf } from "./marks.js";
+import { staleSchemas } from "./not-ready.js";
+import { isWrittenAs } from "./parameter-names.js";
 
 /** The tools of a class, without an instance. */
 export type Prepared = readonly (readonly [method: string, tool: Omit<ExecutableTool, "invoke">])[];
 
 /**
- * A base class's constructor may register `this` before the standard decorators of a subclass have left their
- * marks. Those options, `needsApproval` above all, must hold from then on.
+ * Prepares a class's tools, and again whenever it gains marks. A base class's constructor may register `this` before
+ * the standard decorators of a subclass have run. Their options, such as `needsApproval`, must hold from then on.
  */
-export function keptCurrent(prototype: object, schemas: ToolboxSchemas, owner: string): () => Prepared {
+export function preparedTools(
+  prototype: object,
+  schemas: ToolboxSchemas,
+  prefix: string,
+  owner: string,
+): () => Prepared {
   const count = markCounter(prototype);
-  let prepared = prepare(prototype, schemas, owner);
+  let prepared = prepare(prototype, schemas, prefix, owner);
   let seen = count();
   return () => {
-    if (seen !== count()) [prepared, seen] = [prepare(prototype, schemas, owner), count()];
+    if (seen !== count()) [prepared, seen] = [prepare(prototype, schemas, prefix, owner), count()];
     return prepared;
   };
 }
@@ -55,8 +63,8 @@ export class MethodTool implements ExecutableTool {
 }
 
 /** Pairs a class's marks with its schemas. Throws if they no longer describe the same tools. */
-function prepare(prototype: object, schemas: ToolboxSchemas, owner: string): Prepared {
-  const stale = (what: string): Error => notReady(`The schemas of ${owner} are stale: ${what}`);
+function prepare(prototype: object, schemas: ToolboxSchemas, prefix: string, owner: string): Prepared {
+  const stale = (reason: string): Error => staleSchemas(owner, reason);
   const marks = marksOf(prototype);
   const prepared = schemas.tools.map((generated) => {
     const { method, name } = generated;
@@ -65,9 +73,10 @@ function prepare(prototype: object, schemas: ToolboxSchemas, owner: string): Pre
     marks.delete(method);
     const markedName = mark.options.name ?? method;
     if (markedName !== name) throw stale(`tool \`${name}\` is now named \`${markedName}\``);
-    for (const fn of new Set([mark.original, methodOf(prototype, method)]))
-      checkParameterOrder(generated, fn, owner);
-    return [method, toExecutable(generated, mark.options)] as const;
+    checkParameters(generated, mark.original, isWrittenAs(mark.original, method), owner);
+    const running = methodOf(prototype, method);
+    if (running !== mark.original) checkParameters(generated, running, false, owner);
+    return [method, toExecutable(generated, { ...mark.options, name: prefix + name })] as const;
   });
   for (const method of marks.keys()) throw stale(`they lack the tool \`${method}\``);
   return prepared;

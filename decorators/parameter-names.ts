@@ -2,6 +2,8 @@
 
 /** The start of an ordinary function, method or arrow function, up to its parenthesis. */
 const HEAD = /^[\s\w$*\x80-\uffff]*\(/;
+/** An arrow function whose one parameter has no parentheses. */
+const BARE_ARROW = /^(?:async\s+)?([\w$\x80-\uffff]+)\s*=>/;
 const TOKEN =
   /\s+|\/\*.*?\*\/|\/\/[^\n]*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\$]|\\.)*`|[\w$\x80-\uffff]+|./sy;
 
@@ -10,10 +12,10 @@ const TOKEN =
  * only a real parser could go on, at a `/` or a template in a default value, so it may miss names but misplaces none.
  */
 export function parameterNames(fn: unknown): (string | undefined)[] {
-  const source = typeof fn === "function" ? Function.prototype.toString.call(fn) : "";
+  const source = sourceOf(fn);
   const start = HEAD.exec(source)?.[0].length;
   const names: (string | undefined)[] = [];
-  if (start === undefined) return names;
+  if (start === undefined) return BARE_ARROW.exec(source)?.slice(1) ?? [];
   let depth = 0;
   let isAtName = true;
   TOKEN.lastIndex = start;
@@ -26,4 +28,17 @@ export function parameterNames(fn: unknown): (string | undefined)[] {
     else if (")]}".includes(token)) depth--;
   }
   return names;
+}
+
+/** Whether `fn` was written under this name. Another decorator's wrapper was not, whatever its `name` property says. */
+export function isWrittenAs(fn: unknown, name: string): boolean {
+  return (
+    HEAD.exec(sourceOf(fn))?.[0]
+      .split(/[\s*(]+/)
+      .includes(name) ?? false
+  );
+}
+
+function sourceOf(fn: unknown): string {
+  return typeof fn === "function" ? Function.prototype.toString.call(fn) : "";
 }

@@ -1,53 +1,79 @@
-import { cached } from "../src/json/cached.js";
+/* eslint-disable @typescript-eslint/no-explicit-any -- only `any` lets an index reach a private method */
 import type { ToolboxSchemas } from "../src/arguments/generated-format.js";
+import type { StaleParameters } from "../src/arguments/stale-type.js";
+import { cached } from "../src/json/cached.js";
 import { FixedBox } from "../src/toolbox/fixed-box.js";
 import { ownerName, TOOLBOX } from "../src/toolbox/own-box.js";
-import { generatedOrThrow } from "./generated-tool.js";
-import { keptCurrent, MethodTool, type Prepared } from "./method-tools.js";
+import { MethodTool, preparedTools, type Prepared } from "./method-tools.js";
+import { generatedOrThrow } from "./not-ready.js";
 
-/** The number of a function's parameters, optional ones included; `number` if it has a rest parameter. */
-export type ParameterCount<Fn> = Fn extends (...params: infer Params) => unknown
-  ? Required<Params>["length"]
+/** The settings of a `@toolbox` class. */
+export interface ToolboxOptions {
+  /** Goes before the name of each tool, inherited ones too: `"orders_"` makes `list` into `orders_list`. */
+  readonly prefix?: string | undefined;
+}
+
+/** The methods whose parameters are not the generated ones. A method that is gone is reported at registration. */
+type StaleMethods<
+  Instance extends Record<string, any>,
+  Signatures,
+  Method = keyof Signatures,
+> = Method extends string & keyof Signatures
+  ? Instance[Method] extends (...params: infer Params) => unknown
+    ? true extends StaleParameters<Params, Signatures[Method]>
+      ? Method
+      : never
+    : never
   : never;
 
-/** The public methods whose number of parameters is not the generated one. */
-type StaleMethods<Instance, Counts> = {
-  [Method in keyof Counts & keyof Instance]: ParameterCount<Instance[Method]> extends Counts[Method]
-    ? never
-    : Method;
-}[keyof Counts & keyof Instance];
-
-/** A class decorator of both dialects that fails to compile when a method has gained or lost a parameter. */
-export type ToolboxDecorator<Counts> = <Class extends { prototype: object }>(
+/** A class decorator of both dialects that fails to compile when the parameters of a tool have changed. */
+export type ToolboxDecorator<Signatures> = <Class extends { prototype: object }>(
   target: Class &
-    ([StaleMethods<Class["prototype"], Counts>] extends [never]
+    ([StaleMethods<Class["prototype"], Signatures>] extends [never]
       ? unknown
-      : { "The parameters changed. Run `npx toolcrib generate`": StaleMethods<Class["prototype"], Counts> }),
+      : {
+          "The parameters changed. Run `npx toolcrib generate`": StaleMethods<Class["prototype"], Signatures>;
+        }),
   context?: unknown,
 ) => void;
 
 /** Makes a class a source of tools, linked to the schemas that `toolcrib generate` wrote for it. */
-export function toolbox<Counts>(schemas?: ToolboxSchemas<Counts>): ToolboxDecorator<Counts>;
+export function toolbox<Signatures>(
+  schemas?: ToolboxSchemas<Signatures>,
+  options?: ToolboxOptions,
+): ToolboxDecorator<Signatures>;
 /** Makes a class a source of tools. `toolcrib generate` rewrites this to `@toolbox(schemas.Name)`. */
 export function toolbox(target: { prototype: object }, context?: unknown): void;
-export function toolbox(first?: ToolboxSchemas | { prototype: object }): ToolboxDecorator<unknown> | void {
-  if (typeof first === "function") return install(first, undefined);
-  return (target) => install(target, first as ToolboxSchemas | undefined);
+/** Makes a class a source of tools. `toolcrib generate` rewrites this to `@toolbox(schemas.Name, options)`. */
+export function toolbox(options: ToolboxOptions): ToolboxDecorator<unknown>;
+export function toolbox(first?: object, second?: unknown): ToolboxDecorator<unknown> | void {
+  if (typeof first === "function") return install(first, undefined, "");
+  const isLinked =
+    second !== undefined || (first as Partial<ToolboxSchemas> | undefined)?.format !== undefined;
+  const options = (isLinked ? second : first) ?? {};
+  const { prefix = "" } = options as ToolboxOptions;
+  if (typeof options !== "object" || typeof prefix !== "string") {
+    throw new TypeError('@toolbox: `prefix` must be a string, as in @toolbox({ prefix: "orders_" }).');
+  }
+  return (target) => install(target, isLinked ? (first as ToolboxSchemas) : undefined, prefix);
 }
 
-function install({ prototype }: { prototype: object }, schemas: ToolboxSchemas | undefined): void {
+function install(
+  { prototype }: { prototype: object },
+  schemas: ToolboxSchemas | undefined,
+  prefix: string,
+): void {
   const byClass = new WeakMap<object, () => Prepared>();
   const byInstance = new WeakMap<object, FixedBox>();
 
   function boxOfInstance(this: object): FixedBox {
     return cached(byInstance, this, () => {
       const owner = ownerName(this, "the toolbox");
+      const generated = generatedOrThrow(schemas, owner);
       const own = Object.getPrototypeOf(this) as object;
-      const prepared = cached(byClass, own, () => keptCurrent(own, generatedOrThrow(schemas, owner), owner));
-      return new FixedBox(
-        owner,
-        prepared().map((_, index) => new MethodTool(this, prepared, index)),
-      );
+      const prepared = cached(byClass, own, () => preparedTools(own, generated, prefix, owner));
+      const tools = prepared().map((_, index) => new MethodTool(this, prepared, index));
+      return new FixedBox(owner, tools, generated.description);
     });
   }
 

@@ -5,7 +5,8 @@ import { generatedSpecifier } from "./link/import-style.js";
 import { linkEdits } from "./link/link-edits.js";
 import type { TextEdit } from "./link/text-edit.js";
 import { languageOf, type Language } from "./project/language.js";
-import { readSites, type ProgramReader } from "./read-sites.js";
+import { readSites, withExportNames, type ProgramReader } from "./read-sites.js";
+import { withSignatures } from "./staleness/signatures.js";
 
 /** All that the generator needs to know of one source file. */
 export interface Analysis {
@@ -32,8 +33,9 @@ export const EMPTY_ANALYSIS: Analysis = {
 export function analyzeFile(reader: ProgramReader, path: string, hadSchemas: boolean): Analysis {
   const source = reader.program.getSourceFile(path);
   if (!source) return EMPTY_ANALYSIS;
-  const { sites, diagnostics, isReadable } = readSites(reader, source, hadSchemas);
+  const { sites: found, diagnostics, isReadable } = readSites(reader, source, hadSchemas);
   if (!isReadable) return { ...EMPTY_ANALYSIS, diagnostics };
+  const sites = withExportNames(found.map((site) => withSignatures(reader, site)));
   const checker = reader.program.getTypeChecker();
   return {
     language: languageOf(source),

@@ -1,32 +1,35 @@
 import type { GeneratedInput, GeneratedTool } from "../src/arguments/generated-format.js";
 import type { Diagnostic } from "./diagnostic.js";
+import type { CheckCode } from "./types/dto/check-code.js";
 
 /** A position in a source file. */
 export type Place = Pick<Diagnostic, "file" | "line" | "column">;
 
-/** The source code of an input's `check`, which refers to the user's classes. */
-export interface CheckSource {
-  readonly code: string;
-  /** The import statements that `code` needs. Their paths are relative to the source file. */
-  readonly imports: readonly string[];
-  /** The classes of the source file itself, which `code` gets from `own$()`. */
-  readonly ownClasses: readonly string[];
-}
-
 /** A generated input before it is written, when its functions are still source code. */
 export type Unwritten<Input extends GeneratedInput> = Omit<Input, "validate" | "check"> & {
-  readonly check?: CheckSource;
+  readonly check?: CheckCode;
 };
 
 /** A tool as it will be generated, with what reports need to point at it. */
 export interface FoundTool {
   readonly schema: Unwritten<GeneratedTool> & { readonly method?: string };
-  /** The number of parameters that the compiler should hold the method to, if there is such a number. */
-  readonly count: number | undefined;
   readonly place: Place;
   /** The place of each parameter, in the order of the bindings. */
   readonly parameterPlaces: readonly Place[];
 }
+
+/** What a generated file records of a tool or a type, so that a later change to it can be detected. */
+export interface Signature {
+  /** The source text of a copy of the type, or of a tuple of the parameters' types. */
+  readonly type: string;
+  /** The types that it refers to, the first as `ALIAS_PREFIX` followed by 1. */
+  readonly aliases: readonly string[];
+  /** Whether the function that runs will have the parameter names of the bindings. */
+  readonly keepsNames?: boolean;
+}
+
+/** In a `Signature`, the placeholder for the start of an alias's name. No type's own text holds it. */
+export const ALIAS_PREFIX = "\0";
 
 /** One export of a generated file. It holds no syntax, so that it can outlive its program. */
 export interface Entry {
@@ -36,6 +39,12 @@ export interface Entry {
   /** One for each tool, or the type's. */
   readonly schemas: readonly Unwritten<GeneratedInput>[];
   readonly tools: readonly FoundTool[];
+  /** A class's doc comment. */
+  readonly description?: string | undefined;
+  /** A class's `prefix` option, if it is known at build time. It is applied at run time. */
+  readonly prefix?: string | undefined;
+  /** One for each of `schemas`. Inlined schemas cannot go stale, and have none. */
+  readonly signatures?: readonly Signature[];
 }
 
 /** The classes that the link must hand to an entry. The generated file could not import them. */

@@ -5,7 +5,7 @@ import { encodingError, garbledText } from "./encoding-errors.js";
 import type { Context } from "./find/context.js";
 import { findSites, toolcribResolves } from "./find/find-sites.js";
 import type { ImportStyleSources } from "./link/import-style.js";
-import type { NamedSite } from "./link/link-site.js";
+import type { NamedSite, Site } from "./link/link-site.js";
 import type { FileCache } from "./project/file-cache.js";
 import { isSourcePath } from "./project/paths.js";
 import { fromCompiler } from "./project/project-config.js";
@@ -56,12 +56,14 @@ export function readSites(reader: ProgramReader, source: ts.SourceFile, hadSchem
   if (broken.length > 0) return { sites: [], diagnostics: broken, isReadable: false };
 
   const entries = found.map(({ entry }) => entry);
-  const names = exportNames(entries);
-  return {
-    sites: found.map((site, index) => ({ ...site, name: names[index] ?? "" })),
-    diagnostics: [...diagnostics, ...garbledText(entries, files, cache)],
-    isReadable: true,
-  };
+  diagnostics.push(...garbledText(entries, files, cache));
+  return { sites: withExportNames(found), diagnostics, isReadable: true };
+}
+
+/** Gives each site the name of its export. */
+export function withExportNames(sites: readonly Site[]): NamedSite[] {
+  const names = exportNames(sites.map(({ entry }) => entry));
+  return sites.map((site, index) => ({ ...site, name: names[index] ?? "" }));
 }
 
 function syntaxError({ program, cache }: ProgramReader, path: string): Diagnostic | undefined {

@@ -18,12 +18,12 @@ export function checkTargetNames(targets: readonly string[]): void {
 export function targetDiagnostics(targets: readonly Target[], entries: readonly Entry[]): Diagnostic[] {
   // A toolbox at a time: its tools are sent together, but the project's are not, and may share names.
   return targets.flatMap((target) =>
-    entries.flatMap(({ tools }) =>
+    entries.flatMap(({ tools, prefix = "" }) =>
       checkTarget(
         target,
-        tools.map(({ schema }) => schema),
+        tools.map(({ schema }) => ({ ...schema, name: prefix + schema.name })),
       ).map(({ tool: name, severity, pointer, message, remedy }) => {
-        const tool = tools.find(({ schema }) => schema.name === name) ?? tools[0];
+        const tool = tools.find(({ schema }) => prefix + schema.name === name) ?? tools[0];
         return {
           severity,
           ...(tool && placeOfPointer(tool, pointer)),

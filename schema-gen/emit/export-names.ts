@@ -28,7 +28,8 @@ export function exportNames(entries: readonly Entry[]): string[] {
   const shared = new Map<string, string>();
   return entries.map((entry, index) => {
     const wish = wished[index] ?? "";
-    const content = entry.kind === "toolbox" ? String(index) : JSON.stringify([wish, entry.schemas]);
+    const content =
+      entry.kind === "toolbox" ? String(index) : JSON.stringify([wish, entry.schemas, entry.signatures]);
     let name = shared.get(content);
     if (name !== undefined) return name;
     name = wish;

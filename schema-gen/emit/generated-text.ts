@@ -1,8 +1,9 @@
 import type { Entry } from "../entry.js";
 import type { Language } from "../project/language.js";
+import { annotationOf } from "./annotation.js";
 import { localName } from "./export-names.js";
 import { headerFor } from "./header.js";
-import { literal, propertyKey } from "./literal.js";
+import { literal } from "./literal.js";
 import { asRequire, moduleCode, type ExportCode, type Precompile } from "./module-code.js";
 
 const VALIDATORS = "// Validators, precompiled by ajv.";
@@ -34,25 +35,24 @@ function exportText(
   local: string,
   language: Language,
 ): string {
-  let type = `runtime.${annotation(entry)}`;
+  const annotation = annotationOf(name, entry);
+  let { type } = annotation;
   let code = literal(value, "", Infinity);
   if (ownClasses.length > 0) {
     type = `(own$: () => { ${ownClasses.map((each) => `${each}: unknown`).join("; ")} }) => ${type}`;
     code = `(own$) => (${code})`;
   }
   const isTyped = language === "typescript";
-  const comment = isTyped ? "" : `/** @type {${type.replaceAll("*/", "*\\/")}} */\n`;
+  const aliases = annotation.aliases.map(([alias, text]) =>
+    isTyped ? `type ${alias} = ${text};\n` : jsDoc(`@typedef {${text}} ${alias}`),
+  );
+  const above = aliases.join("") + (isTyped ? "" : jsDoc(`@type {${type}}`));
   const declaration = `const ${local}${isTyped ? `: ${type}` : ""} = ${code};`;
-  if (language === "commonjs") return `${comment}${declaration}\nexports.${name} = ${local};`;
-  if (local === name) return `${comment}export ${declaration}`;
-  return `${comment}${declaration}\nexport { ${local} as ${name} };`;
+  if (language === "commonjs") return `${above}${declaration}\nexports.${name} = ${local};`;
+  if (local === name) return `${above}export ${declaration}`;
+  return `${above}${declaration}\nexport { ${local} as ${name} };`;
 }
 
-function annotation({ kind, tools }: Entry): string {
-  if (kind === "type") return "TypeSchema";
-  if (kind === "function") return `FunctionSchema<${tools[0]?.count ?? "number"}>`;
-  const counts = tools.map(
-    ({ schema, count }) => `${propertyKey(schema.method ?? "")}: ${count ?? "number"}`,
-  );
-  return `ToolboxSchemas<{\n${counts.map((count) => `  ${count};\n`).join("")}}>`;
+function jsDoc(text: string): string {
+  return `/** ${text.replaceAll("*/", "*\\/")} */\n`;
 }

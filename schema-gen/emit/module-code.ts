@@ -45,12 +45,16 @@ export function moduleCode(entries: ReadonlyMap<string, Entry>, precompile?: Pre
     const inputs = entry.schemas.map((input, index) => ({
       ...input,
       check: input.check && new Code(input.check.code),
+      minifyProbe: entry.signatures?.[index]?.keepsNames ? new Code("(unminified) => unminified") : undefined,
       validate: validatorCall(
         isToolbox ? `${name}_${entry.tools[index]?.schema.name}` : name,
         input.parameters,
       ),
     }));
-    const value = { format: FORMAT, ...(isToolbox ? { tools: inputs } : inputs[0]) };
+    const value = {
+      format: FORMAT,
+      ...(isToolbox ? { description: entry.description, tools: inputs } : inputs[0]),
+    };
     return { name, entry, value, ownClasses: ownClassesOf(entry) };
   });
   const checks = [...entries.values()].flatMap(({ schemas }) => schemas.map(({ check }) => check));

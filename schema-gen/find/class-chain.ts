@@ -98,3 +98,9 @@ export function memberType(
     .map((base) => memberType(base, member, key, checker))
     .find(Boolean);
 }
+
+/** The name of a class, for its export and for messages. */
+export function className(declaration: ts.ClassLikeDeclaration): string {
+  const name = ts.getNameOfDeclaration(declaration);
+  return name && ts.isIdentifier(name) ? name.text : "Default";
+}

@@ -6,8 +6,9 @@ import { bare } from "../types/docs/literal-value.js";
 import { baseExpression } from "./class-chain.js";
 import { fail, type Context } from "./context.js";
 import { holderName, readFunctionTool } from "./function-tool.js";
-import { decoratorsOf, hasModifier, ownDecorator, ownName, symbolOf } from "./own-use.js";
-import { propertyName } from "./tool-options.js";
+import { decoratorsOf, hasModifier, ownName, symbolOf } from "./own-use.js";
+import { ownDecorators } from "./own-decorators.js";
+import { checkToolPlace } from "./tool-place.js";
 import { checkPlainClass, isToolbox, readToolbox } from "./toolbox-class.js";
 
 const LINKED = new Set(["toolbox", "functionTool", "schemaOf"]);
@@ -52,9 +53,20 @@ function mayHaveTools(declaration: ts.ClassLikeDeclaration): boolean {
 
 function readDecorator(context: Context, decorator: ts.Decorator): Site | undefined {
   const node = bare(decorator.expression);
-  const own = ownDecorator(node, context.checker);
-  if (own?.name === "tool") return checkToolPlace(context, decorator);
-  if (own?.name !== "toolbox") return ts.isCallExpression(node) ? undefined : checkResolves(context, node);
+  const uses = ownDecorators(node, context.checker);
+  const tool = uses.find(({ name }) => name === "tool");
+  if (tool?.isConditional) {
+    const remedy = "Apply it always, and hide the tool at run time with filtered().";
+    return fail(
+      context,
+      decorator,
+      "this decorator may or may not apply @tool, so its tools are not known at build time.",
+      remedy,
+    );
+  }
+  if (tool) return checkToolPlace(context, decorator);
+  const own = uses.find(({ name }) => name === "toolbox");
+  if (!own) return ts.isCallExpression(node) ? undefined : checkResolves(context, node);
   const target = decorator.parent;
   if (!ts.isClassLike(target)) {
     return fail(
@@ -64,48 +76,20 @@ function readDecorator(context: Context, decorator: ts.Decorator): Site | undefi
       "Use @tool on a method.",
     );
   }
-  if ((own.call || ts.isCallExpression(node)) && own.call !== node) {
+  if (own.call ? own.call !== node : ownName(node, context.checker) === undefined) {
     const remedy = "Write @toolbox on the class itself, so that it can be linked to its own schemas.";
     return fail(context, decorator, "this decorator calls `toolbox` somewhere else.", remedy);
   }
-  return withLink(context, readToolbox(context, target), node, own.call?.arguments[0]);
+  const [first, second] = own.call?.arguments ?? [];
+  const isOptions = first && !second && !isLink(first, context.checker) && !hasFormat(context, first);
+  const entry = readToolbox(context, target, isOptions ? first : second);
+  return withLink(context, entry, node, isOptions ? undefined : first);
 }
 
-function checkToolPlace(context: Context, decorator: ts.Decorator): undefined {
-  const member = decorator.parent;
-  const name = ts.getNameOfDeclaration(member) ?? decorator;
-  const refuse = (cause: string, remedy: string): undefined =>
-    fail(
-      context,
-      name,
-      `@tool is on ${name === decorator ? "something" : `\`${name.getText()}\``}, which ${cause}.`,
-      remedy,
-    );
-  if (ts.isClassLike(member))
-    return refuse("is a class, not a method", "Use @toolbox on the class, and @tool on its methods.");
-  if (!ts.isMethodDeclaration(member) || !ts.isClassLike(member.parent)) {
-    return refuse(
-      "is not a method",
-      "Write it as a method of the class, or use functionTool for a plain function.",
-    );
-  }
-  if (hasModifier(member, ts.ModifierFlags.Static)) {
-    return refuse(
-      "is static",
-      "Remove `static`: a tool runs on an instance. For a plain function, use functionTool.",
-    );
-  }
-  if (ts.isPrivateIdentifier(member.name)) {
-    return refuse(
-      "is #private and cannot be called from outside",
-      "Remove the `#`. The method may be `private`.",
-    );
-  }
-  if (!member.body) return refuse("has no body", "Put @tool on the method that implements it.");
-  if (propertyName(member.name, context.checker) === undefined) {
-    return refuse("has no name that is known at build time", "Give the method a plain name.");
-  }
-  return undefined;
+/** Whether an argument may be schemas, and so is no options object. */
+function hasFormat({ checker }: Context, argument: ts.Expression): boolean {
+  const type = checker.getTypeAtLocation(argument);
+  return !(type.flags & ts.TypeFlags.Object) || type.getProperty("format") !== undefined;
 }
 
 function readCall(context: Context, call: ts.CallExpression): Site | undefined {

@@ -24,15 +24,15 @@ export function toolName(context: Context, option: Option | undefined, own: Opti
       'Write it as a literal or a `const`, as in { name: "find_order" }. To rename at run time, use prefixed().';
     return fail(context, node, "the `name` option of this tool is not known at build time.", remedy);
   }
-  if (!PORTABLE_NAME.test(value)) {
-    fail(
-      context,
-      node,
-      `providers refuse the tool name ${JSON.stringify(value)}.`,
-      "Set a `name` option of at most 64 ASCII letters, digits, `_` and `-`, that starts with a letter or `_`.",
-    );
-  }
+  checkPortableName(context, node, value, "Set a `name` option");
   return value;
+}
+
+/** Reports a tool name that providers refuse. `action` is the start of the remedy. */
+export function checkPortableName(context: Context, node: ts.Node, name: string, action: string): void {
+  if (PORTABLE_NAME.test(name)) return;
+  const remedy = `${action} of at most 64 ASCII letters, digits, \`_\` and \`-\`, that starts with a letter or \`_\`.`;
+  fail(context, node, `providers refuse the tool name ${JSON.stringify(name)}.`, remedy);
 }
 
 /** Puts a described tool in its generated form, and passes on what is wrong with it. */
@@ -46,7 +46,10 @@ export function foundTool(
   },
   described: Described,
 ): FoundTool {
-  const { description, parameters, conversions, output, bindings, count, diagnostics, ...rest } = described;
+  const { description, parameters, conversions, output, bindings, diagnostics, ...rest } = {
+    ...described,
+    count: undefined,
+  };
   const { name, method, declaration } = tool;
   const anchor = ts.getNameOfDeclaration(declaration) ?? declaration;
   context.diagnostics.push(...diagnostics);
@@ -57,7 +60,6 @@ export function foundTool(
   }
   return {
     schema: { method, name, description, parameters, conversions, output, ...rest, bindings },
-    count,
     place: placeOf(anchor),
     parameterPlaces: parametersOf(declaration).map(placeOf),
   };

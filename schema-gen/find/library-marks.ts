@@ -33,9 +33,15 @@ export function libraryMarks(context: Context, declaration: ts.ClassLikeDeclarat
 /** The methods that the declarations of a library's own generated file list for a toolbox. Minifying leaves those. */
 function generatedMethods(context: Context, source: ts.SourceFile, className: string): string[] {
   const text = context.readFile(source.fileName.replace(/(\.d\.[cm]?ts)$/, ".tools$1")) ?? "";
-  const declarations = [...text.matchAll(/declare const (\S+): runtime\.ToolboxSchemas<\{([^}]*)\}>/g)];
-  const counts = declarations.find((match) => match[1] === className)?.[2] ?? "";
-  return [...counts.matchAll(/([^\s";]+)"?:/g)].map((match) => match[1] ?? "");
+  const { statements } = ts.createSourceFile("tools.d.ts", text, ts.ScriptTarget.Latest);
+  const declared = statements
+    .filter(ts.isVariableStatement)
+    .flatMap(({ declarationList }) => declarationList.declarations)
+    .find(({ name }) => ts.isIdentifier(name) && name.text === className)?.type;
+  const type = declared && ts.isFunctionTypeNode(declared) ? declared.type : declared;
+  const methods = type && ts.isTypeReferenceNode(type) ? type.typeArguments?.[0] : undefined;
+  if (!methods || !ts.isTypeLiteralNode(methods)) return [];
+  return methods.members.flatMap(({ name }) => (name && "text" in name ? [name.text] : []));
 }
 
 function decoratedMethod(

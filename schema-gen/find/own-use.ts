@@ -2,14 +2,6 @@ import { ts } from "../compiler.js";
 import { bare } from "../types/docs/literal-value.js";
 import { ownExportName } from "../types/own-export.js";
 
-/** A decorator that is one of toolcrib's. */
-export interface OwnDecorator {
-  /** The export, such as "tool". */
-  readonly name: string;
-  /** The call that gives it arguments. It is elsewhere if the decorator is a preset such as `const careful = tool({…})`. */
-  readonly call?: ts.CallExpression;
-}
-
 /** What a name, or a member of a module or namespace, stands for. It never makes the checker infer a type. */
 export function symbolOf(expression: ts.Expression, checker: ts.TypeChecker): ts.Symbol | undefined {
   const node = bare(expression);
@@ -73,23 +65,6 @@ export function ownName(expression: ts.Expression, checker: ts.TypeChecker): str
   return nameOf(moduleMember(symbolOf(holder.initializer, checker), key.text, checker));
 }
 
-/** Which of toolcrib's decorators `expression` is: bare, called, or set up ahead in a `const` or a function. */
-export function ownDecorator(
-  expression: ts.Expression,
-  checker: ts.TypeChecker,
-  seen = new Set<ts.Node>(),
-): OwnDecorator | undefined {
-  const direct = ownName(expression, checker);
-  if (direct) return { name: direct };
-  const call = constantValue(expression, checker);
-  if (!ts.isCallExpression(call) || seen.has(call)) return undefined;
-  seen.add(call);
-  const name = ownName(call.expression, checker);
-  if (name) return { name, call };
-  const returned = soleReturn(functionOf(call.expression, checker));
-  return returned && ownDecorator(returned, checker, seen);
-}
-
 /** The function that `expression` is or names, if its source is at hand. */
 export function functionOf(
   expression: ts.Expression,
@@ -98,12 +73,6 @@ export function functionOf(
   const value = constantValue(expression, checker);
   if (ts.isArrowFunction(value) || ts.isFunctionExpression(value)) return value;
   return symbolOf(value, checker)?.declarations?.findLast(ts.isFunctionDeclaration);
-}
-
-function soleReturn(declaration: ts.FunctionLikeDeclaration | undefined): ts.Expression | undefined {
-  const body = declaration?.body;
-  if (!body || !ts.isBlock(body)) return body;
-  return body.statements.find(ts.isReturnStatement)?.expression;
 }
 
 /** The decorators on `node`, even where the language allows none. */

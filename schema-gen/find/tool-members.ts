@@ -1,8 +1,9 @@
 import { ts } from "../compiler.js";
 import type { Context } from "./context.js";
 import { libraryMarks } from "./library-marks.js";
-import { decoratorsOf, hasModifier, ownDecorator } from "./own-use.js";
-import { propertyName, readOption, type Mark } from "./tool-options.js";
+import { decoratorUses } from "./own-decorators.js";
+import { hasModifier } from "./own-use.js";
+import { propertyName, readOption, type Mark, type Option } from "./tool-options.js";
 
 /** A tool of a class, with what its bases and overrides add up to. */
 export interface ToolMember extends Mark {
@@ -59,13 +60,9 @@ function hasValue(member: ts.ClassElement): boolean {
 
 function markOf(member: ts.ClassElement, checker: ts.TypeChecker): Mark | undefined {
   if (!ts.isMethodDeclaration(member)) return undefined;
-  const marks = decoratorsOf(member)
-    .map(({ expression }) => ownDecorator(expression, checker))
-    .filter((decorator) => decorator?.name === "tool")
-    .map((decorator) => decorator?.call?.arguments[0]);
-  if (marks.length === 0) return undefined;
-  return {
-    name: marks.map((options) => readOption(options, "name", checker)).find(Boolean),
-    hasDescription: marks.some((options) => readOption(options, "description", checker)),
-  };
+  const uses = decoratorUses(member, "tool", checker);
+  if (uses.length === 0) return undefined;
+  const option = (key: "name" | "description"): Option | undefined =>
+    uses.map(({ call, given }) => readOption(call?.arguments[0], key, checker, given)).find(Boolean);
+  return { name: option("name"), hasDescription: option("description") !== undefined };
 }

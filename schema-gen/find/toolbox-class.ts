@@ -1,14 +1,23 @@
 import { ts } from "../compiler.js";
 import type { Entry, FoundTool } from "../entry.js";
-import { baseExpression, classChain, instanceType, isMixin, memberType } from "./class-chain.js";
+import { descriptionOf } from "../types/docs/description.js";
+import { baseExpression, classChain, className, isMixin } from "./class-chain.js";
 import { fail, type Context } from "./context.js";
-import { foundTool, toolName } from "./found-tool.js";
-import { overridden, parameterChange, type Method } from "./override.js";
-import { decoratorsOf, hasModifier, ownDecorator } from "./own-use.js";
-import { toolMembers, type ToolMember } from "./tool-members.js";
+import { checkPortableName, foundTool, toolName } from "./found-tool.js";
+import { warnOfLibraryDecorators } from "./library-decorators.js";
+import { decoratorUses } from "./own-decorators.js";
+import { hasModifier } from "./own-use.js";
+import { readMethod } from "./read-method.js";
+import { toolMembers } from "./tool-members.js";
+import { readOption } from "./tool-options.js";
 
-/** Reads a class that has `@toolbox`. */
-export function readToolbox(context: Context, declaration: ts.ClassLikeDeclaration): Entry {
+/** Reads a class that has `@toolbox`. `options` is the argument that holds its settings. */
+export function readToolbox(
+  context: Context,
+  declaration: ts.ClassLikeDeclaration,
+  options?: ts.Expression,
+): Entry {
+  const prefix = readOption(options, "prefix", context.checker);
   const name = className(declaration);
   const chain = classChain(declaration, context.checker);
   const members = toolMembers(context, chain);
@@ -28,6 +37,8 @@ export function readToolbox(context: Context, declaration: ts.ClassLikeDeclarati
     const node = member.marked.name ?? member.marked;
     const tool = toolName(context, member.name, { node, value: member.key });
     if (tool === undefined) continue;
+    if (prefix?.value)
+      checkPortableName(context, prefix.node, prefix.value + tool, "Set a `prefix` that gives a name");
     const namesake = methods.get(tool);
     if (namesake !== undefined) {
       const message = `methods \`${namesake}\` and \`${member.key}\` of \`${name}\` are both the tool \`${tool}\`.`;
@@ -39,7 +50,10 @@ export function readToolbox(context: Context, declaration: ts.ClassLikeDeclarati
     const about = { name: tool, method: member.key, hasDescriptionOption: member.hasDescription };
     tools.push(foundTool(context, { ...about, declaration: method.declaration }, method.described));
   }
-  return { kind: "toolbox", name, schemas: tools.map(({ schema }) => schema), tools };
+  warnOfLibraryDecorators(context, declaration, members);
+  const schemas = tools.map(({ schema }) => schema);
+  const description = descriptionOf(declaration) || undefined;
+  return { kind: "toolbox", name, description, prefix: prefix?.value, schemas, tools };
 }
 
 /** Checks a class without `@toolbox`, whose instances run on the schemas of a base class, if on any. */
@@ -70,50 +84,6 @@ export function checkPlainClass(context: Context, declaration: ts.ClassLikeDecla
   }
 }
 
-function readMethod(
-  context: Context,
-  owner: ts.ClassLikeDeclaration,
-  { key, marked, running }: ToolMember,
-  name: string,
-): Omit<Method, "type"> | undefined {
-  const { checker, describer } = context;
-  const instance = instanceType(owner, checker);
-  if (!ts.isMethodDeclaration(marked)) {
-    return fail(
-      context,
-      owner.name ?? owner,
-      `\`${className(owner)}\` inherits the tool \`${name}\` from a library, whose declarations hide its parameters.`,
-      "The library must make the method public or protected. Until then, use its toolbox beside yours.",
-    );
-  }
-  const runningType = memberType(instance, running, key, checker) ?? checker.getTypeAtLocation(running);
-  const describe = (declaration: ts.SignatureDeclaration, type: ts.Type): Method => ({
-    declaration,
-    type,
-    described: describer.describeTool({ name, declaration, type, owner }),
-  });
-  if (running === marked) return describe(marked, runningType);
-
-  const isGeneric = (marked.parent as ts.ClassLikeDeclaration).typeParameters !== undefined;
-  const markedType = memberType(instance, marked, key, checker);
-  const parent = describe(
-    marked,
-    markedType ?? (isGeneric ? runningType : checker.getTypeAtLocation(marked)),
-  );
-  const declaration = runningType.getCallSignatures()[0]?.getDeclaration();
-  const override = declaration && describe(declaration, runningType);
-  const change = override ? parameterChange(parent, override, checker) : "it is not a method";
-  if (!override || change) {
-    return fail(
-      context,
-      running.name ?? running,
-      `this override of the tool \`${name}\` changes its parameters without @tool: ${change}.`,
-      "Put @tool on the override and @toolbox on its class, or keep the parameters as they are.",
-    );
-  }
-  return { declaration: marked, described: overridden(parent.described, override.described) };
-}
-
 // Tools would go missing without a word if a base class could not be read.
 function basesResolve(context: Context, chain: readonly ts.ClassLikeDeclaration[]): boolean {
   const broken = chain
@@ -128,20 +98,11 @@ function basesResolve(context: Context, chain: readonly ts.ClassLikeDeclaration[
   return fail(context, broken, message, "Correct its import, or install its package and types.") ?? false;
 }
 
-function hasDecorator({ checker }: Context, node: ts.Node, name: string): boolean {
-  return decoratorsOf(node).some(({ expression }) => ownDecorator(expression, checker)?.name === name);
-}
-
-function hasTool(context: Context, member: ts.ClassElement): boolean {
-  return hasDecorator(context, member, "tool");
+function hasTool({ checker }: Context, member: ts.ClassElement): boolean {
+  return decoratorUses(member, "tool", checker).length > 0;
 }
 
 /** Whether a class has `@toolbox` itself. */
-export function isToolbox(context: Context, declaration: ts.ClassLikeDeclaration): boolean {
-  return hasDecorator(context, declaration, "toolbox");
-}
-
-function className(declaration: ts.ClassLikeDeclaration): string {
-  const name = ts.getNameOfDeclaration(declaration);
-  return name && ts.isIdentifier(name) ? name.text : "Default";
+export function isToolbox({ checker }: Context, declaration: ts.ClassLikeDeclaration): boolean {
+  return decoratorUses(declaration, "toolbox", checker).length > 0;
 }

@@ -34,14 +34,19 @@ export function foldersFrom(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersFrom(dirname(folder))];
 }
 
+type ReadFile = (path: string) => string | undefined;
+
+/** The folder of the package that `file` is in. A package.json without a name only sets the module type. */
+export function packageFolder(file: string, readFile: ReadFile): string | undefined {
+  return foldersFrom(dirname(file)).find((folder) =>
+    readFile(join(folder, "package.json"))?.includes('"name"'),
+  );
+}
+
 /** Whether the package that `file` is in names toolcrib in its package.json. */
-export function inToolcribUser(file: string, readFile: (path: string) => string | undefined): boolean {
-  for (const folder of foldersFrom(dirname(file))) {
-    const manifest = readFile(join(folder, "package.json"));
-    // One without a name only sets the module type.
-    if (manifest?.includes('"name"')) return manifest.includes('"toolcrib"');
-  }
-  return false;
+export function inToolcribUser(file: string, readFile: ReadFile): boolean {
+  const folder = packageFolder(file, readFile);
+  return folder !== undefined && readFile(join(folder, "package.json"))?.includes('"toolcrib"') === true;
 }
 
 /** Where the schemas of a source file go. */

@@ -1,9 +1,11 @@
-// The shapes that `.tools.ts` files hold. Users commit those files, so format 1 must stay readable for good.
+// The shapes that `.tools.ts` files hold. Users commit those files, so every format must stay readable for good.
+// Format 2 only adds to format 1. Its number keeps an older toolcrib from ignoring what is new, such as `hidden`.
 import type { HidePlan } from "./hide-plan.js";
+import type { StaleType } from "./stale-type.js";
 import type { JsonSchema } from "../json/json.js";
 
 /** The format that the generator writes. */
-export const FORMAT = 1;
+export const FORMAT = 2;
 
 /** A validator that ajv compiled. It only says yes or no. */
 export interface Validator {
@@ -62,25 +64,55 @@ export interface GeneratedTool extends GeneratedInput {
   readonly hidden?: HidePlan;
   /** One entry for each parameter, in order. */
   readonly bindings: readonly Binding[];
+  /**
+   * Present if the function that runs has the parameter names in `bindings`. It is never called: if its own
+   * parameter has lost its name, the code was minified, and names cannot be compared.
+   */
+  readonly minifyProbe?: (unminified: unknown) => unknown;
 }
 
-/** The schemas of one `@toolbox` class. `Counts` maps each method to its number of parameters. */
-export interface ToolboxSchemas<Counts = unknown> {
-  readonly format: 1;
+/**
+ * The schemas of one `@toolbox` class. `Signatures` maps each method to the types of its parameters as a tuple,
+ * or in format 1 to their number.
+ */
+export interface ToolboxSchemas<Signatures = unknown> {
+  readonly format: 1 | 2;
+  /** The class's doc comment. */
+  readonly description?: string;
   /** Inherited tools included. `method` is the property that holds the method. */
   readonly tools: readonly (GeneratedTool & { readonly method: string })[];
-  /** Never set: it carries `Counts` to the compiler. A method with a rest parameter counts as `number`. */
-  readonly counts?: Counts;
+  /** Never set: it carries `Signatures` to the compiler. */
+  readonly counts?: Signatures;
 }
 
-/** The schema of one `functionTool`. `Count` is its number of parameters, or `number` with a rest parameter. */
-export interface FunctionSchema<Count extends number = number> extends GeneratedTool {
-  readonly format: 1;
-  /** Never set: it carries `Count` to the compiler. */
-  readonly count?: Count;
+/** The schema of one `functionTool`. `Signature` is the types of its parameters, or in format 1 their number. */
+export interface FunctionSchema<Signature = unknown> extends GeneratedTool {
+  readonly format: 1 | 2;
+  /** Never set: it carries `Signature` to the compiler. */
+  readonly count?: Signature;
 }
 
 /** The schema of one `schemaOf<T>()`. Its `parameters` may describe any JSON value, not only an object. */
 export interface TypeSchema extends GeneratedInput {
-  readonly format: 1;
+  readonly format: 1 | 2;
+}
+
+/** A `TypeSchema` that the compiler can compare with a type. `Generated` is the type that it was made from. */
+export interface TypeSchemaOf<Generated> extends TypeSchema {
+  /** Never set. It is generic because `schemaOf<T>` names `T`, and so cannot infer `Generated`. */
+  readonly status?: <Actual>(
+    type: TypeHolder<Actual>,
+  ) => StaleType<Actual, Generated> extends true
+    ? "The type changed. Run `npx toolcrib generate`"
+    : "up to date";
+}
+
+/** The schemas that `schemaOf<T>` takes: those of format 1, and those that were generated from `T`. */
+export interface FreshTypeSchema<T> extends TypeSchema {
+  readonly status?: (type: TypeHolder<T>) => "up to date";
+}
+
+/** Hands a type to inference exactly as it is. */
+export interface TypeHolder<T> {
+  readonly type: T;
 }

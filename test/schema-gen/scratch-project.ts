@@ -23,6 +23,13 @@ export const box = (
 const roots: string[] = [];
 afterAll(() => roots.forEach((root) => fs.rmSync(root, { recursive: true, force: true })));
 
+/** With KEEP_FIXTURES set to a folder, each project that was generated is copied there for the toolchain tests. */
+function keepCopy(root: string) {
+  if (!process.env.KEEP_FIXTURES) return;
+  const copy = fs.mkdtempSync(join(process.env.KEEP_FIXTURES, "project-"));
+  fs.cpSync(root, copy, { recursive: true, verbatimSymlinks: true });
+}
+
 /** A project in a temporary folder, with the built package installed. A file given as `null` is left out. */
 export function scratchProject(files: Record<string, string | Buffer | null>) {
   const root = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "toolcrib-")));
@@ -63,6 +70,7 @@ export function scratchProject(files: Record<string, string | Buffer | null>) {
     },
     async generate(options: GenerateOptions = {}) {
       const result = await generate({ cwd: root, ...options });
+      if (Object.keys(options).length === 0) keepCopy(root);
       const short = (paths: readonly string[]) => paths.map((file) => relative(root, file));
       const { written, linked, removed, warnings } = result;
       const lists = { written: short(written), linked: short(linked), removed: short(removed) };
@@ -93,9 +101,9 @@ export function scratchProject(files: Record<string, string | Buffer | null>) {
       const tsx = join(CHECKOUT, "node_modules/tsx/dist/cli.mjs");
       return JSON.parse(execFileSync(process.execPath, [tsx, name], { cwd: root, encoding: "utf8" }));
     },
-    /** What the compiler says of the project. */
+    /** What the compiler says of the project. TSC may name another version. */
     compile(...flags: string[]): string {
-      const tsc = join(CHECKOUT, "node_modules/typescript/bin/tsc");
+      const tsc = process.env.TSC ?? join(CHECKOUT, "node_modules/typescript/bin/tsc");
       try {
         return execFileSync(process.execPath, [tsc, "--skipLibCheck", ...flags], {
           cwd: root,
