@@ -76,15 +76,15 @@ describe("parameter names", () => {
     @toolbox({ format: 2, tools: [generated] })
     class Bank { ${decorators} async pay(${list}) { return amount; } }
     const pay = functionTool({ format: 2, ...generated }, async (${list}) => amount);
-    exports.register = { method: () => toToolBox(new Bank()), function: () => toToolBox(pay) };`;
+    result.register = { method: () => toToolBox(new Bank()), function: () => toToolBox(pay) };`;
   const esbuild = (options: object) => (source: string) =>
     transformSync(source, { loader: "ts", target: "es2022", format: "iife", ...options }).code;
   const tsc = (target: string) => (source: string) =>
     ts.transpileModule(source, { compilerOptions: { target } }).outputText;
   const run = (code: string) => {
-    const scope = { exports: {}, ...toolcrib, schemasFor };
+    const scope = { result: {}, ...toolcrib, schemasFor };
     new Function(...Object.keys(scope), code)(...Object.values(scope));
-    return scope.exports.register;
+    return scope.result.register;
   };
 
   describe.each([

@@ -1,4 +1,5 @@
 import { expect, test } from "@jest/globals";
+import { buildSync } from "esbuild";
 import { execFileSync } from "node:child_process";
 import { box, OPTIONS, scratchProject, tsconfig } from "./scratch-project.js";
 
@@ -31,12 +32,21 @@ test("a class with JSDoc types is linked, runs, and under checkJs fails to compi
   const compilerOptions = { ...OPTIONS, lib: ["es2022", "dom"], checkJs: true, maxNodeModuleJsDepth: 0 };
   const project = scratchProject({
     "tsconfig.json": null,
-    "jsconfig.json": JSON.stringify({ compilerOptions }),
+    "jsconfig.json": JSON.stringify({ compilerOptions, exclude: ["dist"] }),
     "weather.js": CLASS,
   });
   expect(await project.generate()).toMatchObject({ written: ["weather.tools.js"], linked: ["weather.js"] });
   expect(await project.generate({ check: true })).toMatchObject({ tools: 1 });
-  expect(project.run("weather.js")).toEqual([[{ city: "Oslo" }, 3], "invalid-arguments"]);
+  const outfile = project.path("dist/main.js");
+  buildSync({
+    entryPoints: [project.path("weather.js")],
+    outfile,
+    bundle: true,
+    packages: "external",
+    format: "esm",
+    target: "es2022",
+  });
+  expect(project.run("dist/main.js")).toEqual([[{ city: "Oslo" }, 3], "invalid-arguments"]);
   expect(project.compile("-p", "jsconfig.json")).toBe("");
   project.edit("weather.js", "unit?", "scale?");
   expect(project.compile("-p", "jsconfig.json")).toContain("toolcrib generate");
@@ -56,7 +66,10 @@ test.each([
 });
 
 test("a compiler's output is neither a source nor a generated file", async () => {
-  const project = scratchProject({ "tsconfig.json": tsconfig({ outDir: "lib" }), "src/weather.ts": box() });
+  const project = scratchProject({
+    "tsconfig.json": tsconfig({ outDir: "lib", verbatimModuleSyntax: true }),
+    "src/weather.ts": box(),
+  });
   await project.generate();
   project.compile();
   project.remove("tsconfig.json");

@@ -70,7 +70,7 @@ export function scratchProject(files: Record<string, string | Buffer | null>) {
     },
     async generate(options: GenerateOptions = {}) {
       const result = await generate({ cwd: root, ...options });
-      if (Object.keys(options).length === 0) keepCopy(root);
+      if (Object.keys(options).every((key) => key === "precompile")) keepCopy(root);
       const short = (paths: readonly string[]) => paths.map((file) => relative(root, file));
       const { written, linked, removed, warnings } = result;
       const lists = { written: short(written), linked: short(linked), removed: short(removed) };
