@@ -2,7 +2,7 @@ import type { CallAnswer } from "../agent/model.js";
 import { document, type Content } from "../call/content.js";
 import { documentText } from "../dialects/document-text.js";
 
-/** Which media from tools a model is sent. */
+/** Which files a model is sent. */
 export interface MediaOption {
   /**
    * The kinds of media that the model takes. The default is both; use `[]` for a model that reads only text.
@@ -11,11 +11,13 @@ export interface MediaOption {
   readonly media?: readonly ("image" | "document")[] | undefined;
 }
 
-/** The files that a provider takes in a result. */
+/** The files that a provider takes. */
 export interface MediaRules {
   readonly imageTypes: readonly string[];
   /** The most base64 characters that an image may have. */
   readonly maxImageLength?: number;
+  /** Checks an image against the provider's limit in pixels. */
+  hasTooManyPixels?(image: Content): boolean;
 }
 
 /** An image or a PDF that the provider takes, with its media type in the usual spelling. */
@@ -40,30 +42,38 @@ function realType({ data, mimeType }: Content): string {
 }
 
 /**
- * Splits an answer into its text and the files that the provider takes. A text document joins the text, which any
- * model reads. Any other file leaves a notice: in a history, it would fail every later request.
+ * Splits a message into its text and the files that the provider takes. A text document joins the text, which any
+ * model reads. Any other file is replaced by a notice: in a history, it would fail every later request.
  */
 export function splitMedia(
-  answer: CallAnswer,
+  message: Pick<CallAnswer, "text" | "content">,
   rules: MediaRules,
   kinds: MediaOption["media"] = ["image", "document"],
-): { text: string; files: Attachment[] } {
-  const texts = [answer.text];
+): { text: string; files: Attachment[]; notices: string[] } {
+  const texts = [message.text];
   const files: Attachment[] = [];
-  for (const item of answer.content ?? []) {
+  const notices: string[] = [];
+  for (const item of message.content ?? []) {
     const mimeType = realType(item);
     const label = `${item.type}${item.name ? ` ${JSON.stringify(item.name)}` : ""} (${mimeType})`;
+    const leaveOut = (why: string): void => {
+      const notice = `[The ${label} is left out: ${why}.]`;
+      texts.push(notice);
+      notices.push(notice);
+    };
     const type = mimeType === PDF ? "document" : rules.imageTypes.includes(mimeType) ? "image" : undefined;
     const text = type ? undefined : documentText(item);
     if (text !== undefined) texts.push(`[The ${label}:]\n${text}`);
-    else if (!item.data) texts.push(`[The ${label} is left out: it is empty.]`);
-    else if (!type || !kinds.includes(type))
-      texts.push(`[The ${label} is left out: this model cannot take it.]`);
-    else if (type === "image" && item.data.length > (rules.maxImageLength ?? Infinity)) {
-      texts.push(`[The ${label} is left out: it is too large for this model.]`);
-    } else files.push({ ...item, type, mimeType });
+    else if (!item.data) leaveOut("it is empty");
+    else if (!type || !kinds.includes(type)) leaveOut("this model cannot take it");
+    else if (type === "image" && isTooLarge(item, rules)) leaveOut("it is too large for this model");
+    else files.push({ ...item, type, mimeType });
   }
-  return { text: texts.filter(Boolean).join("\n\n"), files };
+  return { text: texts.filter(Boolean).join("\n\n"), files, notices };
+}
+
+function isTooLarge(image: Content, rules: MediaRules): boolean {
+  return image.data.length > (rules.maxImageLength ?? Infinity) || Boolean(rules.hasTooManyPixels?.(image));
 }
 
 /** A file as a `data:` URL. */

@@ -8,7 +8,7 @@ import { oneLine } from "../display/control-codes.js";
 /** How tools are offered to a provider. */
 export interface OfferOptions {
   /**
-   * Hears of each tool that is left out, or is not strict though `strict` is set. It hears of each once.
+   * Called once for each tool that is left out, or is not strict though `strict` is set.
    * The default is `console.warn`.
    */
   readonly onWarning?: ((problem: ToolProblem) => void) | undefined;
@@ -18,14 +18,14 @@ export interface OfferOptions {
 
 /** Whether to use the provider's strict mode. */
 export interface StrictOption {
-  /** Has the provider hold the model to each schema. A tool that cannot be strict is sent non-strict. */
+  /** Makes the provider constrain the model's arguments to each schema. A tool that cannot be strict is sent non-strict. */
   readonly strict?: boolean | undefined;
 }
 
 type Listener = NonNullable<OfferOptions["onWarning"]>;
 
-/** What each listener has heard about each schema. A loop offers the same tools on every step. */
-const heard = new WeakMap<Listener, WeakMap<JsonSchema, Set<string>>>();
+/** The warnings that each listener has had, by schema. A loop offers the same tools on every step. */
+const reported = new WeakMap<Listener, WeakMap<JsonSchema, Set<string>>>();
 
 function warnOnConsole({ message, pointer, remedy }: ToolProblem): void {
   // The names in it may come from another party's server.
@@ -33,8 +33,8 @@ function warnOnConsole({ message, pointer, remedy }: ToolProblem): void {
   console.warn(oneLine(line));
 }
 
-function isNews(listener: Listener, schema: JsonSchema, message: string): boolean {
-  const bySchema = cached(heard, listener, () => new WeakMap());
+function isFirstReport(listener: Listener, schema: JsonSchema, message: string): boolean {
+  const bySchema = cached(reported, listener, () => new WeakMap());
   const messages = cached(bySchema, Object(schema) as JsonSchema, () => new Set());
   const isNew = !messages.has(message);
   messages.add(message);
@@ -43,13 +43,13 @@ function isNews(listener: Listener, schema: JsonSchema, message: string): boolea
 
 /**
  * Plans the tools of a request and passes on its warnings. Throws if there are too many: dropping some would
- * hide them from the model. `said` lets a model stay quiet about a box that rebuilds its schemas on each step.
+ * hide them from the model. `warned` prevents repeats for a toolbox that rebuilds its schemas on each step.
  */
 export function offerTools(
   definitions: readonly ToolDefinition[],
   rules: TargetRules,
   { onWarning = warnOnConsole, maxTools }: OfferOptions,
-  said = new Set<string>(),
+  warned = new Set<string>(),
 ): ToolPlan {
   const plan = planTools(definitions, rules);
   const excess = tooManyTools(plan, maxTools);
@@ -57,9 +57,9 @@ export function offerTools(
     throw new RangeError(`${excess.message} ${excess.remedy} If your server takes more, set \`maxTools\`.`);
   }
   for (const { definition, ...problem } of plan.problems) {
-    if (!said.has(problem.message) && isNews(onWarning, definition.parameters, problem.message))
+    if (!warned.has(problem.message) && isFirstReport(onWarning, definition.parameters, problem.message))
       onWarning(problem);
-    said.add(problem.message);
+    warned.add(problem.message);
   }
   return plan;
 }

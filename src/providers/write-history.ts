@@ -1,8 +1,10 @@
-import type { CallAnswer, Message } from "../agent/model.js";
+import type { AssistantMessage, CallAnswer, Message, UserMessage } from "../agent/model.js";
 import { copyJson, type Json } from "../json/json.js";
 import { notFoundText } from "../arguments/feedback/not-found-text.js";
 import type { ToolPlan } from "../dialects/plan-tools.js";
 import { isLegalName, type NameRule, substituteName } from "../dialects/tool-names.js";
+import type { Written } from "./context-hash.js";
+import { type NativeContents, wasEdited } from "./edited-turn.js";
 import { type Attachment, type MediaOption, type MediaRules, splitMedia } from "./media.js";
 import { toWireCall, type WireCall } from "./wire-calls.js";
 
@@ -23,7 +25,10 @@ export interface HistoryFormat<Entry> {
   /** The `format` of this API's native turns. Saved histories hold it, so it must never change. */
   readonly name: string;
   readonly media: MediaRules;
-  user(text: string): Entry[];
+  /** A user message. `text` is empty only if there are files. */
+  user(text: string, files: readonly Attachment[]): Entry[];
+  /** The text and calls in a turn that this API sent. */
+  contents(turn: Json): NativeContents;
   /** A turn that this API sent. */
   native(turn: Json): Entry[];
   /** A turn from elsewhere. It has text, calls or both. */
@@ -44,20 +49,35 @@ function wellFormed(text: string): string {
   return text.replace(/\p{Cs}/gu, "\uFFFD");
 }
 
-/** A conversation as an API takes it: its own turns as it sent them, and all others rebuilt. */
+/** Anthropic and Gemini refuse an empty message, and a request that ends without one asks nothing. */
+function userText(text: string, files: readonly Attachment[]): string {
+  if (text.trim()) return wellFormed(text);
+  return files.length > 0 ? "" : "(no text)";
+}
+
+/** A file in a new prompt that cannot be sent is an error, since the user can still replace it. */
+function checkPrompt(prompt: UserMessage, rules: MediaRules): void {
+  const [notice] = splitMedia(prompt, rules).notices;
+  if (!notice) return;
+  const types = [...rules.imageTypes, "PDF"].join(", ");
+  throw new TypeError(
+    `The prompt has a file that cannot be sent. ${notice} This API takes ${types} and text.`,
+  );
+}
+
+/** A conversation as an API takes it: its own turns as it sent them, and edited or foreign ones rebuilt. */
 export function writeHistory<Entry>(
   messages: readonly Message[],
   format: HistoryFormat<Entry>,
   plan: ToolPlan,
   media?: MediaOption["media"],
-): Entry[] {
-  const usedIds = new Set(
-    messages.flatMap((message) =>
-      message.role === "assistant" && message.native?.format === format.name
-        ? message.calls.map(({ id }) => id)
-        : [],
-    ),
-  );
+): Written<Entry>[] {
+  const isNative = (message: Message): message is AssistantMessage =>
+    message.role === "assistant" &&
+    message.native?.format === format.name &&
+    !wasEdited(message, format.contents(message.native.turn), plan);
+  const nativeTurns = new Set(messages.filter(isNative));
+  const usedIds = new Set([...nativeTurns].flatMap(({ calls }) => calls.map(({ id }) => id)));
   const wireIds = new Map<string, string>();
   let turn: Entry[] = [];
 
@@ -75,22 +95,44 @@ export function writeHistory<Entry>(
     return { id, name: plan.names.toWire(answer.name), ok: answer.ok, text: wellFormed(text), files };
   }
 
-  return messages.flatMap((message) => {
-    // Anthropic and Gemini refuse an empty message, and a request that ends without one asks nothing.
-    if (message.role === "user")
-      return format.user(message.text.trim() ? wellFormed(message.text) : "(no text)");
+  function write(message: Message): Entry[] {
+    if (message.role === "user") {
+      if (message === messages.at(-1) && !media) checkPrompt(message, format.media);
+      const { text, files } = splitMedia(message, format.media, media);
+      return format.user(userText(text, files), files);
+    }
     if (message.role === "tool") {
       return message.results.length > 0 ? format.answers(message.results.map(toWireAnswer), turn) : [];
     }
     wireIds.clear();
-    if (message.native?.format === format.name) return (turn = format.native(copyJson(message.native.turn)));
+    if (message.native && nativeTurns.has(message))
+      return (turn = format.native(copyJson(message.native.turn)));
     const calls = message.calls.map((call) => ({ ...toWireCall(call, plan), id: claimId(call.id) }));
     const text = message.text.trim() ? wellFormed(message.text) : "";
     return (turn = text || calls.length > 0 ? format.foreign(text, calls) : []);
+  }
+
+  return messages.flatMap((message) => {
+    const context = message.role === "assistant" ? message.native?.context : undefined;
+    return write(message).map((entry) => ({ entry, context }));
   });
 }
 
+/** The entries of a history, without their contexts. */
+export function entriesOf<Entry>(history: readonly Written<Entry>[]): Entry[] {
+  return history.map(({ entry }) => entry);
+}
+
+/** `AssistantMessage.native`, with the container in which Anthropic ran the turn's hosted tools. */
+export type NativeTurn = NonNullable<AssistantMessage["native"]> & {
+  readonly container?: { readonly id: string; readonly expires_at: string } | undefined;
+};
+
 /** A turn as plain JSON, for `AssistantMessage.native`. */
-export function nativeTurn(format: { readonly name: string }, turn: unknown): { format: string; turn: Json } {
-  return { format: format.name, turn: JSON.parse(JSON.stringify(turn)) as Json };
+export function nativeTurn(
+  format: { readonly name: string },
+  turn: unknown,
+  more?: Partial<NativeTurn>,
+): NativeTurn {
+  return JSON.parse(JSON.stringify({ format: format.name, turn, ...more })) as NativeTurn;
 }

@@ -1,26 +1,10 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { ModelCall, ModelResponse } from "../../agent/model.js";
-import { copyJson, type Json } from "../../json/json.js";
+import { copyJson } from "../../json/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
-import { type Attachment, WEB_IMAGES } from "../media.js";
-import { notAReply } from "../not-a-reply.js";
-import { callReader, objectOf } from "../wire-calls.js";
-import { type HistoryFormat, nativeTurn, type WireAnswer } from "../write-history.js";
-
-/** What is read of a reply from the Messages API. The `input` of a streamed call is still the model's text. */
-export type AnthropicReply = Pick<Anthropic.Message, "content" | "stop_reason"> &
-  Partial<Pick<Anthropic.Message, "stop_details" | "usage">>;
-
-/** Any other reason, and none at all, means that the turn is not whole. */
-const STOPS = new Map<string | null, ModelResponse["stop"]>([
-  ["end_turn", "complete"],
-  ["tool_use", "complete"],
-  ["stop_sequence", "complete"],
-  ["pause_turn", "paused"],
-  ["compaction", "paused"],
-  ["refusal", "refused"],
-  ["schema_enforcement_failed", "malformed"],
-]);
+import type { Attachment, WEB_IMAGES } from "../media.js";
+import { objectOf } from "../wire-calls.js";
+import type { HistoryFormat, WireAnswer } from "../write-history.js";
+import { imageLimits } from "./image-limits.js";
 
 /** The `tools` of a Messages request. */
 export function anthropicTools({ tools }: ToolPlan): Anthropic.Tool[] {
@@ -60,11 +44,23 @@ function toResult({ id, ok, text, files }: WireAnswer): Anthropic.ToolResultBloc
   return text.trim() ? { ...result, content: text } : result;
 }
 
+/** The text of a turn. */
+export function textOf(blocks: readonly Anthropic.ContentBlock[]): string {
+  return blocks.map((block) => (block.type === "text" ? block.text : "")).join("");
+}
+
 /** The messages of the Messages API, which itself joins neighbours of one role. */
 export const ANTHROPIC_FORMAT: HistoryFormat<Anthropic.MessageParam> = {
   name: "anthropic",
-  media: { imageTypes: WEB_IMAGES, maxImageLength: 5 * 1024 * 1024 },
-  user: (content) => [{ role: "user", content }],
+  media: imageLimits([]),
+  user: (text, files) => [
+    { role: "user", content: files.length > 0 ? [...files.map(toBlock), ...textBlocks(text)] : text },
+  ],
+  contents(turn) {
+    const blocks = turn as unknown as Anthropic.ContentBlock[];
+    const uses = blocks.filter((block) => block.type === "tool_use");
+    return { text: textOf(blocks), calls: uses.map(({ id, name, input }) => ({ id, name, args: input })) };
+  },
   native(turn) {
     const content = turn as unknown as Anthropic.ContentBlockParam[];
     return content.length > 0 ? [{ role: "assistant", content } as Anthropic.MessageParam] : [];
@@ -80,37 +76,3 @@ export const ANTHROPIC_FORMAT: HistoryFormat<Anthropic.MessageParam> = {
   },
   answers: (answers) => [{ role: "user", content: answers.map(toResult) }],
 };
-
-/** The API sends blank text, and thinking that was cut off before its signature, but takes neither back. */
-function canEcho(block: Anthropic.ContentBlock, stop: ModelResponse["stop"]): boolean {
-  if (block.type === "text") return block.text.trim() !== "";
-  return block.type !== "thinking" || Boolean(block.signature) || stop === "complete";
-}
-
-/** Reads a reply from the Messages API. */
-export function readAnthropicReply(reply: AnthropicReply, plan: ToolPlan): ModelResponse {
-  if (!Array.isArray(reply?.content)) throw notAReply(reply, "content");
-  const stop = STOPS.get(reply.stop_reason) ?? "cut-off";
-  // A turn that broke its schema must not be sent back at all.
-  const blocks = stop === "malformed" ? [] : reply.content;
-  const read = callReader(plan);
-  const calls: ModelCall[] = [];
-  const turn = blocks
-    .filter((block) => canEcho(block, stop))
-    .map((block) => {
-      // The SDK's helpers add `parsed_output`.
-      if (block.type !== "tool_use") return { ...block, parsed_output: undefined };
-      const call = read({ id: block.id, name: block.name, args: block.input });
-      calls.push(call);
-      return { ...block, id: call.id, input: objectOf((block.input ?? {}) as Json) };
-    });
-  const text = blocks.map((block) => (block.type === "text" ? block.text : "")).join("");
-  const { usage } = reply;
-  const cached = (usage?.cache_read_input_tokens ?? 0) + (usage?.cache_creation_input_tokens ?? 0);
-  return {
-    message: { role: "assistant", text, calls, native: nativeTurn(ANTHROPIC_FORMAT, turn) },
-    stop,
-    ...(stop !== "complete" && { reason: reply.stop_details?.explanation ?? reply.stop_reason ?? undefined }),
-    usage: { inputTokens: (usage?.input_tokens ?? 0) + cached, outputTokens: usage?.output_tokens ?? 0 },
-  };
-}

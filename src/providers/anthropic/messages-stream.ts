@@ -1,65 +1,68 @@
 import type Anthropic from "@anthropic-ai/sdk";
 import type { ModelRequest } from "../../agent/model.js";
 import { throwDropped } from "../dropped-stream.js";
-import { objectOf } from "../wire-calls.js";
-import type { AnthropicReply } from "./messages-format.js";
+import { BlockJoiner } from "./messages-block-joiner.js";
+import type { AnthropicReply } from "./messages-reply.js";
 
-function applyDelta(block: Anthropic.ContentBlock, delta: Anthropic.RawContentBlockDelta): void {
-  if (block.type === "text") {
-    if (delta.type === "text_delta") block.text += delta.text;
-    if (delta.type === "citations_delta") block.citations = [...(block.citations ?? []), delta.citation];
-  } else if (block.type === "thinking") {
-    if (delta.type === "thinking_delta") block.thinking += delta.thinking;
-    if (delta.type === "signature_delta") block.signature = delta.signature;
+/** The fields that are set. A later event has `null` for what it does not change. */
+function changes(fields: object | undefined): object {
+  return Object.fromEntries(Object.entries(fields ?? {}).filter(([, value]) => value !== null));
+}
+
+/** Ignores an error after `message_stop`. Some gateways add a `[DONE]` event, on which the SDK throws. */
+async function* untilStop(stream: AsyncIterable<Anthropic.RawMessageStreamEvent>) {
+  let isStopped = false;
+  try {
+    for await (const event of stream) {
+      isStopped ||= event.type === "message_stop";
+      yield event;
+    }
+  } catch (error) {
+    if (!isStopped) throw error;
   }
 }
 
-/**
- * Joins the events of a stream. A call's arguments stay text, for the dispatcher to judge: the SDK's own helper
- * completes JSON that was cut off.
- */
+/** Passes on the text and reasoning of a stream, and joins its events into one message. */
 export async function joinAnthropicStream(
   stream: AsyncIterable<Anthropic.RawMessageStreamEvent>,
-  { onText, signal }: ModelRequest,
+  { onText, onReasoning, signal }: ModelRequest,
 ): Promise<AnthropicReply> {
-  const blocks = new Map<number, { block: Anthropic.ContentBlock; json: string }>();
-  let ending: Pick<AnthropicReply, "stop_reason" | "stop_details"> = { stop_reason: null };
-  let usage: Anthropic.Usage | undefined;
-  let stopped = false;
+  const joiner = new BlockJoiner();
+  let reply: AnthropicReply = { content: [], stop_reason: null };
+  let isStopped = false;
 
-  for await (const event of stream) {
+  for await (const event of untilStop(stream)) {
     switch (event.type) {
       case "message_start":
-        usage = event.message.usage;
+        reply = { ...reply, ...event.message };
         break;
       case "content_block_start": {
-        const block = { ...event.content_block };
-        blocks.set(event.index, { block, json: "" });
+        const block = event.content_block;
+        joiner.start(event.index, block);
         if (block.type === "text" && block.text) onText?.(block.text);
+        if (block.type === "thinking" && block.thinking) onReasoning?.(block.thinking);
         break;
       }
       case "content_block_delta": {
         const { delta } = event;
-        const open = blocks.get(event.index);
-        if (!open) break;
-        if (delta.type === "input_json_delta") open.json += delta.partial_json;
-        else applyDelta(open.block, delta);
+        joiner.add(event.index, delta);
         if (delta.type === "text_delta" && delta.text) onText?.(delta.text);
+        if (delta.type === "thinking_delta" && delta.thinking) onReasoning?.(delta.thinking);
         break;
       }
+      case "content_block_stop":
+        joiner.stop(event.index);
+        break;
       case "message_delta": {
-        ending = event.delta;
-        const totals = Object.entries(event.usage ?? {}).filter(([, count]) => count !== null);
-        usage = usage && { ...usage, ...Object.fromEntries(totals) };
+        const usage = { ...reply.usage, ...changes(event.usage) } as Anthropic.Usage;
+        reply = { ...reply, ...changes(event.delta), usage };
         break;
       }
       case "message_stop":
-        stopped = true;
+        isStopped = true;
     }
   }
-  if (!stopped) throwDropped(signal);
-  const content = [...blocks.values()].map(({ block, json }) =>
-    json ? { ...block, input: block.type === "tool_use" ? json : objectOf(json) } : block,
-  );
-  return { ...ending, content, usage };
+  if (!isStopped) throwDropped(signal);
+  // A call from code execution comes whole in `message_start`.
+  return { ...reply, content: [...(reply.content ?? []), ...joiner.blocks()] };
 }

@@ -1,17 +1,27 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { Model } from "../../agent/model.js";
+import type { Model, ModelRequest } from "../../agent/model.js";
 import { type ToolSource, toToolBox } from "../../toolbox/to-tool-box.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { TARGET_RULES, type TargetRules } from "../../dialects/targets.js";
 import { answerReply, type ReplyOptions } from "../answer-reply.js";
 import { checkSetup } from "../check-setup.js";
-import type { MediaOption } from "../media.js";
 import { type OfferOptions, offerTools, type StrictOption } from "../offer-tools.js";
-import { writeHistory } from "../write-history.js";
-import { ANTHROPIC_FORMAT, anthropicTools, readAnthropicReply } from "./messages-format.js";
+import { apiSettings, type CommonSettings, providerModel } from "../provider-model.js";
+import { chooseTools } from "../tool-choice.js";
+import { deferTools, type ToolSearchOption } from "../tool-search.js";
+import { ANTHROPIC_FORMAT, anthropicTools } from "./messages-format.js";
+import { containerOf, isStaleThinking, lacksThinking, writeMessages } from "./messages-history.js";
+import { readAnthropicReply } from "./messages-reply.js";
+import {
+  ANTHROPIC_CHOICE,
+  defaultMaxTokens,
+  outputFormat,
+  withCaching,
+  withHostedCosts,
+} from "./messages-request.js";
 import { joinAnthropicStream } from "./messages-stream.js";
 
-const DEFAULT_MAX_TOKENS = 8192;
+const SEARCH_TOOL = { type: "tool_search_tool_bm25_20251119", name: "tool_search_tool_bm25" } as const;
 /** Above this the SDK refuses a request that does not stream. */
 const MAX_TOKENS_UNSTREAMED = 21_333;
 
@@ -25,11 +35,13 @@ export interface AnthropicSettings
       Anthropic.MessageCreateParamsNonStreaming,
       "model" | "messages" | "system" | "stream" | "max_tokens"
     >,
-    OfferOptions,
+    CommonSettings,
     StrictOption,
-    MediaOption {
-  /** The most tokens in one turn. The default is 8192, on top of any thinking budget. */
+    ToolSearchOption {
+  /** The most tokens in one turn, thinking included. The default is 8192, and more for a model that thinks. */
   readonly max_tokens?: number | undefined;
+  /** Turns on prompt caching of the tools, instructions and history: for five minutes, or with `"1h"` for an hour. */
+  readonly cache?: boolean | "1h" | undefined;
 }
 
 const rulesFor = (strict = false): TargetRules => TARGET_RULES[strict ? "anthropic-strict" : "anthropic"];
@@ -62,28 +74,49 @@ export function anthropic(
   settings: AnthropicSettings = {},
 ): Model {
   checkSetup("anthropic", "Anthropic", client?.messages?.create, modelName);
-  const { strict, onWarning, maxTools, media, tools: hosted = [], tool_choice, ...parameters } = settings;
-  const thinkingBudget = settings.thinking?.type === "enabled" ? settings.thinking.budget_tokens : 0;
-  const max_tokens = settings.max_tokens ?? DEFAULT_MAX_TOKENS + thinkingBudget;
-  const said = new Set<string>();
-  return {
-    async generate(request) {
-      const { instructions, signal } = request;
-      const plan = offerTools(request.tools, rulesFor(strict), settings, said);
-      const tools = [...anthropicTools(plan), ...hosted];
-      const body: Anthropic.MessageCreateParamsNonStreaming = {
-        ...parameters,
-        model: modelName,
-        max_tokens,
-        ...(instructions?.trim() && { system: instructions }),
-        messages: writeHistory(request.messages, ANTHROPIC_FORMAT, plan, media),
-        ...(tools.length > 0 && { tools, tool_choice }),
-      };
-      if (!request.onText && max_tokens <= MAX_TOKENS_UNSTREAMED) {
-        return readAnthropicReply(await client.messages.create(body, { signal }), plan);
-      }
-      const stream = await client.messages.create({ ...body, stream: true }, { signal });
-      return readAnthropicReply(await joinAnthropicStream(stream, request), plan);
-    },
-  };
+  const { strict, cache, toolSearch, tools: hosted = [], tool_choice, ...parameters } = apiSettings(settings);
+  const max_tokens = settings.max_tokens ?? defaultMaxTokens(settings, modelName);
+  const search: Anthropic.ToolUnion[] = hosted.some(({ type }) => type?.startsWith("tool_search"))
+    ? []
+    : [SEARCH_TOOL];
+
+  async function send(request: ModelRequest, plan: ToolPlan, keepsThinking = true) {
+    const { signal } = request;
+    const choice = chooseTools(request, tool_choice, ANTHROPIC_CHOICE, plan);
+    const tools = [...deferTools(anthropicTools(plan), { toolSearch, plan, choice, search }), ...hosted];
+    const system = request.instructions?.trim() ? request.instructions : undefined;
+    const options = { system, tools, media: settings.media, keepsThinking };
+    const { messages, context } = await writeMessages(request.messages, plan, options);
+    const format = parameters.output_config?.format ?? outputFormat(request.output, plan);
+    const body = withCaching(cache, {
+      ...parameters,
+      model: modelName,
+      max_tokens,
+      system,
+      messages,
+      container: containerOf(request.messages, parameters.container),
+      ...(tools.length > 0 && { tools, tool_choice: choice }),
+      ...(format && { output_config: { ...parameters.output_config, format } }),
+      ...(parameters.thinking?.type === "enabled" && lacksThinking(messages) && { thinking: undefined }),
+    });
+    const reply =
+      !request.onText && max_tokens <= MAX_TOKENS_UNSTREAMED
+        ? await client.messages.create(body, { signal })
+        : await joinAnthropicStream(
+            await client.messages.create({ ...body, stream: true }, { signal }),
+            request,
+          );
+    return readAnthropicReply(reply, plan, context);
+  }
+
+  const info = { provider: "anthropic", name: modelName };
+  return providerModel(
+    { info, rules: withHostedCosts(rulesFor(strict), hosted), settings },
+    (request, plan) =>
+      send(request, plan).catch((error: unknown) => {
+        // A history from an older release, or one with hand-written turns, does not say what its thinking followed.
+        if (!isStaleThinking(error)) throw error;
+        return send(request, plan, false);
+      }),
+  );
 }

@@ -1,7 +1,8 @@
 import type { Candidate, Part } from "@google/genai";
 import type { ModelRequest } from "../../agent/model.js";
 import { throwDropped } from "../dropped-stream.js";
-import { type GeminiReply, visibleText } from "./content-format.js";
+import { thoughtText, visibleText } from "./content-format.js";
+import type { GeminiReply } from "./content-reply.js";
 
 /** A part with a signature must go back as it came, so only bare text may be joined. */
 function isBareText(part: Part): part is Part & { text: string } {
@@ -11,7 +12,7 @@ function isBareText(part: Part): part is Part & { text: string } {
 /** Joins the chunks of a stream into one reply. */
 export async function joinGeminiStream(
   stream: AsyncIterable<GeminiReply>,
-  { onText, signal }: ModelRequest,
+  { onText, onReasoning, signal }: ModelRequest,
 ): Promise<GeminiReply> {
   const reply: GeminiReply = {};
   const parts: Part[] = [];
@@ -20,6 +21,8 @@ export async function joinGeminiStream(
   for await (const chunk of stream) {
     reply.usageMetadata = chunk.usageMetadata ?? reply.usageMetadata;
     reply.promptFeedback = chunk.promptFeedback ?? reply.promptFeedback;
+    reply.responseId ??= chunk.responseId;
+    reply.modelVersion ??= chunk.modelVersion;
     const candidate = chunk.candidates?.find(({ index }) => !index);
     const arrived = candidate?.content?.parts ?? [];
     if (candidate?.finishReason) ending = candidate;
@@ -29,7 +32,8 @@ export async function joinGeminiStream(
         last.text += part.text;
       else parts.push({ ...part });
     }
-    const text = visibleText(arrived);
+    const [thought, text] = [thoughtText(arrived), visibleText(arrived)];
+    if (thought) onReasoning?.(thought);
     if (text) onText?.(text);
   }
   if (ending) return { ...reply, candidates: [{ ...ending, content: { role: "model", parts } }] };

@@ -1,25 +1,12 @@
 import type OpenAI from "openai";
-import type { ModelResponse } from "../../agent/model.js";
 import { copyJson } from "../../json/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { type Attachment, dataUrl, WEB_IMAGES } from "../media.js";
-import { notAReply } from "../not-a-reply.js";
-import { callReader, toWireCall, type WireCall } from "../wire-calls.js";
-import { type HistoryFormat, nativeTurn, type WireAnswer } from "../write-history.js";
+import type { ReceivedCall, WireCall } from "../wire-calls.js";
+import type { HistoryFormat, WireAnswer } from "../write-history.js";
+import { textOf } from "./chat-content.js";
 
 type Entry = OpenAI.ChatCompletionMessageParam;
-
-/** What is read of a Chat Completions reply. */
-export interface ChatReply {
-  readonly choices: readonly {
-    readonly message: OpenAI.ChatCompletionMessage;
-    readonly finish_reason: string | null;
-  }[];
-  readonly usage?: OpenAI.CompletionUsage | null | undefined;
-}
-
-/** The last three are what other servers say for `stop`. Whatever is not here may hide a cut-off call. */
-const WHOLE_TURN = ["stop", "tool_calls", "function_call", "eos", "eos_token", "end_turn"];
 
 /** The `tools` of a Chat Completions request. */
 export function chatTools({ tools, rules }: ToolPlan): OpenAI.ChatCompletionFunctionTool[] {
@@ -29,7 +16,15 @@ export function chatTools({ tools, rules }: ToolPlan): OpenAI.ChatCompletionFunc
   }));
 }
 
-function toToolCall({ id, name, text }: WireCall): OpenAI.ChatCompletionMessageFunctionToolCall {
+/** The parts of an entry of `tool_calls`. */
+export function receivedCall(call: OpenAI.ChatCompletionMessageToolCall): ReceivedCall {
+  // A custom tool's call needs an answer too, but its free text must never reach a function of the same name.
+  if (call.type === "custom") return { id: call.id, name: `${call.custom.name} (custom tool)`, args: {} };
+  return { id: call.id, name: call.function?.name, args: call.function?.arguments };
+}
+
+/** A call as an entry of `tool_calls`. */
+export function toToolCall({ id, name, text }: WireCall): OpenAI.ChatCompletionMessageFunctionToolCall {
   return { id, type: "function", function: { name, arguments: text } };
 }
 
@@ -53,9 +48,19 @@ function fileMessages(answers: readonly WireAnswer[]): Entry[] {
 export const CHAT_FORMAT: HistoryFormat<Entry> = {
   name: "openai-chat",
   media: { imageTypes: WEB_IMAGES },
-  user: (content) => [{ role: "user", content }],
+  user(text, files) {
+    const parts = [...files.map(toPart), ...(text ? [{ type: "text" as const, text }] : [])];
+    return [{ role: "user", content: files.length > 0 ? parts : text }];
+  },
+  contents(turn) {
+    const { content, tool_calls = [] } = turn as unknown as OpenAI.ChatCompletionMessage;
+    return { text: textOf(content), calls: tool_calls.map(receivedCall) };
+  },
   native(turn) {
-    const message = turn as unknown as OpenAI.ChatCompletionAssistantMessageParam;
+    // Groq sends `channel`, but refuses it in a request.
+    const { channel, ...message } = turn as unknown as OpenAI.ChatCompletionAssistantMessageParam & {
+      channel?: string;
+    };
     if (message.content || message.tool_calls) return [message];
     // The API wants content in a message without calls.
     return message.refusal || message.audio ? [{ ...message, content: message.refusal ?? "" }] : [];
@@ -72,55 +77,3 @@ export const CHAT_FORMAT: HistoryFormat<Entry> = {
     ...fileMessages(answers),
   ],
 };
-
-function stopOf(finish: string | null, refusal: string | null): Pick<ModelResponse, "stop" | "reason"> {
-  if (refusal || finish === "content_filter") return { stop: "refused", reason: refusal || "content_filter" };
-  return !finish || WHOLE_TURN.includes(finish) ? { stop: "complete" } : { stop: "cut-off", reason: finish };
-}
-
-/** The text of a message. Some servers send a list of parts. */
-function textOf(content: unknown): string {
-  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
-  return content
-    .map((part: { type?: string; text?: string }) => (part.type === "text" ? part.text : ""))
-    .join("");
-}
-
-/** Reads the first choice of a reply. Calls count whatever the finish reason: local servers say `stop`. */
-export function readChatReply(reply: ChatReply, plan: ToolPlan): ModelResponse {
-  const choice = reply?.choices?.[0];
-  if (!choice?.message) throw notAReply(reply, "choices");
-  // `parsed` is the SDK's own addition, and the API refuses an empty `tool_calls`.
-  const { tool_calls, parsed, ...message } = choice.message as OpenAI.ChatCompletionMessage & {
-    parsed?: unknown;
-  };
-  const read = callReader(plan);
-  const pairs = (tool_calls ?? []).map((received) => {
-    if (received.type === "custom") {
-      // It needs an answer like any call, but its free text must never reach a function of the same name.
-      const call = read({ id: received.id, name: `${received.custom.name} (custom tool)`, args: {} });
-      return { call, echo: { ...received, id: call.id } };
-    }
-    const call = read({ id: received.id, name: received.function?.name, args: received.function?.arguments });
-    // The same as received, unless a server would refuse that: no id, or text that does not parse.
-    return { call, echo: { ...received, ...toToolCall(toWireCall(call, plan)) } };
-  });
-  const turn = {
-    ...message,
-    role: "assistant",
-    ...(pairs.length > 0 && { tool_calls: pairs.map(({ echo }) => echo) }),
-  };
-  return {
-    message: {
-      role: "assistant",
-      text: textOf(message.content),
-      calls: pairs.map(({ call }) => call),
-      native: nativeTurn(CHAT_FORMAT, turn),
-    },
-    ...stopOf(choice.finish_reason, message.refusal),
-    usage: {
-      inputTokens: reply.usage?.prompt_tokens ?? 0,
-      outputTokens: reply.usage?.completion_tokens ?? 0,
-    },
-  };
-}

@@ -1,75 +1,57 @@
 import type OpenAI from "openai";
 import type { ModelRequest } from "../../agent/model.js";
-import { setOwn } from "../../json/json.js";
-import { strictJson } from "../../dialects/strict-json.js";
+import { cached } from "../../json/cached.js";
+import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { throwDropped } from "../dropped-stream.js";
-import type { ChatReply } from "./chat-format.js";
+import { ChatCallJoiner } from "./chat-call-joiner.js";
+import { appendFields, reasoningOf, textOf } from "./chat-content.js";
+import type { ChatChoice, ChatReply } from "./chat-reply.js";
 
-type CallDelta = Partial<OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall>;
-
-interface PartialCall {
-  id?: string | undefined;
-  function: { name: string; arguments: string };
+interface PartialChoice {
+  readonly message: Record<string, unknown>;
+  readonly calls: ChatCallJoiner;
+  ending?: Omit<ChatChoice, "message">;
 }
 
-/** Some servers give every call the index 0, or none. A new id, or a name after whole arguments, starts another. */
-function startsAnother(delta: CallDelta, call: PartialCall): boolean {
-  const { name, arguments: text } = delta.function ?? {};
-  if (!name) return false;
-  if (delta.id && call.id) return delta.id !== call.id;
-  return Boolean(text?.trim()) && strictJson(call.function.arguments) !== undefined;
-}
-
-/** Adds the fields of a delta to a message. Beside `content` there are the servers' own, such as `reasoning`. */
-function append(message: Record<string, unknown>, fields: object): void {
-  for (const [key, piece] of Object.entries(fields)) {
-    const before = Object.hasOwn(message, key) ? message[key] : undefined;
-    if (typeof before === "string" && typeof piece === "string") setOwn(message, key, before + piece);
-    else if (Array.isArray(before) && Array.isArray(piece)) before.push(...piece);
-    else setOwn(message, key, piece ?? before ?? null);
-  }
-}
-
-/** Joins the chunks of a stream. The SDK's own helper throws on the missing ids and roles of local servers. */
+/**
+ * Joins the chunks of a stream. The SDK's own helper throws on the missing ids and roles of local servers. Unless
+ * `isOneTurn`, the choices are alternatives, and only the first is kept.
+ */
 export async function joinChatStream(
   stream: AsyncIterable<OpenAI.ChatCompletionChunk>,
-  { onText, signal }: ModelRequest,
+  { onText, onReasoning, signal }: ModelRequest,
+  { plan, isOneTurn }: { plan: ToolPlan; isOneTurn: boolean },
 ): Promise<ChatReply> {
-  const message: Record<string, unknown> = { role: "assistant", content: null };
-  const calls: { index: number; call: PartialCall }[] = [];
-  let finish: string | undefined;
-  let usage: ChatReply["usage"];
-
-  function addToCall(delta: CallDelta): void {
-    const { index = calls.at(-1)?.index ?? 0, id, function: part, ...extras } = delta;
-    const here = calls.filter((entry) => entry.index === index).map((entry) => entry.call);
-    let call = here.find((each) => id && each.id === id) ?? here.at(-1);
-    const piece: unknown = part?.arguments ?? "";
-    const text = typeof piece === "string" ? piece : JSON.stringify(piece);
-    if (!call || startsAnother({ ...delta, function: { ...part, arguments: text } }, call)) {
-      call = { function: { name: "", arguments: "" } };
-      calls.push({ index, call });
-    }
-    Object.assign(call, { ...extras, id: call.id || id });
-    // A name may come in pieces, or whole with every piece of the arguments.
-    if (part?.name !== call.function.name) call.function.name += part?.name ?? "";
-    call.function.arguments += text;
-  }
+  const names = plan.tools.map(({ wireName }) => wireName);
+  const choices = new Map<number, PartialChoice>();
+  let head: Omit<ChatReply, "choices"> = {};
 
   for await (const chunk of stream) {
-    usage = chunk.usage ?? usage;
-    const choice = chunk.choices?.find(({ index }) => !index);
-    if (!choice) continue;
-    const { role, tool_calls, ...fields } = choice.delta ?? {};
-    append(message, fields);
-    tool_calls?.forEach(addToCall);
-    finish = choice.finish_reason || finish;
-    if (typeof fields.content === "string" && fields.content) onText?.(fields.content);
+    head = { id: head.id || chunk.id, model: head.model || chunk.model, usage: chunk.usage ?? head.usage };
+    for (const { index, delta, ...ending } of chunk.choices ?? []) {
+      if (index && !isOneTurn) continue;
+      const choice = cached(choices, index ?? 0, (): PartialChoice => ({
+        message: { role: "assistant", content: null },
+        calls: new ChatCallJoiner(names),
+      }));
+      const { role, tool_calls, function_call, ...fields } = delta ?? {};
+      appendFields(choice.message, fields);
+      const deltas = tool_calls?.length ? tool_calls : function_call ? [{ function: function_call }] : [];
+      for (const call of deltas) choice.calls.add(call);
+      // Some servers end every stream with a plain `stop`, even after `length`.
+      if (ending.finish_reason && (!choice.ending || ending.finish_reason !== "stop")) choice.ending = ending;
+      const [reasoning, text] = [reasoningOf(fields), textOf(fields.content)];
+      if (reasoning) onReasoning?.(reasoning);
+      if (text) onText?.(text);
+    }
   }
-  if (finish === undefined) throwDropped(signal);
-  message.tool_calls = calls.sort((a, b) => a.index - b.index).map(({ call }) => call);
+  if (![...choices.values()].some(({ ending }) => ending)) throwDropped(signal);
   return {
-    choices: [{ message: message as unknown as OpenAI.ChatCompletionMessage, finish_reason: finish }],
-    usage,
+    ...head,
+    choices: [...choices.values()].map(({ message, calls, ending }) => ({
+      finish_reason: null,
+      ...ending,
+      message: { ...message, tool_calls: calls.calls() },
+    })),
   };
 }

@@ -1,31 +1,33 @@
 import type OpenAI from "openai";
-import type { Model } from "../../agent/model.js";
+import type { Message, Model } from "../../agent/model.js";
 import { type ToolSource, toToolBox } from "../../toolbox/to-tool-box.js";
 import { answerReply, type ReplyOptions } from "../answer-reply.js";
 import { checkSetup } from "../check-setup.js";
-import type { MediaOption } from "../media.js";
+import { contextHash } from "../context-hash.js";
 import { type OfferOptions, offerTools, type StrictOption } from "../offer-tools.js";
-import { writeHistory } from "../write-history.js";
-import { CHAT_FORMAT, chatTools, readChatReply } from "./chat-format.js";
+import { apiSettings, type CommonSettings, providerModel } from "../provider-model.js";
+import { chooseTools } from "../tool-choice.js";
+import { entriesOf, writeHistory } from "../write-history.js";
+import { CHAT_FORMAT, chatTools } from "./chat-format.js";
+import { readChatReply } from "./chat-reply.js";
 import { joinChatStream } from "./chat-stream.js";
-import { openaiRules } from "./strict-rules.js";
+import { type ConstraintsOption, isOllama, isOpenAI, jsonSchemaFormat, openaiRules } from "./server-rules.js";
+import { CHAT_CHOICE } from "./tool-choices.js";
 
 /** The settings of `openaiChat`: ours, and any other parameter of a Chat Completions request. */
 export interface OpenAIChatSettings
   extends
     Omit<OpenAI.ChatCompletionCreateParamsNonStreaming, "model" | "messages" | "tools" | "stream">,
-    OfferOptions,
+    CommonSettings,
     StrictOption,
-    MediaOption {}
+    ConstraintsOption {}
 
 /** The `tools` for `chat.completions.create`. */
 export function toOpenAITools(
   source: ToolSource,
-  options: OfferOptions & StrictOption = {},
+  options: OfferOptions & StrictOption & ConstraintsOption = {},
 ): OpenAI.ChatCompletionFunctionTool[] {
-  return chatTools(
-    offerTools(toToolBox(source).definitions(), openaiRules("openai", options.strict), options),
-  );
+  return chatTools(offerTools(toToolBox(source).definitions(), openaiRules("openai", options), options));
 }
 
 /**
@@ -37,7 +39,7 @@ export function runOpenAIToolCalls(
   reply: Pick<OpenAI.ChatCompletion, "choices">,
   { strict, ...options }: ReplyOptions & StrictOption = {},
 ): Promise<OpenAI.ChatCompletionMessageParam[]> {
-  const rules = openaiRules("openai", strict);
+  const rules = openaiRules("openai", { strict });
   return answerReply(
     source,
     { rules, format: CHAT_FORMAT, read: (plan) => readChatReply(reply, plan) },
@@ -45,44 +47,57 @@ export function runOpenAIToolCalls(
   );
 }
 
+/** Each server has fields of its own in a turn, which another may refuse. So another server's turns are rebuilt. */
+function forServer(message: Message, server: string): Message {
+  if (message.role !== "assistant" || (message.native?.context ?? server) === server) return message;
+  const { native, ...plain } = message;
+  return plain;
+}
+
 /** A model for an `Agent` on the Chat Completions API, which Ollama, llama.cpp, vLLM and many others serve too. */
 export function openaiChat(
-  client: { readonly chat: { readonly completions: Pick<OpenAI.Chat.Completions, "create"> } },
+  client: {
+    readonly chat: { readonly completions: Pick<OpenAI.Chat.Completions, "create"> };
+    readonly baseURL?: string;
+  },
   modelName: string,
   settings: OpenAIChatSettings = {},
 ): Model {
   checkSetup("openaiChat", "OpenAI", client?.chat?.completions?.create, modelName);
-  const {
-    strict,
-    onWarning,
-    maxTools,
-    media,
-    tool_choice,
-    parallel_tool_calls,
-    stream_options,
-    ...parameters
-  } = settings;
-  const rules = openaiRules("openai", strict, modelName);
-  const said = new Set<string>();
-  return {
-    async generate(request) {
-      const { instructions, signal } = request;
-      const plan = offerTools(request.tools, rules, settings, said);
-      const body: OpenAI.ChatCompletionCreateParamsNonStreaming = {
-        ...parameters,
-        model: modelName,
-        messages: [
-          ...(instructions ? [{ role: "system" as const, content: instructions }] : []),
-          ...writeHistory(request.messages, CHAT_FORMAT, plan, media),
-        ],
-        // The API refuses an empty list, and these settings without a list.
-        ...(plan.tools.length > 0 && { tools: chatTools(plan), tool_choice, parallel_tool_calls }),
-      };
-      const { completions } = client.chat;
-      if (!request.onText) return readChatReply(await completions.create(body, { signal }), plan);
-      const options = stream_options === null ? undefined : { include_usage: true, ...stream_options };
-      const stream = await completions.create({ ...body, stream: true, stream_options: options }, { signal });
-      return readChatReply(await joinChatStream(stream, request), plan);
-    },
-  };
+  const { strict, describeConstraints = isOllama(client.baseURL), ...rest } = apiSettings(settings);
+  const { tool_choice, parallel_tool_calls, stream_options, ...parameters } = rest;
+  const rules = openaiRules("openai", { strict, describeConstraints }, modelName);
+  const info = { provider: "openai", name: modelName };
+  return providerModel({ info, rules, settings }, async (request, plan) => {
+    const { instructions, signal } = request;
+    const context = await contextHash(client.baseURL?.replace(/\/$/, "") ?? "");
+    const messages = request.messages.map((message) => forServer(message, context));
+    // Servers that constrain decoding to a format leave the model no way to call a tool.
+    const takesFormat = settings.structuredOutput ?? (plan.tools.length === 0 || isOpenAI(client.baseURL));
+    const format = takesFormat && !parameters.response_format && jsonSchemaFormat(request.output, modelName);
+    const choice = chooseTools(request, tool_choice, CHAT_CHOICE, plan);
+    const body: OpenAI.ChatCompletionCreateParamsNonStreaming = {
+      ...parameters,
+      model: modelName,
+      messages: [
+        ...(instructions ? [{ role: "system" as const, content: instructions }] : []),
+        ...entriesOf(writeHistory(messages, CHAT_FORMAT, plan, settings.media)),
+      ],
+      // The API refuses an empty list, and these settings without a list.
+      ...(plan.tools.length > 0 && { tools: chatTools(plan), tool_choice: choice, parallel_tool_calls }),
+      ...(format && { response_format: { type: "json_schema", json_schema: format } }),
+    };
+    const { completions } = client.chat;
+    const options = stream_options === null ? undefined : { include_usage: true, ...stream_options };
+    const isOneTurn = (parameters.n ?? 1) === 1;
+    const reply = request.onText
+      ? await joinChatStream(
+          await completions.create({ ...body, stream: true, stream_options: options }, { signal }),
+          request,
+          { plan, isOneTurn },
+        )
+      : await completions.create(body, { signal });
+    const turn = readChatReply(reply, plan, { isOneTurn, context });
+    return format && format.strict ? { ...turn, nullAsAbsent: true } : turn;
+  });
 }

@@ -51,6 +51,9 @@ const last = (parts, { stop }) => ({
   usageMetadata,
 });
 
+/** The SDK's dispatcher needs a global of Node's that jest's sandbox lacks. */
+export const geminiFetch = (url, { dispatcher, ...init }) => fetch(url, init);
+
 export const generateContent = {
   name: "Gemini",
   check,
@@ -61,8 +64,7 @@ export const generateContent = {
       httpOptions: {
         baseUrl,
         retryOptions: { attempts: 2, initialDelay: 0.001, maxDelay: 0.001 },
-        // The SDK's dispatcher needs a global of Node's that jest's sandbox lacks.
-        fetch: (url, { dispatcher, ...init }) => fetch(url, init),
+        fetch: geminiFetch,
       },
     }),
   model: gemini,

@@ -9,6 +9,8 @@ export interface Turn {
   stop?: "cut-off" | "refused";
   /** Fails the request with this status. */
   status?: number;
+  /** The error message that goes with `status`. */
+  message?: string;
   /** Ends a stream before its last events, by closing the response or the socket, or never ends it. */
   drop?: "close" | "reset" | "hang";
   /** A body, or the events of a stream, to send in place of one built from the fields above. */
@@ -28,12 +30,21 @@ afterEach(async () => {
 export const halves = (text = "") =>
   [text.slice(0, text.length >> 1), text.slice(text.length >> 1)].filter(Boolean);
 
+/** Starts a loopback server that passes each request's JSON body to `handle`, and gives its URL. */
+export async function listen(handle) {
+  const server = createServer(async (request, response) => {
+    handle(JSON.parse(Buffer.concat(await request.toArray()).toString()), response, request);
+  });
+  servers.push(server);
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  return `http://127.0.0.1:${server.address().port}`;
+}
+
 /** Starts a loopback server that plays `script`, and answers 400 to a request that breaks a rule of `api`. */
 export async function startFake(api, script: Turn[]) {
   const requests = [];
   const turns = [...script];
-  const server = createServer(async (request, response) => {
-    const body = JSON.parse(Buffer.concat(await request.toArray()).toString());
+  const url = await listen((body, response, request) => {
     requests.push(body);
     const send = (status, json) =>
       response
@@ -47,7 +58,7 @@ export async function startFake(api, script: Turn[]) {
     }
     const turn = turns.shift();
     if (!turn) return fail(400, "the script has no more turns");
-    if (turn.status) return fail(turn.status, "scripted failure");
+    if (turn.status) return fail(turn.status, turn.message ?? "scripted failure");
 
     const calls = (turn.calls ?? []).map(({ name, args }, index) => ({
       id: `${api.turnsIn(body)}_${index}`,
@@ -56,7 +67,7 @@ export async function startFake(api, script: Turn[]) {
     }));
     const played = { ...turn, calls, id: api.turnsIn(body) };
     if (!body.stream && !request.url.includes("streamGenerateContent"))
-      return send(200, turn.raw ?? api.reply(played));
+      return send(200, turn.raw ?? api.reply(played, body));
 
     const events = turn.raw ?? api.events(played, body);
     const frames = (turn.drop ? events.slice(0, -api.closingEvents) : events).map(
@@ -68,10 +79,9 @@ export async function startFake(api, script: Turn[]) {
     });
     return undefined;
   });
-  servers.push(server);
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  const client = api.client(`http://127.0.0.1:${server.address().port}`);
+  const client = api.client(url);
   return {
+    url,
     client,
     requests,
     model: (settings?, name = "test-model") => api.model(client, name, settings),

@@ -1,0 +1,63 @@
+import { equalJson } from "../json/json.js";
+import { strictJson } from "../dialects/strict-json.js";
+
+const EMPTY_OBJECT = /^\s*\{\s*\}\s*$/;
+
+/** Whether `text` is `{}`, which some servers send as a placeholder before or after a call's real arguments. */
+export function isPlaceholder(text: string): boolean {
+  return EMPTY_OBJECT.test(text);
+}
+
+/** The pieces in which a stream delivers the argument text of one call. */
+export class ArgumentPieces {
+  readonly #pieces: string[] = [];
+
+  /** Adds a piece. Some servers send the parsed arguments in place of text. */
+  add(piece: unknown): void {
+    const text = pieceText(piece);
+    if (text.trim() || (text && this.#pieces.length > 0)) this.#pieces.push(text);
+  }
+
+  /** True until the first piece that is not blank. */
+  get isEmpty(): boolean {
+    return this.#pieces.length === 0;
+  }
+
+  /** Whether the pieces so far make a whole JSON object. */
+  get isWhole(): boolean {
+    const last = this.#pieces.findLast((piece) => piece.trim());
+    return Boolean(last?.trimEnd().endsWith("}")) && strictJson(this.text()) !== undefined;
+  }
+
+  /** Whether more text is expected: nothing has come, or only a placeholder, or an unfinished object. */
+  get isOpen(): boolean {
+    return !this.isWhole || isPlaceholder(this.text());
+  }
+
+  /**
+   * The argument text. Placeholders and repeats are removed only if the plain concatenation is not JSON. Text that
+   * stays broken is returned as it is, for the dispatcher to refuse.
+   */
+  text(): string {
+    const joined = this.#pieces.join("");
+    if (this.#pieces.length < 2 || strictJson(joined) !== undefined) return joined;
+    const start = this.#pieces.findIndex((piece) => !isPlaceholder(piece));
+    if (start < 0) return "{}";
+    const pieces = this.#pieces.slice(start);
+    const last = pieces.at(-1) ?? "";
+    const earlier = pieces.slice(0, -1).join("");
+    const whole = strictJson(earlier);
+    if (whole !== undefined && (isPlaceholder(last) || equalJson(whole, strictJson(last)))) return earlier;
+    const isCumulative = pieces.every((piece, index) => piece.startsWith(pieces[index - 1] ?? ""));
+    return isCumulative && strictJson(earlier + last) === undefined ? last : earlier + last;
+  }
+}
+
+/** A piece of arguments as text. */
+export function pieceText(piece: unknown): string {
+  return typeof piece === "string"
+    ? piece
+    : piece === undefined || piece === null
+      ? ""
+      : JSON.stringify(piece);
+}
