@@ -1,0 +1,32 @@
+import { context, propagation } from "@opentelemetry/api";
+import type { AgentOptions } from "../agent/options.js";
+import { traceCall } from "./trace-call.js";
+import { traceRequest, traceRun } from "./trace-run.js";
+import type { TelemetryOptions } from "./with-span.js";
+
+export type { TelemetryOptions };
+
+/** Settings to spread into any policy. An agent uses all four, and a toolbox, server or framework the first two. */
+export type Telemetry = Pick<
+  AgentOptions,
+  "instrument" | "injectTraceContext" | "instrumentRun" | "instrumentRequest"
+>;
+
+/**
+ * OpenTelemetry spans and metrics for tool calls, model requests and runs, by the GenAI semantic conventions.
+ *
+ * @example
+ * new Agent({ model, tools, ...telemetry({ agentName: "support" }) });
+ */
+export function telemetry(options: TelemetryOptions = {}): Telemetry {
+  return {
+    instrument: (call, run) => traceCall(call, run, options),
+    injectTraceContext() {
+      const headers = {};
+      propagation.inject(context.active(), headers);
+      return headers;
+    },
+    instrumentRun: (about, run) => traceRun(about, run, options),
+    instrumentRequest: (about, run) => traceRequest(about, run, options),
+  };
+}
