@@ -3,7 +3,7 @@ import { defineConfig } from "eslint/config";
 import globals from "globals";
 import tseslint from "typescript-eslint";
 
-const source = ["index.ts", "{cli,decorators,schema-gen,src,toolboxes}/**/*.ts"];
+const source = ["index.ts", "{cli,decorators,plugin,schema-gen,src,toolboxes}/**/*.ts"];
 
 export default defineConfig(
   { ignores: ["**/dist/", "**/build/", "**/*.tools.ts"] },

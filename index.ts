@@ -3,7 +3,7 @@ export type { Injected } from "./decorators/injected.js";
 export type { Int } from "./decorators/int.js";
 export { schemaOf, type SchemaOf } from "./decorators/schema-of.js";
 export { tool } from "./decorators/tool.js";
-export { toolbox } from "./decorators/toolbox.js";
+export { toolbox, type ToolboxOptions } from "./decorators/toolbox.js";
 export type { Issue, Limits, Repair } from "./src/arguments/issue.js";
 export type { Json, JsonSchema } from "./src/json/json.js";
 export { audio, document, image, type Content } from "./src/call/content.js";
