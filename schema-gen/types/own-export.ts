@@ -7,8 +7,8 @@ const OWN_FILE = /^(?:index\.ts$|decorators[\\/]|src[\\/]|dist[\\/](?:esm|cjs)[\
 const verdicts = new WeakMap<ts.SourceFile, boolean>();
 
 /**
- * The name of the toolcrib export that `symbol` is, through aliases and re-exports. A namesake from the user's
- * code or another library gives `undefined`.
+ * The name of the toolcrib export that `symbol` refers to, through aliases and re-exports. It is `undefined` for a
+ * symbol of the same name from the user's code or another library.
  */
 export function ownExportName(symbol: ts.Symbol, checker: ts.TypeChecker): string | undefined {
   const target = symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;

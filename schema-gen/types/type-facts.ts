@@ -29,7 +29,7 @@ export function admitsUndefined(type: ts.Type): boolean {
   return membersOf(type).some((member) => member.flags & (ts.TypeFlags.Undefined | ts.TypeFlags.Void));
 }
 
-/** Whether a type that is no union is a primitive, branded or not. */
+/** Whether a type other than a union is a primitive, branded or not. */
 export function isPrimitive(type: ts.Type): boolean {
   return partsOf(type).some((part) => part.flags & PRIMITIVE);
 }
@@ -61,12 +61,12 @@ export function literalOf(type: ts.Type): string | number | boolean | undefined 
   return (type as { intrinsicName?: string }).intrinsicName === "true";
 }
 
-/** The one instance of a literal type. The checker keeps a second, "fresh" one for expressions. */
+/** The canonical instance of a literal type. The checker keeps a second, "fresh" one for expressions. */
 export function regular(type: ts.Type): ts.Type {
   return (type as Partial<ts.FreshableType>).regularType ?? type;
 }
 
-/** Whether the checker gave up on a type. It then behaves as `any`, but is another instance. */
+/** Whether this is the checker's error type, which behaves like `any` but is a different object. */
 export function isErrorType(type: ts.Type): boolean {
   const name = (type as { intrinsicName?: string }).intrinsicName;
   return (type.flags & ts.TypeFlags.Any) !== 0 && (name === "error" || name === "unresolved");
@@ -83,7 +83,7 @@ export function symbolAt(name: ts.Node, checker: ts.TypeChecker): ts.Symbol | un
   return symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
 }
 
-/** Whether a file belongs to a dependency, so that the user cannot mend it. */
+/** Whether a file belongs to a dependency, so that the user cannot fix it. */
 export function isDependency(source: ts.SourceFile): boolean {
   return source.fileName.includes("/node_modules/");
 }
@@ -91,7 +91,7 @@ export function isDependency(source: ts.SourceFile): boolean {
 const ids = new WeakMap<object, number>();
 let lastId = 0;
 
-/** A number that stands for one object in the keys of a cache. It must never reach the output. */
+/** A unique number for an object, for use in cache keys. It differs between runs, so it must never reach the output. */
 export function idOf(value: object): number {
   let id = ids.get(value);
   if (id === undefined) ids.set(value, (id = ++lastId));

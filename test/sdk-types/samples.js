@@ -67,7 +67,7 @@ export function mutationOf(sample, random) {
   const paths = pathsIn(sample);
   const path = paths[Math.floor(random() * paths.length)];
   if (!path) return undefined;
-  const replacements = [undefined, undefined, null, true, 7, [[]]];
+  const replacements = [undefined, undefined, null, true, 7, "other"];
   const replacement = replacements[Math.floor(random() * replacements.length)];
   return (value) => {
     const copy = structuredClone(value);

@@ -54,7 +54,7 @@ function branch(
       bind(outer, tracer.checker.getSymbolAtLocation(typeParameter.name), origins),
     scope,
   );
-  // `T extends (infer U)[] ? F<U>[] : ...` rebuilds an array, which is still the one that T's comments describe.
+  // `T extends (infer U)[] ? F<U>[] : ...` rebuilds the array `T`, so the comments on `T` still apply.
   const rebuilt = isArraySyntax(node.extendsType) && isArraySyntax(node.trueType);
   return withDocs(rebuilt ? lenient(checked[0]?.docs ?? []) : [], tracer.trace(node.trueType, inner));
 }

@@ -9,7 +9,7 @@ const MAX_DEPTH = 6;
 
 const cache = new WeakMap<Leaf, [string, Doc][][]>();
 
-/** The docs on `origins` and on their type arguments and elements, each with the way to it. */
+/** The comments on `origins` and on their type arguments and elements, each with its path. */
 export function docsWithin(
   tracer: TraceContext,
   origins: readonly Origin[],
@@ -21,7 +21,7 @@ export function docsWithin(
       ...leaves.flatMap((leaf) => below(tracer, leaf, depth)),
     ].map(([way, doc]): [string, Doc] => [`${index}${way}`, doc]),
   );
-  // One way to each doc on each level is enough, and keeps recursive unions from multiplying.
+  // One path for each comment and level is enough, and keeps recursive unions from growing exponentially.
   const seen = new Set<string>();
   return found.filter(([way, doc]) => {
     const key = `${way.split("/").length}:${way.split("/", 2)[1]}:${idOf(doc.node)}`;
@@ -29,7 +29,7 @@ export function docsWithin(
   });
 }
 
-/** Text that tells `Box<Int>` from `Box<number>`, which are one type to the checker. */
+/** A cache key that tells `Box<Int>` from `Box<number>`, which are the same type to the checker. */
 export function fingerprint(tracer: TraceContext, origin: Origin): string {
   return docsWithin(tracer, [origin])
     .map(([way, doc]) => `${way}=${idOf(doc.node)}`)

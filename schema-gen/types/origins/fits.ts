@@ -6,7 +6,7 @@ import { isRest, type Origin } from "./origin.js";
 import { elementOrigins, propertyOrigins } from "./projections.js";
 import type { TraceContext } from "./trace-context.js";
 
-/** `undefined` where the syntax does not tell. */
+/** `undefined` means that the syntax is not enough to decide. */
 type Verdict = boolean | undefined;
 
 /** Whether the type of `sources` extends that of `targets`. */
@@ -15,13 +15,13 @@ export function fits(tracer: TraceContext, sources: Origin[], targets: Origin[],
     const each = targets.map((target) => fitsOne(tracer, source, target, depth));
     return each.includes(true) || (each.includes(undefined) ? undefined : false);
   });
-  // Origins that were guessed, or that stem from a guess, are rivals of which only one is real.
+  // Guessed origins are alternatives of which only one is real, so they must all agree.
   if (verdicts.includes(undefined)) return undefined;
   const isDisputed = sources.some(({ guessed }) => guessed) && new Set(verdicts).size > 1;
   return isDisputed ? undefined : all(verdicts);
 }
 
-/** An enum or `boolean` is one origin, but a conditional type takes its members one by one. */
+/** Splits the origin of an enum or `boolean` into one for each member, as a conditional type distributes over them. */
 export function split(origin: Origin): Origin[] {
   const splits = origin.type?.isUnion() && origin.leaves.length > 0;
   return splits && origin.type ? membersOf(origin.type).map((type) => ({ ...origin, type })) : [origin];
@@ -31,7 +31,7 @@ function all(verdicts: Verdict[]): Verdict {
   return !verdicts.includes(false) && (verdicts.includes(undefined) ? undefined : true);
 }
 
-/** A target such as `{ kind: K }` has no type of its own, but its properties may. */
+/** `fits` for one pair. A generic target such as `{ kind: K }` has no resolved type, so its properties are compared. */
 function fitsOne(tracer: TraceContext, source: Origin, target: Origin, depth: number): Verdict {
   if (source.type && target.type) return tracer.checker.isTypeAssignableTo(source.type, target.type);
   const [leaf, ...others] = target.leaves;
@@ -42,7 +42,7 @@ function fitsOne(tracer: TraceContext, source: Origin, target: Origin, depth: nu
       : undefined;
   const { node } = leaf;
   if (ts.isTupleTypeNode(node)) {
-    // A tuple's first element is its tag, and can only rule it out.
+    // Only a tuple's first element is compared, as a discriminant. That can prove a mismatch, but not a match.
     const first = (origin: Origin) => elementOrigins(tracer, [origin], 0);
     const isTagged = node.elements[0] !== undefined && isRequired(node.elements[0]);
     return isTagged && compare(first(source), first(target)) === false ? false : undefined;
@@ -55,7 +55,7 @@ function fitsOne(tracer: TraceContext, source: Origin, target: Origin, depth: nu
     const property = source.type?.getProperty(name);
     return verdict && (property && !(property.flags & ts.SymbolFlags.Optional) ? true : undefined);
   });
-  // An interface may inherit more, or be declared twice.
+  // An interface may have more members, inherited or from another declaration, so a match is never certain.
   return all(ts.isTypeLiteralNode(node) && verdicts.length > 0 ? verdicts : [...verdicts, undefined]);
 }
 

@@ -1,4 +1,4 @@
-// What each `infer` of a conditional type stands for.
+// Finds the origins for each `infer` in a conditional type. A "pattern" is the type after `extends`.
 import { ts } from "../../compiler.js";
 import { symbolAt } from "../type-facts.js";
 import { basesOf, isRest, referenceName, type Origin } from "./origin.js";
@@ -13,7 +13,7 @@ import {
 import { isBareSignature, signatureHoles, type Hole } from "./signatures.js";
 import type { TraceContext } from "./trace-context.js";
 
-// A named pattern may hold itself, as a `Tree<infer T>` does.
+// A named pattern may be recursive, as `Tree<infer T>` is.
 const MAX_DEPTH = 4;
 
 type Inferred = [ts.InferTypeNode, Origin[]][] | "unsupported";
@@ -22,7 +22,7 @@ type Inferred = [ts.InferTypeNode, Origin[]][] | "unsupported";
 interface Pattern {
   readonly node: ts.Node;
   readonly given: ReadonlyMap<ts.Symbol | undefined, Pattern>;
-  /** The named patterns round it. */
+  /** The named patterns that enclose it. */
   readonly within: readonly ts.Symbol[];
 }
 
@@ -94,7 +94,7 @@ function memberHoles(tracer: TraceContext, members: readonly ts.TypeElement[], o
   });
 }
 
-/** A pattern such as `Box<infer V>` is matched by its name where that is on both sides, and else by its members. */
+/** Matches a pattern such as `Box<infer V>`: by type arguments if the checked type is a `Box` too, else by members. */
 function matchNamed(tracer: TraceContext, pattern: Pattern, symbol: ts.Symbol, origins: Origin[]): Inferred {
   const given = (pattern.node as ts.NodeWithTypeArguments).typeArguments ?? [];
   const declarations = symbol.declarations ?? [];
@@ -130,7 +130,7 @@ function matchNamed(tracer: TraceContext, pattern: Pattern, symbol: ts.Symbol, o
   return matchAll(tracer, inner, [...memberHoles(tracer, members, origins), ...bases]);
 }
 
-/** What `origins` have in the place of the type argument `index` of `symbol`, if they are of its kind. */
+/** The origins of the type argument at `index`, if `origins` are an instance of the generic type `symbol`. */
 function argumentOf(
   tracer: TraceContext,
   symbol: ts.Symbol,
@@ -153,7 +153,7 @@ function argumentOf(
   return (elements ? elementOrigins(tracer, lists(origins)) : undefined) ?? named(origins);
 }
 
-/** Mapped types and functions have elements only where they are known to be lists. */
+/** Drops mapped types and functions, which `elementOrigins` would take for lists. */
 function lists(origins: Origin[]): Origin[] {
   return origins.filter(({ leaves }) =>
     leaves.some(({ node }) => !ts.isMappedTypeNode(node) && !ts.isFunctionLike(node)),

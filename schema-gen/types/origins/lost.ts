@@ -1,4 +1,4 @@
-// Where the syntax cannot be followed, the tags that went in are noted, so that they are refused and not dropped.
+// Where the syntax cannot be followed, the constraints in it are recorded as lost. That gives an error later on.
 import { constrains } from "../docs/doc.js";
 import { docsWithin } from "./fingerprint.js";
 import { lostAmong, type Origin } from "./origin.js";

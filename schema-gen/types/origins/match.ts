@@ -42,7 +42,7 @@ export function matchOrigins(tracer: TraceContext, members: readonly ts.Type[], 
   const own = new Set(members.map(regular));
   const constrained = ranked.filter(([, { origin }]) => origin.docs.slice(shared.length).some(constrains));
   for (const [type, [origin]] of constrained.length > 0 ? exact : []) {
-    // In `Email | "none"` the checker drops the literal, as `string` covers it. With its tags, it does not.
+    // The checker reduces `Email | "none"` to `string`. The literal is put back, since `Email`'s tags may refuse it.
     if (own.has(type) || !origin || origin.guessed || !isPrimitive(type)) continue;
     const covered = constrained.some(([, choice]) => tracer.checker.isTypeAssignableTo(type, choice.type));
     if (covered) ranked.push([ranks.get(origin) ?? 0, { type, origin }]);
@@ -50,7 +50,7 @@ export function matchOrigins(tracer: TraceContext, members: readonly ts.Type[], 
   return ranked.sort(([left], [right]) => left - right).map(([, choice]) => choice);
 }
 
-/** Branches of a conditional type are rivals, not a union: keep the first, and note if their tags differ. */
+/** Only one branch of a conditional type is real. Keeps the first, and marks tags as lost if the branches differ. */
 function settle(found: Origin[]): Origin[] {
   const [first, ...others] = found.filter(({ guessed }) => guessed);
   if (!first || others.length === 0) return found;
@@ -60,7 +60,7 @@ function settle(found: Origin[]): Origin[] {
   return [...found.filter(({ guessed }) => !guessed), disputed ? { ...first, lost: disputed } : first];
 }
 
-/** Inside generics an origin has no type of its own, so it is known by how many of a type's parts it shows. */
+/** The origins that match the most parts of `type`. This is for generics, where an origin has no resolved type. */
 function closest(tracer: TraceContext, type: ts.Type, origins: Origin[]): Origin[] {
   const parts = partsOf(type);
   const scores = origins.map(
@@ -69,12 +69,12 @@ function closest(tracer: TraceContext, type: ts.Type, origins: Origin[]): Origin
   const best = Math.max(1, ...scores);
   const found = origins.filter((_, index) => scores[index] === best);
   if (found.length < 2) return found;
-  // Several instances of one generic, such as the members of `Partial<A | B>`: go by what they hold.
+  // Several instances of one generic, such as the members of `Partial<A | B>`, are told apart by their contents.
   const fitting = found.filter((origin) => agrees(tracer, [origin], type, 3));
   return fitting.length > 0 ? fitting : found.slice(0, 1);
 }
 
-/** Whether nothing that `origins` show, down to `depth`, speaks against their being those of `type`. */
+/** Whether `origins` are consistent with `type`, compared down to `depth`. */
 function agrees(tracer: TraceContext, origins: Origin[] | undefined, type: ts.Type, depth: number): boolean {
   const { checker } = tracer;
   const fits = (origin: Origin, member: ts.Type): boolean => {
@@ -104,7 +104,7 @@ function shows({ checker }: TraceContext, { node, type }: Leaf, part: ts.Type): 
   return part.getSymbol()?.declarations?.some((declaration) => declaration === node) ?? false;
 }
 
-/** Where the syntax gave out, a named type still knows its own declaration. */
+/** If the syntax could not be followed to a named type, falls back on that type's own declaration. */
 function complete(tracer: TraceContext, type: ts.Type, origin: Origin): Origin {
   const followed = origin.leaves.some(({ node }) => !ts.isCallOrNewExpression(node));
   if (followed || isPrimitive(type)) return origin;

@@ -1,17 +1,17 @@
-// The checker says what a type is, but forgets how it was written: `Int` is just `number` to it, and a union's
-// members come in any order. Origins follow the syntax beside it, to recover tags and order. They never decide
-// a value's type.
+// The checker resolves a type but forgets how it was written: `Int` is just `number`, and the members of a union
+// lose their order. An origin records the syntax behind a type, so that doc tags and order can be recovered. Origins
+// never decide what type a value has.
 import { ts } from "../../compiler.js";
 import type { Doc } from "../docs/doc.js";
 
-/** What each type parameter in reach stands for. Arguments are traced on demand, since they may be recursive. */
+/** Maps each type parameter in scope to the origins of its argument. They are traced lazily, as they may be recursive. */
 export type Scope = ReadonlyMap<ts.Symbol, () => Origin[]>;
 
-/** A piece of syntax that no alias hides any more: a keyword, an array, an object type, an interface. */
+/** The syntax that is left once aliases are resolved: a keyword, an array, an object type or an interface. */
 export interface Leaf {
   readonly node: ts.Node;
   readonly scope: Scope;
-  /** Known if the syntax that led here holds no type parameter. */
+  /** The resolved type. It is only known if the syntax that led here has no type parameter. */
   readonly type?: ts.Type | undefined;
 }
 
@@ -19,38 +19,38 @@ export interface Leaf {
 export interface Origin {
   /** Several for an intersection, and none where the syntax could not be followed. */
   readonly leaves: readonly Leaf[];
-  /** The comments passed on the way, outermost first. */
+  /** The doc comments of the aliases and properties that led here, outermost first. */
   readonly docs: readonly Doc[];
   readonly type?: ts.Type | undefined;
-  /** It is one branch of a conditional type whose outcome is not known. */
+  /** True if this is one branch of a conditional type whose outcome is not known. */
   readonly guessed?: boolean;
-  /** Constraints that went into syntax which could not be followed. */
+  /** A comment with constraints that was lost in syntax which could not be followed. */
   readonly lost?: Doc | undefined;
 }
 
 /** The scope outside any generic type. */
 export const NO_SCOPE: Scope = new Map();
 
-/** The origins of a type about which the syntax says nothing. */
+/** The origins of a type whose syntax is unknown. */
 export const OPAQUE: Origin[] = [{ leaves: [], docs: [] }];
 
-/** Whether an origin shows neither syntax nor a type. */
+/** Whether an origin has neither syntax nor a resolved type. */
 export function isBlind({ leaves, type }: Origin): boolean {
   return leaves.length === 0 && !type;
 }
 
-/** The first constraints that were lost on the way to any of `origins`. */
+/** The first comment with constraints that any of `origins` has lost. */
 export function lostAmong(origins: readonly Origin[]): Doc | undefined {
   return origins.find((origin) => origin.lost)?.lost;
 }
 
-/** `origins`, reached through `docs`. */
+/** `origins`, with `docs` added as their outermost comments. */
 export function withDocs(docs: readonly Doc[], origins: Origin[]): Origin[] {
   if (docs.length === 0) return origins;
   return origins.map((origin) => ({ ...origin, docs: [...docs, ...origin.docs] }));
 }
 
-/** `scope`, and one more type parameter. */
+/** A copy of `scope` in which `parameter` stands for `origins`. */
 export function bind(scope: Scope, parameter: ts.Symbol | undefined, origins: Origin[]): Scope {
   return parameter ? new Map(scope).set(parameter, () => origins) : scope;
 }
@@ -70,7 +70,7 @@ export function intersect(parts: Origin[][]): Origin[] {
   );
 }
 
-/** The docs that all of `lists` start with. */
+/** The longest common prefix of `lists`. */
 export function sharedDocs(lists: readonly (readonly Doc[])[]): readonly Doc[] {
   const [first = [], ...others] = lists;
   const end = first.findIndex((doc, index) => others.some((docs) => docs[index]?.node !== doc.node));

@@ -1,4 +1,4 @@
-// From the origins of a type to the origins of what it holds.
+// Given the origins of a type, these functions find the origins of its properties, elements, keys and type arguments.
 import { ts } from "../../compiler.js";
 import { docsOf, lenient } from "../docs/doc.js";
 import { parametersOf } from "../docs/signature-docs.js";
@@ -16,7 +16,7 @@ import {
 } from "./origin.js";
 import type { TraceContext } from "./trace-context.js";
 
-/** Projects every leaf of every origin. The result is `undefined` if no leaf has what is asked for. */
+/** Maps each leaf of each origin with `from`. Returns `undefined` if `from` finds nothing in any leaf. */
 export function project(origins: Origin[], from: (leaf: Leaf) => Origin[] | undefined): Origin[] | undefined {
   return projectWhole(origins, ({ leaves }) => {
     const parts = leaves.map(from).filter((part) => part !== undefined);
@@ -24,7 +24,7 @@ export function project(origins: Origin[], from: (leaf: Leaf) => Origin[] | unde
   });
 }
 
-/** The same for each origin as a whole. One that lacks what is asked for still hands on what it has lost. */
+/** Like `project`, but maps whole origins. Where `from` finds nothing, lost constraints are still passed on. */
 export function projectWhole(
   origins: Origin[],
   from: (origin: Origin) => Origin[] | undefined,
@@ -156,7 +156,7 @@ export function indexedOrigins(tracer: TraceContext, objects: Origin[], keys: Or
   );
 }
 
-/** A property, also one that only the checker can name: static, computed, renamed, or of a namespace. */
+/** The origins of a property, including one that only the checker knows: static, computed, renamed or in a namespace. */
 function namedOrigins(tracer: TraceContext, objects: Origin[], name: string): Origin[] | undefined {
   return projectWhole(objects, (object) => {
     const property = object.type?.getProperty(name);
@@ -172,7 +172,7 @@ function namedOrigins(tracer: TraceContext, objects: Origin[], name: string): Or
 export function inherited(tracer: TraceContext, leaf: Leaf): Origin[] {
   if (!ts.isInterfaceDeclaration(leaf.node) && !ts.isClassLike(leaf.node)) return [];
   const bases = (symbolOf(tracer, leaf)?.declarations ?? []).flatMap(basesOf);
-  // A type that extends itself has no bases in the checker's eyes.
+  // The checker gives a type that extends itself no base types.
   const declared = tracer.checker.getTypeAtLocation(leaf.node);
   if (bases.length === 0 || !declared.getBaseTypes()?.length) return [];
   return intersect(bases.map((base) => tracer.trace(base, leaf.scope)));
@@ -204,7 +204,7 @@ function mappedValue(
   return origins.map((origin) => ({ ...origin, docs: origin.docs.flatMap(softenProperty) }));
 }
 
-/** A mapped type may change a property's type so that the property's own tags no longer apply. */
+/** Makes a property's tags lenient, since a mapped type may change its type so that they no longer apply. */
 function softenProperty(doc: Origin["docs"][number]) {
   return ts.isTypeElement(doc.node) || ts.isClassElement(doc.node) ? lenient([doc]) : [doc];
 }

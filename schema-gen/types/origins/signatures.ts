@@ -14,7 +14,7 @@ interface Signature extends Leaf {
   readonly node: ts.SignatureDeclaration;
 }
 
-/** The result and the parameters of a pattern that is a signature, each with what it stands opposite. */
+/** Pairs the return type and the parameters of a function pattern with the origins that they match. */
 export function signatureHoles(
   tracer: TraceContext,
   pattern: ts.SignatureDeclaration,
@@ -27,7 +27,7 @@ export function signatureHoles(
     });
     return found?.length ? found : undefined;
   };
-  // A signature's leaf doubles as the tuple of its parameters.
+  // The leaf of a signature also represents the tuple of its parameters.
   const listOf = ({ node, scope }: Signature): Origin[] => [{ leaves: [{ node, scope }], docs: [] }];
   const restOf = (signature: Signature, start: number): Origin[] => {
     const last = Math.max(signature.node.parameters.length - 1, start);
@@ -47,7 +47,7 @@ export function signatureHoles(
   ];
 }
 
-/** The signature of `origin` that stands opposite `pattern`. The compiler pairs the two lists from their ends. */
+/** The overload of `origin` that `pattern` matches. The compiler pairs overloads from the last one backwards. */
 function signatureFor(
   tracer: TraceContext,
   pattern: ts.SignatureDeclaration,
@@ -100,7 +100,7 @@ function constructs(node: ts.Node): boolean {
   );
 }
 
-/** Callers see a function's overloads, and never the signature of the body behind them. */
+/** Drops the implementation signature of an overloaded function, which callers cannot see. */
 function withoutImplementation(nodes: ts.SignatureDeclaration[]): ts.SignatureDeclaration[] {
   return nodes.length > 1 ? nodes.filter((node) => !(node as ts.FunctionLikeDeclaration).body) : nodes;
 }

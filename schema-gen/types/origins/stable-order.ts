@@ -1,4 +1,4 @@
-// The checker orders a union by when it first met each member, and a mapped type's properties by that union.
+// The checker's order of union members, and so of mapped properties, depends on which files it checked first.
 import { basename } from "node:path";
 import { ts } from "../../compiler.js";
 import { hasObjectFlag, literalOf, partsOf } from "../type-facts.js";
@@ -7,7 +7,7 @@ type Key = (string | number)[];
 
 const texts = new WeakMap<ts.Type, string>();
 
-/** Sorts types by what they are and where they are declared, never by when the checker met them. */
+/** Sorts types by kind, value and position in the source, so that the order is the same in every run. */
 export function sortTypes(checker: ts.TypeChecker, types: readonly ts.Type[]): readonly ts.Type[] {
   if (types.length < 2) return types;
 

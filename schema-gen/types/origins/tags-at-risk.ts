@@ -1,4 +1,4 @@
-// Origins cannot follow every computed type. Where they gave out, this tells whether any tag went into the computation.
+// The tracer cannot follow every computed type. Where it fails, this finds tags that may have been lost, for a warning.
 import { ts } from "../../compiler.js";
 import { docsOf, type Tag } from "../docs/doc.js";
 import { CONSTRAINTS, type Kind } from "../docs/tag-names.js";
@@ -8,7 +8,7 @@ import type { TraceContext } from "./trace-context.js";
 
 const cache = new WeakMap<TraceContext, WeakMap<ts.Node, Tag[]>>();
 
-/** A constraint on values of `kind` that goes into a computed part of one of the types `written`. */
+/** A constraint tag for values of `kind` that is used by a computed part of one of the `written` types. */
 export function tagAtRisk(tracer: TraceContext, written: readonly ts.Node[], kind: Kind): Tag | undefined {
   const known = cache.get(tracer) ?? new WeakMap<ts.Node, Tag[]>();
   cache.set(tracer, known);
@@ -16,14 +16,14 @@ export function tagAtRisk(tracer: TraceContext, written: readonly ts.Node[], kin
     if (!known.has(node)) known.set(node, collect(tracer, node));
     return known.get(node) ?? [];
   });
-  // Nearly every format is one of strings.
+  // Only a tag's first kind counts: `@format` also applies to numbers, but nearly all formats are for strings.
   return tags.find(({ name }) => CONSTRAINTS.get(name)?.[0] === kind);
 }
 
 function collect(tracer: TraceContext, root: ts.Node): Tag[] {
   const tags: Tag[] = [];
   const seen = { plain: new Set<ts.Node>(), computed: new Set<ts.Node>() };
-  // A list, since the chain of references in a generated client can be deeper than the stack.
+  // A work list instead of recursion: the chain of references in a generated client can overflow the stack.
   const pending: [ts.Node, boolean][] = [[root, false]];
   for (const [node, within] of pending) {
     const name = ts.isTypeQueryNode(node) ? node.exprName : referenceName(node);

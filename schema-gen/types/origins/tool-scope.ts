@@ -1,4 +1,4 @@
-// The checker fills in a generic tool's `T`, but not the tags that `T` was given with.
+// The checker fills in the `T` of a generic tool, but loses the tags on the type argument. This finds its syntax.
 import { ts } from "../../compiler.js";
 import { bare } from "../docs/literal-value.js";
 import { symbolAt } from "../type-facts.js";
@@ -6,10 +6,10 @@ import { basesOf, bind, NO_SCOPE, type Leaf, type Scope } from "./origin.js";
 import { inherited } from "./projections.js";
 import type { TraceContext } from "./trace-context.js";
 
-// Source that does not compile may hand a class to its own mixin.
+// In source that does not compile, a class may be the argument of its own mixin.
 const MAX_DEPTH = 32;
 
-/** What the type parameters round a method stand for, seen from the toolbox `owner`. */
+/** The type arguments for the generics that enclose a method, as the toolbox class `owner` supplies them. */
 export function methodScope(tracer: TraceContext, method: ts.Node, owner: ts.ClassLikeDeclaration): Scope {
   const holder = ts.findAncestor(method, ts.isClassLike);
   let leaves: Leaf[] = [{ node: owner, scope: NO_SCOPE }];
@@ -24,7 +24,7 @@ export function methodScope(tracer: TraceContext, method: ts.Node, owner: ts.Cla
   return NO_SCOPE;
 }
 
-/** The same for a function, whose `value` is `make<Int>()`, `pick<Int>` or that of a `const f: Handler<Int>`. */
+/** The type arguments for a function tool, from `make<Int>()`, `pick<Int>` or `const f: Handler<Int>`. */
 export function functionScope(tracer: TraceContext, declaration: ts.Node, value: ts.Expression): Scope {
   const made = madeBy(tracer, value, NO_SCOPE).find((leaf) => makes(leaf, declaration));
   if (made) return made.scope;
@@ -37,7 +37,7 @@ function makes({ node }: Leaf, declaration: ts.Node): boolean {
   return ts.isFunctionLike(node) && ts.findAncestor(declaration, (each) => each === node) !== undefined;
 }
 
-/** The generic functions and classes that go into a value, each with the type arguments written for it. */
+/** The generic functions and classes that an expression is built from, each with its written type arguments. */
 function madeBy(tracer: TraceContext, expression: ts.Expression, outer: Scope, depth = 0): Leaf[] {
   const { checker } = tracer;
   const node = bare(expression);

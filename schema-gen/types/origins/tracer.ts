@@ -15,7 +15,7 @@ import { unionDocs } from "./union-docs.js";
 const MAX_DEPTH = 80;
 const MAX_STEPS = 50_000;
 
-/** Follows type syntax through aliases and generics. One serves a whole program. */
+/** The tag tracer: follows type syntax through aliases and generics to find doc tags. There is one for each program. */
 export class Tracer implements TraceContext {
   readonly checker: ts.TypeChecker;
   private readonly closed = new Map<ts.Node, boolean>();
@@ -43,7 +43,7 @@ export class Tracer implements TraceContext {
       const leaves = only.leaves.length === 1 ? only.leaves.map((leaf) => ({ ...leaf, type })) : only.leaves;
       origins = [{ ...only, type, leaves }];
     }
-    // A comment inside a type, as on a tuple's element. One at its start belongs to the node round it.
+    // A comment may stand inside a type, as on a tuple's element. One at the start of the parent node is the parent's.
     const hasOwnComment = ts.isTypeNode(node) && !ts.isUnionTypeNode(node) && node.pos !== node.parent.pos;
     if (hasOwnComment) origins = withDocs(docsOf(node), origins);
     if (closed) this.traced.set(node, origins);
@@ -63,7 +63,7 @@ export class Tracer implements TraceContext {
     }
     const type = declaration && writtenType(declaration);
     const { initializer } = (declaration ?? {}) as { initializer?: ts.Node };
-    // `mode = Mode.Slow` takes the whole enum, with its comment and in its order.
+    // `mode = Mode.Slow` has the type of the whole enum, so it gets the enum's comment and order.
     const value = initializer && !type && ts.isParameter(initializer.parent) && this.typeOf(initializer);
     if (value && value.flags & ts.TypeFlags.EnumLiteral) {
       return this.traceSymbol(this.checker.getBaseTypeOfLiteralType(value).symbol, [], scope);
@@ -112,7 +112,7 @@ export class Tracer implements TraceContext {
     return regular(written ? checker.getTypeFromTypeNode(node) : checker.getTypeAtLocation(node));
   }
 
-  /** The comment on `Int` or on a utility such as `DeepPartial` is about the type, and no help to a model. */
+  /** The comments on a named type. The prose on `Int` or on a utility such as `DeepPartial` is no help to a model. */
   private docsOfType(declaration: ts.Declaration, symbol: ts.Symbol): Doc[] {
     if (this.isPlatform(declaration)) return [];
     const docs = docsOf(declaration);
@@ -173,7 +173,7 @@ export class Tracer implements TraceContext {
     return [{ leaves: [{ node, scope }], docs: [] }];
   }
 
-  /** `given` are the type arguments of `typeof make<Int>`. */
+  /** The origins of a value's type. `given` are the type arguments, as in `typeof make<Int>`. */
   private unfoldValue(name: ts.Node, given: readonly ts.Node[] = [], outer = NO_SCOPE): Origin[] {
     const declared = given.length > 0 ? this.checker.getTypeAtLocation(name).getSymbol()?.declarations : [];
     let scope = NO_SCOPE;
@@ -190,7 +190,7 @@ export class Tracer implements TraceContext {
     return origins.map((origin) => ({ ...origin, leaves: origin.leaves.map(scoped) }));
   }
 
-  /** `{ [K in keyof T]: ... }` maps each member of `T` alone, and leaves primitives, sets and maps as they are. */
+  /** `{ [K in keyof T]: ... }` distributes over the members of `T`, and leaves primitives, sets and maps as they are. */
   private unfoldMapped(node: ts.MappedTypeNode, scope: Scope): Origin[] {
     const { constraint } = node.typeParameter;
     const source = constraint && ts.isTypeOperatorNode(constraint) && this.parameterOf(constraint.type);

@@ -55,10 +55,10 @@ function isShorthandModule({ valueDeclaration }: ts.Symbol): boolean {
   return valueDeclaration !== undefined && ts.isModuleDeclaration(valueDeclaration) && !valueDeclaration.body;
 }
 
-/** The syntax that a declaration's type is computed from. */
+/** The nodes that a declaration's type is computed from. */
 function sourcesOf(declaration: ts.Declaration): ts.Node[] {
   if (ts.isTypeAliasDeclaration(declaration)) {
-    // A library's utility may name a platform's type that this project lacks, in a branch that is never taken.
+    // A library's utility type may name a platform type that this project lacks, in a branch that is never taken.
     return declaration.typeParameters && isDependency(declaration.getSourceFile()) ? [] : [declaration.type];
   }
   if (!ts.isVariableDeclaration(declaration)) return basesOf(declaration);

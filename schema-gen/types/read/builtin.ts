@@ -11,7 +11,7 @@ const CONVERTED = /^(?:Date|URL|Uint8Array|(?:Readonly)?(?:Set|Map))$/;
 const BINARY =
   /^(?:Buffer|Blob|File|DataView|(?:SharedType)?ArrayBuffer|(?:Big)?(?:Int|Uint|Float)\d+(?:Clamped)?Array)$/;
 
-/** The name of a platform class that needs a conversion, or that holds bytes. A user's namesake has none. */
+/** The name of a built-in class that is converted or holds bytes. A user's class of the same name does not count. */
 export function builtinName(checker: ts.TypeChecker, type: ts.Type): string | undefined {
   const symbol = type.getSymbol();
   if (!symbol || !(CONVERTED.test(symbol.name) || BINARY.test(symbol.name))) return undefined;
@@ -24,12 +24,12 @@ export function builtinName(checker: ts.TypeChecker, type: ts.Type): string | un
 }
 
 /**
- * The platform class behind `Readonly<Date>`, or behind what a `DeepPartial` makes of a `Date`: a real one fits
- * those. Any other type is given back as it is.
+ * The built-in class behind a mapped type such as `Readonly<Date>` or `DeepPartial<Date>`, if a real instance fits
+ * the mapped type. Any other type is returned unchanged.
  */
 export function unmapped(checker: ts.TypeChecker, type: ts.Type): ts.Type {
   if (!hasObjectFlag(type, ts.ObjectFlags.Mapped)) return type;
-  // Resolving the members makes the checker record what was mapped, which it has no public way to ask for.
+  // `modifiersType` is a private field of the checker, which is filled in when the members are resolved.
   const { length } = type.getProperties();
   const mapped = (type as { modifiersType?: ts.Type }).modifiersType;
   const source = mapped && unmapped(checker, mapped);
@@ -45,7 +45,7 @@ export function readBuiltin(context: ReadContext, type: ts.Type, origin: Origin,
     if (context.output) return text({ format: "date-time" });
     return new UnionType(["date-time", "date"].map((format) => text({ format, $convert: "date" })));
   }
-  // What a URL prints may hold characters, such as `|`, that the `uri` format refuses.
+  // A serialized URL may have characters, such as `|`, that the `uri` format refuses.
   if (name === "URL") return text(context.output ? {} : { format: "uri", $convert: "url" });
   if (name === "Uint8Array" || (name === "Buffer" && context.output)) {
     const checks = { format: "byte", $convert: "bytes" };
@@ -74,7 +74,7 @@ export function readBuiltin(context: ReadContext, type: ts.Type, origin: Origin,
   return withKeywords(withKeyNames(context, object, first, originsAt(0), place), { $convert: "map" });
 }
 
-/** Limits the names in `object` to the strings of the type `key`, and to `others`. */
+/** Adds `propertyNames` to `object`, so that each name must fit the type `key` or be one of `others`. */
 export function withKeyNames(
   context: ReadContext,
   object: Model,

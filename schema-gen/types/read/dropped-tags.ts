@@ -16,7 +16,7 @@ export function lostTags(node: ts.Node): Refusal {
   return [`has a type through which the tags at ${locationOf(node)} cannot be followed`, REMEDY];
 }
 
-/** A warning if nothing shows how the type at `place` was written, while tags for its kind went into computing it. */
+/** A warning if the type at `place` could not be traced, and was computed from types with tags that could apply to it. */
 export function warnOfDroppedTags(tracer: Tracer, choices: Choice[], place: Place): Diagnostic | undefined {
   for (const { type, origin } of choices) {
     const kind = isBlind(origin) ? kindOf(tracer.checker, type) : undefined;

@@ -6,7 +6,7 @@ import { admitsUndefined, definedMembers, hasObjectFlag } from "../type-facts.js
 import { within, type Place, type ReadContext } from "./read-context.js";
 import { unionOf } from "./union.js";
 
-/** The array or tuple that a type is, or an interface that extends one and at most demands a first element. */
+/** `type` as an array or tuple, if it is one. An interface that extends one counts if it adds no property but `0`. */
 export function listOf(checker: ts.TypeChecker, type: ts.Type): ts.TypeReference | undefined {
   if (checker.isArrayType(type) || checker.isTupleType(type)) return type as ts.TypeReference;
   const declared = hasObjectFlag(type, ts.ObjectFlags.Reference) ? (type as ts.TypeReference).target : type;
@@ -19,18 +19,18 @@ export function listOf(checker: ts.TypeChecker, type: ts.Type): ts.TypeReference
     return !isInherited && !(name === "0" && demandsFirst(checker, type, type));
   });
   if (added.length > 0) return undefined;
-  // The base of a generic interface still holds its type parameters, but its own elements have the arguments.
+  // The base type of a generic interface is not instantiated, so the element type is read from the interface itself.
   if (!checker.isTupleType(list)) return type as ts.TypeReference;
   return declared === type ? list : undefined;
 }
 
-/** Whether `type` has a property `0` like any element of `list`, which is how `T[] & { 0: T }` says "not empty". */
+/** Whether `type` requires a first element, as the non-empty list `T[] & { 0: T }` does. */
 export function demandsFirst(checker: ts.TypeChecker, type: ts.Type, list: ts.Type): boolean {
   const first = checker.isTupleType(list) ? undefined : type.getProperty("0");
   return first !== undefined && checker.getTypeOfSymbol(first) === list.getNumberIndexType();
 }
 
-/** Reads what `listOf` gave. `whole` is the intersection that it is a part of, if any. */
+/** Reads an array or tuple from `listOf`. `whole` is the intersection that it is a part of, if any. */
 export function readList(
   context: ReadContext,
   type: ts.TypeReference,

@@ -2,8 +2,8 @@ import { ts } from "../../compiler.js";
 import { definedMembers, isPrimitive, unionType } from "../type-facts.js";
 
 /**
- * What a property of an intersection may hold. In `{ a: X } & Record<string, Y>` the checker gives `a` the type `X`,
- * but a value must fit `Y` too. The result is `undefined` if none does, or if those that do have no type to read.
+ * The effective type of a property of an intersection. In `{ a: X } & Record<string, Y>` the checker gives `a` the
+ * type `X`, but a value must fit `Y` too. Returns `undefined` if no value fits both, or if no type describes those.
  */
 export function narrowedBySignatures(
   checker: ts.TypeChecker,
@@ -20,7 +20,7 @@ export function narrowedBySignatures(
     owner.types
       .filter((part) => !part.getProperty(name))
       .flatMap((part) => checker.getIndexInfosOfType(part))
-      // `Record<string, never>` is how people write "nothing more".
+      // `Record<string, never>` is an idiom for "no other properties", so it does not narrow the named ones.
       .filter((info) => covers(info.keyType) && definedMembers(info.type).length > 0)
       .reduce<ts.Type | undefined>((own, info) => own && common(checker, own, info.type), type)
   );
@@ -40,7 +40,7 @@ function common(checker: ts.TypeChecker, left: ts.Type, right: ts.Type): ts.Type
   return kept.length > 0 ? unionType(checker, kept) : undefined;
 }
 
-/** Of two types that do not hold each other, two objects or two patterns may still share values. */
+/** For two types of which neither is assignable to the other. Two objects or two string patterns may still overlap. */
 function areDisjoint(left: ts.Type, right: ts.Type): boolean {
   const isPattern = ({ flags }: ts.Type) =>
     flags & (ts.TypeFlags.TemplateLiteral | ts.TypeFlags.StringMapping);

@@ -32,7 +32,7 @@ export function readObject(
   return withSignatures(context, type, origin, inside, properties);
 }
 
-/** Whether a type is `{}`, which any value but `null` fits. An empty interface is taken at its word instead. */
+/** Whether a type is `{}`, which any value but `null` fits. An empty interface is treated as an empty object instead. */
 export function isBraces(checker: ts.TypeChecker, type: ts.Type): boolean {
   if (!hasObjectFlag(type, ts.ObjectFlags.Anonymous) || hasObjectFlag(type, ts.ObjectFlags.Mapped))
     return false;
@@ -41,7 +41,7 @@ export function isBraces(checker: ts.TypeChecker, type: ts.Type): boolean {
   );
 }
 
-/** `object`, `{}` and `Object` say nothing about properties. */
+/** The model of `object`, `{}` or `Object`, which allow any properties. */
 function looseForm(checker: ts.TypeChecker, type: ts.Type): Model | undefined {
   const structured = [{ type: "object" }, { type: "array", items: {} }];
   if (partsOf(type).every(({ flags }) => flags & ts.TypeFlags.NonPrimitive)) {
@@ -59,7 +59,7 @@ function isGlobalObject(checker: ts.TypeChecker, { symbol }: ts.Type): boolean {
   );
 }
 
-/** A plain object cannot stand in for a type with behaviour or private state. */
+/** The refusal for a type with methods, accessors or private state, which plain JSON data cannot provide. */
 function whyNotData(checker: ts.TypeChecker, type: ts.Type): Refusal | undefined {
   if (isGlobalObject(checker, type)) return undefined;
   const name = type.getSymbol()?.name;

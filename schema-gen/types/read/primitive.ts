@@ -16,7 +16,7 @@ import type { Place, ReadContext } from "./read-context.js";
 import { unsendable } from "./refusals.js";
 import { patternOf } from "./string-pattern.js";
 
-/** Reads a primitive type. A brand is left out: it is no part of the value. */
+/** Reads a primitive type. A brand is ignored, since it does not exist at run time. */
 export function readPrimitive(context: ReadContext, branded: ts.Type, origin: Origin, place: Place): Model {
   const [type = branded, ...others] = partsOf(branded).filter(isPrimitive);
   const text = () => `\`${context.checker.typeToString(branded)}\``;

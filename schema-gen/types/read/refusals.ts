@@ -26,7 +26,7 @@ export function refusalAt(place: Place, [cause, remedy]: Refusal): Diagnostic {
   return diagnosticAt(place.root, "error", `${subject} ${cause}.`, remedy);
 }
 
-/** A value that no JSON stands for, such as "a function". */
+/** The refusal for a value that has no JSON form, such as "a function". */
 export function unsendable(what: string): Refusal {
   return [
     `is ${what}, which a model cannot send`,
@@ -35,7 +35,7 @@ export function unsendable(what: string): Refusal {
   ];
 }
 
-/** A type that depends on a name which does not resolve, if that is known. */
+/** The refusal for a type that depends on an unresolved name. `name` is that name, if it is known. */
 export function unresolved(name?: ts.Node): Refusal {
   const which = name ? `: \`${name.getText()}\` (${locationOf(name)}) was not found` : "";
   return [
@@ -44,13 +44,13 @@ export function unresolved(name?: ts.Node): Refusal {
   ];
 }
 
-/** A required value that nothing fits, as is left of `string & number`. */
+/** A required value of the type `never`, such as `string & number`. */
 export const NEVER: Refusal = [
   "is required, but no value fits its type, `never`",
   "Mend its type, or remove it.",
 ];
 
-/** A property of an intersection that another part's index signature speaks against. */
+/** A property of an intersection that conflicts with the index signature of another part. */
 export const MISFIT: Refusal = [
   "does not fit the index signature that it is intersected with, which holds for every property",
   "Add the property's type to that of the index signature, or put the record in a property of its own.",
@@ -68,7 +68,7 @@ export const UNTYPED: Refusal = [
   "Write its type, such as `string | null`.",
 ];
 
-/** A type that would give a schema without end, or one that no model could read. */
+/** A type whose schema would be infinite or too large. */
 export const ENDLESS: Refusal = [
   "has a type that expands without end, or is too large for a schema",
   "Use a smaller type. A generic type may hold itself only with the same type arguments.",

@@ -19,7 +19,7 @@ import { isOptional, namedProperties, readProperty } from "./properties.js";
 import { within, type Place, type ReadContext } from "./read-context.js";
 import { ReadAborted } from "./refusals.js";
 
-/** Reads an object type as JSON writes it: open, through `toJSON`, and without what lives on a prototype. */
+/** Reads the JSON form of an object type: what `toJSON` returns, or else an open object of its visible own properties. */
 export function readResultObject(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
   const { checker, tracer } = context;
   if (isOwnResult(checker, type)) throw new ReadAborted();
@@ -35,7 +35,7 @@ export function readResultObject(context: ReadContext, type: ts.Type, origin: Or
     const isAltered = definedMembers(result).some((member) => member.getProperties().some(isLeftOut));
     return isAltered ? new UnknownType(false) : context.read(result, undefined, place);
   }
-  // A date, a string or a list fits these too, and is no object in JSON.
+  // A date, a string or an array also fits these types, and is not a JSON object.
   const isLoose = (part: ts.Type) => part.flags & ts.TypeFlags.NonPrimitive || isBraces(checker, part);
   const isArrayLike = type.getProperties().length === 1 && type.getProperty("length") !== undefined;
   if (isArrayLike || partsOf(type).every(isLoose)) return new UnknownType(false);
@@ -55,7 +55,7 @@ export function readResultObject(context: ReadContext, type: ts.Type, origin: Or
   });
   const key = checker.getStringType();
   const values = type.getStringIndexType();
-  // Beside properties that were left out, or that another part of an intersection adds, it does not hold for all.
+  // The index signature may not hold for properties that were left out, or that another part of an intersection adds.
   if (!values || type.isIntersection() || properties.length < type.getProperties().length) {
     return objectOf(properties, true);
   }
@@ -63,13 +63,13 @@ export function readResultObject(context: ReadContext, type: ts.Type, origin: Or
   return objectOf(properties, context.read(values, origins, within(place, "[key]")));
 }
 
-/** A `ToolResult` is unwrapped and media are taken out, so neither is written as its type says. */
+/** Whether a type is a `ToolResult` or `Content`. The dispatcher unwraps those, so their types do not describe the JSON. */
 function isOwnResult(checker: ts.TypeChecker, type: ts.Type): boolean {
   const marks = ["ok", "mimeType"].flatMap((name) => type.getProperty(name) ?? []);
   return marks.some((property) => ownExportName(property, checker) !== undefined);
 }
 
-/** Errors, promises, streams and their kind keep their state where JSON does not look. */
+/** Whether a type is an error, a promise or another built-in object whose state is not in enumerable properties. */
 function isPlatformObject({ tracer }: ReadContext, type: ts.Type): boolean {
   return type.getProperties().some(({ name, declarations = [] }) => {
     const isBuiltIn = (node: ts.Node) => tracer.program.isSourceFileDefaultLibrary(node.getSourceFile());
@@ -99,7 +99,7 @@ function columnFacts(checker: ts.TypeChecker, property: ts.Symbol) {
   };
 }
 
-/** A declaration does not say whether a class's property is the instance's own, or a getter on its prototype. */
+/** An abstract or declared class property may be implemented as a getter, which JSON ignores. */
 function mayBeAccessor({ declarations = [] }: ts.Symbol): boolean {
   const unsure = ts.ModifierFlags.Ambient | ts.ModifierFlags.Abstract;
   return declarations.some(

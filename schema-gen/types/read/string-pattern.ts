@@ -8,7 +8,7 @@ const ANY_TEXT = String.raw`[\s\S]*`;
 const WHOLE = "-?(?:0|[1-9][0-9]*)";
 const DECIMAL = String.raw`[+-]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?`;
 
-// CWU and CWL are the characters that change when they are put in upper or lower case.
+// The Unicode properties CWU and CWL match the characters that change when put in upper or lower case.
 const CASES: Readonly<Record<string, string>> = {
   Uppercase: String.raw`\P{CWU}*`,
   Lowercase: String.raw`\P{CWL}*`,
@@ -16,7 +16,7 @@ const CASES: Readonly<Record<string, string>> = {
   Uncapitalize: String.raw`(?:\P{CWL}${ANY_TEXT})?`,
 };
 
-/** The pattern for a template literal type or for `Uppercase<string>` and its kind, if there is an exact one. */
+/** The pattern for a template literal type, or for `Uppercase<string>` and the like, if there is an exact one. */
 export function patternOf(tracer: Tracer, type: ts.Type, origin: Origin): string | undefined {
   if (!(type.flags & ts.TypeFlags.TemplateLiteral)) return anchored(placeholder(type, []));
   const { texts, types } = type as ts.TemplateLiteralType;
@@ -24,7 +24,7 @@ export function patternOf(tracer: Tracer, type: ts.Type, origin: Origin): string
   if (tags.flat().length > 0 && tags.length !== types.length) return undefined;
   const holes = types.map((each, index) => placeholder(each, tags[index] ?? []));
   if (holes.includes(undefined)) return undefined;
-  // The compiler ends a placeholder at the first delimiter. So does this, which also saves backtracking.
+  // The compiler ends a placeholder at the first delimiter. The pattern does the same, which also avoids backtracking.
   const upTo = (hole = "", next = "", isLast: boolean) =>
     hole === ANY_TEXT && next.length === 1 && !isLast ? `[^${escaped(next)}]*` : hole;
   const bounded = holes.map((hole, index) => upTo(hole, texts[index + 1], index === holes.length - 1));
@@ -58,7 +58,7 @@ function placeholder(branded: ts.Type, tags: string[]): string | undefined {
     : undefined;
 }
 
-/** The constraints on each placeholder. A union of literals is none: the checker has multiplied it out. */
+/** The constraint tags on each placeholder. Unions of literals are skipped, as the checker has expanded them. */
 function placeholderTags(tracer: Tracer, { leaves }: Origin): string[][] {
   const isLiteral = ({ type }: Origin) =>
     type && membersOf(type).every(({ flags }) => flags & ts.TypeFlags.Unit);

@@ -8,7 +8,7 @@ export function unionOf(members: Model[]): Model {
   const literals = models.filter((model) => model instanceof LiteralType);
   const isListed = (model: Model): boolean => model instanceof LiteralType || model instanceof NullType;
   if (literals.length === 0 || models.every(isListed)) return new UnionType(models).normalize();
-  // The formatter would give each literal a schema of its own, and drop the hints of `"a" | (string & {})`.
+  // The formatter would give each literal its own schema, and would drop the literals of `"a" | (string & {})`.
   const listed = new CustomType((format) => format(new UnionType(literals).normalize()));
   return new UnionType(models.map((model) => (model instanceof LiteralType ? listed : model))).normalize();
 }

@@ -10,7 +10,7 @@ import { bytesOf, largestPart } from "./largest-part.js";
 import type { Draft, Model } from "./model.js";
 import { unfold, type Unfolded } from "./unfold.js";
 
-/** A finished schema. With an error among the diagnostics the rest means nothing. */
+/** A finished schema. If `diagnostics` has an error, the other fields must not be used. */
 export interface Finished {
   readonly schema: JsonSchema;
   readonly conversions?: Record<string, Conversion>;

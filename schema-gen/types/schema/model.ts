@@ -1,4 +1,4 @@
-// The seam with ts-json-schema-generator: its type model and formatter, and the few additions that they need.
+// The only file that uses the type model and formatter of ts-json-schema-generator. It adds what they lack.
 import {
   AnnotatedType,
   BaseType,
@@ -24,7 +24,7 @@ export {
   UnknownType,
 } from "ts-json-schema-generator";
 
-/** A type in the generator's model. */
+/** A type in ts-json-schema-generator's model. */
 export type Model = BaseType;
 
 /** See `Draft`. */
@@ -38,9 +38,9 @@ export interface Draft {
   required?: string[];
   $ref?: string;
   $convert?: Conversion;
-  /** Still to be applied, strongest first. */
+  /** The doc comments still to be applied. Earlier ones override later ones. */
   $docs?: readonly Doc[];
-  /** Stands for a `$ref` to it. */
+  /** A recursive type, which becomes a `$ref`. */
   $recursive?: SharedType;
   /** Text that is added to the description once the comments are applied. */
   $note?: string;
@@ -51,7 +51,7 @@ export interface Draft {
 /** Turns a model into a draft. */
 export type Format = (model: Model) => Draft;
 
-/** A type that the generator's formatter would write wrongly, or in draft 7, and so writes itself. */
+/** A type that writes its own schema, because the formatter would write it wrongly or in draft 7. */
 export class CustomType extends BaseType {
   constructor(readonly write: (format: Format) => Draft) {
     super();
@@ -62,7 +62,7 @@ export class CustomType extends BaseType {
   }
 }
 
-/** A type that is read once, however often it is used. It is inlined unless it turns out to hold itself. */
+/** A type that is read once, however often it is used. It is inlined unless it is recursive, or the schema is large. */
 export class SharedType extends CustomType {
   body: Model | undefined;
   /** Its name in `$defs`, once it is known to be recursive. */
@@ -77,7 +77,7 @@ export class SharedType extends CustomType {
 }
 
 class WithKeywords extends AnnotatedType {
-  // Unions drop members of equal id, and the inherited one is a 32-bit hash.
+  // A union drops members with the same id, and the inherited id is a 32-bit hash, which may collide.
   override getId(): string {
     return `keywords-${idOf(this)}`;
   }
@@ -92,7 +92,7 @@ export interface Property {
 
 /** An object type with these properties and, if `others` is `false`, no more. */
 export function objectOf(properties: readonly Property[], others: Model | boolean): Model {
-  // The formatter strips quotes from a name and loses `__proto__`, so names pass through it behind a dot.
+  // The formatter strips quotes from a name and loses `__proto__`, so each name gets a temporary dot in front.
   const dotted = properties.map(
     ({ name, model, required }) => new ObjectProperty(`.${name}`, model, required),
   );
@@ -121,7 +121,7 @@ export function documented(model: Model, docs: readonly Doc[]): Model {
   });
 }
 
-/** A formatter. It caches, so drafts share parts and must not be changed. */
+/** Creates a formatter. It caches, so drafts share parts and must not be mutated. */
 export function createFormat(): Format {
   const formatter = createFormatter({ ...DEFAULT_CONFIG }, (chain) => {
     chain.addTypeFormatter({

@@ -6,7 +6,7 @@ import { idOf } from "../type-facts.js";
 import type { Draft } from "./model.js";
 import { alternativesOf, kindsOf, type Definitions } from "./subschemas.js";
 
-/** Two readings of one value, and the way to it. */
+/** Two schemas that both accept the value at `path`, but convert it differently. */
 export interface Clash {
   readonly path: string;
   readonly readings: readonly [Draft, Draft];
@@ -15,7 +15,7 @@ export interface Clash {
 const ANYTHING: Draft = {};
 const NOTHING: Draft = { not: {} };
 
-// Kinds of text of which no two have a string in common.
+// No string is of two of these kinds.
 const DISJOINT = ["date", "uri", "digits", "email", "uuid"];
 
 /** Finds a value that two members of `union` both accept, but hand to the method differently. */
