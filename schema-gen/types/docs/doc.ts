@@ -36,8 +36,8 @@ export interface Doc {
   readonly path?: readonly string[];
   /** The property at `path` need not be sent, as its default is filled in. */
   readonly optional?: boolean;
-  /** It is a class property's initialiser, which makes the property optional if the default fits its schema. */
-  readonly isInitializer?: boolean;
+  /** The properties that have an initialiser, which makes each optional if its default fits its schema. */
+  readonly initialized?: readonly string[];
   /** For a list, it is about the elements. */
   readonly each?: boolean;
   /** A description to use if there is no other. */

@@ -6,6 +6,7 @@ import { classReference } from "./class-reference.js";
 import { optionsOf, valueOf } from "./decorator-arguments.js";
 import { findRule, type DtoProperty } from "./dto-property.js";
 import { librariesBehind, LIBRARIES, type Library } from "./packages.js";
+import type { Rule } from "./rules.js";
 import type { Obstacle } from "./warnings.js";
 
 /** The class that a type is an instance of, also behind `Readonly<>`. */
@@ -16,8 +17,8 @@ export function classOf(type: ts.Type): ts.Symbol | undefined {
 }
 
 /** The libraries that must run for a type. With none, it is no DTO. */
-export function librariesOf(properties: readonly DtoProperty[]): Library[] {
-  const rules = properties.flatMap((property) => property.rules);
+export function librariesOf(properties: readonly DtoProperty[], classRules: readonly Rule[]): Library[] {
+  const rules = [...classRules, ...properties.flatMap((property) => property.rules)];
   const compiled = properties
     .flatMap(({ symbol }) => symbol.declarations ?? [])
     .filter(ts.isPropertyDeclaration)

@@ -26,9 +26,8 @@ export function validatesAsSent(property: DtoProperty): boolean {
 /** The keywords that stand for a property's validators, and for the bounds in its `@ApiProperty`. */
 export function constraintDocs(property: DtoProperty, checker: ts.TypeChecker): Doc[] {
   const { symbol, validators } = property;
-  const path = [symbol.name];
   const hints = validators.flatMap(({ name, node }) =>
-    Object.hasOwn(HINTS, name) ? { node, description: "", tags: [], path, hint: HINTS[name] } : [],
+    Object.hasOwn(HINTS, name) ? { node, description: "", tags: [], hint: HINTS[name] } : [],
   );
   if (!validatesAsSent(property)) return hints;
   const elements = checker.getNonNullableType(checker.getTypeOfSymbol(symbol)).getNumberIndexType();
@@ -36,7 +35,7 @@ export function constraintDocs(property: DtoProperty, checker: ts.TypeChecker): 
     const { keywords = {}, each = false } = translate(rule, checker) ?? {};
     // `@ArrayUnique` compares objects by identity, so it accepts equal ones.
     if (keywords.uniqueItems && !(elements && definedMembers(elements).every(isPrimitive))) return [];
-    return [{ ...decoratorDoc(rule, keywords), path, each, lenient: true }];
+    return [{ ...decoratorDoc(rule, keywords), each, lenient: true }];
   });
   const documented = apiProperties(symbol, checker).flatMap((decorator) => {
     const options = optionsOf(decorator.args[0], checker) ?? new Map<string, ts.Expression>();
@@ -46,20 +45,18 @@ export function constraintDocs(property: DtoProperty, checker: ts.TypeChecker): 
     const listed = { enum: valuesOf(options.get("enum"), checker) };
     return [decoratorDoc(decorator, values), { ...decoratorDoc(decorator, listed), each: true }];
   });
-  return [...hints, ...keywords, ...documented.map((doc) => ({ ...doc, path, lenient: true }))];
+  return [...hints, ...keywords, ...documented.map((doc) => ({ ...doc, lenient: true }))];
 }
 
 /** The default that a property's initialiser gives it. */
 export function initializerDocs(property: DtoProperty, checker: ts.TypeChecker): Doc[] {
-  const { symbol, initializer, isPartial } = property;
+  const { initializer, isPartial } = property;
   if (!initializer || isPartial || isDiscriminant(property, checker)) return [];
   const value = literalValue(initializer, checker);
-  const path = [symbol.name];
-  if (!isTransformed(property))
-    return [{ ...defaultDoc(initializer, value, path), lenient: true, isInitializer: true }];
+  if (!isTransformed(property)) return [{ ...defaultDoc(initializer, value), lenient: true }];
   // A `default` would be filled in and then transformed, which an initialiser is not. The constructor supplies it.
   const note = value === undefined ? {} : { note: `Default: ${JSON.stringify(value)}` };
-  return [{ ...defaultDoc(initializer, undefined, path), lenient: true, ...note }];
+  return [{ ...defaultDoc(initializer, undefined), lenient: true, ...note }];
 }
 
 /** Whether a property has one possible value, which tells the members of a union apart and so must be sent. */

@@ -1,5 +1,6 @@
+import { mapValues } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
-import { diagnosticAt, type Diagnostic } from "../../diagnostic.js";
+import type { Diagnostic } from "../../diagnostic.js";
 import { lenient } from "../docs/doc.js";
 import type { Origin } from "../origins/origin.js";
 import { readObject } from "../read/object.js";
@@ -10,6 +11,7 @@ import type { DtoNote } from "./check-code.js";
 import { classOf, librariesOf, propertyPlan, reachClass } from "./dto-class.js";
 import { dtoProperty, findRule, isExcluded, isSettable, type DtoProperty } from "./dto-property.js";
 import { constraintDocs, initializerDocs, isDiscriminant } from "./property-docs.js";
+import { rulesOf } from "./rules.js";
 import { translate } from "./validator-keywords.js";
 import { unkeptOptions, unkeptRules } from "./warnings.js";
 
@@ -29,44 +31,48 @@ export function readInputObject(context: InputContext, type: ts.Type, origin: Or
 
   const symbol = classOf(type);
   const properties = namedProperties(context, type, origin).map((each) => dtoProperty(each, checker));
-  const docs = properties.flatMap((property) => [
-    ...constraintDocs(property, checker),
-    ...(symbol ? initializerDocs(property, checker) : []),
-  ]);
-  const libraries = librariesOf(properties);
+  const owner = symbol?.valueDeclaration;
+  const annotated = (model: Model) => withPropertyDocs(model, properties, owner, checker);
+  const libraries = librariesOf(properties, owner ? rulesOf(owner, checker) : []);
   const reached =
     libraries.length > 0 ? reachClass(tracer.program, symbol, libraries, site, place) : undefined;
   if (!reached || "obstacle" in reached) {
-    if (reached) unkept.push(...properties.flatMap((each) => unkeptRules(each, reached.obstacle, checker)));
-    if (reached && symbol?.valueDeclaration?.getSourceFile().isDeclarationFile) {
-      const [cause, remedy] = reached.obstacle;
-      unkept.push(
-        diagnosticAt(
-          place.root,
-          "warning",
-          `any validators of \`${symbol.name}\` do not run, because ${cause}.`,
-          remedy,
-        ),
-      );
-    }
-    return documented(readObject(context, type, origin, place), docs);
+    if (reached) unkept.push(...unkeptRules(properties, owner, reached.obstacle, place, checker));
+    return annotated(readObject(context, type, origin, place));
   }
 
-  const owner = symbol?.valueDeclaration ?? site;
-  const sent = properties.filter((each) => isSettable(each, checker) && !isExcluded(each, owner, checker));
+  const sent = properties.filter(
+    (each) => isSettable(each, checker) && !isExcluded(each, owner ?? site, checker),
+  );
   unkept.push(...properties.flatMap((property) => unkeptOptions(property, checker)));
   const note: DtoNote = { ...reached, ...propertyPlan(sent, checker), libraries };
-  const object = readObject(
-    context,
-    type,
-    origin,
-    place,
-    sent.map((property) => property.symbol),
-  );
-  return documented(
-    new CustomType((format) => ({ ...asDto(format(object), sent, checker), $dto: note })),
-    docs,
-  );
+  const symbols = sent.map((property) => property.symbol);
+  const object = readObject(context, type, origin, place, symbols);
+  return annotated(new CustomType((format) => ({ ...asDto(format(object), sent, checker), $dto: note })));
+}
+
+/** Adds keywords to the properties of an object and, if it is an instance of the class `owner`, defaults. */
+function withPropertyDocs(
+  model: Model,
+  all: readonly DtoProperty[],
+  owner: ts.Node | undefined,
+  checker: ts.TypeChecker,
+): Model {
+  const docsOf = (property: DtoProperty) => [
+    ...(owner ? initializerDocs(property, checker) : []),
+    ...constraintDocs(property, checker),
+  ];
+  const byName = new Map(all.map((property) => [property.symbol.name, docsOf(property)]));
+  const object = new CustomType((format) => {
+    const draft = format(model);
+    const properties = mapValues(draft.properties ?? {}, (schema, name) => ({
+      ...schema,
+      $docs: [...(byName.get(name) ?? []), ...(schema.$docs ?? [])],
+    }));
+    return draft.properties ? { ...draft, properties } : draft;
+  });
+  const initialized = all.filter(({ initializer }) => initializer).map(({ symbol }) => symbol.name);
+  return documented(object, owner ? [{ node: owner, description: "", tags: [], initialized }] : []);
 }
 
 /** The schema of an object, with the properties required and typed as the DTO's decorators have them. */

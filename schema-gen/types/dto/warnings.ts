@@ -1,5 +1,6 @@
 import type { ts } from "../../compiler.js";
 import { diagnosticAt, type Diagnostic } from "../../diagnostic.js";
+import type { Place } from "../read/read-context.js";
 import { definedMembers, isDependency } from "../type-facts.js";
 import { optionsOf } from "./decorator-arguments.js";
 import { findRule, type DtoProperty } from "./dto-property.js";
@@ -10,17 +11,25 @@ import { translate } from "./validator-keywords.js";
 /** Why a type cannot be built as an instance, and what to do about it. */
 export type Obstacle = readonly [cause: string, remedy: string];
 
-/** The warnings for a property of a type that stays a plain object: one for each rule that only an instance keeps. */
+/** The warnings for a type that stays a plain object: one for each rule that only an instance of `owner` keeps. */
 export function unkeptRules(
-  property: DtoProperty,
+  properties: readonly DtoProperty[],
+  owner: ts.Node | undefined,
   [cause, remedy]: Obstacle,
+  place: Place,
   checker: ts.TypeChecker,
 ): Diagnostic[] {
-  const isKept = (rule: Rule) => validatesAsSent(property) && translate(rule, checker)?.isExact;
-  const transforms = property.transforms.filter(({ kind }) => kind !== "unchanged").map(({ rule }) => rule);
-  const compiled = property.rules.filter(({ name, isCertain }) => name === "ValidateIf" && !isCertain);
-  const lost = [...property.validators.filter((rule) => !isKept(rule)), ...transforms, ...compiled];
-  return lost.flatMap((rule) => warning(rule, property, `does not run, because ${cause}`, remedy));
+  if (owner?.getSourceFile().isDeclarationFile) {
+    const message = `any validators of a compiled class in ${place.subject} do not run, because ${cause}.`;
+    return [diagnosticAt(place.root, "warning", message, remedy)];
+  }
+  return properties.flatMap((property) => {
+    const isKept = (rule: Rule) => validatesAsSent(property) && translate(rule, checker)?.isExact;
+    const transforms = property.transforms.filter(({ kind }) => kind !== "unchanged").map(({ rule }) => rule);
+    const compiled = property.rules.filter(({ name, isCertain }) => name === "ValidateIf" && !isCertain);
+    const lost = [...property.validators.filter((rule) => !isKept(rule)), ...transforms, ...compiled];
+    return lost.flatMap((rule) => warning(rule, property, `does not run, because ${cause}`, remedy));
+  });
 }
 
 /** The warnings for a property of a DTO: options that a tool's call cannot honour. */

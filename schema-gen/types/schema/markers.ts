@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../../../src/json/json.js";
+import { mapSubschemas } from "../../../src/schema/subschemas.js";
 import type { Draft } from "./model.js";
-import { mapSubschemas } from "./subschemas.js";
 
 /** A note that reading left on one node of a schema. */
 export interface Marker {
