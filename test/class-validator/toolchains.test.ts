@@ -25,7 +25,7 @@ const FILES = {
       const inner = functionTool((code: Code) => code instanceof Code);
       return inner;
     }
-    const typed = defineTool({ name: "typed", description: "Typed.", input: schemaOf<Code>(), run: (code) => code instanceof Code });
+    const typed = defineTool({ name: "typed", description: "Typed.", parameters: schemaOf<Code>(), execute: (code) => code instanceof Code });
 
     async function main() {
       const tools = new ToolBoxSet([new Shop(), local(), typed]);
