@@ -1,12 +1,12 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
-import type { TypeSchema } from "../src/arguments/generated-format.js";
+import type { FreshTypeSchema, TypeSchema } from "../src/arguments/generated-format.js";
 import { copyJson, type JsonSchema } from "../src/json/json.js";
 import { mapSubschemas } from "../src/schema/subschemas.js";
 import { lazyParser } from "../src/arguments/lazy-parser.js";
 import { ArgumentParser } from "../src/arguments/argument-parser.js";
 import type { ParsedArguments } from "../src/arguments/parsed-arguments.js";
 import { GENERATED } from "../src/toolbox/input-source.js";
-import { generatedOrThrow } from "./generated-tool.js";
+import { generatedOrThrow } from "./not-ready.js";
 
 /** What `schemaOf<T>()` gives: a Standard Schema that also has a JSON Schema. */
 export interface SchemaOf<T> {
@@ -17,7 +17,7 @@ export interface SchemaOf<T> {
  * A Standard Schema for a type, for a hand-written `Tool`, a typed answer, or any library that takes one.
  * `toolcrib generate` rewrites `schemaOf<T>()` to `schemaOf<T>(schemas.T)`.
  */
-export function schemaOf<T>(schema?: TypeSchema): SchemaOf<T> {
+export function schemaOf<T>(schema?: FreshTypeSchema<T>): SchemaOf<T> {
   const generated = (): TypeSchema => generatedOrThrow(schema, "schemaOf<T>()");
   let parser: ArgumentParser | Promise<ArgumentParser> | undefined;
 

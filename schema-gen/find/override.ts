@@ -1,3 +1,4 @@
+import { isFromModel } from "../../src/arguments/generated-format.js";
 import { copyJson, equalJson, isObject, type JsonSchema } from "../../src/json/json.js";
 import { SUBSCHEMA_KEYWORDS } from "../../src/schema/subschemas.js";
 import { ts } from "../compiler.js";
@@ -53,9 +54,9 @@ export function parameterChange(
 
 /** The parent's parameters, whose tags the override need not repeat, with the override's descriptions and result. */
 export function overridden(parent: Described, override: Described): Described {
-  const count = parent.count === override.count ? parent.count : undefined;
-  if (hasError(parent) || hasError(override)) return { ...parent, count };
-  const merged = { ...parent, count, parameters: copyJson(parent.parameters), output: override.output };
+  if (hasError(parent) || hasError(override)) return parent;
+  const { output, hidden } = override;
+  const merged = { ...parent, parameters: copyJson(parent.parameters), output, hidden };
   for (const index of parent.bindings.keys()) {
     const [inherited, own] = [schemaAt(merged, index), schemaAt(override, index)];
     if (isObject(inherited) && isObject(own) && own.description) inherited.description = own.description;
@@ -71,7 +72,7 @@ function plainName({ name }: ts.ParameterDeclaration): string | undefined {
 function schemaAt(described: Described, index: number): unknown {
   const { parameters, bindings } = described;
   const binding = bindings[index];
-  if (!binding || binding.from === "context" || hasError(described)) return undefined;
+  if (!binding || !isFromModel(binding) || hasError(described)) return undefined;
   if (binding.from === "arguments") return parameters;
   return (parameters.properties as JsonSchema | undefined)?.[binding.key ?? binding.name ?? ""];
 }

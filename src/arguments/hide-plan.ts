@@ -1,7 +1,7 @@
 // The generator writes these shapes into `.tools.ts` files, so they must stay readable by later versions.
 
 /**
- * What to remove from a tool's results. The first rule is for the whole result. SchemaObject refer to each other by
+ * What to remove from a tool's results. The first rule is for the whole result. Rules refer to each other by
  * index, which allows recursive types.
  */
 export type HidePlan = readonly HideRule[];
@@ -20,7 +20,7 @@ export interface HideRule {
   readonly values?: number;
   /** The rule for the items of an array, set or iterator, and for the `[key, value]` entries of a map. */
   readonly items?: number;
-  /** The node for what `toJSON()` returns. Without them, this rule applies to it. */
+  /** The rules for what `toJSON()` returns. Without them, this rule applies to it. */
   readonly toJSON?: readonly number[];
   /** The object types of a union. */
   readonly anyOf?: readonly UnionMember[];

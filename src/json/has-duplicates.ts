@@ -9,12 +9,13 @@ import { exceededLimit } from "./json-size.js";
 export function hasDuplicates(values: readonly unknown[]): boolean {
   let remaining = values;
   for (let bytes = 64; remaining.length > 1; bytes *= 4) {
-    const texts: string[] = [];
+    const smaller: unknown[] = [];
     remaining = remaining.filter((value) => {
       const isLarger = exceededLimit(value, { bytes, containers: Infinity }, Infinity);
-      if (!isLarger) texts.push(canonicalText(value));
+      if (!isLarger) smaller.push(value);
       return isLarger;
     });
+    const texts = smaller.length > 1 ? smaller.map(canonicalText) : [];
     if (texts.sort().some((text, at) => text === texts[at + 1])) return true;
   }
   return false;

@@ -62,12 +62,16 @@ export class SchemaInterpreter {
       );
     }
     if (Array.isArray(value)) {
+      if (node.uniqueItems) this.cost += MIN_CACHED_COST;
       return (
         within(value.length, node.minItems, node.maxItems) &&
         (!node.uniqueItems || keywords.uniqueItems(value))
       );
     }
-    return !isObject(value) || within(Object.keys(value).length, node.minProperties, node.maxProperties);
+    if (!isObject(value) || (node.minProperties ?? node.maxProperties) === undefined) return true;
+    const count = Object.keys(value).length;
+    this.cost += count;
+    return within(count, node.minProperties, node.maxProperties);
   }
 
   /** Whether enough items, and not too many, fit `contains`. */
@@ -130,12 +134,12 @@ export class SchemaInterpreter {
         this.containsEnough(node, value) && value.every((item, at) => this.fitsChild(node, value, at, item))
       );
     }
-    return (
-      !isObject(value) ||
-      (this.requiredKeys(node, value).every((key) => Object.hasOwn(value, key)) &&
-        Object.keys(value).every(
-          (key) => this.accepts(node.propertyNames, key) && this.fitsChild(node, value, key, value[key]),
-        ))
+    if (!isObject(value)) return true;
+    if (!this.requiredKeys(node, value).every((key) => Object.hasOwn(value, key))) return false;
+    const keys = Object.keys(value);
+    this.cost += keys.length;
+    return keys.every(
+      (key) => this.accepts(node.propertyNames, key) && this.fitsChild(node, value, key, value[key]),
     );
   }
 

@@ -72,7 +72,7 @@ export function tagKeys(graph: SchemaGraph, members: readonly Schema[]): string[
 
 /**
  * The members that the value's tags do not rule out. An exact tag beats one that is spelt differently, and a tag
- * that no member knows node out nothing.
+ * that no member knows rules out nothing.
  */
 export function membersByTag(
   graph: SchemaGraph,

@@ -1,8 +1,6 @@
 import type { Kind } from "../docs/tag-names.js";
 import type { Draft } from "./model.js";
 
-export { mapSubschemas } from "../../../src/schema/subschemas.js";
-
 /** The definitions of one schema, by the `$ref` that points at each. */
 export type Definitions = ReadonlyMap<string, Draft>;
 

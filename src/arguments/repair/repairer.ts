@@ -15,7 +15,7 @@ import type { Candidate, RepairContext, RepairSettings } from "./rule.js";
 /** How many strings deep JSON may sit inside JSON. Each level is parsed again. */
 const MAX_ENCODINGS = 4;
 /** About how many invalid values one call may have repaired. Each takes some hundred bytes of memory. */
-const MAX_WORK = 300_000;
+const MAX_WORK = 400_000;
 
 type Cache = Map<Schema, Map<unknown, Outcome>>;
 
@@ -62,7 +62,7 @@ export class Repairer implements RepairContext {
       return unchanged(value);
     return this.once(this.membersCache, schema, value, () => {
       // The container is copied.
-      this.spend(Array.isArray(value) ? value.length / 64 : Object.keys(value).length / 8);
+      this.spend(Array.isArray(value) ? value.length / 64 : Object.keys(value).length / 2);
       this.depth++;
       let outcome = isObject(value)
         ? repairProperties(value, schema, this)
