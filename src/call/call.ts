@@ -1,3 +1,4 @@
+import type { Binding } from "../arguments/generated-format.js";
 import type { LazyParser } from "../arguments/lazy-parser.js";
 import type { CallOptions, Policy } from "./policy.js";
 import type { Display, ToolDefinition } from "./tool-definition.js";
@@ -12,6 +13,8 @@ export interface ExecutableTool {
   /** The method's parameters, from the converted arguments. If it throws, nobody is asked and nothing runs. */
   bind(value: unknown, context: ToolContext): unknown[];
   invoke(params: unknown[], call: Call): unknown;
+  /** For the method of a class: its name, and where each of its parameters comes from. */
+  readonly bindings?: readonly Binding[];
   /** The returned value without the members that its type hides. */
   readonly hide?: ((value: unknown) => unknown) | undefined;
 }

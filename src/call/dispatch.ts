@@ -35,8 +35,14 @@ export async function dispatch(call: Call): Promise<ToolResult> {
 /** The part of a call that middleware runs around. A retry runs it again. */
 async function approveAndRun(call: Call, args: ValidArguments): Promise<ToolResult> {
   const context = new CallContext(call);
+  let params: unknown[];
   try {
-    const params = call.tool.bind(args.value, context);
+    params = call.tool.bind(args.value, context);
+  } catch (thrown) {
+    // An `Injected` value is missing. The developer must hear of that, whatever `mapError` says.
+    return thrownBy(call.name, thrown, { ...call.options, mapError: undefined });
+  }
+  try {
     const refusal = mayNeedApproval(call) && (await askApproval(call, args, params));
     if (refusal) return refusal;
     return await withDeadline(call, context, async () => {

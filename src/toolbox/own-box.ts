@@ -54,6 +54,14 @@ export abstract class OwnBox implements ToolBox {
    */
   protected abstract findTool(name: string): ResolvedTool | undefined;
 
+  /**
+   * Whether its tools change only by `ToolBoxSet.add`, so that a set can index them.
+   * @internal
+   */
+  isIndexable(): boolean {
+    return this.#facts.isFixed;
+  }
+
   /** @internal */
   resolveTool(name: string): ResolvedTool | undefined {
     const found = this.findTool(name);

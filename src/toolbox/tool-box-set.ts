@@ -4,6 +4,7 @@ import type { Policy } from "../call/policy.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import { ToolError } from "../call/tool-error.js";
 import type { ToolHandle } from "./define-tool.js";
+import { MemberIndex } from "./member-index.js";
 import { describeClash, MergedList, type ShadowedTool } from "./merged-list.js";
 import { factsOf, OwnBox } from "./own-box.js";
 import type { ToolBox } from "./tool-box.js";
@@ -17,8 +18,6 @@ export interface ToolBoxSetOptions extends Policy {
 
 interface Member {
   readonly box: OwnBox & ToolBox;
-  /** Its place in the order of adding. */
-  readonly position: number;
   /** Its tools when it was last asked. */
   list: readonly ToolDefinition[];
   stopListening?: (() => void) | undefined;
@@ -30,8 +29,7 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
   readonly #members: Member[] = [];
   /** The members whose tools can change. They are asked, not subscribed to, so that a dropped set can be collected. */
   readonly #changing: Member[] = [];
-  /** For each name, the first of the other members that has it. */
-  readonly #fixed = new Map<string, Member>();
+  readonly #index = new MemberIndex();
   readonly #listeners = new Set<() => void>();
   readonly #warned = new Set<string>();
   #merged = new MergedList([]);
@@ -56,6 +54,7 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
   /** Adds sources. If one of them is refused, none is added. */
   add(...sources: ToolSource[]): this {
     this.#add(sources);
+    MemberIndex.invalidateAll();
     this.#notify();
     return this;
   }
@@ -111,13 +110,12 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
 
   /** @internal */
   protected findTool(name: string): ResolvedTool | undefined {
-    const fixed = this.#fixed.get(name);
-    for (const { box, position } of this.#changing) {
-      if (fixed && position > fixed.position) break;
-      const found = box.resolveTool(name);
-      if (found) return found;
-    }
-    return fixed?.box.resolveTool(name);
+    return this.#index.resolve(name);
+  }
+
+  /** @internal */
+  override isIndexable(): boolean {
+    return this.#index.isComplete();
   }
 
   /** @internal */
@@ -129,13 +127,7 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
   #add(sources: ToolSource): void {
     const boxes = ([sources] as unknown[]).flat(Infinity).map(ownBoxOf);
     this.#refresh();
-    const added = this.#listing(() =>
-      boxes.map((box, index): Member => ({
-        box,
-        position: this.#members.length + index,
-        list: box.definitions(),
-      })),
-    );
+    const added = this.#listing(() => boxes.map((box): Member => ({ box, list: box.definitions() })));
     const clashes = this.#merged.add(added);
     if (clashes[0] && this.#onDuplicate === "error") {
       this.#merged = new MergedList(this.#members);
@@ -148,7 +140,7 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
       if (description && !this.description?.includes(description))
         this.description = this.description ? `${this.description}\n\n${description}` : description;
       if (!factsOf(member.box).isFixed) this.#changing.push(member);
-      else for (const { name } of member.list) if (!this.#fixed.has(name)) this.#fixed.set(name, member);
+      this.#index.add(member.box, member.list);
     }
     this.#listen();
   }

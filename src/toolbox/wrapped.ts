@@ -31,6 +31,7 @@ class Wrapper extends OwnBox {
   readonly #source: OwnBox & ToolBox;
   readonly #options: WrapperOptions;
   readonly #mapped: WeakMap<ToolDefinition, ToolDefinition | undefined> | undefined;
+  #sourceList: readonly ToolDefinition[] | undefined;
   #definitions: readonly ToolDefinition[] = [];
 
   constructor(source: OwnBox, options: WrapperOptions) {
@@ -47,9 +48,16 @@ class Wrapper extends OwnBox {
   }
 
   definitions(): readonly ToolDefinition[] {
-    const shown = this.#source.definitions().flatMap((definition) => this.#show(definition) ?? []);
+    const list = this.#source.definitions();
+    if (this.#mapped && list === this.#sourceList) return this.#definitions;
+    const shown = list.flatMap((definition) => this.#show(definition) ?? []);
     if (!sameItems(shown, this.#definitions)) this.#definitions = Object.freeze(shown);
+    this.#sourceList = list;
     return this.#definitions;
+  }
+
+  override isIndexable(): boolean {
+    return this.#mapped !== undefined && this.#source.isIndexable();
   }
 
   onChange(listener: () => void): () => void {

@@ -53,6 +53,23 @@ test.each([
   expect([set.names(), (await set.call("a")).ok]).toEqual([["a"], true]);
 });
 
+test("a tool that is added deep inside wins over a later member from then on", async () => {
+  const inner = new ToolBoxSet();
+  const set = new ToolBoxSet([prefixed([inner], ""), simple("a", () => "outer")], { onDuplicate: "first" });
+  expect((await set.call("a")).text).toBe("outer");
+  let isShown = true;
+  inner.add(
+    simple("b"),
+    filtered(
+      simple("a", () => "inner"),
+      () => isShown,
+    ),
+  );
+  expect([(await set.call("a")).text, (await set.call("b")).text]).toEqual(["inner", "b"]);
+  isShown = false;
+  expect((await set.call("a")).text).toBe("outer");
+});
+
 test("a set reports the tools that are shadowed", () => {
   const set = new ToolBoxSet([simple("a"), simple("b"), simple("a")], { onDuplicate: "first" });
   expect(set.names()).toEqual(["a", "b"]);

@@ -1,0 +1,69 @@
+import type { ResolvedTool } from "../call/call.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
+import type { OwnBox } from "./own-box.js";
+
+interface Entry {
+  readonly box: OwnBox;
+  readonly position: number;
+  /** The tools that it is indexed by, or nothing if it has to be asked on each call. */
+  readonly list: readonly ToolDefinition[] | undefined;
+}
+
+/** Rises whenever a set gains tools. A set is not told of a change in its members, so that it can be collected. */
+let generation = 0;
+
+/** Finds the first member of a set that has a tool, without asking each member. */
+export class MemberIndex {
+  #entries: Entry[] = [];
+  #unindexed: Entry[] = [];
+  #byName = new Map<string, Entry>();
+  #generation = generation;
+
+  /** Makes every index check its members again before its next use. */
+  static invalidateAll(): void {
+    generation++;
+  }
+
+  add(box: OwnBox, list: readonly ToolDefinition[] | undefined): void {
+    const entry = { box, position: this.#entries.length, list: box.isIndexable() ? list : undefined };
+    this.#entries.push(entry);
+    if (!entry.list) this.#unindexed.push(entry);
+    for (const { name } of entry.list ?? []) if (!this.#byName.has(name)) this.#byName.set(name, entry);
+  }
+
+  /** Whether every member is in the index. */
+  isComplete(): boolean {
+    this.#update();
+    return this.#unindexed.length === 0;
+  }
+
+  resolve(name: string): ResolvedTool | undefined {
+    this.#update();
+    const indexed = this.#byName.get(name);
+    for (const { box, position } of this.#unindexed) {
+      if (indexed && position > indexed.position) break;
+      const found = box.resolveTool(name);
+      if (found) return found;
+    }
+    return indexed?.box.resolveTool(name);
+  }
+
+  #update(): void {
+    if (this.#generation === generation) return;
+    const entries = this.#entries;
+    const lists = entries.map(({ box }) => listOf(box));
+    this.#generation = generation;
+    if (entries.every(({ list }, position) => list === lists[position])) return;
+    [this.#entries, this.#unindexed, this.#byName] = [[], [], new Map()];
+    entries.forEach(({ box }, position) => this.add(box, lists[position]));
+  }
+}
+
+function listOf(box: OwnBox): readonly ToolDefinition[] | undefined {
+  try {
+    return box.isIndexable() ? box.definitions() : undefined;
+  } catch {
+    // Left out of the index, the box fails only the calls to its own tools.
+    return undefined;
+  }
+}
