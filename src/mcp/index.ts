@@ -1,5 +1,16 @@
+export {
+  connectMcpServers,
+  type McpServers,
+  type McpServersOptions,
+} from "./connect/config/connect-servers.js";
 export { connectMcp, type McpToolBox } from "./connect/connect-mcp.js";
-export type { ConnectHttpOptions, ConnectOptions, ConnectStdioOptions } from "./connect/options.js";
+export type {
+  ConnectHttpOptions,
+  ConnectOptions,
+  ConnectStdioOptions,
+  Elicitation,
+  ElicitationAnswer,
+} from "./connect/options.js";
 export { addToMcpServer, type AddOptions } from "./serve/add-to-server.js";
 export type {
   HandlerOptions,

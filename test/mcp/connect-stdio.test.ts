@@ -1,31 +1,10 @@
 import { describe, expect, test } from "@jest/globals";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { ToolBoxSet } from "toolcrib";
 import { connectMcp } from "toolcrib/mcp";
-import { closing, fixture, isRunning, names, PNG, until } from "./support.js";
-
-/** The hand-written server, with the ids of all the processes that it came to have. */
-function raw(quirks: string[] = [], moreTools: unknown[] = []) {
-  const folder = mkdtempSync(join(tmpdir(), "toolcrib-mcp-"));
-  closing({ close: () => rmSync(folder, { recursive: true }) });
-  const PID_FILE = join(folder, "pids");
-  writeFileSync(PID_FILE, "");
-  const errors: Error[] = [];
-  const options = {
-    command: process.execPath,
-    args: [fixture("raw-server.js"), ...quirks],
-    env: { PID_FILE, MORE_TOOLS: JSON.stringify(moreTools), UNSET: undefined },
-    onStderr() {},
-    onError: (cause) => errors.push(cause),
-  };
-  const pids = () => readFileSync(PID_FILE, "utf8").split("\n").filter(Boolean).map(Number);
-  const connect = async (more = {}) => closing(await connectMcp({ ...options, ...more }));
-  return { options, connect, errors, pids, running: () => pids().filter(isRunning) };
-}
+import { raw } from "./raw-server.js";
+import { closing, fixture, names, PNG, until } from "./support.js";
 
 describe("the list of tools", () => {
   test("is gathered from all pages", async () => {
@@ -43,6 +22,31 @@ describe("the list of tools", () => {
     await set.call("grow");
     expect(await changed).toContain("added");
     expect((await set.call("added", { content: [] })).ok).toBe(true);
+  });
+
+  test("has only the tools that a model can call", async () => {
+    const extras = {
+      needsTask: { execution: { taskSupport: "required" } },
+      mayBeTask: { execution: { taskSupport: "optional" } },
+      appOnly: { _meta: { ui: { visibility: ["app"] } } },
+      appAndModel: { _meta: { ui: { visibility: ["model", "app"] } } },
+    };
+    const { connect, errors } = raw(
+      [],
+      Object.entries(extras).map(([name, more]) => ({ name, inputSchema: {}, ...more })),
+    );
+    expect(names((await connect()).definitions()).filter((name) => name in extras)).toEqual([
+      "mayBeTask",
+      "appAndModel",
+    ]);
+    expect(errors).toEqual([]);
+  });
+
+  test("may have a pattern that only Python can compile", async () => {
+    const inputSchema = { type: "object", properties: { id: { type: "string", pattern: "(?P<id>\\d+)" } } };
+    const box = await raw([], [{ name: "python", inputSchema }]).connect();
+    expect((await box.call("python", { id: "7", content: [] })).ok).toBe(true);
+    expect((await box.call("python", { id: {} })).error.kind).toBe("invalid-arguments");
   });
 
   test("survives broken schemas", async () => {
@@ -120,6 +124,23 @@ describe("a call", () => {
       text: expect.stringContaining("failed"),
     });
   });
+
+  test.each([
+    [["Found one."], { id: 7 }, 'Found one.\n{"id":7}'],
+    [["7"], { count: 7 }, '7\n{"count":7}'],
+    [['{ "id": 7 }'], { id: 7 }, '{ "id": 7 }'],
+    [['{"id":7,"note":null}'], { id: 7 }, '{"id":7,"note":null}'],
+    [["hello"], { result: "hello" }, "hello"],
+    [["1", "2"], { result: [1, 2] }, "1\n2"],
+    [[], { result: [] }, '{"result":[]}'],
+  ])(
+    "with the text %j and the structured content %j shows the model %j",
+    async (texts, structuredContent, text) => {
+      const content = texts.map((text) => ({ type: "text", text }));
+      const result = await (await raw().connect()).call("answer", { content, structuredContent });
+      expect(result).toMatchObject({ text, json: structuredContent });
+    },
+  );
 
   test("whose result misses the output schema succeeds, and the developer is told", async () => {
     const outputSchema = { type: "object", required: ["id"] };
@@ -226,14 +247,18 @@ describe("a server that fails", () => {
     ["die", "exited with status 7"],
     ["dieLeavingHelper", "exited with status 7"],
     ["closeOutput", "closed its standard output"],
-  ])("later (%s) fails the running calls and the next, and leaves nothing", async (name, what) => {
-    const { connect, running, errors } = raw();
-    const box = await connect();
-    const results = [...(await Promise.all([box.call("hang"), box.call(name)])), await box.call("echo")];
-    for (const result of results) expect(result).toMatchObject({ ok: false, text: `The MCP server ${what}` });
-    if (name === "die") expect(errors[0].message).toContain("out of memory");
-    expect(running()).toEqual([]);
-  });
+  ])(
+    "later (%s), without reconnect, fails the running calls and the next, and leaves nothing",
+    async (name, what) => {
+      const { connect, running, errors } = raw();
+      const box = await connect({ reconnect: false });
+      const results = [...(await Promise.all([box.call("hang"), box.call(name)])), await box.call("echo")];
+      const mayHaveRun = expect.stringContaining(`The MCP server ${what}; its work may still have happened`);
+      expect(results.map(({ text }) => text)).toEqual([mayHaveRun, mayHaveRun, `The MCP server ${what}`]);
+      if (name === "die") expect(errors[0].message).toContain("out of memory");
+      expect(running()).toEqual([]);
+    },
+  );
 });
 
 describe("no process is left", () => {

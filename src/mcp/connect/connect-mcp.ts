@@ -1,16 +1,13 @@
 import type * as Sdk from "@modelcontextprotocol/client";
 import { checkPolicy } from "../../call/check-policy.js";
 import { HandWrittenBox } from "../../toolbox/hand-written-box.js";
-import { notFound } from "../../toolbox/own-box.js";
 import type { ToolBox } from "../../toolbox/tool-box.js";
 import { missingPeer } from "../missing-peer.js";
-import { waitAtMost } from "../wait.js";
-import { callRemote, type Connection } from "./call-remote.js";
-import { handshake } from "./handshake.js";
+import { callRemote } from "./call-remote.js";
 import { httpLink } from "./http-link.js";
 import type { Link } from "./link.js";
 import type { ConnectOptions } from "./options.js";
-import { RemoteList } from "./remote-list.js";
+import { RemoteServer } from "./remote-server.js";
 import { stdioLink } from "./stdio-link.js";
 
 /** The tools of an MCP server. */
@@ -22,36 +19,13 @@ export interface McpToolBox extends ToolBox {
   close(): Promise<void>;
 }
 
-/** How long a result waits for a list change that its call caused, so that the model's next turn has the new tools. */
-const NEW_LIST_MS = 1000;
-
 const missingClient = (error: unknown): never =>
   missingPeer("Connecting to an MCP server", "@modelcontextprotocol/client")(error);
 
-async function linkMaker(sdk: typeof Sdk, options: ConnectOptions): Promise<() => Link> {
+async function linkFactory(sdk: typeof Sdk, options: ConnectOptions): Promise<() => Link> {
   if (options.url !== undefined) return () => httpLink(sdk, options);
   const stdio = await import("@modelcontextprotocol/client/stdio").catch(missingClient);
   return () => stdioLink(sdk, stdio, options);
-}
-
-function remoteBox(connection: Connection, list: RemoteList): ToolBox {
-  return {
-    definitions: () => list.definitions,
-    onChange: (listener) => list.onChange(listener),
-    async call(name, args, options = {}) {
-      // The list may have changed while the call waited for approval.
-      const definition = list.definitions.find((tool) => tool.name === name);
-      if (!definition)
-        return notFound(
-          name,
-          list.definitions.map((tool) => tool.name),
-        );
-      // The dispatcher in front has made them an object.
-      const result = await callRemote(connection, definition, args as Record<string, unknown>, options);
-      await waitAtMost(NEW_LIST_MS, list.settled);
-      return result;
-    },
-  };
 }
 
 /**
@@ -66,22 +40,15 @@ export async function connectMcp(options: ConnectOptions): Promise<McpToolBox> {
   const policy = checkPolicy(options, "connectMcp") ?? {};
   const sdk = await import("@modelcontextprotocol/client").catch(missingClient);
 
-  return handshake(sdk, await linkMaker(sdk, options), options, async (client, link, connect) => {
-    const connection: Connection = { client, link, isClosed: false };
-    const list = new RemoteList(sdk, client, link, options);
-    await connect();
-    await list.start();
-    const box = new HandWrittenBox(remoteBox(connection, list), {
-      isRemote: true,
-      owner: `the MCP server ${link.label}`,
-      policy,
-    });
-    let closing: Promise<void> | undefined;
-    const close = (): Promise<void> => {
-      connection.isClosed = true;
-      list.stop();
-      return (closing ??= link.close());
-    };
-    return Object.assign(box, { instructions: client.getInstructions(), close });
-  });
+  const server = new RemoteServer(sdk, await linkFactory(sdk, options), options);
+  const { client, link } = await server.connection();
+  const remote: ToolBox = {
+    definitions: () => server.definitions,
+    onChange: (listener) => server.onChange(listener),
+    // The dispatcher in front has made the arguments an object.
+    call: (name, args, callOptions = {}) =>
+      callRemote(server, name, args as Record<string, unknown>, callOptions),
+  };
+  const box = new HandWrittenBox(remote, { isRemote: true, owner: `the MCP server ${link.label}`, policy });
+  return Object.assign(box, { instructions: client.getInstructions(), close: () => server.close() });
 }

@@ -32,23 +32,43 @@ export function answeredCode(error: unknown): number | undefined {
   return typeof code === "number" && code !== CONNECTION_LOST && name === "ProtocolError" ? code : undefined;
 }
 
-/** What happened, to follow "the server". It holds nothing that the server wrote, so a model may read it. */
+/** What happened, as a phrase that follows "the server". It holds nothing that the server wrote, so a model may read it. */
 export function whatHappened(link: Link, error: unknown): string {
   const failures = chain(error);
   const status = failures.find(({ status }) => typeof status === "number")?.status;
   const codes = failures.map(({ code }) => String(code));
   const system = codes.find((code) => /^E(AI_)?[A-Z]+$/.test(code));
   const started = !String(failures[0]?.syscall).startsWith("spawn");
-  const ending = link.ending();
-  if (ending !== undefined) return ending;
+  const exitReason = link.exitReason();
+  if (exitReason !== undefined) return exitReason;
   if (!started) return system === "ENOENT" ? NOT_FOUND : `could not be started (${system})`;
   if (status === 401 || status === 403) return `${REFUSED} (HTTP ${status})`;
+  if (failures.some(({ name }) => name === "InsufficientScopeError")) return `${REFUSED} (HTTP 403)`;
+  if (failures.some(({ name }) => name === "UnauthorizedError")) return `${REFUSED} (HTTP 401)`;
   if (status !== undefined) return `answered with HTTP ${String(status)}`;
   if (codes.includes("REQUEST_TIMEOUT")) return "did not answer in time";
   if (system !== undefined) return `could not be reached (${system})`;
   if (answeredCode(error) !== undefined) return "answered with an error";
   const lost = ["CONNECTION_CLOSED", "NOT_CONNECTED", "UND_ERR_SOCKET", String(CONNECTION_LOST)];
   return codes.some((code) => lost.includes(code)) ? "closed the connection" : "gave no usable answer";
+}
+
+/** Whether a legacy server refused a request because it does not know the session. The request did not run. */
+export function isSessionExpired({ transport }: Link, error: unknown): boolean {
+  const { status, message } = (error ?? {}) as Failure;
+  // The specification says 404, but servers built on the SDK's examples answer 400.
+  return (
+    Boolean(transport.sessionId) &&
+    (status === 404 || (status === 400 && /session|not initialized/i.test(String(message))))
+  );
+}
+
+/** Whether the connection failed after a request may have reached the server. */
+export function isOutcomeUnknown(link: Link, error: unknown): boolean {
+  const what = whatHappened(link, error);
+  return (
+    link.exitReason() !== undefined || /^closed the|HTTP 5|\((?:ECONNRESET|EPIPE|ETIMEDOUT)\)/.test(what)
+  );
 }
 
 /** What the SDK and the platform said, as one line without secrets. */
@@ -70,10 +90,11 @@ function reasonOf(link: Link, error: unknown): string {
 export function explain(link: Link, error: unknown, what = whatHappened(link, error)): Error {
   const lines = [
     `The MCP server ${link.label} ${what}.`,
-    link.ending() === undefined && reasonOf(link, error),
+    link.exitReason() === undefined && reasonOf(link, error),
     what === NOT_FOUND && "Give the program alone as command, on PATH or by its path, and the rest as args.",
-    what.startsWith(REFUSED) && "Check the credentials in headers.",
+    what.startsWith(REFUSED) && "Check the credentials in headers or authProvider.",
     link.stderr() && `Its standard error ended with:\n${link.stderr()}`,
   ];
-  return new Error(lines.filter(Boolean).join("\n"));
+  const explained = new Error(lines.filter(Boolean).join("\n"));
+  return what.startsWith(REFUSED) ? Object.assign(explained, { code: "MCP_UNAUTHORIZED" }) : explained;
 }

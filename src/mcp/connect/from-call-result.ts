@@ -1,8 +1,9 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
 import { placeholderOf, type Content } from "../../call/content.js";
 import { ToolResult } from "../../call/tool-result.js";
+import { isShownInText } from "./shown-in-text.js";
 
-/** The SDK takes base64 in lines and without padding, and providers do not. */
+/** The SDK accepts base64 with line breaks and without padding, but providers do not. */
 function plainBase64(data: string): string {
   const bare = data.replace(/\s/g, "");
   return bare.padEnd(Math.ceil(bare.length / 4) * 4, "=");
@@ -34,7 +35,7 @@ function readBlock(block: ContentBlock): string | Content {
   }
 }
 
-/** A server's result as one of ours. Its `value` is the structured content, or else the text. */
+/** Converts a server's result to a `ToolResult`. Its `value` is the structured content, or else the text. */
 export function fromCallResult(
   name: string,
   result: CallToolResult,
@@ -44,12 +45,9 @@ export function fromCallResult(
   const texts = parts.filter((part) => typeof part === "string");
   const content = parts.filter((part) => typeof part !== "string");
   const { structuredContent } = result;
-  if (
-    structuredContent !== undefined &&
-    !result.content.some((block) => block.type === "text" && block.text)
-  ) {
-    texts.unshift(JSON.stringify(structuredContent));
-  }
+  // The model reads only the text, so structured content that says something else is added to it.
+  if (structuredContent !== undefined && !isShownInText(structuredContent, texts))
+    texts.push(JSON.stringify(structuredContent));
   const text = texts.filter(Boolean).join("\n") || content.map(placeholderOf).join("\n");
   if (result.isError) {
     // The server wrote this for the model, as a tool of ours does with an LLMError.

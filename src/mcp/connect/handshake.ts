@@ -7,9 +7,9 @@ import type { ConnectOptions } from "./options.js";
 
 const MODERN = "2026-07-28";
 const DEFAULT_TIMEOUT_MS = 30_000;
-/** Some older servers on stdio ignore a request that they do not know. After this long, silence means "older". */
+/** Some legacy servers on stdio ignore a request that they do not know. After this long, silence means "legacy". */
 const PROBE_MS = 5000;
-/** A bound on a server whose pages never end. */
+/** Stops a server whose list has endless pages. */
 const MAX_PAGES = 10_000;
 
 /** How long the server may take to start, and later to list its tools again. */
@@ -20,6 +20,7 @@ export function connectTimeout({ connectTimeoutMs = DEFAULT_TIMEOUT_MS }: Connec
 
 function firstNegotiation(options: ConnectOptions, timeout: number): Sdk.VersionNegotiationOptions {
   const { protocol = "auto" } = options;
+  if (options.url !== undefined && options.transport === "sse") return { mode: "legacy" };
   if (protocol === "modern") return { mode: { pin: MODERN } };
   if (protocol === "legacy") return { mode: "legacy" };
   if (protocol !== "auto") throw new TypeError("protocol must be 'auto', 'modern' or 'legacy'.");
@@ -28,7 +29,7 @@ function firstNegotiation(options: ConnectOptions, timeout: number): Sdk.Version
     : { mode: "auto", probe: { timeoutMs: Math.min(PROBE_MS, timeout / 2) } };
 }
 
-/** Gives the way to ask whether the server has answered the probe as a modern one, even if that came too late. */
+/** Returns a function that tells whether the server answered the version probe as modern, even after its timeout. */
 function watchProbe({ transport }: Link): () => boolean {
   let isModern = false;
   const onmessage = transport.onmessage;
@@ -54,7 +55,7 @@ export async function handshake<T>(
   const first = firstNegotiation(options, timeout);
   options.signal?.throwIfAborted();
 
-  // The SDK's probe heeds no signal, so the wait is given up from outside, and closing the link ends the rest.
+  // The SDK's probe takes no signal, so we race it against a deadline, and then close the link.
   let gaveUp = false;
   let giveUp = (): void => {};
   const deadline = new Promise<never>((_resolve, reject) => {
@@ -71,9 +72,10 @@ export async function handshake<T>(
     const link = newLink();
     // The SDK's own log goes partly to standard output, which may be carrying MCP itself.
     const settings = { versionNegotiation, listMaxPages: MAX_PAGES, logger: { warn: console.warn } };
-    const client = new sdk.Client({ name: "toolcrib", version: "1" }, settings);
+    const capabilities = options.onElicit ? { elicitation: { form: { applyDefaults: true } } } : {};
+    const client = new sdk.Client({ name: "toolcrib", version: "1" }, { ...settings, capabilities });
     const isModern = watchProbe(link);
-    // A modern server that was slow to start has been taken for an older one, in whose results some shapes differ.
+    // A modern server that starts slowly can be mistaken for a legacy one, whose results have other shapes.
     const isMisjudged = (): boolean =>
       versionNegotiation.probe !== undefined && isModern() && client.getProtocolEra() !== "modern";
     async function connect(): Promise<void> {
@@ -85,7 +87,7 @@ export async function handshake<T>(
       return await Promise.race([prepare(client, link, connect), deadline]);
     } catch (error) {
       const late = gaveUp;
-      // One that is only modern may refuse `initialize` before it answers the probe.
+      // A modern-only server may refuse `initialize` before it answers the probe.
       const misjudged =
         isMisjudged() || answeredCode(error) === sdk.ProtocolErrorCode.UnsupportedProtocolVersion;
       await link.close();
@@ -99,8 +101,8 @@ export async function handshake<T>(
       }
       if (versionNegotiation.probe && !gaveUp) {
         if (misjudged) return attempt({ mode: { pin: MODERN } });
-        // Some older servers exit on any request that comes before `initialize`.
-        if (link.ending() !== undefined && !isModern()) return attempt({ mode: "legacy" });
+        // Some legacy servers exit on any request that comes before `initialize`.
+        if (link.exitReason() !== undefined && !isModern()) return attempt({ mode: "legacy" });
       }
       throw explain(link, error);
     }

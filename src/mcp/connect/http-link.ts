@@ -1,69 +1,20 @@
 import type * as Sdk from "@modelcontextprotocol/client";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { waitAtMost } from "../wait.js";
+import { keysInPath, secretsIn } from "./http-secrets.js";
+import { checkedHeaders, checkedUrl } from "./http-settings.js";
 import type { Link } from "./link.js";
 import type { ConnectHttpOptions } from "./options.js";
 import { redactor } from "./redactor.js";
 
-/** The code of the error that stands in for an answer that can no longer come. */
+/** The code of the error that a request gets when its response stream breaks. */
 export const CONNECTION_LOST = -32099;
 
-// Anything shorter is no secret, and hiding it would maim the ordinary words of a message.
-const MIN_VALUE_CHARS = 4;
-const MIN_PART_CHARS = 8;
-const MIN_KEY_CHARS = 20;
-
-const GOODBYE_MS = 1000;
-
-function checkedUrl(url: string | URL): URL {
-  const parsed = URL.canParse(String(url)) ? new URL(url) : undefined;
-  if (parsed?.protocol !== "http:" && parsed?.protocol !== "https:") {
-    throw new TypeError("The url of an MCP server must start with http:// or https://, and be well formed.");
-  }
-  if (parsed.username || parsed.password) {
-    throw new TypeError("The url of an MCP server cannot hold credentials. Send them in headers.");
-  }
-  return parsed;
-}
-
-function checkedHeaders(given: ConnectHttpOptions["headers"] = {}): Headers {
-  const headers = new Headers();
-  // A `Headers` or a `Map` has no own entries, and would be sent as no headers at all.
-  const entries =
-    Symbol.iterator in given ? (given as unknown as Iterable<[string, string]>) : Object.entries(given);
-  for (const [name, value] of entries) {
-    // The platform's own error would quote the value.
-    if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name))
-      throw new TypeError("A header for the MCP server has an illegal name.");
-    if (typeof value !== "string" || /[^\t\x20-\x7e\x80-\xff]/.test(value.trim())) {
-      throw new TypeError(`The header ${name} must be one line of Latin-1 text. Is a variable unset?`);
-    }
-    headers.append(name, value.trim());
-  }
-  return headers;
-}
-
-/** Hosted servers often give each user a URL with a key in its path. */
-function keysInPath({ pathname }: URL): string[] {
-  return pathname.split("/").filter((segment) => segment.length >= MIN_KEY_CHARS && /\d/.test(segment));
-}
-
-/** Servers quote what they refuse: a whole header, the token in it, or a cookie. */
-function secretsIn(url: URL, headers: Headers): string[] {
-  const values = [...headers.values()].flatMap((value) => [
-    value,
-    value.replace(/^(Bearer|Basic|Token) +/i, ""),
-  ]);
-  const parts = [...values.flatMap((value) => value.split(/[\s;,=]+/)), ...url.searchParams.values()];
-  return [
-    ...keysInPath(url),
-    ...values.filter((value) => value.length >= MIN_VALUE_CHARS),
-    ...parts.filter((part) => part.length >= MIN_PART_CHARS),
-  ];
-}
+const END_SESSION_MS = 1000;
 
 /**
- * Ties each request to its stream. Left alone, the SDK waits for its timeout when a stream breaks, and it cancels a
- * call to an older server only by a notification, which one without sessions cannot match to the call.
+ * Ties each request to its stream. Otherwise the SDK waits for its timeout when a stream breaks, and it cancels a
+ * call to a legacy server only by a notification, which a server without sessions cannot match to the call.
  */
 function watchStreams(sdk: typeof Sdk, transport: Sdk.StreamableHTTPClientTransport): void {
   const send = transport.send.bind(transport);
@@ -93,30 +44,60 @@ function watchStreams(sdk: typeof Sdk, transport: Sdk.StreamableHTTPClientTransp
   };
 }
 
+/**
+ * After the thread was busy, a pooled socket may have been closed without Node knowing yet. A call sent on it would
+ * fail with ECONNRESET, and could not be repeated safely. Two turns of the event loop include one that reads sockets.
+ */
+async function dropClosedSockets(): Promise<void> {
+  await nextTurn();
+  await nextTurn();
+}
+
 /** A link to a server at a URL. */
 export function httpLink(sdk: typeof Sdk, options: ConnectHttpOptions): Link {
   const url = checkedUrl(options.url);
   const headers = checkedHeaders(options.headers);
-  const transport: Sdk.StreamableHTTPClientTransport = new sdk.StreamableHTTPClientTransport(url, {
+  /** The last two `Authorization` values, because a request with the older one may still be running. */
+  let credentials: string[] = [];
+  let exitReason: string | undefined;
+
+  const settings = {
     requestInit: { headers },
-    async fetch(target, init) {
+    authProvider: options.authProvider as Sdk.AuthProvider | undefined,
+    async fetch(target: string | URL, init?: RequestInit): Promise<Response> {
+      const sent = new Headers(init?.headers).get("authorization");
+      if (sent && !credentials.includes(sent)) credentials = [sent, ...credentials.slice(0, 1)];
+      await dropClosedSockets();
       const response = await (options.fetch ?? fetch)(target, init);
-      // An older server's stream of changes has just opened, or opened again, and what came before it was missed.
-      if (init?.method === "GET" && response.ok) {
-        transport.onmessage?.({ jsonrpc: "2.0", method: "notifications/tools/list_changed" });
-      }
+      // A legacy server's notification stream has just opened or reopened, so list changes may have been missed.
+      const isStream = response.ok && response.headers.get("content-type")?.includes("text/event-stream");
+      if (streamable && init?.method === "GET" && isStream)
+        streamable.onmessage?.({ jsonrpc: "2.0", method: "notifications/tools/list_changed" });
       return response;
     },
-  });
-  watchStreams(sdk, transport);
+  };
+  const streamable: Sdk.StreamableHTTPClientTransport | undefined =
+    options.transport === "sse" ? undefined : new sdk.StreamableHTTPClientTransport(url, settings);
+  const transport: Sdk.Transport = streamable ?? new sdk.SSEClientTransport(url, settings);
+  if (streamable) watchStreams(sdk, streamable);
+  else {
+    // An HTTP+SSE session ends with its stream. The SDK would open a new stream, without initializing its session.
+    let hasOpened = false;
+    transport.onmessage = () => (hasOpened = true);
+    transport.onerror = (error) => {
+      if (!hasOpened || !(error instanceof sdk.SseError)) return;
+      exitReason = "closed the connection";
+      void transport.close();
+    };
+  }
   return {
     transport,
     label: `at ${url.origin}${redactor(keysInPath(url))(url.pathname)}`,
-    ending: () => undefined,
+    exitReason: () => exitReason,
     stderr: () => "",
-    redact: redactor(secretsIn(url, headers)),
+    redact: (text) => redactor(secretsIn(url, [...headers.values(), ...credentials]))(text),
     async close() {
-      await waitAtMost(GOODBYE_MS, transport.terminateSession());
+      if (streamable) await waitAtMost(END_SESSION_MS, streamable.terminateSession());
       await transport.close();
     },
   };

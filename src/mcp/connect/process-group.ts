@@ -12,8 +12,8 @@ export interface Program {
 const WATCHDOG = 'read -r line; kill -s TERM -- "-$1" && sleep 1 && kill -s KILL -- "-$1"';
 
 /**
- * A program and all that it starts, such as the server behind `npx`. A group of its own misses the terminal's
- * Ctrl-C, and a library should not take over the program's signals, so a small shell ends it if we cannot.
+ * A program and all that it starts, such as the server behind `npx`. A separate process group does not get the
+ * terminal's Ctrl-C, so a watchdog shell ends it if this process exits without closing it.
  */
 export class ProcessGroup {
   readonly leader: ChildProcessWithoutNullStreams;

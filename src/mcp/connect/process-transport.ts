@@ -5,20 +5,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { waitAtMost } from "../wait.js";
 import { ProcessGroup, type Program } from "./process-group.js";
 
-/** How long a server gets to leave after its input ends, and again after SIGTERM. */
+/** How long a server gets to exit after its input ends, and again after SIGTERM. */
 const GRACE_MS = 1000;
 
 /**
- * A transport to a child process. The SDK's own signals only the launcher and not the server behind it, misses a
- * death while another process holds the pipes, and keeps the exit status to itself.
+ * A transport to a child process. The SDK's transport signals only a launcher such as `npx` and not the server,
+ * misses an exit while another process holds the pipes, and does not expose the exit status.
  */
 export class ProcessTransport implements Sdk.Transport {
   onmessage: Sdk.Transport["onmessage"];
   onerror: Sdk.Transport["onerror"];
   onclose: Sdk.Transport["onclose"];
   /** Why the process is gone, if we did not end it. */
-  ending: string | undefined;
-  /** By this and `pid`, the SDK knows a transport for stdio. */
+  exitReason: string | undefined;
+  /** The SDK recognises a stdio transport by this property and `pid`. */
   readonly stderr = new PassThrough();
 
   readonly #program: Program;
@@ -45,14 +45,14 @@ export class ProcessTransport implements Sdk.Transport {
     this.#pipesClosed = new Promise((resolve) => child.once("close", resolve));
     const exited = new Promise<void>((resolve) =>
       child.once("exit", (status, signal) => {
-        this.#lose(signal ? `was ended by ${signal}` : `exited with status ${status}`);
+        this.#onExit(signal ? `was ended by ${signal}` : `exited with status ${status}`);
         resolve();
       }),
     );
     // A pipe breaks when the process dies, and its exit says more about that.
     for (const source of [child, child.stdin, child.stdout, child.stderr]) source.on("error", () => {});
     child.stdout.once("end", () => {
-      void waitAtMost(GRACE_MS, exited).then(() => this.#lose("closed its standard output"));
+      void waitAtMost(GRACE_MS, exited).then(() => this.#onExit("closed its standard output"));
     });
     child.stdout.on("data", (chunk: Buffer) => this.#read(chunk));
     child.stderr.pipe(this.stderr);
@@ -60,7 +60,7 @@ export class ProcessTransport implements Sdk.Transport {
   }
 
   async send(message: Sdk.JSONRPCMessage): Promise<void> {
-    // A message to a process that is going is dropped. `onclose` then fails its request, when the reason is known.
+    // A message to a process that is exiting is dropped. `onclose` then fails its request, when the reason is known.
     if (this.#group?.leader.stdin.writable) this.#group.leader.stdin.write(`${JSON.stringify(message)}\n`);
   }
 
@@ -72,7 +72,7 @@ export class ProcessTransport implements Sdk.Transport {
     try {
       this.#buffer.append(chunk);
     } catch {
-      this.#lose("sent a message that is too large");
+      this.#onExit("sent a message that is too large");
     }
     for (;;) {
       try {
@@ -86,9 +86,9 @@ export class ProcessTransport implements Sdk.Transport {
     }
   }
 
-  #lose(ending: string): void {
+  #onExit(exitReason: string): void {
     if (this.#closing) return;
-    this.ending = ending;
+    this.exitReason = exitReason;
     void this.close();
   }
 
@@ -97,7 +97,7 @@ export class ProcessTransport implements Sdk.Transport {
     if (group?.leader.pid === undefined) return;
     const child = group.leader;
     child.stdin.end();
-    if (this.ending === undefined) await waitAtMost(GRACE_MS, this.#pipesClosed);
+    if (this.exitReason === undefined) await waitAtMost(GRACE_MS, this.#pipesClosed);
     group.signal("SIGTERM");
     await waitAtMost(GRACE_MS, this.#pipesClosed);
     await group.kill();

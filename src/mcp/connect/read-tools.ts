@@ -6,8 +6,8 @@ import { fromMcpAnnotations } from "../annotations.js";
 import { schemaFault } from "../output-schema.js";
 import { reportFault } from "../report-fault.js";
 
-/** A tool with what we use of it, and without the parts that the SDK would refuse, if it can do without them. */
-function mend(sdk: typeof Sdk, entry: unknown, legacy: boolean): Sdk.Tool | undefined {
+/** The fields of a listed tool that we use, without optional ones that the SDK would refuse. Nothing if it is unusable. */
+function repairTool(sdk: typeof Sdk, entry: unknown, legacy: boolean): Sdk.Tool | undefined {
   if (!isObject(entry)) return undefined;
   const given = entry.inputSchema ?? {};
   // Many servers leave the type out, though arguments can only be an object.
@@ -25,11 +25,20 @@ function mend(sdk: typeof Sdk, entry: unknown, legacy: boolean): Sdk.Tool | unde
   return sdk.isSpecType.Tool(tool) ? (tool as Sdk.Tool) : undefined;
 }
 
+/** False for a tool that runs only as a task, or that only the UI of an MCP app may call. */
+function isForModel(entry: unknown): boolean {
+  if (!isObject(entry)) return true;
+  const { execution, _meta: meta } = entry;
+  if (isObject(execution) && execution.taskSupport === "required") return false;
+  const visibility = isObject(meta) && isObject(meta.ui) ? meta.ui.visibility : undefined;
+  return !Array.isArray(visibility) || visibility.includes("model");
+}
+
 /**
- * The SDK refuses a whole list for one malformed tool. This mends or drops such a tool first: a client calls the
- * `onmessage` that it finds on a transport, with the very message that it goes on to read.
+ * The SDK refuses a whole list for one malformed tool, so this repairs or drops such tools first, and drops those
+ * that a model cannot call. The SDK calls a transport's existing `onmessage` before it reads the same message object.
  */
-export function mendToolLists(
+export function repairToolLists(
   sdk: typeof Sdk,
   client: Sdk.Client,
   transport: Sdk.Transport,
@@ -41,8 +50,8 @@ export function mendToolLists(
     if (!("result" in message) || !Array.isArray(message.result.tools)) return;
     const { result } = message;
     if (result.nextCursor === null) delete result.nextCursor;
-    result.tools = message.result.tools.flatMap((entry: unknown) => {
-      const tool = mend(sdk, entry, client.getProtocolEra() !== "modern");
+    result.tools = message.result.tools.filter(isForModel).flatMap((entry: unknown) => {
+      const tool = repairTool(sdk, entry, client.getProtocolEra() !== "modern");
       if (tool) return [tool];
       const name = isObject(entry) && typeof entry.name === "string" ? entry.name : "tools/list";
       const cause = new Error(
@@ -54,7 +63,7 @@ export function mendToolLists(
   };
 }
 
-/** A server's tool as one of ours. An output schema that is broken is left out, since the tool works without it. */
+/** Converts a server's tool to a definition. An invalid output schema is left out, since the tool works without it. */
 export function toDefinition(tool: Sdk.Tool): ToolDefinition {
   const { name, title = tool.annotations?.title, description = "", inputSchema, outputSchema } = tool;
   const annotations = fromMcpAnnotations({ ...tool.annotations, title });

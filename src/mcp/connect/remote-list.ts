@@ -1,36 +1,37 @@
 import type * as Sdk from "@modelcontextprotocol/client";
-import { equalJson } from "../../json/json.js";
 import type { ToolDefinition } from "../../call/tool-definition.js";
 import { reportFault } from "../report-fault.js";
 import { explain } from "./explain.js";
 import { connectTimeout } from "./handshake.js";
 import type { Link } from "./link.js";
 import type { ConnectOptions } from "./options.js";
-import { mendToolLists, toDefinition } from "./read-tools.js";
+import { repairToolLists, toDefinition } from "./read-tools.js";
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 30_000;
 
-/** A server's list of tools, kept up to date. */
+type OnList = (definitions: readonly ToolDefinition[]) => void;
+
+/** Fetches a server's tools over one connection, and again whenever the server announces a change. */
 export class RemoteList {
-  definitions: readonly ToolDefinition[] = [];
   /** Settles when every change that the server has announced so far has been fetched. */
   settled: Promise<void> = Promise.resolve();
 
   readonly #client: Sdk.Client;
   readonly #link: Link;
   readonly #options: ConnectOptions;
-  readonly #listeners = new Set<{ readonly listener: () => void }>();
+  readonly #onList: OnList;
   #queued = false;
   #stopped = false;
   #retry: ReturnType<typeof setTimeout> | undefined;
 
-  /** Must come before the client connects. */
-  constructor(sdk: typeof Sdk, client: Sdk.Client, link: Link, options: ConnectOptions) {
+  /** Must be constructed before the client connects. */
+  constructor(sdk: typeof Sdk, client: Sdk.Client, link: Link, options: ConnectOptions, onList: OnList) {
+    this.#onList = onList;
     this.#client = client;
     this.#link = link;
     this.#options = options;
-    mendToolLists(sdk, client, link.transport, options);
+    repairToolLists(sdk, client, link.transport, options);
     client.setNotificationHandler("notifications/tools/list_changed", () => this.#refresh());
   }
 
@@ -46,12 +47,6 @@ export class RemoteList {
   stop(): void {
     this.#stopped = true;
     clearTimeout(this.#retry);
-  }
-
-  onChange(listener: () => void): () => void {
-    const entry = { listener };
-    this.#listeners.add(entry);
-    return () => void this.#listeners.delete(entry);
   }
 
   get #connected(): boolean {
@@ -87,8 +82,9 @@ export class RemoteList {
       try {
         await this.#fetch();
       } catch (error) {
+        const message = "The MCP server's new list of tools was not read";
         if (this.#connected)
-          this.#report("The MCP server's new list of tools was not read", explain(this.#link, error));
+          reportFault(this.#options, "tools/list", "execution", message, explain(this.#link, error));
       }
     });
   }
@@ -98,18 +94,6 @@ export class RemoteList {
     const { tools } = await this.#client.listTools(undefined, { timeout, cacheMode: "bypass" });
     const names = new Set<string>();
     const definitions = tools.filter(({ name }) => !names.has(name) && names.add(name)).map(toDefinition);
-    if (equalJson(definitions, this.definitions)) return;
-    this.definitions = definitions;
-    for (const { listener } of [...this.#listeners]) {
-      try {
-        listener();
-      } catch (error) {
-        this.#report("An onChange listener failed", error);
-      }
-    }
-  }
-
-  #report(message: string, cause: unknown): void {
-    reportFault(this.#options, "tools/list", "execution", message, cause);
+    if (!this.#stopped) this.#onList(definitions);
   }
 }

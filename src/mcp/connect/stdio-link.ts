@@ -14,7 +14,7 @@ const STDERR_TAIL_CHARS = 4000;
 const SECRET_NAME = /(key|token|secret|password|passwd)s?$/i;
 const MIN_SECRET_CHARS = 8;
 
-/** Other variables hold folders and the like, which an error must be able to name. */
+/** The values to hide in errors. Other variables hold paths and the like, which an error must be able to show. */
 function secretsIn(env: Readonly<Record<string, string>>): string[] {
   return Object.entries(env).flatMap(([name, value]) =>
     SECRET_NAME.test(name) && value.length >= MIN_SECRET_CHARS ? [value] : [],
@@ -49,7 +49,7 @@ export function stdioLink(sdk: typeof Sdk, stdio: typeof StdioSdk, options: Conn
   return {
     transport,
     label: `'${command}'`,
-    ending: () => (transport instanceof ProcessTransport ? transport.ending : undefined),
+    exitReason: () => (transport instanceof ProcessTransport ? transport.exitReason : undefined),
     stderr: () => showControls(stripVTControlCharacters(tail).trim()),
     redact,
     close: () => transport.close(),

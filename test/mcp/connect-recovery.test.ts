@@ -1,0 +1,98 @@
+import { describe, expect, test } from "@jest/globals";
+import { NodeStreamableHTTPServerTransport } from "@modelcontextprotocol/node";
+import { McpServer } from "@modelcontextprotocol/server";
+import { randomUUID } from "node:crypto";
+import { connectMcp, createMcpHandler } from "toolcrib/mcp";
+import { raw } from "./raw-server.js";
+import { closing, ERAS, fixture, isRunning, listen, names, tool, until } from "./support.js";
+
+describe("a stdio server that has died", () => {
+  test.each(ERAS)("is restarted once for the next calls, in the %s era", async (protocol) => {
+    const errors: Error[] = [];
+    const options = { command: process.execPath, args: [fixture("our-server.js")], protocol, onStderr() {} };
+    const box = closing(await connectMcp({ ...options, onError: (cause) => errors.push(cause) }));
+    await box.call("grow");
+    await until(() => names(box.definitions()).includes("added"));
+    const first = Number((await box.call("pid")).text);
+    // The failure of a running call shows that the client has seen the exit.
+    await box.call("wait", {}, { onProgress: () => process.kill(first, "SIGKILL") });
+
+    const pids = (await Promise.all([1, 2, 3].map(() => box.call("pid")))).map(({ text }) => Number(text));
+    expect(pids).toEqual([pids[0], pids[0], pids[0]]);
+    expect([isRunning(first), isRunning(pids[0])]).toEqual([false, true]);
+    expect(names(box.definitions())).not.toContain("added");
+    expect(errors.at(-1).message).toContain("was ended by SIGKILL. Connecting again");
+  });
+
+  test.each([
+    [{}, false, 1],
+    [{ readOnlyHint: true }, true, 2],
+    [{ idempotentHint: true }, true, 2],
+  ])("during a call with the annotations %j: repeated is %j", async (annotations, ok, starts) => {
+    const { connect, options, pids } = raw([], [{ name: "work", inputSchema: {}, annotations }]);
+    const result = await (
+      await connect()
+    ).call("work", { dieUnless: `${options.env.PID_FILE}.died`, content: [] });
+    expect([result.ok, result.text.includes("may still have happened"), pids().length]).toEqual([
+      ok,
+      !ok,
+      starts,
+    ]);
+  });
+
+  test("is not left running by a close() during its restart", async () => {
+    const { connect, pids, running } = raw();
+    const box = await connect();
+    await box.call("die");
+    const next = box.call("hang");
+    await until(() => pids().length === 2);
+    await box.close();
+    expect([(await next).text, running()]).toEqual(["The connection to the MCP server is closed", []]);
+  });
+});
+
+test.each([404, 400])("a session that gets HTTP %i is renewed, and each call runs once", async (status) => {
+  const sessions = new Map();
+  let runs = 0;
+  const { url } = await listen(async (request, response) => {
+    const id = request.headers["mcp-session-id"];
+    if (sessions.has(id)) return sessions.get(id).handleRequest(request, response);
+    if (id) return void response.writeHead(status).end("No valid session ID provided");
+    const server = closing(new McpServer({ name: "legacy", version: "1" }));
+    server.registerTool("order", {}, () => ({ content: [{ type: "text", text: String(++runs) }] }));
+    const transport = new NodeStreamableHTTPServerTransport({
+      sessionIdGenerator: randomUUID,
+      onsessioninitialized: (id) => void sessions.set(id, transport),
+    });
+    await server.connect(transport);
+    await transport.handleRequest(request, response);
+  });
+  const box = closing(await connectMcp({ url, onError() {} }));
+  sessions.clear();
+  const results = await Promise.all([1, 2, 3, 4].map(() => box.call("order")));
+  expect(results.map(({ text }) => text).sort()).toEqual(["1", "2", "3", "4"]);
+  expect([runs, sessions.size]).toEqual([4, 1]);
+});
+
+describe.each(ERAS)("in the %s era, a call whose connection breaks", (protocol) => {
+  test.each([
+    [{}, 1, 1, false],
+    [{ idempotent: true }, 1, 2, true],
+    [{ readOnly: true }, Infinity, 2, false],
+  ])("with the annotations %j and %d breaks runs %d times", async (annotations, breaks, expectedRuns, ok) => {
+    let runs = 0;
+    let latest;
+    const work = tool("work", () => void (++runs <= breaks && latest.destroy()), { annotations });
+    const handler = closing(await createMcpHandler(work));
+    const { url } = await listen((request, response) => {
+      if (request.method === "POST") latest = response;
+      void handler.node(request, response);
+    });
+    const result = await closing(await connectMcp({ url, protocol, onError() {} })).call("work");
+    expect([runs, result.ok, result.text.includes("may still have happened")]).toEqual([
+      expectedRuns,
+      ok,
+      !ok,
+    ]);
+  });
+});
