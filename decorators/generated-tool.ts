@@ -8,7 +8,7 @@ import { bindParameters } from "./bind-parameters.js";
 
 export { generatedOrThrow } from "./not-ready.js";
 
-/** All of a generated tool that does not depend on an instance. */
+/** Builds the parts of a tool that do not depend on an instance. */
 export function toExecutable(generated: GeneratedTool, options: ToolOptions): Omit<ExecutableTool, "invoke"> {
   const { name = generated.name, description = generated.description } = options;
   const { bindings, hidden } = generated;

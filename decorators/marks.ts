@@ -1,5 +1,5 @@
-// Where `@tool` leaves its marks. They are kept by method name and not on the function, which another decorator
-// may replace, and not in `context.metadata`, which tsc leaves undefined on Node 20.
+// Records each use of `@tool`, called a mark. Marks are stored on the prototype by method name. Another decorator
+// may replace the function itself, and tsc leaves `context.metadata` undefined on Node 20.
 import "reflect-metadata/lite";
 import type { ToolOptions } from "../src/call/tool-settings.js";
 
@@ -24,6 +24,7 @@ function add(key: symbol, prototype: object, mark: Mark): void {
   if (!marksAt(key, prototype)?.add(mark)) Reflect.defineMetadata(key, new Set([mark]), prototype);
 }
 
+/** An experimental decorator is given the prototype that declares the method. */
 export function markPrototype(prototype: object, mark: Mark): void {
   add(DECLARED, prototype, mark);
 }
@@ -54,7 +55,7 @@ export function marksOf(prototype: object): Map<string, Mark> {
     });
   };
   for (const link of chain) {
-    // A library's base class may have been compiled in the other dialect, so both kinds are merged from the base up.
+    // A library's base class may use the other decorator mode, so both kinds are merged from the base up.
     const taken = new Set<string>();
     for (const mark of marksAt(DECLARED, link) ?? []) {
       taken.add(mark.method);

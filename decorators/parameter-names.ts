@@ -8,8 +8,8 @@ const TOKEN =
   /\s+|\/\*.*?\*\/|\/\/[^\n]*|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|`(?:[^`\\$]|\\.)*`|[\w$\x80-\uffff]+|./sy;
 
 /**
- * The parameter names in a function's own source, by position; a destructured parameter has none. It stops where
- * only a real parser could go on, at a `/` or a template in a default value, so it may miss names but misplaces none.
+ * The parameter names in a function's own source, by position; a destructured parameter has none. It stops at a `/` or
+ * a template in a default value, which only a real parser could skip. So it may miss names, but gives no wrong one.
  */
 export function parameterNames(fn: unknown): (string | undefined)[] {
   const source = sourceOf(fn);

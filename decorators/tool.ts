@@ -3,7 +3,7 @@ import { checkToolOptions } from "../src/toolbox/tool-options.js";
 import type { ToolOptions } from "../src/call/tool-settings.js";
 import { markInstance, markPrototype } from "./marks.js";
 
-/** A method decorator of both dialects. It is one signature so that the method's types flow into the options. */
+/** A method decorator for standard and experimental decorators. It is one signature so that the method's types flow into the options. */
 export type ToolDecorator<Params extends unknown[], Out> = (
   target: object,
   context: ClassMethodDecoratorContext<any, (...params: Params) => Out> | string,

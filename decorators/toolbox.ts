@@ -26,7 +26,7 @@ type StaleMethods<
     : never
   : never;
 
-/** A class decorator of both dialects that fails to compile when the parameters of a tool have changed. */
+/** A class decorator, standard or experimental, that fails to compile when the parameters of a tool have changed. */
 export type ToolboxDecorator<Signatures> = <Class extends { prototype: object }>(
   target: Class &
     ([StaleMethods<Class["prototype"], Signatures>] extends [never]

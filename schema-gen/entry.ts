@@ -31,7 +31,7 @@ export interface Signature {
 /** In a `Signature`, the placeholder for the start of an alias's name. No type's own text holds it. */
 export const ALIAS_PREFIX = "\0";
 
-/** One export of a generated file. It holds no syntax, so that it can outlive its program. */
+/** One export of a generated file. It holds no syntax nodes, so it can be cached after its program is gone. */
 export interface Entry {
   readonly kind: "toolbox" | "function" | "type";
   /** The name of the class, function or type. */

@@ -54,7 +54,7 @@ export function planGenerated(plan: Plan, cache: FileCache, source: string, text
   }
 }
 
-/** Plans the edits that link `path`. Unless `edit`, they are only described. */
+/** Plans the edits that link `path`. If `edit` is false, a warning describes them instead. */
 export function planLinks(
   plan: Plan,
   cache: FileCache,

@@ -21,7 +21,7 @@ export interface RunOptions extends Omit<GenerateOptions, "precompile"> {
   readonly onProgress?: OnProgress | undefined;
 }
 
-/** What a run came to. */
+/** The result of a run, or its error. */
 export type Outcome = GenerateResult | GenerateError;
 
 /** Runs the generator, once or after each edit. */

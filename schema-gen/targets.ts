@@ -4,7 +4,7 @@ import type { Diagnostic } from "./diagnostic.js";
 import type { Entry, FoundTool, Place } from "./entry.js";
 import { GenerateError } from "./generate-error.js";
 
-/** Throws on a name that is no target: a misspelt one must not pass for a check that found nothing. */
+/** Throws on a name that is no target: a misspelt one would look like a check that passed. */
 export function checkTargetNames(targets: readonly string[]): void {
   const unknown = targets.filter((target) => !(TARGETS as readonly string[]).includes(target));
   if (unknown.length === 0) return;
@@ -16,7 +16,7 @@ export function checkTargetNames(targets: readonly string[]): void {
 
 /** What each target would refuse or lose of the tools. */
 export function targetDiagnostics(targets: readonly Target[], entries: readonly Entry[]): Diagnostic[] {
-  // A toolbox at a time: its tools are sent together, but the project's are not, and may share names.
+  // Each toolbox is checked apart, since two toolboxes may have tools of the same name.
   return targets.flatMap((target) =>
     entries.flatMap(({ tools, prefix = "" }) =>
       checkTarget(

@@ -9,10 +9,10 @@ import { Project } from "./project/project.js";
 import { selectFiles, type Coverage, type Selection } from "./project/select-files.js";
 import { openProgram, type ProgramReader } from "./read-sites.js";
 
-/** Hears how far a run has come. `file` is the one that it turns to now. */
+/** Reports the progress of a run. `file` is the one that is read next. */
 export type OnProgress = (stage: "Reading" | "Generating", file: string, done: number, total: number) => void;
 
-/** The files that a run covers and what they hold. From one run to the next, it reads only what an edit reaches. */
+/** The files that a run covers, and their analyses. A later run analyses only the files that an edit affects. */
 export class Workspace {
   readonly cache = new FileCache();
   readonly #trees: SyntaxTrees = new WeakMap();
@@ -23,15 +23,15 @@ export class Workspace {
 
   constructor(private readonly selection: Selection) {}
 
-  /** Drops what was learnt about imports, so that the next run resolves them afresh. Parsed files are kept. */
+  /** Clears the resolved imports, so that the next run resolves them again. Parsed files are kept. */
   forget(): void {
     this.#projects.clear();
     this.#analyses.clear();
   }
 
-  /** Where an edit would matter, as of the last run: at these paths, and anywhere below these folders. */
+  /** What to watch after the last run: these paths, and everything below these folders. */
   inputs(): { paths: string[]; folders: readonly string[] } {
-    // Looking for a package.json goes all the way up, through folders that are none of the project's.
+    // Looking for a package.json goes all the way up, through folders outside the project.
     const read = this.cache.paths().filter((path) => !path.endsWith("package.json") || this.cache.read(path));
     const missing = [...this.#projects.values()].flatMap((project) => project.missingPaths());
     return { paths: [...read.filter((path) => !isInstalled(path)), ...missing], folders: this.#folders };
@@ -42,7 +42,7 @@ export class Workspace {
     try {
       return this.#analyze(onProgress);
     } catch (error) {
-      // The edits that this run saw have not reached every file.
+      // This run has consumed the list of edits, but not updated every analysis.
       this.forget();
       throw error;
     }
@@ -112,7 +112,7 @@ export class Workspace {
     }
   }
 
-  /** Whether a file can bear on what is generated. Our own files, there or gone, cannot. */
+  /** Whether a file can affect the output. A generated file cannot, whether or not it exists. */
   #isInput(path: string): boolean {
     return (
       sourcePathsOf(path).length === 0 ||

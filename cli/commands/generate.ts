@@ -69,7 +69,7 @@ async function watchForever(
   let shown: string | undefined;
   const stop = watch(settings, (outcome) => {
     clearProgress();
-    // Most saves, and the generator's own writes, change nothing worth a line.
+    // Most saves, and the generator's own writes, change nothing that needs a message.
     const state = JSON.stringify(diagnosticsOf(outcome));
     const changes =
       outcome instanceof Error ? [] : [...outcome.written, ...outcome.linked, ...outcome.removed];

@@ -59,7 +59,7 @@ export function classChain(
     return [...written, ...typed];
   };
 
-  // A class that is met twice, as a mixin's constraint and as its argument, is at the later place.
+  // A class that occurs twice, as a mixin's constraint and as its argument, keeps the later position.
   const chain = fromClass(start);
   return chain.filter((declaration, index) => chain.lastIndexOf(declaration) === index);
 }

@@ -7,7 +7,7 @@ import type { Describer } from "../types/index.js";
 export interface Context {
   readonly checker: ts.TypeChecker;
   readonly describer: Describer;
-  /** Reads a file that is no part of the program. */
+  /** Reads a file that is not in the program. */
   readonly readFile: (path: string) => string | undefined;
   readonly diagnostics: Diagnostic[];
 }

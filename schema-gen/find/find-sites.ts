@@ -29,7 +29,7 @@ export function findSites(context: Context, source: ts.SourceFile): Site[] {
   return sites;
 }
 
-/** Reports an import of toolcrib that leads nowhere: nothing in the file could be recognised. */
+/** Reports an import of toolcrib that does not resolve, since no toolbox in the file could then be found. */
 export function toolcribResolves(context: Context, source: ts.SourceFile): boolean {
   for (const statement of source.statements) {
     const isImport = ts.isImportDeclaration(statement) || ts.isExportDeclaration(statement);
@@ -130,7 +130,7 @@ function withLink(
   return fail(context, link, `this argument is not the generated schemas of \`${entry.name}\`.`, remedy);
 }
 
-// Behind a broken import a toolbox would look gone, and its generated file would be removed.
+// With a broken import a toolbox would not be found, and its generated file would be removed.
 function checkResolves(context: Context, callee: ts.Expression, argument?: ts.Expression): undefined {
   const name = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
   if (!ts.isIdentifier(name)) return undefined;

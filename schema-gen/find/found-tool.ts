@@ -6,10 +6,10 @@ import type { Describer } from "../types/index.js";
 import { fail, placeOf, type Context } from "./context.js";
 import type { Option } from "./tool-options.js";
 
-/** What the describer makes of a signature. */
+/** The schemas, bindings and diagnostics of a signature. */
 export type Described = ReturnType<Describer["describeTool"]>;
 
-/** What OpenAI, Anthropic, Gemini and Bedrock all take. */
+/** The tool names that OpenAI, Anthropic, Gemini and Bedrock all accept. */
 const PORTABLE_NAME = /^[A-Za-z_][\w-]{0,63}$/;
 
 /** A tool's name: its `name` option, or else `own`. Reports a name that cannot be used. */
@@ -35,7 +35,7 @@ export function checkPortableName(context: Context, node: ts.Node, name: string,
   fail(context, node, `providers refuse the tool name ${JSON.stringify(name)}.`, remedy);
 }
 
-/** Puts a described tool in its generated form, and passes on what is wrong with it. */
+/** Puts a described tool in its generated form, and reports its diagnostics. */
 export function foundTool(
   context: Context,
   tool: {

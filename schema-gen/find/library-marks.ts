@@ -30,7 +30,7 @@ export function libraryMarks(context: Context, declaration: ts.ClassLikeDeclarat
   return marks;
 }
 
-/** The methods that the declarations of a library's own generated file list for a toolbox. Minifying leaves those. */
+/** The methods that the declarations of a library's own generated file list for a toolbox. They survive minifying. */
 function generatedMethods(context: Context, source: ts.SourceFile, className: string): string[] {
   const text = context.readFile(source.fileName.replace(/(\.d\.[cm]?ts)$/, ".tools$1")) ?? "";
   const { statements } = ts.createSourceFile("tools.d.ts", text, ts.ScriptTarget.Latest);

@@ -2,7 +2,7 @@ import { ts } from "../compiler.js";
 import { constantValue, decoratorsOf, functionOf, ownName } from "./own-use.js";
 import type { GivenArguments } from "./tool-options.js";
 
-/** One use of `tool` or `toolbox` that a decorator comes down to. */
+/** One use of `tool` or `toolbox` inside a decorator. */
 export interface OwnDecorator {
   readonly name: "tool" | "toolbox";
   /** The call that gives it arguments. With a preset such as `const careful = tool({…})`, it is elsewhere. */

@@ -32,7 +32,7 @@ function followAlias(symbol: ts.Symbol, checker: ts.TypeChecker): ts.Symbol {
   return symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
 }
 
-/** The expression that `expression` comes down to, through any number of `const`s. */
+/** The value of `expression`, following any number of `const`s. */
 export function constantValue(expression: ts.Expression, checker: ts.TypeChecker): ts.Expression {
   const seen = new Set<ts.Node>();
   let node = bare(expression);
@@ -49,7 +49,7 @@ export function isConst(node: ts.Node): node is ts.VariableDeclaration {
   return ts.isVariableDeclaration(node) && (ts.getCombinedNodeFlags(node) & ts.NodeFlags.Const) !== 0;
 }
 
-/** The name of the toolcrib export that `expression` is, under whatever name it goes here. */
+/** The name of the toolcrib export that `expression` is, even if it was renamed. */
 export function ownName(expression: ts.Expression, checker: ts.TypeChecker): string | undefined {
   const nameOf = (symbol: ts.Symbol | undefined): string | undefined =>
     symbol && ownExportName(symbol, checker);
@@ -65,7 +65,7 @@ export function ownName(expression: ts.Expression, checker: ts.TypeChecker): str
   return nameOf(moduleMember(symbolOf(holder.initializer, checker), key.text, checker));
 }
 
-/** The function that `expression` is or names, if its source is at hand. */
+/** The function that `expression` is or names, if its source is in the program. */
 export function functionOf(
   expression: ts.Expression,
   checker: ts.TypeChecker,

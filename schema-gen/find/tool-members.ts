@@ -5,7 +5,7 @@ import { decoratorUses } from "./own-decorators.js";
 import { hasModifier } from "./own-use.js";
 import { propertyName, readOption, type Mark, type Option } from "./tool-options.js";
 
-/** A tool of a class, with what its bases and overrides add up to. */
+/** A tool of a class, with the options of its bases and overrides merged. */
 export interface ToolMember extends Mark {
   readonly key: string;
   /** The nearest declaration that has `@tool`. */

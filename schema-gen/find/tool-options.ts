@@ -1,7 +1,7 @@
 import { ts } from "../compiler.js";
 import { constantValue, symbolOf } from "./own-use.js";
 
-/** An option that is set. Its `value` is absent if only the running program can tell it. */
+/** An option that is set. Its `value` is absent if it is only known at run time. */
 export interface Option {
   readonly node: ts.Node;
   readonly value?: string | undefined;
@@ -50,7 +50,7 @@ export function propertyName(name: ts.PropertyName, checker: ts.TypeChecker): st
   return ts.isComputedPropertyName(name) ? textOf(name.expression, checker, NONE) : name.text;
 }
 
-/** What `expression` comes down to, through constants and given arguments. An argument that was left out has none. */
+/** The value of `expression`, following constants and given arguments. An argument that was left out has none. */
 function valueOf(
   expression: ts.Expression,
   checker: ts.TypeChecker,

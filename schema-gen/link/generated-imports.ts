@@ -19,7 +19,7 @@ export const ALIAS = /^(?:schemas|toolSchemas\d*)$/;
 
 const SPECIFIER = /\.tools(?:\.([cm]?)[jt]s)?$/;
 
-/** The imports of generated files in `source`. A hand-written `x.tools.ts` is none. */
+/** The imports of generated files in `source`. A hand-written `x.tools.ts` does not count. */
 export function generatedImports(source: ts.SourceFile, checker: ts.TypeChecker): GeneratedImport[] {
   return source.statements.flatMap((statement) => {
     const specifier = specifierOf(statement);
@@ -77,7 +77,7 @@ export function linkRoot(link: ts.Expression): ts.Identifier | undefined {
 }
 
 /**
- * Whether `argument` is a link, and so the generator's to replace. Unless `strictly`, one whose import is
+ * Whether `argument` is a link, which the generator may replace. Unless `strictly`, one whose import is
  * missing or hidden counts too, as after a class was moved to another file.
  */
 export function isLink(argument: ts.Expression, checker: ts.TypeChecker, strictly = false): boolean {

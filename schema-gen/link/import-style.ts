@@ -60,6 +60,6 @@ function isModulePackage(path: string, cache: FileCache): boolean {
     const manifest = cache.read(join(folder, "package.json"));
     if (manifest) return /"type"\s*:\s*"module"/.test(manifest.text);
   }
-  // Nothing says how the files are run, and this is the ending that the compiler takes in every mode.
+  // Nothing says how the files are run, so assume modules: the compiler accepts `.js` in every mode.
   return true;
 }

@@ -16,7 +16,7 @@ import type { TextEdit } from "./text-edit.js";
 
 /**
  * The edits that link each site to its export, and that drop the imports which earlier links leave unused.
- * There are none if all is as it should be.
+ * There are none if every link is right.
  */
 export function linkEdits(
   source: ts.SourceFile,

@@ -5,7 +5,7 @@ import type { CachedFile, FileCache } from "./file-cache.js";
 /** Syntax trees by the version of the file and by how it was parsed. Programs share them, as an editor's do. */
 export type SyntaxTrees = WeakMap<CachedFile, Map<string, ts.SourceFile>>;
 
-// The methods only compute keys; nothing is ever put in.
+// Only used to compute cache keys.
 const registry = ts.createDocumentRegistry();
 
 /** A host that reads through `cache`, and parses each version of a file once. */

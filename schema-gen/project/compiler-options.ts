@@ -14,7 +14,7 @@ export function readingOptions(own: ts.CompilerOptions): ts.CompilerOptions {
     target: own.target ?? ts.ScriptTarget.ESNext,
     jsx: own.jsx ?? ts.JsxEmit.Preserve,
   };
-  // Version 5 reads all of @types by default and later ones none, and the project may be on either.
+  // Version 5 reads all of @types by default and later ones none, and the project may use either version.
   if (!own.types && Number.parseInt(ts.version) >= 6) options.types = ["*"];
   const { module = ts.ModuleKind.Preserve } = own;
   const followsNode = module >= ts.ModuleKind.Node16 && module <= ts.ModuleKind.NodeNext;

@@ -5,7 +5,7 @@ import type { FileCache } from "./file-cache.js";
 import { canonicalPath, foldersFrom } from "./paths.js";
 import { defaultConfig, readConfig, type ProjectConfig } from "./project-config.js";
 
-/** Finds the tsconfig that is in charge of a file. One serves a single run, in which it reads each tsconfig once. */
+/** Finds the tsconfig that applies to a file. It caches what it reads, so make a new one when a tsconfig may have changed. */
 export class ConfigFinder {
   readonly #configs = new Map<string, ProjectConfig>();
 
@@ -51,7 +51,7 @@ export class ConfigFinder {
   }
 }
 
-/** Of a tsconfig and its references, the one for a file that none lists. A solution's own options say nothing. */
+/** Of a tsconfig and its references, the one for a file that none lists. A tsconfig with only references has no useful options. */
 export function likeliest(configs: readonly ProjectConfig[]): ProjectConfig | undefined {
   return configs.find(({ files }) => files.size > 0) ?? configs[0];
 }

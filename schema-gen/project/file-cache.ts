@@ -6,7 +6,7 @@ export interface CachedFile extends SourceText {
   readonly bytes: Buffer;
 }
 
-/** Some file systems keep times this coarsely, so a file written since may have changed under the same stamp. */
+/** The coarsest resolution of file times. A file written more recently may change again without a new time. */
 const CLOCK_STEP_MS = 2000;
 
 /** The files that a run has read. Each is read once, so all stages of a run see the same text. */
@@ -28,7 +28,7 @@ export class FileCache {
     return true;
   }
 
-  /** Catches up with the disk. Returns the paths that were edited, made or removed. */
+  /** Reads changed files again. Returns the paths that were edited, made or removed. */
   refresh(): string[] {
     const changed: string[] = [];
     for (const [path, entry] of this.#files) {
@@ -60,7 +60,7 @@ function load(path: string): CachedFile | undefined {
   return bytes && { bytes, ...decodeSource(bytes) };
 }
 
-// A file that cannot be read must not pass for one that is gone: its generated file would be removed.
+// A file that cannot be read must not be treated as missing: its generated file would be removed.
 function unlessMissing<T>(read: () => T): T | undefined {
   try {
     return read();

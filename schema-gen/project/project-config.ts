@@ -17,7 +17,7 @@ export interface ProjectConfig {
   readonly folders: readonly string[];
 }
 
-/** Options and values that only another version knows, and a project that is empty or only has references. */
+/** The error codes to ignore: options of another compiler version, and a project that is empty or only has references. */
 const HARMLESS = new Set([5023, 5025, 6046, 6266, 17010, 17018, 18002, 18003]);
 
 /** Reads a tsconfig. Throws a `GenerateError` if it is broken, since its paths and file list decide what is generated. */
@@ -50,7 +50,7 @@ export function defaultConfig(folder: string, whole: boolean): ProjectConfig {
   return toConfig(folder, folder, ts.parseJsonConfigFileContent(json, ts.sys, folder));
 }
 
-/** One of the compiler's errors as one of ours. */
+/** Converts a compiler error to a `Diagnostic`. */
 export function fromCompiler({ file, start, messageText }: ts.Diagnostic, remedy: string): Diagnostic {
   const message = ts.flattenDiagnosticMessageText(messageText, " ");
   if (!file) return { severity: "error", message, remedy };

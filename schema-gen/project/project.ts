@@ -7,7 +7,7 @@ import type { FileCache } from "./file-cache.js";
 import { ImportGraph } from "./import-graph.js";
 import type { ProjectConfig } from "./project-config.js";
 
-/** One tsconfig's view of the files. It lasts while imports resolve as they did, so edits to files may come and go. */
+/** The import graph and the program of one tsconfig. It stays valid across edits, until an import resolves differently. */
 export class Project {
   readonly graph: ImportGraph;
   readonly #options: ts.CompilerOptions;
@@ -34,7 +34,7 @@ export class Project {
     });
   }
 
-  /** Whether an import that led nowhere now leads to a file, other than a generated one. */
+  /** Whether an unresolved import now resolves to a file, other than a generated one. */
   gainedImport(): boolean {
     const resolutions = ts.createModuleResolutionCache(this.config.folder, (path) => path, this.#options);
     for (const [key, { specifier, from }] of this.#missing) {
@@ -45,7 +45,7 @@ export class Project {
     return false;
   }
 
-  /** The paths of the relative imports that lead nowhere. */
+  /** The paths of the relative imports that do not resolve. */
   missingPaths(): string[] {
     const relative = [...this.#missing.values()].filter(({ specifier }) => specifier.startsWith("."));
     return relative.map(({ specifier, from }) => join(from, "..", specifier));

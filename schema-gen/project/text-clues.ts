@@ -1,4 +1,4 @@
-/** What a file's text allows, as told without parsing it. A wrong `true` only costs time; a `false` must be right. */
+/** What a file may hold, judged from its text without parsing. A wrong `true` only costs time; a `false` must be right. */
 export interface Clues {
   /** It may hold a toolbox, `functionTool` or `schemaOf` under their own names. */
   readonly namesUs: boolean;
