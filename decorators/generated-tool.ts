@@ -19,6 +19,7 @@ export function toExecutable(generated: GeneratedTool, options: ToolOptions): Om
     definition: definitionOf({ ...generated, name, description, output }, options),
     parser: lazyParser({ ...generated, isGenerated: true, soleName }),
     options,
+    bindings,
     bind: (args, context) => bindParameters(name, bindings, args as Record<string, unknown>, context),
     hide: hidden && ((value) => hideMembers(hidden, value)),
   };

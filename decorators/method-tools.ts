@@ -3,6 +3,7 @@ import type { ExecutableTool } from "../src/call/call.js";
 import { checkParameters } from "./check-parameters.js";
 import { toExecutable } from "./generated-tool.js";
 import { markCounter, marksOf } from "./marks.js";
+import { refuseNestGuards } from "./nest-guards.js";
 import { staleSchemas } from "./not-ready.js";
 import { isWrittenAs } from "./parameter-names.js";
 
@@ -34,7 +35,8 @@ export class MethodTool implements ExecutableTool {
   readonly parser: ExecutableTool["parser"];
   readonly bind: ExecutableTool["bind"];
   readonly hide: ExecutableTool["hide"];
-  private readonly method: string;
+  readonly bindings: ExecutableTool["bindings"];
+  readonly method: string;
 
   constructor(
     private readonly instance: object,
@@ -47,6 +49,7 @@ export class MethodTool implements ExecutableTool {
     this.parser = tool.parser;
     this.bind = tool.bind;
     this.hide = tool.hide;
+    this.bindings = tool.bindings;
   }
 
   get options(): ExecutableTool["options"] {
@@ -58,6 +61,7 @@ export class MethodTool implements ExecutableTool {
     const method = (this.instance as Record<string, unknown>)[this.method] as (
       ...params: unknown[]
     ) => unknown;
+    refuseNestGuards(this.instance, method, this.definition.name);
     return method.apply(this.instance, params);
   }
 }
