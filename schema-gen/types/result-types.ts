@@ -30,13 +30,15 @@ function saysNothing(checker: ts.TypeChecker, type: ts.Type): boolean {
 export function returnedTypes(checker: ts.TypeChecker, declaration: ts.Node | undefined): ts.Type[] {
   const { body } = (declaration ?? {}) as { body?: ts.Node };
   if (!body) return [];
-  const expressions = ts.isBlock(body) ? [] : [body];
+  const expressions: ts.Node[] = ts.isBlock(body) ? [] : [body];
   const visit = (node: ts.Node): void => {
     if (ts.isReturnStatement(node) && node.expression) expressions.push(node.expression);
     if (!ts.isFunctionLike(node)) ts.forEachChild(node, visit);
   };
   ts.forEachChild(body, visit);
-  return expressions.map((expression) => awaited(checker, checker.getTypeAtLocation(expression)));
+  return expressions
+    .flatMap(branchesOf)
+    .map((expression) => awaited(checker, checker.getTypeAtLocation(expression)));
 }
 
 /** The dispatcher takes the value out of a `ToolResult<T>`, so that stands for `T`. Other types stay as they are. */
@@ -50,4 +52,12 @@ export function unwrapToolResult(checker: ts.TypeChecker, type: ts.Type): ts.Typ
 /** The type that `await` gives. */
 export function awaited(checker: ts.TypeChecker, type: ts.Type): ts.Type {
   return (type.flags & ts.TypeFlags.StructuredType && checker.getAwaitedType(type)) || type;
+}
+
+/** The values that `a ? b : c`, `a ?? b` or `a || b` may have. Any other expression has only its own. */
+function branchesOf(node: ts.Node): ts.Node[] {
+  if (ts.isParenthesizedExpression(node)) return branchesOf(node.expression);
+  if (ts.isConditionalExpression(node)) return [node.whenTrue, node.whenFalse].flatMap(branchesOf);
+  const isFallback = ts.isBinaryExpression(node) && ["??", "||"].includes(node.operatorToken.getText());
+  return isFallback ? [node.left, node.right].flatMap(branchesOf) : [node];
 }

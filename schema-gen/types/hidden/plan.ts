@@ -1,6 +1,6 @@
 import type { HidePlan } from "../../../src/arguments/hide-plan.js";
 import { ts } from "../../compiler.js";
-import { mappedSource } from "../derived-types.js";
+import { mappedSource, spreadSources } from "../derived-types.js";
 import { sortTypes } from "../origins/stable-order.js";
 import type { Tracer } from "../origins/tracer.js";
 import { awaited, resultTypes, unwrapToolResult } from "../result-types.js";
@@ -138,7 +138,10 @@ class HidePlanner {
     // `Pick<T, K>` drops `toJSON` from the type, but the value still has it.
     const method = type.getProperty("toJSON") ?? mappedSource(type)?.getProperty("toJSON");
     const signatures = method ? checker.getTypeOfSymbol(method).getNonNullableType().getCallSignatures() : [];
-    if (signatures.length === 0) return;
+    // `{ ...this, more }` has the type `this & { more }`, but not its methods. Following `toJSON` would never end.
+    const isSpread =
+      type.isIntersection() && type.types.some((part) => spreadSources(checker, part).length > 0);
+    if (signatures.length === 0 || isSpread) return;
     const results = signatures.flatMap((signature) => resultTypes(checker, signature));
     const returned = results.flatMap((result) => this.objectTypes(result));
     const named = namesOf(returned.flatMap((result) => visibleProperties(checker, result)));

@@ -9,7 +9,7 @@ import { bind, intersect, NO_SCOPE, OPAQUE, referenceName, withDocs } from "./or
 import type { Leaf, Origin, Scope } from "./origin.js";
 import { indexedOrigins, keyOrigins } from "./projections.js";
 import type { TraceContext } from "./trace-context.js";
-import { unionDocs } from "./union-docs.js";
+import { unionDocs, withoutPartDescriptions } from "./union-docs.js";
 
 // Recursive conditional types never end when both branches are followed.
 const MAX_DEPTH = 80;
@@ -153,7 +153,8 @@ export class Tracer implements TraceContext {
       );
       return withDocs(whole, origins);
     }
-    if (ts.isIntersectionTypeNode(node)) return intersect(node.types.map((part) => this.trace(part, scope)));
+    if (ts.isIntersectionTypeNode(node))
+      return intersect(withoutPartDescriptions(node.types.map((part) => this.trace(part, scope))));
     if (ts.isTypeOperatorNode(node)) {
       const operand = this.trace(node.type, scope);
       return node.operator === ts.SyntaxKind.KeyOfKeyword ? keyOrigins(this, operand) : operand;

@@ -1,5 +1,7 @@
 import { ts } from "../../compiler.js";
 import { constrains, docsOf, type Doc } from "../docs/doc.js";
+import { isPrimitive } from "../type-facts.js";
+import type { Origin } from "./origin.js";
 
 /**
  * Sorts the doc comments inside a union into those on the whole union and those on each member. A comment before
@@ -27,4 +29,19 @@ export function unionDocs(node: ts.UnionTypeNode): { whole: Doc[]; members: Doc[
     ts.isParameter(node.parent);
   const isFirstMembers = hasOthers || (isDeclared && !first.some(constrains));
   return { whole: isFirstMembers ? [] : first, members: [isFirstMembers ? first : [], ...others] };
+}
+
+/**
+ * `Auth & (Text | Blocks)` is a union whose members all start with `Auth`, but the comment on `Auth` does not describe
+ * it. This drops the prose of such parts from the parts of an intersection, and keeps their tags.
+ */
+export function withoutPartDescriptions(parts: Origin[][]): Origin[][] {
+  const isUnion = (part: Origin[]) => part.length > 1;
+  const hasPrimitive = parts.flat().some(({ type }) => type && isPrimitive(type));
+  if (hasPrimitive || !parts.some(isUnion)) return parts;
+  const silenced = (origin: Origin) => ({
+    ...origin,
+    docs: origin.docs.map((doc) => ({ ...doc, description: "" })),
+  });
+  return parts.map((part) => (isUnion(part) ? part : part.map(silenced)));
 }

@@ -40,11 +40,13 @@ export function largestPart({ $defs = {}, ...root }: Draft): Part | undefined {
   }
 
   function descend(schema: Draft, path: string[], threshold: number): Part | undefined {
-    const [largest] = propertiesOf(schema, path)
+    const [largest, ...others] = propertiesOf(schema, path)
       .map(([path, schema]) => ({ path, schema, bytes: weigh(schema) }))
       .sort((a, b) => b.bytes - a.bytes);
     if (!largest || largest.bytes < threshold) return undefined;
-    const inner = descend(largest.schema, largest.path, threshold || 0.8 * largest.bytes);
+    // Naming the only parameter would say nothing, so there any property inside it is better.
+    const next = threshold || (others.length > 0 ? 0.8 * largest.bytes : 0);
+    const inner = descend(largest.schema, largest.path, next);
     return inner ?? { path: largest.path, bytes: largest.bytes };
   }
 

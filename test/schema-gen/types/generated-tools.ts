@@ -3,6 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 import { buildSync } from "esbuild";
 import { symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import * as toolcrib from "toolcrib";
 import * as runtime from "toolcrib/runtime";
@@ -30,14 +31,15 @@ export async function generated(files: Record<string, string>, options = {}) {
   const { warnings } = await project.generate();
   const { outputFiles } = buildSync({
     entryPoints: [project.path("main.ts")],
-    external: ["toolcrib"],
+    external: ["toolcrib", "class-transformer", "rxjs", "@nestjs/*"],
     bundle: true,
     format: "cjs",
     target: "es2022",
     write: false,
   });
   const module = { exports: {} as Record<string, ReturnType<typeof JSON.parse>> };
-  const require = (name: string) => (name === "toolcrib" ? toolcrib : runtime);
+  const require = (name: string) =>
+    ({ toolcrib, "toolcrib/runtime": runtime })[name] ?? createRequire(import.meta.url)(name);
   new Function("module", "require", outputFiles[0].text)(module, require);
   return { exports: module.exports, warnings };
 }

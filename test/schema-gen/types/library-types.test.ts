@@ -115,6 +115,8 @@ describe("what the build says", () => {
       | "fast"
       /** Careful. */
       | "slow";
+    /** A token. */ interface Auth { token?: string }
+    type Message = Auth & ({ text: string } | { blocks: string[] });
     type Size = /** Little. */ "s" | "l";`,
     () => [
       "/** A tool. */ @tool send(options: { to: string; request?: { signal?: AbortSignal } }) {}",
@@ -124,7 +126,7 @@ describe("what the build says", () => {
       "/** A tool. @param tree.a.a Two down. */ @tool reach(tree: L12) {}",
       "/** A tool. */ @tool shallow(tree: L2) {}",
       "/** A tool. */ @tool wide(id: string, filter: { rows: { all: Wide; id: string }[] }) {}",
-      "/** A tool. */ @tool described(a: Priority, /** Own. */ b: Priority[], c: Mode, d: Size): Priority { return a; }",
+      "/** A tool. */ @tool described(a: Priority, /** Own. */ b: Priority[], c: Mode, d: Size, e: Message): Priority { return a; }",
     ],
     LIBRARIES,
   );
@@ -178,9 +180,10 @@ describe("what the build says", () => {
   });
 
   test("the comment on a union's first member stays on that member", () => {
-    const { c, d } = tools.definition("described").parameters.properties;
+    const { c, d, e } = tools.definition("described").parameters.properties;
     const literal = (value: string, description?: string) => ({ type: "string", const: value, description });
     expect(c).toEqual({ anyOf: [literal("fast", "Quick."), literal("slow", "Careful.")] });
     expect(d).toEqual({ anyOf: [literal("s", "Little."), literal("l")] });
+    expect(JSON.stringify(e)).not.toContain("A token.");
   });
 });
