@@ -9,9 +9,13 @@ import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
 import { TypeReader } from "./read/type-reader.js";
 import { finish } from "./schema/finish.js";
+import { bytesOf } from "./schema/largest-part.js";
 import { ArrayType } from "./schema/model.js";
 import { mayBeText, streamItems } from "./stream-types.js";
 import { admitsUndefined, definedMembers, unionType } from "./type-facts.js";
+
+// An SDK's entities can all refer to each other, which would put megabytes into every tool's definition.
+const MAX_OUTPUT_BYTES = 100_000;
 
 /** What a tool's return type says about its results. */
 export interface DescribedResult {
@@ -42,7 +46,7 @@ export function describeResult(
 }
 
 /** The schema of a result's JSON form, if it has one. Having none is never an error. */
-export function describeOutput(
+function describeOutput(
   tracer: Tracer,
   signature: ts.Signature,
   declaration: ts.SignatureDeclaration,
@@ -75,5 +79,5 @@ export function describeOutput(
   if (reader.diagnostics.length > 0) return undefined;
   const { schema, diagnostics } = finish(reader, model, () => place);
   const saysNothing = ["type", "anyOf"].every((keyword) => !(keyword in schema));
-  return diagnostics.length > 0 || saysNothing ? undefined : schema;
+  return diagnostics.length > 0 || saysNothing || bytesOf(schema) > MAX_OUTPUT_BYTES ? undefined : schema;
 }

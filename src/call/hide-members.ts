@@ -1,5 +1,6 @@
-import { isContent } from "./content.js";
 import type { HidePlan } from "../arguments/hide-plan.js";
+import { isContent } from "./content.js";
+import { tagOf } from "./streams.js";
 import { activeRules, classPrototypes, type ActiveRule } from "./hide-union.js";
 
 /** Built-in objects that keep their state in internal slots, and hold no other objects. */
@@ -19,8 +20,7 @@ export function hideMembers(plan: HidePlan, result: unknown): unknown {
 
   const apply: Apply = (value, indexes) => {
     if (typeof value !== "object" || value === null || indexes.length === 0) return value;
-    // The tag, unlike `instanceof`, also works for values of another realm.
-    const tag = Object.prototype.toString.call(value).slice(8, -1);
+    const tag = tagOf(value);
     if (OPAQUE.test(tag) || ArrayBuffer.isView(value) || isContent(value)) return value;
     if (tag === "Promise") return whenResolved(value as Promise<unknown>, (each) => apply(each, indexes));
 

@@ -68,7 +68,9 @@ export function mutationOf(sample, random) {
   const path = paths[Math.floor(random() * paths.length)];
   if (!path) return undefined;
   const replacements = [undefined, undefined, null, true, 7, "other"];
-  const replacement = replacements[Math.floor(random() * replacements.length)];
+  // The compiler lets any value fit an empty interface, where the schema asks for an object, so `{}` is only removed.
+  const isEmpty = JSON.stringify(path.reduce((inner, key) => inner[key], sample)) === "{}";
+  const replacement = isEmpty ? undefined : replacements[Math.floor(random() * replacements.length)];
   return (value) => {
     const copy = structuredClone(value);
     const owner = path.slice(0, -1).reduce((inner, key) => inner[key], copy);

@@ -20,7 +20,10 @@ export function isImpossiblePrimitive(checker: ts.TypeChecker, type: ts.Type): b
   const isData = (property: ts.Symbol) =>
     !isMarker(checker, property) && !checker.getApparentType(primitive).getProperty(property.name);
   return partsOf(type)
-    .filter((part) => !isPrimitive(part) && !checker.isTypeAssignableTo(primitive, part))
+    .filter(
+      (part) =>
+        !isPrimitive(part) && !checker.isTypeAssignableTo(primitive, part) && !isPhantom(checker, part),
+    )
     .some((part) => isCallable(part) || part.getProperties().some(isData) || isRecord(part));
 }
 
@@ -35,6 +38,16 @@ function isMarker(checker: ts.TypeChecker, property: ts.Symbol): boolean {
   if (!value) return true;
   const isUnit = (value.flags & (ts.TypeFlags.Unit | ts.TypeFlags.ESSymbolLike)) !== 0;
   return others.length === 0 && (isUnit || isAnyOrUnknown(value));
+}
+
+/** An inline type with one property that is `readonly` or generic, as in `type Id<T> = string & { entity: T }`. */
+function isPhantom(checker: ts.TypeChecker, type: ts.Type): boolean {
+  const literal = type.getSymbol()?.declarations?.find(ts.isTypeLiteralNode);
+  const [member, ...others] = literal?.members ?? [];
+  if (!literal || !member || others.length > 0 || !ts.isPropertySignature(member)) return false;
+  const isReadonly = ts.getCombinedModifierFlags(member) & ts.ModifierFlags.Readonly;
+  const isGeneric = checker.getTypeAtLocation(member).flags & ts.TypeFlags.TypeParameter;
+  return ts.isIntersectionTypeNode(literal.parent) && (isReadonly | isGeneric) !== 0;
 }
 
 function isRecord(type: ts.Type): boolean {

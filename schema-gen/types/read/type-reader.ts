@@ -20,6 +20,9 @@ import { unionOf } from "./union.js";
 
 /** From this many members on, a union of literals is cached like an object type, so that it can go to `$defs`. */
 const LONG_UNION = 16;
+const MAX_INPUT_TYPES = 50_000;
+// An output schema with more types than this would be dropped for its size anyway.
+const MAX_OUTPUT_TYPES = 1500;
 
 /** Builds the model of one schema from the checker's types. It handles unions, and leaves each member to `readMember`. */
 export class TypeReader implements ReadContext {
@@ -29,13 +32,14 @@ export class TypeReader implements ReadContext {
   /** By what each is about, so that none is given twice. */
   readonly warnings = new Map<object, Diagnostic>();
   private readonly leftOut: LeftOut[] = [];
-  private cache = new TypeCache();
+  private cache: TypeCache;
 
   constructor(
     readonly tracer: Tracer,
     readonly output: boolean,
   ) {
     this.checker = tracer.checker;
+    this.cache = new TypeCache(output ? MAX_OUTPUT_TYPES : MAX_INPUT_TYPES);
   }
 
   /** Reads the whole type of a parameter or a result. Problems are not thrown, but added to `diagnostics`. */
@@ -46,7 +50,7 @@ export class TypeReader implements ReadContext {
       return model;
     } catch (error) {
       if (!(error instanceof ReadAborted)) throw error;
-      this.cache = new TypeCache();
+      this.cache = new TypeCache(this.cache.maxTypes);
       this.diagnostics.push(refusalAt(place, ENDLESS));
       return new UnknownType(false);
     }

@@ -20,6 +20,7 @@ interface Labelled extends Omit<Params, "owner"> { label: string }
 interface Hooked { name: string; run(): void; peer?: Peer }
 interface Peer { hooked: Hooked }
 interface Tagged { a: string; /** @internal */ b?: string; /** Old. @hidden */ c?: string; /** @ignore */ d?: string }
+type Id<T> = string & { entity: T };
 enum Level { Low, High, /** @internal */ Debug }
 `;
 
@@ -82,6 +83,8 @@ describe("types as libraries write them", () => {
         ],
       },
       "Tagged & Record<string, string>": { pass: [{ a: "a", z: "z" }], fail: [{ a: "a", b: "b" }] },
+      "Id<Tagged>": { pass: ["a"], fail: [{}] },
+      "number & { readonly currency: string }": { pass: [1], fail: ["a"] },
       Level: { pass: [0, 1], fail: [2] },
     },
     LIBRARIES,
@@ -124,6 +127,7 @@ describe("what the build says", () => {
       "/** A tool. */ @tool open(params: Unowned<Params>) {}",
       "/** A tool. */ @tool deep(tree: L18) { let level: any = tree; while (level.a) level = level.a; return [level]; }",
       "/** A tool. @param tree.a.a Two down. */ @tool reach(tree: L12) {}",
+      "/** A tool. */ @tool huge(): { [K in 1 | 2 | 3 | 4 | 5 | 6]: Wide & { kind: K } } { throw new Error(); }",
       "/** A tool. */ @tool shallow(tree: L2) {}",
       "/** A tool. */ @tool wide(id: string, filter: { rows: { all: Wide; id: string }[] }) {}",
       "/** A tool. */ @tool described(a: Priority, /** Own. */ b: Priority[], c: Mode, d: Size, e: Message): Priority { return a; }",
@@ -169,6 +173,10 @@ describe("what the build says", () => {
     expect(warningsOf("wide")).toEqual([
       expect.stringMatching(/schema of 2\d kB.*largest part is `filter\.rows\[\]\.all`, with 2\d kB/),
     ]);
+  });
+
+  test("a result whose schema would pass 100 kB has none", () => {
+    expect(tools.definition("huge")).not.toHaveProperty("output");
   });
 
   test("a numeric enum keeps the names of its members", () => {
