@@ -31,14 +31,23 @@ export function declaredParameters(
     const node = nodes[index] ?? symbol.valueDeclaration;
     if (!node || !ts.isParameter(node)) return [];
     const type = checker.getTypeOfSymbol(symbol);
-    return (node.dotDotDotToken && spreadParameters(checker, type)) ?? [{ node, type }];
+    return ((node.dotDotDotToken && spreadParameters(checker, type)) ?? [{ node, type }]).map((each) => ({
+      ...each,
+      own: node,
+    }));
   });
-  return typed.map(({ node, type }, index) => {
+  return typed.map(({ node, type, own }, index) => {
     const annotated = annotatedParameter(checker, node, index);
     const origins = tracer.traceDeclared(annotated, scope);
     const inherited = parents.flatMap((parent) => parent[index] ?? []);
     const all = [origins, ...inherited.map((each) => tracer.traceDeclared(each, NO_SCOPE))];
-    return { node, type, written: writtenType(annotated), origins, isInjected: all.some(isInjected) };
+    return {
+      node,
+      type,
+      written: writtenType(annotated) ?? writtenType(own),
+      origins,
+      isInjected: all.some(isInjected),
+    };
   });
 }
 

@@ -11,6 +11,7 @@ import { builtinName, unmapped } from "./read/builtin.js";
 import { foldedProperties } from "./read/folded-properties.js";
 import { listOf } from "./read/list.js";
 import { isBraces } from "./read/object.js";
+import { typiaDefault } from "./read/typia-tags.js";
 import {
   admitsUndefined,
   definedMembers,
@@ -62,7 +63,11 @@ export function bindParameters(
       ...(from === "injected" && optional && { optional }),
     };
     const required = isRest ? definedMembers(type).every((list) => needsElements(checker, list)) : !optional;
-    const all = [...defaultsOf(checker, node, from === "arguments"), ...joined(docs)];
+    const all = [
+      ...defaultsOf(checker, node, from === "arguments"),
+      ...joined(docs),
+      ...typiaDefault(checker, type, node),
+    ];
     return { ...parameter, binding, key, isRenamed: renamed !== undefined, required, docs: all };
   });
 }

@@ -1,5 +1,6 @@
 import { isObject, setOwn } from "../json/json.js";
-import type { Constructor, DtoPlan, Transformer } from "./plan.js";
+import type { FoundDto } from "./find-dtos.js";
+import type { Constructor, Transformer } from "./plan.js";
 
 type Members = Record<string, unknown>;
 
@@ -10,7 +11,7 @@ type Members = Record<string, unknown>;
 export function buildInstances(
   root: unknown,
   convertedRoot: unknown,
-  plans: ReadonlyMap<unknown, DtoPlan>,
+  dtos: ReadonlyMap<unknown, FoundDto>,
   transformer: Transformer | undefined,
 ): unknown {
   /**
@@ -21,20 +22,18 @@ export function buildInstances(
     if (typeof plain !== "object" || plain === null) return made === plain ? converted : made;
     if (Array.isArray(plain)) return Array.isArray(made) ? buildList(plain, converted, made) : made;
     if (!isObject(made) || made instanceof Map) return made;
-    const plan = plans.get(plain) ?? {};
-    const object = instantiate(plan, made);
+    const { plan, sent = plain as Members } = dtos.get(plain) ?? {};
+    const object = plan?.class ? instantiate(plan.class() as Constructor, plain, made) : made;
     const entries = converted instanceof Map ? [...converted] : Object.entries(converted as Members);
     for (const [key, value] of entries as [string, unknown][]) {
-      const exposed = plan.exposedAs && Object.hasOwn(plan.exposedAs, key) ? plan.exposedAs[key] : undefined;
       if (Object.hasOwn(object, key)) {
-        if (!plan.asText?.includes(key))
-          setOwn(object, key, build((plain as Members)[exposed ?? key], value, object[key]));
+        setOwn(object, key, build(sent[key], value, object[key]));
       } else if (key in Object.prototype && isPlain(object)) {
         // class-transformer skips a record's keys that are named like `toString`.
         setOwn(object, key, value);
       }
     }
-    for (const key of plan.unset ?? []) if (!Object.hasOwn(converted as object, key)) delete object[key];
+    for (const key of plan?.unset ?? []) if (!Object.hasOwn(converted as object, key)) delete object[key];
     return converted instanceof Map ? new Map(Object.entries(object)) : object;
   }
 
@@ -46,12 +45,17 @@ export function buildInstances(
     return converted instanceof Set ? new Set(built) : built;
   }
 
-  function instantiate(plan: DtoPlan, made: Members): Members {
-    if (!plan.class || !isPlain(made)) return made;
-    const Class = plan.class() as Constructor;
+  function instantiate(Class: Constructor, plain: object, made: Members): Members {
+    // `@Type` may name only a base class of the declared one, whose own validators would then not run.
+    const isBase = Object.prototype.isPrototypeOf.call(
+      Object.getPrototypeOf(made),
+      Class.prototype as object,
+    );
+    if (!isPlain(made) && !isBase) return made;
+    const source = isPlain(made) ? made : plain;
     // Without the option, `@Expose()` would overwrite an initialiser with `undefined`.
-    const instance = transformer?.plainToInstance(Class, made, { exposeUnsetFields: false });
-    return (instance ?? Object.assign(new Class(), made)) as Members;
+    const instance = transformer?.plainToInstance(Class, source, { exposeUnsetFields: false });
+    return (instance ?? Object.assign(new Class(), source)) as Members;
   }
 
   dropConstructorKeys(root);

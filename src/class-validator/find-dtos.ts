@@ -5,8 +5,15 @@ import type { SchemaObject, Schema } from "../schema/schema-object.js";
 import type { SchemaGraph } from "../schema/schema-graph.js";
 import type { DtoPlan } from "./plan.js";
 
+/** One object that stands for a DTO. */
+export interface FoundDto {
+  readonly plan: DtoPlan;
+  /** Its properties as they were sent. */
+  readonly sent: Record<string, unknown>;
+}
+
 /** Finds the objects in a valid JSON value that stand for DTOs, and rewrites each as class-transformer expects it. */
-export type DtoFinder = (plain: unknown) => ReadonlyMap<unknown, DtoPlan>;
+export type DtoFinder = (plain: unknown) => ReadonlyMap<unknown, FoundDto>;
 
 /** The finder for one schema. */
 export function dtoFinder(graph: SchemaGraph, byPointer: Readonly<Record<string, DtoPlan>>): DtoFinder {
@@ -17,13 +24,13 @@ export function dtoFinder(graph: SchemaGraph, byPointer: Readonly<Record<string,
   return (plain) => {
     const walk = new DtoWalk(graph, nodes, byNode);
     walk.visit(graph.root, plain);
-    for (const [object, plan] of walk.found) rewrite(object, plan);
+    for (const [object, { plan }] of walk.found) rewrite(object, plan);
     return walk.found;
   };
 }
 
 class DtoWalk extends ValueWalk {
-  readonly found = new Map<Record<string, unknown>, DtoPlan>();
+  readonly found = new Map<Record<string, unknown>, FoundDto>();
 
   constructor(
     graph: SchemaGraph,
@@ -39,7 +46,7 @@ class DtoWalk extends ValueWalk {
 
   protected leave(node: SchemaObject, value: unknown): unknown {
     const plan = this.byNode.get(node);
-    if (plan && isObject(value)) this.found.set(value, plan);
+    if (plan && isObject(value)) this.found.set(value, { plan, sent: { ...value } });
     return value;
   }
 }

@@ -18,8 +18,8 @@ export function dtoCheck(
     if (optional && Object.keys(valid.json as object).length === 0) return valid;
     // class-transformer and the user's transforms may change what they are given.
     const plain = copyJson(valid.json);
-    const plans = cached(finders, graph, () => dtoFinder(graph, objects))(plain);
-    const value = buildInstances(plain, valid.value, plans, transformer);
+    const dtos = cached(finders, graph, () => dtoFinder(graph, objects))(plain);
+    const value = buildInstances(plain, valid.value, dtos, transformer);
     const issues = validator ? await validateInstances(value, validator) : [];
     // `keepsShape` makes approvers see the transformed value, which is what the method gets.
     return issues.length > 0 ? { ok: false, issues } : { ...valid, value, keepsShape: true };

@@ -12,6 +12,8 @@ describe("a DTO", () => {
      class Folder { @v.ValidateNested({ each: true }) notes: Note[]; children?: Folder[] }
      class Card { readonly kind = "card"; @v.IsCreditCard() number: string }
      class Cash { readonly kind = "cash"; @v.IsIn(["EUR"]) currency = "EUR" }
+     class Method {} class Wire extends Method { @v.IsIBAN() iban: string }
+     class Payment { @Type(() => Method) method: Wire }
      class Rich {
        @v.IsDate() at: Date; @v.IsDateString() day: Date; link: URL; ids: Set<bigint>; byName: Map<string, Note>;
        extra: Record<string, number>;
@@ -25,6 +27,7 @@ describe("a DTO", () => {
       query: "query: Query",
       folder: "folder: Folder",
       pay: "method: Card | Cash",
+      payment: "payment: Payment",
       rich: "rich: Rich",
       account: "account: Account",
       strict: "strict: Strict",
@@ -46,11 +49,13 @@ describe("a DTO", () => {
           total() { return this.amount * this.secret; }
         }`,
       "query.ts": `import { Transform } from "class-transformer";
+        import { IsNotIn } from "class-validator";
         export default class Query {
           @Transform(({ value }) => value === "true") active?: boolean;
           @Transform(({ value }) => value.split(",")) tags?: string[];
-          @Transform(({ value }) => JSON.parse(value)) filter?: { a: number };
-        }`,
+          @Transform(({ value }) => JSON.parse(value)) filter?: Filter;
+        }
+        export class Filter { @IsNotIn([2]) a: number }`,
     },
   );
 
@@ -105,6 +110,10 @@ describe("a DTO", () => {
     );
   });
 
+  test("is of the declared class where @Type names its base", async () => {
+    expect(await tools.got("payment", { method: { iban: "x" } })).toContain("must be an IBAN");
+  });
+
   test("gets dates, sets and maps without @Type", async () => {
     const sent = { at: "2026-01-02", day: "2026-01-03", link: "https://example.com/", ids: ["1"] };
     const rich = await tools.got("rich", {
@@ -132,6 +141,7 @@ describe("a DTO", () => {
       filter: { a: 1 },
     });
     expect((await tools.got("query", { active: false })).active).toBe(false);
+    expect(await tools.got("query", { filter: { a: 2 } })).toContain("filter.a: a should not be one of");
   });
 
   test("offers no property that class-transformer would drop", async () => {

@@ -107,7 +107,9 @@ export function diagnosticAtTag(
 function readDoc(node: ts.Node): Doc | undefined {
   if (node.pos < 0) return undefined;
   if (node.flags & ts.NodeFlags.JSDoc) return readJSDocDeclaration(node);
-  const { text } = node.getSourceFile();
+  const { text, fileName } = node.getSourceFile();
+  // The comments on typia's tag types explain typia, not the value.
+  if (/\/node_modules\/@?typia\//.test(fileName)) return undefined;
   // A comment may also stand between a decorator and the name.
   const decorators = (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
   const before = [node.pos, ...decorators.map((decorator) => decorator.end)].flatMap((position) =>

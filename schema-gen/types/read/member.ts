@@ -16,7 +16,9 @@ import { TYPIA_TAG, typiaDocs } from "./typia-tags.js";
 /** Reads a type that is no union. */
 export function readMember(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
   const model = readUntagged(context, type, origin, place);
-  return context.output ? model : documented(model, typiaDocs(context.checker, type, place));
+  return context.output
+    ? model
+    : documented(model, typiaDocs(context.checker, type, place.declaration ?? place.root));
 }
 
 function readUntagged(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {

@@ -14,7 +14,7 @@ import { admitsUndefined, hasSymbolKey, keyBeforeMapping, literalOf, membersOf }
 import { isCarriedOver, isMapped, isPartial } from "./mapped-property.js";
 import type { Place, ReadContext } from "./read-context.js";
 import { unresolved } from "./refusals.js";
-import { TYPIA_TAG } from "./typia-tags.js";
+import { TYPIA_TAG, typiaDefault } from "./typia-tags.js";
 
 export { isMapped };
 
@@ -84,7 +84,11 @@ export function readProperty(
   const own = followed && isMapped(property) ? unseen.map((doc) => ({ ...doc, tags: [] })) : unseen;
   const docs = [...defaultsOf(context, property), ...(isMapped(property) ? lenient(own) : own)];
   const inherited = declaration ? inheritedDescription(declaration, checker) : [];
-  const model = context.read(type, withDocs([...docs, ...inherited], origins), here);
+  const model = context.read(
+    type,
+    withDocs([...docs, ...inherited, ...typiaDefault(checker, type, declaration ?? place.root)], origins),
+    here,
+  );
   return documented(model, apiPropertyDocs(property, checker));
 }
 

@@ -4,55 +4,76 @@ import type { Json } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import { foreignDoc, type Doc } from "../docs/doc.js";
 import { ANNOTATIONS, CONSTRAINTS } from "../docs/tag-names.js";
-import { literalOf, partsOf } from "../type-facts.js";
-import type { Place } from "./read-context.js";
+import { definedMembers, literalOf, partsOf } from "../type-facts.js";
 
 /** The property that marks a type as one of typia's tags. */
 export const TYPIA_TAG = "typia.tag";
 
-const NUMBER_TYPES: Readonly<Record<string, Record<string, Json>>> = {
-  int8: { integer: true, minimum: -128, maximum: 127 },
-  uint8: { integer: true, minimum: 0, maximum: 255 },
-  int16: { integer: true, minimum: -32768, maximum: 32767 },
-  uint16: { integer: true, minimum: 0, maximum: 65535 },
-  int32: { integer: true, minimum: -(2 ** 31), maximum: 2 ** 31 - 1 },
-  uint32: { integer: true, minimum: 0, maximum: 2 ** 32 - 1 },
-  int64: { integer: true },
-  uint64: { integer: true, minimum: 0 },
-  float: {},
-  double: {},
-};
+type Keywords = Record<string, Json | undefined>;
 
-/** The docs that the typia tags in an intersection amount to. */
-export function typiaDocs(checker: ts.TypeChecker, type: ts.Type, place: Place): Doc[] {
-  const memberOf = (owner: ts.Type | undefined, name: string) => {
+/** The annotator warns of a tag with this name. */
+const UNSUPPORTED: Keywords = { unsupported: true };
+
+/** The constraints and annotations of the typia tags in an intersection. `node` is where a warning points. */
+export function typiaDocs(checker: ts.TypeChecker, type: ts.Type, node: ts.Node): Doc[] {
+  const isBigInt = partsOf(type).some(({ flags }) => flags & ts.TypeFlags.BigIntLike);
+  return tagsOf(checker, type)
+    .filter(({ kind, value }) => kind !== "default" && !(isBigInt && value === "int64"))
+    .map((tag) => foreignDoc(node, `typia's \`${tag.kind}\` tag`, keywordsOf(tag)));
+}
+
+/** The `Default` tag of a parameter or property. It is written on a union's members, but is about the whole. */
+export function typiaDefault(checker: ts.TypeChecker, type: ts.Type, node: ts.Node): Doc[] {
+  const tag = definedMembers(type)
+    .flatMap((member) => tagsOf(checker, member))
+    .find(({ kind }) => kind === "default");
+  return tag ? [foreignDoc(node, "typia's `default` tag", { default: tag.schema.default ?? tag.value })] : [];
+}
+
+interface TypiaTag {
+  readonly kind: string;
+  readonly value: Json | undefined;
+  /** The keywords that toolcrib knows and whose values are literals. */
+  readonly schema: Keywords;
+  readonly hasValidator: boolean;
+}
+
+function tagsOf(checker: ts.TypeChecker, type: ts.Type): TypiaTag[] {
+  const memberOf = (owner: ts.Type | undefined, name: string): ts.Type | undefined => {
     const property = owner?.getProperty(name);
-    return property && checker.getNonNullableType(checker.getTypeOfSymbol(property));
+    return property && definedMembers(checker.getTypeOfSymbol(property))[0];
   };
-  return partsOf(type).flatMap((part) => {
+  const literalAt = (owner: ts.Type | undefined, name: string) => {
+    const member = memberOf(owner, name);
+    return member && literalOf(member);
+  };
+  return (type.isIntersection() ? type.types : []).flatMap((part) => {
     const tag = memberOf(part, TYPIA_TAG);
     if (!tag) return [];
-    const [kind, value] = ["kind", "value"].map((name) => constantOf(memberOf(tag, name)));
     const schema = memberOf(tag, "schema");
-    const written = (schema?.getProperties() ?? [])
-      .filter(({ name }) => CONSTRAINTS.has(name) || ANNOTATIONS.has(name))
-      .map(({ name }) => [name, constantOf(memberOf(schema, name))] as const);
-    const isChecked = !((memberOf(tag, "validate")?.flags ?? ts.TypeFlags.Never) & ts.TypeFlags.Never);
-    let keywords: Record<string, Json | undefined> | undefined = Object.fromEntries(written);
-    if (kind === "type") keywords = NUMBER_TYPES[String(value)];
-    else if (CONSTRAINTS.has(String(kind)))
-      keywords = value === undefined ? undefined : { [String(kind)]: value };
-    else if (isChecked && !written.some(([name]) => CONSTRAINTS.has(name))) keywords = undefined;
-    return [
-      foreignDoc(
-        place.declaration ?? place.root,
-        `typia's \`${kind}\` tag`,
-        keywords ?? { unsupported: true },
-      ),
-    ];
+    const entries = [...CONSTRAINTS.keys(), ...ANNOTATIONS].map(
+      (name) => [name, literalAt(schema, name)] as const,
+    );
+    return {
+      kind: String(literalAt(tag, "kind")),
+      value: literalAt(tag, "value"),
+      schema: Object.fromEntries(entries.filter(([, value]) => value !== undefined)),
+      hasValidator: memberOf(tag, "validate") !== undefined,
+    };
   });
 }
 
-function constantOf(type: ts.Type | undefined): Json | undefined {
-  return type && literalOf(type);
+function keywordsOf({ kind, value, schema, hasValidator }: TypiaTag): Keywords {
+  if (kind === "type") return numberType(String(value));
+  if (CONSTRAINTS.has(kind) && value !== undefined) return { [kind]: value };
+  return hasValidator && !Object.keys(schema).some((name) => CONSTRAINTS.has(name)) ? UNSUPPORTED : schema;
+}
+
+function numberType(name: string): Keywords {
+  const [, unsigned, bits] = /^(u?)int(8|16|32|64)$/.exec(name) ?? [];
+  if (!bits) return name === "float" || name === "double" ? {} : UNSUPPORTED;
+  const size = 2 ** (Number(bits) - (unsigned ? 0 : 1));
+  // The bounds of 64 bits are beyond the integers that JSON numbers hold exactly.
+  if (bits === "64") return { integer: true, minimum: unsigned ? 0 : undefined };
+  return { integer: true, minimum: unsigned ? 0 : -size, maximum: size - 1 };
 }

@@ -6,20 +6,29 @@ const TYPIA = `type Tag<Kind, Value, Schema = {}> = { "typia.tag"?: { kind: Kind
   type Min<N> = Tag<"minimum", N, { minimum: N }>;`;
 
 describe("typia's tag types", () => {
-  testTypes(TYPIA, {
-    'number & Tag<"type", "uint32"> & Tag<"maximum", 5>': {
-      schema: { type: "integer", minimum: 0, maximum: 5 },
-      pass: [0, 5],
-      fail: [-1, 1.5, 6],
+  testTypes(
+    TYPIA,
+    {
+      'number & Tag<"type", "uint32"> & Tag<"maximum", 5>': {
+        schema: { type: "integer", minimum: 0, maximum: 5 },
+        pass: [0, 5],
+        fail: [-1, 1.5, 6],
+      },
+      '(string & Tag<"format", "email">)[] & Tag<"minItems", 1>': {
+        pass: [["a@example.com"]],
+        fail: [[], ["a"]],
+      },
+      'string & (Tag<"format", "ipv4"> | Tag<"pattern", "^a$">)': { pass: ["10.0.0.1", "a"], fail: ["b"] },
+      '{ on?: boolean & Tag<"default", true> }': { gets: [[{}, { on: true }]], fail: [{ on: 1 }] },
+      'string & import("typia").MinLength': { schema: { type: "string", minLength: 1 }, fail: [""] },
+      "(number & Min<1>) | null": { pass: [1, null], fail: [0] },
+      'number & Tag<"even", undefined, { multipleOf: 2 }>': { pass: [2], fail: [1] },
     },
-    '(string & Tag<"format", "email">)[] & Tag<"minItems", 1>': {
-      pass: [["a@example.com"]],
-      fail: [[], ["a"]],
+    {
+      "node_modules/typia/index.d.ts": `/** About typia. */
+      export type MinLength = { "typia.tag"?: { kind: "minLength"; value: 1 } };`,
     },
-    'string & (Tag<"format", "ipv4"> | Tag<"pattern", "^a$">)': { pass: ["10.0.0.1", "a"], fail: ["b"] },
-    "(number & Min<1>) | null": { pass: [1, null], fail: [0] },
-    'number & Tag<"even", undefined, { multipleOf: 2 }>': { pass: [2], fail: [1] },
-  });
+  );
 });
 
 describe("tsoa's tags", () => {
