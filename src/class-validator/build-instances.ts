@@ -70,7 +70,7 @@ function dropConstructorKeys(value: unknown): void {
 }
 
 /** Whether an object is no class's instance. It also holds for an object from another realm, as under jest. */
-function isPlain(object: object): boolean {
+export function isPlain(object: object): boolean {
   const prototype = Object.getPrototypeOf(object) as object | null;
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }

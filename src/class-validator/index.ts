@@ -6,6 +6,7 @@ import type { SchemaGraph } from "../schema/schema-graph.js";
 import { buildInstances } from "./build-instances.js";
 import { dtoFinder, type DtoFinder } from "./find-dtos.js";
 import type { DtoOptions } from "./plan.js";
+import { withoutClasses } from "./shown-arguments.js";
 import { validateInstances } from "./validate-instances.js";
 
 /** The check that turns valid arguments into DTO instances, and runs class-validator on them. For generated files. */
@@ -21,7 +22,10 @@ export function dtoCheck(
     const dtos = cached(finders, graph, () => dtoFinder(graph, objects))(plain);
     const value = buildInstances(plain, valid.value, dtos, transformer);
     const issues = validator ? await validateInstances(value, validator) : [];
-    // `keepsShape` makes approvers see the transformed value, which is what the method gets.
-    return issues.length > 0 ? { ok: false, issues } : { ...valid, value, keepsShape: true };
+    if (issues.length > 0) return { ok: false, issues };
+    // An approver is shown the transformed value, since that is what the method gets.
+    const shown = () => withoutClasses(value, new Set(Object.values(objects).map((plan) => plan.class?.())));
+    const checked = { ...valid, value, keepsShape: true, shown };
+    return checked;
   };
 }

@@ -25,6 +25,7 @@ describe("typia's tag types", () => {
       'number & Tag<"even", undefined, { multipleOf: 2 }>': { pass: [2], fail: [1] },
     },
     {
+      "node_modules/typia/package.json": '{ "name": "typia", "types": "index.d.ts" }',
       "node_modules/typia/index.d.ts": `/** About typia. */
       export type MinLength = { "typia.tag"?: { kind: "minLength"; value: 1 } };`,
     },
