@@ -8,7 +8,8 @@ import { node, root, runExample, succeeded } from "./run-example.js";
 
 const project = "examples/tsconfig.json";
 const examples = readdirSync(join(root, "examples"), { withFileTypes: true })
-  .filter((entry) => entry.isDirectory())
+  // One with its own compiler settings has its own test.
+  .filter((entry) => entry.isDirectory() && !existsSync(join(root, "examples", entry.name, "tsconfig.json")))
   .map((entry) => entry.name);
 
 describe("the examples", () => {

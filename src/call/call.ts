@@ -14,6 +14,7 @@ export interface ExecutableTool {
   bind(value: unknown, context: ToolContext): unknown[];
   invoke(params: unknown[], call: Call): unknown;
   /** For the method of a class: its name, and where each of its parameters comes from. */
+  readonly method?: string;
   readonly bindings?: readonly Binding[];
   /** The returned value without the members that its type hides. */
   readonly hide?: ((value: unknown) => unknown) | undefined;

@@ -1,0 +1,28 @@
+import { Module, type OnModuleInit } from "@nestjs/common";
+import { APP_GUARD } from "@nestjs/core";
+import { TypeOrmModule } from "@nestjs/typeorm";
+import { ToolcribModule } from "toolcrib/nest";
+import { DataSource } from "typeorm";
+import { Order, User } from "./entities.js";
+import { ApiKeyGuard } from "./guards.js";
+import { OrdersService } from "./orders.service.js";
+
+@Module({
+  imports: [
+    // SQLite in memory, through its WebAssembly build.
+    TypeOrmModule.forRoot({ type: "sqljs", entities: [User, Order], synchronize: true }),
+    TypeOrmModule.forFeature([User, Order]),
+    ToolcribModule.forRoot({ mcp: { path: "/mcp", name: "shop" } }),
+  ],
+  providers: [OrdersService, { provide: APP_GUARD, useClass: ApiKeyGuard }],
+})
+export class ShopModule implements OnModuleInit {
+  constructor(private readonly database: DataSource) {}
+
+  async onModuleInit(): Promise<void> {
+    await this.database.getRepository(User).save([
+      { name: "Customer", apiKey: "customer-key" },
+      { name: "Clerk", apiKey: "clerk-key", isStaff: true },
+    ]);
+  }
+}

@@ -1,0 +1,36 @@
+import type { ExecutionContext, Type } from "@nestjs/common";
+import type { NestTool } from "./discover-tools.js";
+
+/** The real response carries the MCP exchange, or belongs to another handler. This one accepts any call, and does nothing. */
+const INERT_RESPONSE: object = new Proxy(
+  { statusCode: 200, headersSent: false, then: undefined },
+  {
+    get: (fields, key): unknown => (key in fields ? Reflect.get(fields, key) : () => INERT_RESPONSE),
+    set: () => true,
+  },
+);
+
+/** What guards and interceptors get: the HTTP request, with the tool method as the handler. */
+export function executionContext(
+  { owner, handler }: NestTool,
+  request: object | undefined,
+): ExecutionContext {
+  const args = [request, INERT_RESPONSE, undefined];
+  const at =
+    (index: number) =>
+    <T>(): T =>
+      args[index] as T;
+  const notThatKind = (): never => {
+    throw new Error("A tool call has an HTTP context. Use switchToHttp().");
+  };
+  return {
+    getClass: <T>() => owner as Type<T>,
+    getHandler: () => handler,
+    getType: <T extends string>() => "http" as T,
+    getArgs: <T>() => args as T,
+    getArgByIndex: <T>(index: number) => args[index] as T,
+    switchToHttp: () => ({ getRequest: at(0), getResponse: at(1), getNext: at(2) }),
+    switchToRpc: notThatKind,
+    switchToWs: notThatKind,
+  };
+}
