@@ -1,6 +1,6 @@
 import { isObject } from "../../src/json/json.js";
 import { pathText } from "../../src/arguments/feedback/feedback.js";
-import type { Progress } from "../../src/call/policy.js";
+import type { Middleware, Progress } from "../../src/call/policy.js";
 import type { ToolDefinition } from "../../src/call/tool-definition.js";
 import type { ToolResult } from "../../src/call/tool-result.js";
 import { POLICY_HELP, policyFlags, policyOf } from "../call-policy.js";
@@ -29,10 +29,9 @@ function noteProgress({ progress, total, message }: Progress): void {
   note(`progress: ${progress}${total === undefined ? "" : `/${total}`}${message ? ` ${message}` : ""}`);
 }
 
-function toJson(result: ToolResult): object {
+function toJson(result: ToolResult, json: unknown): object {
   const { ok, name, text } = result;
-  if (result.ok)
-    return { ok, name, text, json: result.json, content: result.content, repairs: result.repairs };
+  if (result.ok) return { ok, name, text, json, content: result.content, repairs: result.repairs };
   const { kind, message, issues } = result.error;
   return { ok, name, text, error: { kind, message, issues } };
 }
@@ -71,8 +70,21 @@ ${POLICY_HELP}
     const definition = box.definitions().find(({ name }) => name === tool);
     const args = await readArguments(positionals[2], definition);
     const stop = stopSignal();
-    const result = await box.call(tool, args, { ...policy, signal: stop.signal, onProgress: noteProgress });
-    if (flags.json) output.json(toJson(result));
+    // `--json` is for the developer, who gets the JSON as it was before `maxResultChars` applied.
+    let wholeJson: unknown;
+    const keepJson: Middleware = async (_call, next) => {
+      const result = await next();
+      wholeJson = result.ok ? result.json : undefined;
+      return result;
+    };
+    const middleware = [keepJson, ...(policy.middleware ?? [])];
+    const result = await box.call(tool, args, {
+      ...policy,
+      middleware,
+      signal: stop.signal,
+      onProgress: noteProgress,
+    });
+    if (flags.json) output.json(toJson(result, wholeJson));
     else print(result, output);
     if (stop.signal.aborted) return stop.status;
     return result.ok ? 0 : 1;
