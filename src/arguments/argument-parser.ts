@@ -67,7 +67,7 @@ export class ArgumentParser {
     }
 
     // Two kinds of valid input are still not what the model meant.
-    const wrapper = settings.isValue ? undefined : this.findOpenWrapper?.(input.value);
+    const wrapper = settings.isValue ? undefined : this.findOpenWrapper?.(input);
     const refusal = wrapper ?? this.findLeak(input, settings);
     if (refusal) return refused(refusal);
 

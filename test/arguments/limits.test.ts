@@ -1,4 +1,5 @@
 // Work that grew faster than its input would not end within the test's time at these sizes.
+import { execFileSync } from "node:child_process";
 import { describe, expect, test } from "@jest/globals";
 import { attempt, object } from "./attempt.js";
 
@@ -116,6 +117,39 @@ test("200,000 items are repaired", async () => {
   });
   expect(received[0].xs.at(-1)).toBe(199_999);
   expect(result.repairs).toHaveLength(200_000);
+});
+
+test("a nested array is not read again at each level for uniqueItems", async () => {
+  const node = { $ref: "#/$defs/N" };
+  const schema = { ...object({ a: node }), $defs: { N: { type: ["array", "integer"], items: node, uniqueItems: true } } };
+  const wide = Array.from({ length: 100_000 }, (_, n) => n);
+  const chain = (leaf) => ({ a: Array.from({ length: 120 }).reduce((inner) => [inner, 1], leaf) });
+  expect((await attempt(schema, chain(wide))).result.ok).toBe(true);
+  expect((await attempt(schema, chain([wide, [...wide]]))).result.text).toContain("no duplicates");
+});
+
+test("long items of one length are checked for duplicates", async () => {
+  const schema = object({ xs: { type: "array", uniqueItems: true } });
+  const xs = Array.from({ length: 200 }, (_, n) => "x".repeat(20_000) + (1000 + n));
+  expect((await attempt(schema, { xs })).result.ok).toBe(true);
+  expect((await attempt(schema, { xs: [...xs, xs[7]] })).result.ok).toBe(false);
+});
+
+test("too many empty objects, or long property names, are refused", async () => {
+  const keys = Array.from({ length: 17 }, (_, n) => `"${"x".repeat(20_000)}${n}": 1`);
+  expect((await attempt(anything, `{${keys}}`)).result.text).toContain("property names");
+  const { result } = await attempt(anything, `{"a": [${"{},".repeat(2 ** 21)}{}]}`);
+  expect(result.text).toContain("2097152 objects and arrays");
+});
+
+test("15 MB of strings for numbers are refused within a heap of 512 MB", () => {
+  const program = `
+    import { defineTool } from "toolcrib";
+    const parameters = { type: "object", properties: { a: { type: "array", items: { type: "number" } } } };
+    const tool = defineTool({ name: "t", description: "", parameters, execute() {} });
+    console.log((await tool.call('{"a":[' + '"1",'.repeat(3_750_000) + '"1"]}')).text);`;
+  const flags = ["--max-old-space-size=512", "--input-type=module", "--eval", program];
+  expect(String(execFileSync(process.execPath, flags))).toMatch(/too many invalid values.*\n- a\[0\]: expected a number/);
 });
 
 describe("keys that every object inherits", () => {

@@ -25,7 +25,40 @@ const PLACES = {
   ],
 };
 
+const days = list({ enum: ["mon", "tue", "fri"] });
+const uri = { ...string, format: "uri" };
+const dateTime = { ...string, format: "date-time" };
+const open = (properties) => ({ type: "object", properties });
+const nullable = (type) => ({ type: [type, "null"] });
+
 const REPAIRED = [
+  ["one item in a wrapper", list(string), { item: "sage" }, ["sage"]],
+  ["a wrapper named items", anyOf(list(integer), { type: "null" }), { items: ["1", 2] }, [1, 2]],
+  ["a wrapper around one open object", list(open({ a: integer })), { item: { a: 1 } }, [{ a: 1 }]],
+  ["a wrapper around open objects", list(open({ a: integer })), { item: [{ a: 1 }] }, [{ a: 1 }]],
+  ["a wrapper around one wrapped row", list(list(integer)), { item: { item: [1, 2] } }, [[1, 2]]],
+  ["a lone item with a property named item", list(object({ item: string })), { item: "a" }, [{ item: "a" }]],
+  ["a wrapper in a string", list(string), '{"item": ["a"]}', ["a"]],
+  ["index keys for objects", list(open({ a: integer })), { 0: { a: 1 }, 1: { a: "2" } }, [{ a: 1 }, { a: 2 }]],
+  ["index keys for a tuple", { type: "array", prefixItems: [string, integer] }, { 0: "a", 1: 2 }, ["a", 2]],
+  ["item markup with line breaks", days, "\n<item>mon</item>\n<item> FRI </item>\n", ["mon", "fri"]],
+  ["item markup for one boolean", list(boolean), "<item>true</item>", [true]],
+  ["a tuple in a string", list(number), "(1.5, 2)", [1.5, 2]],
+  ["a lone value in parentheses", list(string), "(none)", ["(none)"]],
+  ["a padded boolean", boolean, "\ntrue\n", true],
+  ["a padded value that differs from another in case only", { enum: ["MB", "Mb"] }, "Mb ", "Mb"],
+  ["a padded tag", anyOf(circle, square), { kind: "circle\n", radius: 1 }, { kind: "circle", radius: 1 }],
+  ["a list of listed values in another case", days, "Mon, FRI", ["mon", "fri"]],
+  ["an empty key beside others", size, { "": {}, width: 1, height: 2 }, { width: 1, height: 2 }],
+  ["null for another member's property", anyOf(circle, square), { kind: "circle", radius: 1, sideLength: null }, { kind: "circle", radius: 1 }],
+  ["a member that has a use for a null", anyOf(object({ a: integer }), object({ a: integer, b: nullable("string") })), { a: "1", b: null }, { a: 1, b: null }],
+  ['"" for an optional listed value', object({ a: { enum: ["x"] }, b: boolean }, []), { a: "", b: "" }, {}],
+  ["flattened keys beside the object", object({ size }), { size: { width: 1 }, "size.height": "2" }, { size: { width: 1, height: 2 } }],
+  ["flattened keys in other forms", object({ xs: list(size) }), { "xs.0.width": 1, "xs[0][height]": 2 }, { xs: [{ width: 1, height: 2 }] }],
+  ["flattened rows, out of order", object({ m: list(list(integer)) }), { "m[1][0]": 3, "m[0][1]": 2, "m[0][0]": 1 }, { m: [[1, 2], [3]] }],
+  ["flattened keys in a member", anyOf(object({ size }), circle), { "size.width": 1, "size.height": 2 }, { size: { width: 1, height: 2 } }],
+  ["a query and an emoji in a URI", uri, "https://example.org/?q=東京😀", "https://example.org/?q=%E6%9D%B1%E4%BA%AC%F0%9F%98%80"],
+  ["a UTC time without seconds", anyOf(dateTime, { type: "null" }), "2031-04-09T14:30Z", "2031-04-09T14:30:00Z"],
   [
     "a listed key's case",
     { type: "object", propertyNames: { enum: ["red", "green"] }, additionalProperties: integer },
@@ -87,6 +120,34 @@ const REPAIRED = [
 ];
 
 const REFUSED = [
+  ...[{ type: "array" }, list({}), list({ description: "Any." }), list({ type: "object" })].flatMap((schema) =>
+    [{ item: [{}] }, { item: {} }, { 0: {} }].map((sent) => [`${JSON.stringify(sent)} for ${JSON.stringify(schema)}`, schema, sent]),
+  ),
+  ["a wrapper around invalid open objects", list(open({ a: integer })), { item: [{ a: "x" }] }],
+  ["a wrapper around text that may be a list", list(string), { item: "a, b" }],
+  ["a wrapper around nothing", list(nullable("string")), { item: null }],
+  ["index keys from 1", list(open({ a: integer })), { 1: { a: 1 }, 2: { a: 2 } }],
+  ["index keys with a leading zero", list(string), { 0: "a", "01": "b" }],
+  ["index keys beside another", list(string), { 0: "a", length: 1 }],
+  ["item markup for one string", list(string), "<item>a</item>"],
+  ["item markup that is cut off", list(integer), "<item>1</item><item>2"],
+  ["item markup with text between", list(integer), "<item>1</item> or <item>2</item>"],
+  ["padding where a listed value has some", { enum: [",", ", "] }, " , "],
+  ["a list with an empty place", days, "mon,,fri"],
+  ["a list of numbers, or one number", list({ enum: [1, 250, 1250] }), "1,250"],
+  ["a list, or one listed value", list({ enum: ["a", "b", "a,b"] }), "a,b"],
+  ["a wrapper that has a meaning", size, { exclude: { width: 1, height: 2 } }],
+  ["a wrapper in an open object", open({ term: string }), { params: { term: "x" } }],
+  ["null for another spelling of a nullable key", object({ dueDate: nullable("string") }), { dueDate: "x", due_date: null }],
+  ...[list(integer), dateTime].map((it) => [`"" for an optional ${it.type}`, object({ it }, []), { it: "" }]),
+  ["a flattened key that is there twice", object({ size }), { size: { width: 1, height: 2 }, "size.width": 3 }],
+  ["flattened indexes with a gap", object({ xs: list(integer) }), { "xs[0]": 1, "xs[2]": 2 }],
+  ["a flattened key whose rest may be one key", object({ meta: { type: "object" } }), { "meta.a.b": 1 }],
+  ["a flattened key under a scalar", object({ a: {} }), { a: 1, "a.b": 2 }],
+  ["a host outside ASCII", uri, "https://münchen.example/a"],
+  ["a space in a URI", uri, "https://example.org/ä b"],
+  ["an invisible character in a URI", uri, "https://example.org/a\u200b"],
+  ["a time with only its hour", dateTime, "2031-04-09T14Z"],
   ["rows in strings, one cut off", list(list(string)), ['["a"]', '["b']],
   ["rows that may be lists", list(list(string)), ["a, b", "c, d"]],
   [
@@ -263,6 +324,32 @@ test.each(["1234567890123456800", "100000000000000000000000"])(
     ]);
   },
 );
+
+describe("an integer that a double cannot hold", () => {
+  const ids = ["1357913579135791357", "1357913579135791358", "1234567890123456800", "9007199254740992"];
+
+  test("keeps its digits for a string, beside others that round to the same double", async () => {
+    for (const text of [`[${ids}]`, `"[${ids}]"`]) {
+      expect((await attempt(object({ ids: list(string) }), `{"ids": ${text}}`)).received).toEqual([{ ids }]);
+    }
+  });
+
+  test.each([integer, { type: ["string", "integer"] }, {}, list({})])("is refused for %j", async (id) => {
+    expect((await attempt(object({ id }), `{"id": ${ids[0]}}`)).result.text).toContain(`${ids[0]} is too large`);
+  });
+
+  test("is refused without repair, and once its digits are gone", async () => {
+    const schema = object({ id: string });
+    expect((await attempt(schema, `{"id": ${ids[0]}}`, { repair: false })).received).toEqual([]);
+    expect((await attempt(schema, { id: 2 ** 60 })).received).toEqual([]);
+  });
+});
+
+test("a flattened key pollutes no prototype", async () => {
+  const schema = object({ a: { type: "object", additionalProperties: object({ admin: boolean }) } });
+  const { received } = await attempt(schema, { "a.__proto__.admin": true });
+  expect([Object.keys(received[0].a), {}.admin]).toEqual([["__proto__"], undefined]);
+});
 
 test("records each repair with its kind and path", async () => {
   const schema = object({ rows: list(object({ maxItems: integer, note: string }, [])) });

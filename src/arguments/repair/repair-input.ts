@@ -42,5 +42,5 @@ export function repairInput(
   // Repair may have unpacked a string into too many levels.
   const tooDeep = valuePastLimits(outcome.value, Infinity, maxDepth);
   if (tooDeep) return refused(tooDeep);
-  return { value: outcome.value, repairs: collectRepairs(outcome.notes, [...input.repairs]) };
+  return { ...input, value: outcome.value, repairs: collectRepairs(outcome.notes, [...input.repairs]) };
 }

@@ -1,6 +1,5 @@
 // An open schema accepts `{"arguments": {"term": "x"}}`, since it allows any key. The tool would run on its defaults.
 import { quote } from "../../../json/describe-value.js";
-import { findValue } from "../../../json/find-value.js";
 import { isObject } from "../../../json/json.js";
 import { fold } from "../../../json/spelling.js";
 import type { SchemaGraph } from "../../../schema/schema-graph.js";
@@ -11,7 +10,7 @@ import type { Input } from "../../parse/read-input.js";
 import { DEFAULT_MAX_DEPTH } from "../../parsed-arguments.js";
 import { Refusal } from "../../refusal.js";
 import { nodesLeadingTo, ValueWalk } from "../../validate/value-walk.js";
-import { isWrapperName, mayBeProperty } from "./wrapper-key.js";
+import { isWrapperName, mayBeProperty, WRAPPER_WORD } from "./wrapper-key.js";
 
 type Members = Record<string, unknown>;
 
@@ -26,18 +25,18 @@ export function unwrapRoot(input: Input, graph: SchemaGraph): Input {
 }
 
 /** Makes the function that refuses a valid value with such a wrapper at any depth. A closed schema needs none. */
-export function openWrapperFinder(graph: SchemaGraph): ((value: unknown) => Refusal | undefined) | undefined {
+export function openWrapperFinder(graph: SchemaGraph): ((input: Input) => Refusal | undefined) | undefined {
   const nodes = nodesLeadingTo(
     graph,
     (node) => node.properties !== undefined && node.additionalProperties !== false,
   );
   if (nodes.size === 0) return undefined;
-  return (value) => {
+  return ({ value, text }) => {
     const key = loneKey(value);
     if (key !== undefined && wrapsProperties(graph, graph.root, value as Members, key))
       return refusal(key, []);
-    // Below the root only the usual wrapper names count, and a plain search for those is quicker than the walk.
-    if (!findValue(value, (inner) => isWrapperName(loneKey(inner) ?? ""))) return undefined;
+    // Below the root only the usual wrapper names count. Most texts hold none, and need no walk.
+    if (text !== undefined && !WRAPPER_WORD.test(text)) return undefined;
     const walk = new WrapperWalk(graph, nodes);
     walk.visit(graph.root, value);
     return walk.found;

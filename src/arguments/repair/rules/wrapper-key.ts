@@ -9,8 +9,8 @@ import { repairedThen } from "../outcome.js";
 import type { ValueRule } from "../rule.js";
 
 /** Words that only say "the arguments". Any other key, such as `exclude`, may change what its value means. */
-const WRAPPER_NAME =
-  /^_*(?:(?:raw|tool|function|action)[_-]?)?(?:arg(?:ument)?s|kwargs|inputs?|param(?:eter)?s|properties|payload)$/i;
+export const WRAPPER_WORD = /arg(?:ument)?s|inputs?|param(?:eter)?s|properties|payload/i;
+const WRAPPER_NAME = /* @__PURE__ */ new RegExp(`^_*(?:(?:kw|raw|tool|function|action)[_-]?)?(?:${WRAPPER_WORD.source})$`, "i");
 
 /** Whether a key is one that models and gateways put around the arguments. */
 export function isWrapperName(key: string): boolean {
