@@ -1,4 +1,4 @@
-// Each answer errs on the safe side: where it cannot tell, two schemas overlap and a schema takes null.
+// These comparisons are conservative: when in doubt, two schemas overlap and a schema accepts null.
 import { cached } from "../json/cached.js";
 import { canonicalText, equalJson } from "../json/json.js";
 import { mergeSchemas } from "./merge-schemas.js";
@@ -20,12 +20,12 @@ const MAX_DEPTH = 3;
 /** Unions inside unions multiply, so a small schema could otherwise take hours. */
 const MAX_ALTERNATIVES = 256;
 const MAX_PAIRS = 2000;
-/** Marks a node that stands for many alternatives, and says nothing but their type. */
+/** Marks a node that stands for many alternatives, and keeps only their type. */
 const SUMMARY = "$summary";
 const ANYTHING: SchemaNode = {};
 const NOTHING: SchemaNode = { not: {} };
 
-/** The members of a union are compared in pairs, so each is asked about many times. A node has just one tree. */
+/** The members of a union are compared in pairs, so their alternatives are cached. A node belongs to one tree only. */
 const known = new WeakMap<SchemaNode, SchemaNode[]>();
 
 /** The kinds of value that `node` takes, each with at most one type, and neither a reference nor a union. */
@@ -54,15 +54,17 @@ export function takesNull(node: SchemaNode, defs: Defs): boolean {
   return alternativesOf(node, defs).some(({ type }) => type === undefined || type === "null");
 }
 
-/** What `node` demands of a property, declared or not. */
-function ruleFor(node: SchemaNode, name: string): SchemaNode {
+/** The schema that a property of `node` must fit, declared or not. */
+function propertySchema(node: SchemaNode, name: string): SchemaNode {
   const extra = node.patternProperties ? ANYTHING : (node.additionalProperties ?? ANYTHING);
   return propertyOf(node, name) ?? (extra || NOTHING);
 }
 
 /** Whether a property that `a` requires rules out `b`. */
 function rulesOut(a: SchemaNode, b: SchemaNode, defs: Defs, depth: number): boolean {
-  return (a.required ?? []).some((name) => areDisjoint(ruleFor(a, name), ruleFor(b, name), defs, depth + 1));
+  return (a.required ?? []).some((name) =>
+    areDisjoint(propertySchema(a, name), propertySchema(b, name), defs, depth + 1),
+  );
 }
 
 /** The values that `node` takes, or those of its required property `key`, if it lists them all. */
@@ -70,7 +72,7 @@ function tagsOf(node: SchemaNode, defs: Defs, key?: string): (string | undefined
   return alternativesOf(node, defs).flatMap((each) => {
     if (key === undefined) return valuesOf(each)?.map(canonicalText) ?? [undefined];
     return each.type === "object" && each.required?.includes(key)
-      ? tagsOf(ruleFor(each, key), defs)
+      ? tagsOf(propertySchema(each, key), defs)
       : [undefined];
   });
 }
@@ -127,12 +129,12 @@ export function keepsFillerNull(
     const properties = Object.entries(a.properties);
     const fits =
       (b.required ?? []).every((name) => propertyOf(a, name)) &&
-      !properties.some(([name]) => acceptsNothing(ruleFor(b, name)));
+      !properties.some(([name]) => acceptsNothing(propertySchema(b, name)));
     return (
       fits &&
       properties.some(([name, property]) => {
         const isFilled = !a.required?.includes(name) && !takesNull(property, defs);
-        const rule = ruleFor(b, name);
+        const rule = propertySchema(b, name);
         return (isFilled && takesNull(rule, defs)) || keepsFillerNull(property, rule, defs, seen);
       })
     );

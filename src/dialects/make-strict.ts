@@ -52,7 +52,7 @@ function obstacle(node: SchemaNode, kind: keyof typeof OBSTACLES): SchemaProblem
   return new SchemaProblem(node[AT] ?? "", message, remedy);
 }
 
-/** The properties that `node` speaks of, itself or in its conditions. */
+/** The property names that `node` or its conditions mention. */
 function namesUsed(node: SchemaNode): string[] {
   const conditions = subschemasOf(without(node, "not"), "value");
   return [
@@ -64,7 +64,7 @@ function namesUsed(node: SchemaNode): string[] {
 }
 
 /** Whether closing `node` would take away something that its author meant to allow. */
-function reliesOnExtras(node: SchemaNode, isRoot: boolean): boolean {
+function needsExtraProperties(node: SchemaNode, isRoot: boolean): boolean {
   if (node.patternProperties) return true;
   if (namesUsed(node).some((name) => !propertyOf(node, name))) return true;
   if (node.additionalProperties !== undefined) return node.additionalProperties !== false;
@@ -100,7 +100,7 @@ export function makeStrict(tree: ObjectRoot, requireAll: boolean): SchemaTree {
   }
 
   function strictObject(node: SchemaNode, isRoot = false): SchemaNode {
-    if (reliesOnExtras(node, isRoot)) throw obstacle(node, "open");
+    if (needsExtraProperties(node, isRoot)) throw obstacle(node, "open");
     const required = node.required ?? [];
     const properties = Object.entries(node.properties ?? {})
       .filter(([name, property]) => required.includes(name) || !acceptsNothing(property))
@@ -126,7 +126,7 @@ export function makeStrict(tree: ObjectRoot, requireAll: boolean): SchemaTree {
     const base = constraintsOf(without(node, "anyOf"));
     const addsShape = anyOf.some((member) => SHAPE_KEYWORDS.some((keyword) => keyword in member));
     if (!addsShape && base.type !== undefined) {
-      if (base.properties && reliesOnExtras(node, false)) throw obstacle(node, "open");
+      if (base.properties && needsExtraProperties(node, false)) throw obstacle(node, "open");
       return withNote(visit(without(node, "anyOf")), noteOf("anyOf", anyOf));
     }
     const members = anyOf

@@ -19,7 +19,7 @@ const GROUPS = [
   ["contains", "minContains", "maxContains"],
 ];
 
-/** Whether `b` declares properties that are extra ones to `a`, which has a rule for those. */
+/** Whether `b` declares properties that `a` constrains through `additionalProperties`. */
 function hidesProperties(a: SchemaNode, b: SchemaNode): boolean {
   const rule = a.additionalProperties ?? (a.unevaluatedProperties as SchemaNode | undefined) ?? {};
   if (rule && acceptsAll(rule)) return false;
@@ -28,7 +28,8 @@ function hidesProperties(a: SchemaNode, b: SchemaNode): boolean {
   );
 }
 
-function clash(a: SchemaNode, b: SchemaNode): boolean {
+/** Whether merging the keywords of the two would change what they accept. */
+function cannotMerge(a: SchemaNode, b: SchemaNode): boolean {
   if (acceptsAll(a) || acceptsAll(b)) return false;
   if (a.$ref !== undefined || b.$ref !== undefined) return a.$ref !== b.$ref;
   const splitsGroup = (group: string[]): boolean =>
@@ -43,7 +44,7 @@ function commonTypes(a: readonly string[], b: readonly string[]): string[] {
   return [...new Set([...within(a, b), ...within(b, a)])];
 }
 
-/** The value of a keyword that both sides have, or `undefined` if no one value says both. */
+/** The value of a keyword that both sides have, or `undefined` if no single value expresses both. */
 function mergeKeyword(keyword: string, a: SchemaNode, b: SchemaNode): unknown {
   const [left, right] = [a[keyword], b[keyword]];
   if (ANNOTATIONS.includes(keyword) || equalJson(left, right)) return left;
@@ -75,9 +76,9 @@ function mergeKeyword(keyword: string, a: SchemaNode, b: SchemaNode): unknown {
   }
 }
 
-/** One schema for the values that both accept, or `undefined` if that takes an `allOf`. `a` describes it. */
+/** One schema for the values that both accept, or `undefined` if that takes an `allOf`. `a`'s annotations win. */
 export function mergeSchemas(a: SchemaNode, b: SchemaNode): SchemaNode | undefined {
-  if (clash(a, b)) return undefined;
+  if (cannotMerge(a, b)) return undefined;
   const shared = Object.keys(a).filter((keyword) => Object.hasOwn(b, keyword));
   const values = shared.map((keyword) => [keyword, mergeKeyword(keyword, a, b)] as const);
   if (values.some(([, value]) => value === undefined)) return undefined;
@@ -95,7 +96,7 @@ export function mergeSchemas(a: SchemaNode, b: SchemaNode): SchemaNode | undefin
 
 /** The schema of the values that all of `parts` accept, with `allOf` only for what cannot be merged. */
 export function intersection(parts: readonly SchemaNode[]): SchemaNode {
-  // The very node, so that what is known about it need not be worked out again.
+  // The same object, so that results cached for it stay valid.
   if (parts.length === 1 && parts[0]) return parts[0];
   let merged: SchemaNode = {};
   const apart: SchemaNode[] = [];

@@ -15,7 +15,7 @@ import {
   without,
 } from "./schema-node.js";
 
-const BARRED = ["anyOf", "oneOf", "allOf", "enum", "const", "not"];
+const BARRED_AT_ROOT = ["anyOf", "oneOf", "allOf", "enum", "const", "not"];
 
 /** A root that providers take. */
 export interface ObjectRoot extends SchemaTree {
@@ -26,16 +26,16 @@ export interface ObjectRoot extends SchemaTree {
 const takesObjects = (node: SchemaNode): boolean =>
   !acceptsNothing(node) && (typesOf(node)?.includes("object") ?? true);
 
-/** The members of a union that says nothing else, or else `node` itself. */
+/** The members of `node` if it is only an `anyOf`, or else `node` itself. */
 const choicesOf = (node: SchemaNode): readonly SchemaNode[] =>
   node.anyOf && Object.keys(node).length === 1 ? node.anyOf : [node];
 
 /** One object that takes whatever any of `members` takes. */
-function blend(members: readonly SchemaNode[], base: SchemaNode): SchemaNode {
+function mergeUnionMembers(members: readonly SchemaNode[], base: SchemaNode): SchemaNode {
   const names = Object.keys(
     Object.assign(Object.create(null), ...members.map((member) => member.properties)),
   );
-  // A member that is silent on a property of the base takes all that the base takes.
+  // A member that does not declare a property of the base adds no constraint to it.
   const variants = (name: string): SchemaNode[] =>
     members.some((member) => !propertyOf(member, name)) && propertyOf(base, name)
       ? [{}]
@@ -50,7 +50,7 @@ function blend(members: readonly SchemaNode[], base: SchemaNode): SchemaNode {
 }
 
 /** `node` with the properties of `part` too. */
-function absorb(node: SchemaNode, part: SchemaNode): SchemaNode {
+function withPropertiesOf(node: SchemaNode, part: SchemaNode): SchemaNode {
   const properties = mapValues({ ...node.properties, ...part.properties }, (_, name) =>
     intersection([node, part].flatMap<SchemaNode>((side) => propertyOf(side, name) ?? [])),
   );
@@ -64,8 +64,8 @@ function absorb(node: SchemaNode, part: SchemaNode): SchemaNode {
   };
 }
 
-/** A member as the root's description shows it: the rest of what it says is already on the properties. */
-function outline(member: SchemaNode, root: SchemaNode): SchemaNode {
+/** A union member for the root's description, without what the root's properties already state. */
+function summarize(member: SchemaNode, root: SchemaNode): SchemaNode {
   if (!member.properties) return member;
   const properties = mapValues(member.properties, (property, name) =>
     JSON.stringify(property) === JSON.stringify(propertyOf(root, name))
@@ -88,17 +88,17 @@ export function objectRoot({ root, defs }: SchemaTree): ObjectRoot {
         flatten(intersection([without(node, "$ref"), defs.get($ref) ?? {}])),
       );
     }
-    let flat = without(node, ...BARRED);
-    for (const keyword of BARRED.filter((barred) => barred in node)) {
+    let flat = without(node, ...BARRED_AT_ROOT);
+    for (const keyword of BARRED_AT_ROOT.filter((barred) => barred in node)) {
       let shown = node[keyword];
       if (keyword.endsWith("Of")) {
         const members = (shown as SchemaNode[]).map(flatten).filter(takesObjects);
         if (members.length === 0) return { not: {} };
-        const parts = keyword === "allOf" ? members : [blend(members, flat)];
+        const parts = keyword === "allOf" ? members : [mergeUnionMembers(members, flat)];
         const before = Object.keys(flat.properties ?? {}).length;
-        flat = parts.reduce(absorb, flat);
+        flat = parts.reduce(withPropertiesOf, flat);
         mixesMembers ||= Object.keys(flat.properties ?? {}).length > before;
-        shown = members.map((member) => outline(member, flat));
+        shown = members.map((member) => summarize(member, flat));
         flat = members.flatMap((member) => member[NOTES] ?? []).reduce(withNote, flat);
       }
       flat = withNote(flat, noteOf(keyword, shown));

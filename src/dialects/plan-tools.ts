@@ -34,8 +34,8 @@ export interface ToolPlan {
   readonly problems: readonly (ToolProblem & { readonly definition: ToolDefinition })[];
 }
 
-/** Makes the function that takes a cost from `budget` if all of it fits, and otherwise says what does not. */
-function spender(budget: Budget = {}): (cost: Budget) => SchemaProblem | undefined {
+/** Makes a function that subtracts a tool's cost from `budget`, or gives the problem if the cost exceeds what is left. */
+function budgetTracker(budget: Budget = {}): (cost: Budget) => SchemaProblem | undefined {
   const left = new Map(Object.entries(budget));
   return (cost) => {
     for (const [what, amount] of left) {
@@ -57,7 +57,7 @@ export function planTools(definitions: readonly ToolDefinition[], rules: TargetR
     definitions.map(({ name }) => name),
     rules.names,
   );
-  const spend = spender(rules.budget);
+  const spend = budgetTracker(rules.budget);
   const tools: PlannedTool[] = [];
   const problems: ToolPlan["problems"][number][] = [];
 

@@ -79,12 +79,12 @@ export function without(node: SchemaNode, ...keywords: string[]): SchemaNode {
   return copy;
 }
 
-/** What `node` says about a value, apart from what it demands of it. */
+/** `node` with only its annotations, such as `description`. */
 export function annotationsOf(node: SchemaNode): SchemaNode {
   return without(node, ...Object.keys(node).filter((keyword) => !ANNOTATIONS.includes(keyword)));
 }
 
-/** What `node` demands of a value. */
+/** `node` without its annotations. */
 export function constraintsOf(node: SchemaNode): SchemaNode {
   return { ...without(node, ...ANNOTATIONS), [NOTES]: [] };
 }

@@ -50,8 +50,8 @@ function pointersIn(root: object): Map<unknown, string> {
   return pointers;
 }
 
-/** Says in their shortest form what `false` and `unevaluatedProperties` say about extra items and properties. */
-function settleExtras(node: SchemaNode): SchemaNode {
+/** Rewrites `items: false` as `maxItems`, and `unevaluatedProperties` as `additionalProperties` where they mean the same. */
+function simplifyExtras(node: SchemaNode): SchemaNode {
   if ("unevaluatedProperties" in node && !APPLICATORS.some((keyword) => keyword in node)) {
     const additionalProperties = node.additionalProperties ?? (node.unevaluatedProperties as SchemaNode);
     node = { ...without(node, "unevaluatedProperties"), additionalProperties };
@@ -133,10 +133,10 @@ export function toTree(parameters: JsonSchema): SchemaTree {
     });
     const own = without(node, "allOf", "anyOf", "unevaluatedProperties");
     const members = node.anyOf ? [union(node.anyOf)] : [];
-    const merged = intersection([settleExtras(own), ...refTargets, ...(node.allOf ?? []), ...members]);
-    // It looks into all the parts, so it joins them only once they are merged.
+    const merged = intersection([simplifyExtras(own), ...refTargets, ...(node.allOf ?? []), ...members]);
+    // `unevaluatedProperties` depends on all the parts, so it is added after they are merged.
     const { unevaluatedProperties } = node;
-    return unevaluatedProperties ? settleExtras({ ...merged, unevaluatedProperties }) : merged;
+    return unevaluatedProperties ? simplifyExtras({ ...merged, unevaluatedProperties }) : merged;
   }
 
   return { root: visitTarget(parameters), defs };

@@ -10,11 +10,11 @@ export interface NameRule {
 /** Names that every provider and framework takes unchanged. */
 export const PORTABLE_NAMES: NameRule = { character: /\w/, first: /[A-Za-z]/, maxLength: 64 };
 
-/** The way from our names to those that a provider takes, and back. */
+/** Maps our names to those that a provider accepts, and back. */
 export interface NameMap {
   /** The name to send. It is legal even for a name that was not in the list, such as one from old history. */
   toWire(name: string): string;
-  /** The name behind one that the model used. An unknown name comes back as it is. */
+  /** Our name for one that the model used. An unknown name comes back as it is. */
   fromWire(wireName: string): string;
 }
 

@@ -28,14 +28,14 @@ export interface Moved {
 const FLAGS = ["uniqueItems", "deprecated", "readOnly", "writeOnly"];
 
 /** Whether a keyword tells a model nothing, so that it needs no place in the description. */
-function saysNothing(keyword: string, value: unknown): boolean {
+function isUninformative(keyword: string, value: unknown): boolean {
   if (keyword === "default") return value === null;
   if (keyword === "propertyNames") return acceptsAll(without(value as SchemaNode, "type"));
   return keyword.startsWith("x-") || (value === false && FLAGS.includes(keyword));
 }
 
-/** Says the same, or less, in keywords that the dialect has. */
-function respell(node: SchemaNode, dialect: Dialect): SchemaNode {
+/** Rewrites a node with keywords that the dialect has. The result accepts the same values, or more. */
+function toDialectKeywords(node: SchemaNode, dialect: Dialect): SchemaNode {
   if (dialect.constAsEnum && "const" in node) {
     node = { ...without(node, "const"), enum: [node.const as null] };
   }
@@ -58,7 +58,7 @@ export function writeSchema(tree: SchemaTree, dialect: Dialect): { schema: WireS
   const moved: Moved[] = [];
 
   function write(source: SchemaNode): Record<string, unknown> {
-    const node = respell(source, dialect);
+    const node = toDialectKeywords(source, dialect);
     const taken: Record<string, unknown> = {};
     const constraints = [...(node[NOTES] ?? [])];
     const remarks: string[] = [];
@@ -66,7 +66,7 @@ export function writeSchema(tree: SchemaTree, dialect: Dialect): { schema: WireS
       if (keyword === "description" || dialect.takes(keyword, value)) {
         setOwn(taken, keyword, value);
       } else if (keyword === "not" && acceptsNothing(node)) constraints.push("no value is allowed here");
-      else if (saysNothing(keyword, value)) continue;
+      else if (isUninformative(keyword, value)) continue;
       else (ANNOTATIONS.includes(keyword) ? remarks : constraints).push(noteOf(keyword, value));
     }
     if (taken.additionalProperties && Object.keys(taken.additionalProperties).length === 0)

@@ -6,12 +6,12 @@ import { kindOf, type Kind, type SchemaObject, type Schema } from "./schema-obje
 import { unionsOf, type SchemaGraph } from "./schema-graph.js";
 import { fold } from "../json/spelling.js";
 
-/** The keywords that a schema may have and still be nothing but its union. */
+/** The keywords that add no constraint to a schema's union. */
 const BESIDE_A_UNION = /^(?:\$\w+|(?:all|any|one)Of|type|title|description|default|examples|deprecated)$/;
 
 const OPEN_KINDS: readonly Kind[] = ["string", "number", "boolean", "object", "array"];
 
-/** The members that take the value's kind, with unions inside the union opened up. */
+/** The members that take the value's kind, with nested unions flattened. */
 export function membersOfKind(
   interpreter: SchemaInterpreter,
   members: readonly Schema[],

@@ -86,6 +86,11 @@ test.each([
     { gren: 1 },
     'it.gren: not an allowed property name; expected "green"; did you mean "green"?',
   ],
+  [
+    { type: "array", items: { type: "array", items: { ...integer, minimum: 9 } } },
+    7,
+    "it: expected an array; got 7",
+  ],
   [{ not: { const: 1 } }, 1, 'it: must not fit {"const":1}; got 1'],
   [shape, { kind: "circle", radius: 0 }, "it.radius: expected a number (greater than 0); got 0"],
   [shape, { kind: "SQUARE", side: 1.5 }, "it.side: expected an integer; got 1.5"],

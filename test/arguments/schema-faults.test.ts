@@ -1,8 +1,10 @@
 import { createRequire } from "node:module";
 import { describe, expect, test } from "@jest/globals";
+import { Ajv } from "ajv";
 import { type } from "arktype";
-import { checkTarget, defineTool } from "toolcrib";
+import { defineTool, schemaOf } from "toolcrib";
 import { z } from "zod";
+import { checkTarget } from "../../src/dialects/check-target.js";
 import { attempt, object, recorder } from "./attempt.js";
 
 const integer = { type: "integer" };
@@ -22,7 +24,15 @@ describe.each([
   [{ allOf: [integer, { type: "string" }] }, "no `type` in common"],
   [{ type: "array", minItems: 1, items: { ...integer, enum: ["1"] } }, "`it[0]`"],
   [object({}, ["id"]), "`it.id`: it is required"],
-  [{ anyOf: [{ ...integer, enum: ["1"] }, { type: "boolean", const: "1" }] }, 'lists ["1"]'],
+  [
+    {
+      anyOf: [
+        { ...integer, enum: ["1"] },
+        { type: "boolean", const: "1" },
+      ],
+    },
+    'lists ["1"]',
+  ],
 ])("the schema %j, which nothing satisfies,", (it, words) => {
   test("makes the tool unavailable if it is required", async () => {
     const { result, errors } = await attemptWithErrors(object({ it }), { it: "1" });
@@ -50,9 +60,18 @@ test.each([false, { not: {} }, { enum: [] }])("%j forbids a property on purpose"
   expect([result.error.kind, errors]).toEqual(["invalid-arguments", []]);
 });
 
-test.each([{ required: [""] }, { dependentRequired: { a: [""] } }])("%j demands the empty key", async (schema) => {
-  expect((await attempt(schema, { a: 1 })).result.text).toContain('[""]: required property is missing');
-  expect((await attempt(schema, { a: 1, "": "" })).result.ok).toBe(true);
+test.each([{ required: [""] }, { dependentRequired: { a: [""] } }])(
+  "%j demands the empty key",
+  async (schema) => {
+    expect((await attempt(schema, { a: 1 })).result.text).toContain('[""]: required property is missing');
+    expect((await attempt(schema, { a: 1, "": "" })).result.ok).toBe(true);
+  },
+);
+
+test("the empty key is demanded even if a generated validator overlooks it", async () => {
+  const parameters = object({ "": integer });
+  const schema = schemaOf({ format: 1, parameters, validate: new Ajv().compile(parameters) });
+  expect((await attempt(schema, {})).result.text).toContain("required property is missing");
 });
 
 describe("patterns of other languages", () => {
@@ -91,7 +110,15 @@ describe.each([
   const next = () => ++count;
 
   test.each([
-    ["zod", z.object({ id: z.number().default(next), at: z.number().default(Date.now), day: z.string().default(() => new Date().toISOString().slice(0, 10)), limit: z.number().default(10) })],
+    [
+      "zod",
+      z.object({
+        id: z.number().default(next),
+        at: z.number().default(Date.now),
+        day: z.string().default(() => new Date().toISOString().slice(0, 10)),
+        limit: z.number().default(10),
+      }),
+    ],
     ["ArkType", type({ id: ["number", "=", next], limit: "number = 10" })],
   ])("fills %s's constant defaults, and leaves the computed ones to it", async (_name, parameters) => {
     const inner = recorder(parameters);
@@ -110,7 +137,10 @@ describe.each([
 });
 
 // The tests of validation and of generated files exercise these modules; they hold only for the version they ran on.
-test.each(["ajv", "ajv-formats"])("%s, whose private modules are used, is pinned to the tested version", (name) => {
-  const require = createRequire(import.meta.url);
-  expect(require("../../package.json").dependencies[name]).toBe(require(`${name}/package.json`).version);
-});
+test.each(["ajv", "ajv-formats"])(
+  "%s, whose private modules are used, is pinned to the tested version",
+  (name) => {
+    const require = createRequire(import.meta.url);
+    expect(require("../../package.json").dependencies[name]).toBe(require(`${name}/package.json`).version);
+  },
+);

@@ -9,6 +9,8 @@ describe("call markup at the end of a string", () => {
   test.each([
     'Sags.</parameter>\n<parameter name="labels">["a"]',
     'Sags.</body><parameter name="labels">["a"]</parameter>\n</invoke>\n</function_calls>\n',
+    'Sags. <parameter name="labels">["a"]',
+    'Sags.</text> <parameter name="labels"> ["a"]',
     'Sags.\n<parameter name="labels">["<b>"]',
     'Sags.</body>\n<parameter name="title">x</parameter>\n<parameter name="labels">[]',
     'Sags.</x:parameter><x:parameter name="labels">[]',
@@ -48,14 +50,14 @@ describe("call markup at the end of a string", () => {
 describe("a wrapper that an open schema allows", () => {
   const schema = { type: "object", properties: { term: string, limit: { type: "integer", default: 20 } } };
 
-  test.each([
-    { kwargs: { term: "x", limit: "3" } },
-    { arguments: { input: '{"term": "x", "limit": 3}' } },
-  ])("is removed from %j", async (args) => {
-    const { result, received } = await attempt(schema, args);
-    expect(received).toEqual([{ term: "x", limit: 3 }]);
-    expect(result.repairs[0].kind).toBe("wrapper-key");
-  });
+  test.each([{ kwargs: { term: "x", limit: "3" } }, { arguments: { input: '{"term": "x", "limit": 3}' } }])(
+    "is removed from %j",
+    async (args) => {
+      const { result, received } = await attempt(schema, args);
+      expect(received).toEqual([{ term: "x", limit: 3 }]);
+      expect(result.repairs[0].kind).toBe("wrapper-key");
+    },
+  );
 
   test.each([
     [{ search: { term: "x" } }],
@@ -69,8 +71,14 @@ describe("a wrapper that an open schema allows", () => {
   test.each([
     [schema, { limit: 1, args: { term: "x" } }],
     [{ type: "object", properties: { term: string, input: {} } }, { input: { term: "x" } }],
-    [{ type: "object", properties: { term: string }, additionalProperties: { type: "object" } }, { input: { term: "x" } }],
-    [object({ it: { anyOf: [{ type: "object", properties: { term: string } }, object({ input: {} })] } }), { it: { input: { term: "x" } } }],
+    [
+      { type: "object", properties: { term: string }, additionalProperties: { type: "object" } },
+      { input: { term: "x" } },
+    ],
+    [
+      object({ it: { anyOf: [{ type: "object", properties: { term: string } }, object({ input: {} })] } }),
+      { it: { input: { term: "x" } } },
+    ],
   ])("is no wrapper for %j in %j", async (parameters, args) => {
     expect((await attempt(parameters, args)).received).toEqual([args]);
   });

@@ -27,34 +27,40 @@ export function findLeakedMarkup(graph: SchemaGraph, args: unknown): Refusal | u
 
 /** The missing parameter that the markup at the end of `text` names. */
 function leakedName(text: string, names: readonly string[], missing: readonly string[]): string | undefined {
-  const opened = new Set<string>();
+  /** How often each tag of the text's own XML is open. */
+  const depths = new Map<string, number>();
+  /** The missing parameter that the current run of markup names. */
   let leaked: string | undefined;
   /** The tag of the parameter whose value is being read. */
-  let inside: string | undefined;
-  /** Whether only markup has come since a closing tag that has no opening one: the end of the real argument. */
+  let parameter: string | undefined;
+  /** Whether the last tag closed something that the text never opened: the argument itself. */
   let isPastEnd = false;
-  let mayBeProse = false;
+  let isProse = false;
   let end = 0;
   for (const { 0: whole, 1: slash, 2: tag = "", 3: attribute = "", index } of text.matchAll(TAG)) {
-    const between = text.slice(end, index);
+    const before = text.slice(end, index).trim();
     end = index + whole.length;
-    if (inside === undefined && between.trim() !== "") [leaked, isPastEnd] = [undefined, false];
-    if (!slash && (PARAMETER.test(tag) || (isPastEnd && inside === undefined && names.includes(tag)))) {
-      // An opening tag in the middle of a line is prose about markup, unless it is closed.
-      mayBeProse = !leaked && !isPastEnd && !/\n\s*$/.test(between.slice(-200));
-      const name = PARAMETER.test(tag) ? attribute : tag;
+    if (parameter === undefined && before !== "") [leaked, isPastEnd] = [undefined, false];
+    const isParameter = PARAMETER.test(tag);
+
+    if (!slash && (isParameter || (isPastEnd && parameter === undefined && names.includes(tag)))) {
+      // A value follows its tag at once. A space or punctuation shows a sentence about markup.
+      isProse = !leaked && !isPastEnd && /^[ `'.,;:)]?$/.test(text.charAt(end));
+      const name = isParameter ? attribute : tag;
       if (missing.includes(name)) leaked ??= name;
-      inside = tag;
-    } else if (slash && inside !== undefined && (tag === inside || names.includes(tag))) {
-      if (tag === "arg_key" && missing.includes(between.trim())) leaked ??= between.trim();
-      [inside, mayBeProse] = [undefined, false];
-    } else if (inside === undefined) {
-      const isEndOfArgument = PARAMETER.test(tag) || CALL.test(tag) || names.includes(tag);
-      isPastEnd = slash === "/" && isEndOfArgument && !opened.has(tag);
-      if (!isPastEnd) leaked = undefined;
-      if (!slash && isEndOfArgument) opened.add(tag);
+      parameter = tag;
+    } else if (parameter !== undefined) {
+      // Other tags belong to the parameter's value.
+      if (!slash || (tag !== parameter && !names.includes(tag))) continue;
+      if (tag === "arg_key" && missing.includes(before)) leaked ??= before;
+      [parameter, isProse] = [undefined, false];
+    } else {
+      const depth = (depths.get(tag) ?? 0) + (slash ? -1 : 1);
+      depths.set(tag, Math.max(depth, 0));
+      isPastEnd = depth < 0;
+      if (!isPastEnd || !(isParameter || CALL.test(tag))) leaked = undefined;
     }
   }
-  const endsInMarkup = inside === undefined ? text.slice(end).trim() === "" : !mayBeProse;
+  const endsInMarkup = parameter === undefined ? text.slice(end).trim() === "" : !isProse;
   return endsInMarkup ? leaked : undefined;
 }

@@ -1,5 +1,5 @@
 import { equalJson } from "../../../json/json.js";
-import { itemSchema, kindOf, type Schema } from "../../../schema/schema-object.js";
+import { itemSchema, kindOf, type Kind, type Schema } from "../../../schema/schema-object.js";
 import { hasOnlyArrayKeys, mayBeList } from "../array-forms.js";
 import { repairedThen } from "../outcome.js";
 import type { RepairContext, ValueRule } from "../rule.js";
@@ -11,7 +11,7 @@ export const loneValue: ValueRule = (value, schema, context, earlier) => {
   // Where `x` has the right shape, `[x]` is the same reading in a longer form, or a way round a constraint.
   if (earlier.some((one) => equalJson([one.value], array.value) && context.fitsShape(schema, one.value)))
     return [];
-  const isForFeedback = !Array.isArray(value) && isInvalidItem(array.value, schema, context);
+  const isForFeedback = !Array.isArray(value) && isInvalidItem(kindOf(value), array.value, schema, context);
   return [{ ...repairedThen("lone-value", "put a lone value in an array", array), isForFeedback }];
 };
 
@@ -30,10 +30,14 @@ function isOneItem(value: unknown, schema: Schema, context: RepairContext): bool
   return !mayBeList(value) || items.some((item) => graph.literals(item).includes(value));
 }
 
-/** Whether the item has a type that the array takes and is still invalid, so that the brackets are not the problem. */
-function isInvalidItem(array: unknown, schema: Schema, { graph, interpreter }: RepairContext): boolean {
+/** Whether the item came with a type that the array takes and is still invalid, so that the brackets are not the problem. */
+function isInvalidItem(
+  kind: Kind,
+  array: unknown,
+  schema: Schema,
+  { graph, interpreter }: RepairContext,
+): boolean {
   const [value] = array as unknown[];
-  const kind = kindOf(value);
   return graph
     .parts(schema)
     .flatMap((part) => itemSchema(part, 0) ?? [])
