@@ -15,7 +15,8 @@ export interface CallRow extends ToolRow {
   args: Record<string, unknown>;
 }
 
-function readRows<Row>(folder: string, file: string): Row[] {
+/** The rows of a file with one JSON object on each line. */
+export function readRows<Row>(folder: string, file: string): Row[] {
   const lines = readFileSync(join(folder, file), "utf8").trim().split("\n");
   return lines.map((line) => JSON.parse(line) as Row);
 }

@@ -1,0 +1,1 @@
+export { codeMode, type CodeModeOptions } from "./code-mode.js";

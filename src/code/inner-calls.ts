@@ -1,0 +1,141 @@
+import { withAnswer } from "../call/call-options.js";
+import type { Call } from "../call/call.js";
+import type { Content } from "../call/content.js";
+import { innerCallOptions } from "../call/inner-call.js";
+import type { CallOptions } from "../call/policy.js";
+import type { ToolResult } from "../call/tool-result.js";
+import type { ToolContext } from "../call/tool-settings.js";
+import { shorten } from "../json/shorten.js";
+import type { ToolBox } from "../toolbox/tool-box.js";
+import type { CodeLimits } from "./limits.js";
+import type { Answer } from "./sandbox.js";
+
+/** A result is in the sandbox's memory as UTF-8, as a string and as a value at once. */
+const RESULT_SHARE_OF_MEMORY = 1 / 8;
+const MAX_MEDIA = 20;
+const NOT_STARTED: Answer = { failure: { kind: "aborted", message: "The code has ended." } };
+
+/** One call that the code made, with short texts for the model. */
+export interface CallRecord {
+  readonly name: string;
+  readonly args: string;
+  /** `failed` means that the tool may have done part of its work, and `refused` that it never started. */
+  readonly outcome: "succeeded" | "failed" | "refused";
+  readonly text: string;
+  /** Whether the code got an exception. */
+  readonly isThrown: boolean;
+}
+
+/** The tools that code can call. */
+export interface CodeTools extends Pick<ToolBox, "call"> {
+  names(): string[];
+  /** Tells the model how it can make a call that has to wait for a person. */
+  adviceOnPending(name: string): string;
+}
+
+/** Makes the calls of one run of code, a limited number at a time, and keeps a record of them. */
+export class InnerCalls {
+  /** The images, audio and documents of the results. Code cannot use them, so they go to the model. */
+  readonly media: Content[] = [];
+  droppedMedia = 0;
+  readonly #options: CallOptions;
+  readonly #maxResultChars: number;
+  readonly #idPrefix: string;
+  readonly #made: Promise<CallRecord | undefined>[] = [];
+  readonly #queue: (() => void)[] = [];
+  #freeSlots: number;
+  #finished = 0;
+  #isClosed = false;
+
+  constructor(
+    private readonly tools: CodeTools,
+    call: Call,
+    private readonly context: Pick<ToolContext, "signal" | "progress">,
+    limits: CodeLimits,
+  ) {
+    this.#maxResultChars = Math.floor(limits.maxMemoryBytes * RESULT_SHARE_OF_MEMORY);
+    this.#freeSlots = limits.concurrency;
+    this.#idPrefix = call.options.callId ?? crypto.randomUUID();
+    // An approval of `run_code` must not approve what the code does.
+    const options = withAnswer(innerCallOptions(call), undefined);
+    this.#options = {
+      ...options,
+      signal: context.signal,
+      onProgress: undefined,
+      maxResultChars: this.#maxResultChars,
+    };
+  }
+
+  /** Makes one call, when its turn comes. It never rejects. */
+  call(name: string, argsJson: string): Promise<Answer> {
+    const done = this.#inTurn(name, argsJson, `${this.#idPrefix}.${this.#made.length + 1}`);
+    this.#made.push(done.then(({ record }) => record));
+    return done.then(({ answer }) => answer);
+  }
+
+  /** Starts no more calls, and waits for those under way. Gives all that were started, in the code's order. */
+  async close(): Promise<CallRecord[]> {
+    this.#isClosed = true;
+    return (await Promise.all(this.#made)).filter((record) => record !== undefined);
+  }
+
+  async #inTurn(
+    name: string,
+    argsJson: string,
+    callId: string,
+  ): Promise<{ answer: Answer; record?: CallRecord }> {
+    if (this.#freeSlots > 0) this.#freeSlots--;
+    else await new Promise<void>((resolve) => this.#queue.push(resolve));
+    try {
+      if (this.#isClosed || this.context.signal.aborted) return { answer: NOT_STARTED };
+      const result = await this.tools.call(name, parsedOrText(argsJson), { ...this.#options, callId });
+      this.context.progress(++this.#finished);
+      const answer = this.#answerFor(result);
+      const text = shorten("failure" in answer ? answer.failure.message : result.text, 300);
+      const shown = { name: shorten(name, 128), args: shorten(argsJson, 200), text };
+      return { answer, record: { ...shown, outcome: outcomeOf(result), isThrown: "failure" in answer } };
+    } finally {
+      const next = this.#queue.shift();
+      if (next) next();
+      else this.#freeSlots++;
+    }
+  }
+
+  #answerFor(result: ToolResult): Answer {
+    if (!result.ok) {
+      const { kind } = result.error;
+      const pending = `${result.name} did not run: it needs a person's approval, which code cannot wait for.`;
+      const message =
+        kind === "pending" ? `${pending} ${this.tools.adviceOnPending(result.name)}` : result.text;
+      return { failure: { kind, message } };
+    }
+    for (const item of result.content ?? []) {
+      if (this.media.length < MAX_MEDIA) this.media.push(item);
+      else this.droppedMedia++;
+    }
+    // Never `value`, which still has the members that its type hides.
+    if (result.json !== undefined) return { value: result.json };
+    if (!isCut(result))
+      return { value: result.value === undefined && !result.content ? undefined : result.text };
+    const message = `${result.name} ran, but its result is too large for code: the limit is ${this.#maxResultChars} characters.`;
+    return { failure: { kind: "execution", message } };
+  }
+}
+
+/** As a value, an integer that JavaScript has rounded is refused. As text, its digits would be taken for exact. */
+function parsedOrText(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return json;
+  }
+}
+
+function isCut({ text }: ToolResult): boolean {
+  return /\n\[The result was cut here[^\n]*\]$/.test(text.slice(-300));
+}
+
+function outcomeOf(result: ToolResult): CallRecord["outcome"] {
+  if (result.ok) return "succeeded";
+  return ["llm", "execution", "timeout", "aborted"].includes(result.error.kind) ? "failed" : "refused";
+}

@@ -1,0 +1,122 @@
+// QuickJS cannot interrupt its own built-in functions, such as a slow regular expression. So it runs in a worker
+// thread, which can be ended at any moment and leaves the event loop free.
+import { on } from "node:events";
+import { createRequire } from "node:module";
+import { Worker } from "node:worker_threads";
+import { CODE_FILE, GUEST_SOURCE } from "./guest-source.js";
+import type { CodeLimits } from "./limits.js";
+import { WORKER_SOURCE } from "./worker-source.js";
+
+const PACKAGES = {
+  core: "quickjs-emscripten-core",
+  variant: "@jitl/quickjs-wasmfile-release-sync",
+  sucrase: "sucrase",
+};
+
+const DEADLINE_CHECK_MS = 25;
+
+/** How a run of code ended. */
+export type Ending =
+  | { readonly type: "return"; readonly json: string }
+  | { readonly type: "throw"; readonly message: string; readonly line: number | undefined }
+  | { readonly type: "limit"; readonly limit: keyof CodeLimits }
+  /** It waits for a promise that nothing can settle. */
+  | { readonly type: "stuck" }
+  | { readonly type: "aborted" }
+  | { readonly type: "crash"; readonly cause: unknown };
+
+/** What a call gives the code: a value, or the members of an exception. */
+export type Answer = { readonly value: unknown } | { readonly failure: { kind: string; message: string } };
+
+/** One run of code, and all that it can reach. */
+export interface SandboxRun {
+  readonly code: string;
+  /** The keys of `tools`. */
+  readonly names: readonly string[];
+  readonly limits: CodeLimits;
+  readonly signal: AbortSignal;
+  readonly call: (name: string, argsJson: string) => Promise<Answer>;
+  readonly log: (line: string) => void;
+}
+
+interface Message {
+  readonly type: "idle" | "call" | "log" | "return" | "throw" | "limit";
+  readonly text: string;
+  readonly detail: string;
+}
+
+/** Runs code in a new sandbox, until it has returned and its calls have ended. Throws only if none can be started. */
+export async function runInSandbox(run: SandboxRun): Promise<Ending> {
+  // Set by the worker itself, so that time in which a tool blocks this thread is not counted against the code.
+  const deadline = new Float64Array(new SharedArrayBuffer(8)).fill(Infinity);
+  const worker = startWorker(run, deadline);
+  const overtime = new AbortController();
+  const watch = setInterval(() => Date.now() > Number(deadline[0]) && overtime.abort(), DEADLINE_CHECK_MS);
+  const signal = AbortSignal.any([run.signal, overtime.signal]);
+  let returned: Ending | undefined;
+  let callCount = 0;
+  // The worker takes one turn to start the code, and one for the answer to each call.
+  let turnsDone = 0;
+
+  const answer = (id: number, name: string, argsJson: string): Promise<unknown> =>
+    run
+      .call(name, argsJson)
+      .then((outcome) => worker.postMessage(JSON.stringify({ id, ...outcome })))
+      .catch((cause: unknown) => worker.emit("error", cause));
+
+  try {
+    // A loop and not a listener, so that inner calls keep the async context, and with it the active span.
+    for await (const [message] of on(worker, "message", { signal, close: ["exit"] })) {
+      const { type, text, detail } = message as Message;
+      if (type === "log") run.log(text);
+      else if (type === "call") void answer(callCount++, detail, text);
+      else if (type === "return") returned = { type, json: text };
+      else if (type === "throw") return { type, message: text, line: lineIn(detail) };
+      else if (type === "limit") return { type, limit: text as keyof CodeLimits };
+      else if (++turnsDone > callCount) break;
+    }
+    return returned ?? { type: "stuck" };
+  } catch (cause) {
+    if (run.signal.aborted) return { type: "aborted" };
+    return overtime.signal.aborted ? { type: "limit", limit: "maxComputeMs" } : { type: "crash", cause };
+  } finally {
+    clearInterval(watch);
+    // An error that comes while the thread is ending must not become an uncaught exception.
+    await worker.on("error", () => undefined).terminate();
+  }
+}
+
+function startWorker({ code, names, limits }: SandboxRun, deadline: Float64Array): Worker {
+  const workerData = {
+    paths: packagePaths(),
+    code,
+    codeFile: CODE_FILE,
+    guestSource: GUEST_SOURCE,
+    names,
+    limits,
+    deadline,
+  };
+  // Without the parent's flags and NODE_OPTIONS, the thread does not load its hooks and agents again.
+  // The native stack must outlast QuickJS's own, so that deep recursion is an ordinary exception.
+  const resourceLimits = {
+    stackSizeMb: 32,
+    maxOldGenerationSizeMb: 128 + Math.ceil(limits.maxMemoryBytes / 2 ** 19),
+  };
+  return new Worker(WORKER_SOURCE, { eval: true, workerData, execArgv: [], env: {}, resourceLimits });
+}
+
+function packagePaths(): Record<string, string> {
+  try {
+    const { resolve } = createRequire(import.meta.url);
+    return Object.fromEntries(Object.entries(PACKAGES).map(([key, name]) => [key, resolve(name)]));
+  } catch (cause) {
+    const needed = Object.values(PACKAGES).join(", ");
+    throw new Error(`codeMode loads ${needed} from node_modules. If you bundle, mark toolcrib as external.`, {
+      cause,
+    });
+  }
+}
+
+function lineIn(stack: string): number | undefined {
+  return Number.parseInt(stack.split(`${CODE_FILE}:`)[1] ?? "") || undefined;
+}

@@ -1,0 +1,1 @@
+export { largeResults, type LargeResultsOptions } from "./large-results.js";

@@ -1,0 +1,1 @@
+export { searchable, type Ranker, type SearchableToolBox, type SearchOptions } from "./searchable.js";
