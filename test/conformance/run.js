@@ -1,5 +1,6 @@
-// Runs the official MCP conformance suite against the built package: `node test/conformance/run.js`.
-// The server runs on this Node. The suite needs Node 22, which is fetched apart from it if this one is older.
+// Runs the official MCP conformance suite against the built package: `node test/conformance/run.js [word]`.
+// With a word, only the scenarios whose name contains it run.
+// Our server and client run on this Node. The suite needs Node 22, and a newer Node is fetched for it if needed.
 import { execFile, execFileSync, execSync } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -20,11 +21,42 @@ const BOTH_ERAS = [
   "json-schema-2020-12",
   "dns-rebinding-protection",
 ];
-// Left out: tools-call-with-logging, -sampling and -elicitation, which need a tool to send requests and log
-// messages to the client. 2026-07-28 dropped those scenarios, and a ToolContext offers none of the three.
-const SCENARIOS = {
-  "2025-11-25": [...BOTH_ERAS, "server-initialize", "ping"],
-  "2026-07-28": [...BOTH_ERAS, "http-header-validation", "http-custom-header-server-validation"],
+// Left out: scenarios in which a tool logs, samples, or asks for a form of its own. Our only question is an approval.
+const SERVER = {
+  "2025-11-25": [...BOTH_ERAS, "server-initialize", "ping", "tools-call-elicitation"],
+  "2026-07-28": [
+    ...BOTH_ERAS,
+    "http-header-validation",
+    "http-custom-header-server-validation",
+    ...[
+      "request-state",
+      "tampered-state",
+      "missing-input-response",
+      "result-type",
+      "unsupported-methods",
+      "validate-input",
+    ].map((name) => `input-required-result-${name}`),
+  ],
+};
+
+const AUTH = [
+  "metadata-default",
+  "scope-from-www-authenticate",
+  "scope-from-scopes-supported",
+  "scope-step-up",
+  "pre-registration",
+].map((name) => `auth/${name}`);
+const CLIENT = {
+  "2025-11-25": ["initialize", "tools_call", "elicitation-sep1034-client-defaults", "sse-retry", ...AUTH],
+  "2026-07-28": [
+    "tools_call",
+    "request-metadata",
+    "sep-2322-client-request-state",
+    "http-custom-headers",
+    "http-invalid-tool-headers",
+    "json-schema-ref-no-deref",
+    ...AUTH,
+  ],
 };
 
 const node = Number.parseInt(process.versions.node) >= 22 ? process.execPath : join(nodeFolder(24), "node");
@@ -34,21 +66,32 @@ execFileSync(process.execPath, ["scripts/build.js", "--if-stale"], { cwd: root, 
 const suite = join(here, "node_modules/@modelcontextprotocol/conformance/dist/index.js");
 const { startServer } = await import("./server.js");
 const server = await startServer();
+const sides = [
+  ["server", SERVER, ["--url", server.url]],
+  ["client", CLIENT, ["--command", `"${process.execPath}" client.js`]],
+];
+let total = 0;
 let failures = 0;
-for (const [version, scenarios] of Object.entries(SCENARIOS)) {
-  for (const scenario of scenarios) {
-    const args = [suite, "server", "--url", server.url, "--scenario", scenario, "--spec-version", version];
-    const run = await promisify(execFile)(node, args, { timeout: 120_000 }).catch((error) => error);
-    // The suite also exits with 0 when it skipped the scenario.
-    const checks = /Passed: ([1-9]\d*)\/\1, 0 failed/.exec(run.stdout)?.[1];
-    if (!(run instanceof Error) && checks) {
-      console.log(`pass  ${version}  ${scenario} (${checks})`);
-    } else {
-      failures++;
-      console.log(`FAIL  ${version}  ${scenario}\n${run.stdout}${run.stderr || (run.message ?? "")}`);
+for (const [side, versions, target] of sides) {
+  for (const [version, scenarios] of Object.entries(versions)) {
+    for (const scenario of scenarios.filter((name) => name.includes(process.argv[2] ?? ""))) {
+      const args = [suite, side, ...target, "--scenario", scenario, "--spec-version", version];
+      const run = await promisify(execFile)(node, args, { cwd: here, timeout: 120_000 }).catch(
+        (error) => error,
+      );
+      const output = `${run.stdout}${run.stderr}`;
+      // The suite also exits with 0 when it skipped the scenario.
+      const checks = /Passed: ([1-9]\d*)\/\1, 0 failed/.exec(output)?.[1];
+      total++;
+      if (!(run instanceof Error) && checks) {
+        console.log(`pass  ${side}  ${version}  ${scenario} (${checks})`);
+      } else {
+        failures++;
+        console.log(`FAIL  ${side}  ${version}  ${scenario}\n${output || run.message}`);
+      }
     }
   }
 }
 await server.close();
-console.log(`${Object.values(SCENARIOS).flat().length} scenarios, ${failures} failed`);
-process.exit(failures > 0 ? 1 : 0);
+console.log(`${total} scenarios, ${failures} failed`);
+process.exit(failures > 0 || total === 0 ? 1 : 0);

@@ -10,6 +10,15 @@ const note = () => document(Buffer.from("A note."), "text/plain", { uri: "test:/
 const tool = (name, execute, parameters = { type: "object" }) =>
   defineTool({ name, description: `The suite's ${name}.`, parameters, execute });
 
+const needingApproval = (name) =>
+  defineTool({
+    name,
+    description: `The suite's ${name}.`,
+    parameters: { type: "object" },
+    needsApproval: true,
+    execute: () => "Approved.",
+  });
+
 const text = { type: "string" };
 const contact = {
   $schema: "https://json-schema.org/draft/2020-12/schema",
@@ -31,7 +40,7 @@ const contact = {
 
 /** Starts the server on a free port. */
 export function startServer() {
-  return serveHttp([
+  const tools = [
     tool("test_simple_text", () => "Some text."),
     tool("test_image_content", () => image(PNG, "image/png")),
     tool("test_audio_content", () => audio(WAV, "audio/wav")),
@@ -53,5 +62,10 @@ export function startServer() {
       properties: { region: { ...text, "x-mcp-header": "Region" } },
       required: ["region"],
     }),
-  ]);
+    needingApproval("test_elicitation"),
+    ...["elicitation", "request_state", "tampered_state"].map((name) =>
+      needingApproval(`test_input_required_result_${name}`),
+    ),
+  ];
+  return serveHttp(tools, { askUser: true });
 }

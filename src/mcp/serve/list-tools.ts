@@ -47,6 +47,12 @@ function withoutBooleanProperties(schema: JsonSchema): JsonSchema {
   return { ...schema, properties: Object.fromEntries(asObjects) };
 }
 
+/** Some clients' providers refuse a union at the root. An `allOf` beside `properties` stays, as conformance requires. */
+function inputSchema(parameters: JsonSchema): JsonSchema {
+  const isObjectAlready = parameters.properties && !(parameters.oneOf ?? parameters.anyOf);
+  return withoutBooleanProperties(isObjectAlready ? parameters : withObjectRoot(parameters));
+}
+
 /** Throws if clients could not compile the schema, because they would then refuse to call the tool. */
 function outputSchemas(declared: JsonSchema): OutputSchemas {
   if (/draft-0[34]/.test(String(declared.$schema))) throw new Error("clients support no draft before 6");
@@ -73,7 +79,7 @@ function describe(definition: ToolDefinition, policy: Policy): Omit<ListedTool, 
   } catch (error) {
     report(`The tool ${name} is served without its output schema`, messageOf(error));
   }
-  return { definition, inputSchema: withoutBooleanProperties(withObjectRoot(parameters)), output };
+  return { definition, inputSchema: inputSchema(parameters), output };
 }
 
 function listed(definition: ToolDefinition, wireName: string, policy: Policy): ListedTool | undefined {

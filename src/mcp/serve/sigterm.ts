@@ -19,6 +19,8 @@ function onSigterm(): void {
   void Promise.allSettled([...servers].map((server) => server.close())).then(() => {
     process.off("SIGTERM", onSigterm);
     process.kill(process.pid, "SIGTERM");
+    // The first process of a container ignores a signal that it has no handler for.
+    if (process.pid === 1) process.exit(143);
   });
 }
 
