@@ -13,21 +13,21 @@ const isNames = (value: unknown): boolean =>
 const NUMBER: Expectation = ["a number", Number.isFinite];
 const COUNT: Expectation = [
   "a whole number, 0 or more",
-  (value) => Number.isInteger(value) && Number(value) >= 0,
+  (value: unknown): boolean => Number.isInteger(value) && Number(value) >= 0,
 ];
 const ANYTHING: Expectation = ["a JSON value", () => true];
 
 /** For `pattern`, and the keys of `patternProperties`. */
 export const PATTERN: Expectation = [
   "a regular expression that JavaScript can run",
-  (value) => typeof value === "string" && regExpOf(value) !== undefined,
+  (value: unknown): boolean => typeof value === "string" && regExpOf(value) !== undefined,
 ];
 
 /** The keywords that bear on validation and hold no subschema. */
 export const VALUE_KEYWORDS: Readonly<Record<string, Expectation>> = {
   type: [
     "one or more of null, boolean, integer, number, string, array, object",
-    (value) => [value].flat().every((type) => TYPES.includes(type)),
+    (value: unknown): boolean => [value].flat().every((type) => TYPES.includes(type)),
   ],
   enum: ["an array", Array.isArray],
   const: ANYTHING,
@@ -36,20 +36,20 @@ export const VALUE_KEYWORDS: Readonly<Record<string, Expectation>> = {
   maximum: NUMBER,
   exclusiveMinimum: NUMBER,
   exclusiveMaximum: NUMBER,
-  multipleOf: ["a number above 0", (value) => Number.isFinite(value) && Number(value) > 0],
+  multipleOf: ["a number above 0", (value: unknown): boolean => Number.isFinite(value) && Number(value) > 0],
   minLength: COUNT,
   maxLength: COUNT,
   pattern: PATTERN,
-  format: ["a string", (value) => typeof value === "string"],
+  format: ["a string", (value: unknown): boolean => typeof value === "string"],
   minItems: COUNT,
   maxItems: COUNT,
   minContains: COUNT,
   maxContains: COUNT,
-  uniqueItems: ["true or false", (value) => typeof value === "boolean"],
+  uniqueItems: ["true or false", (value: unknown): boolean => typeof value === "boolean"],
   required: ["an array of strings", isNames],
   dependentRequired: [
     "an object whose values are arrays of strings",
-    (value) => isObject(value) && Object.values(value).every((names) => isNames(names)),
+    (value: unknown): boolean => isObject(value) && Object.values(value).every((names) => isNames(names)),
   ],
   minProperties: COUNT,
   maxProperties: COUNT,
