@@ -33,29 +33,36 @@ export function abandoned({ pending, ...result }: CallAnswer): CallAnswer {
     : result;
 }
 
+/** The error for answers that cannot be used, given the ids of the pending calls. */
+export function answersFault(answers: Answers, pendingIds: readonly string[]): Error | undefined {
+  if (!isObject(answers as unknown) || Symbol.iterator in answers)
+    return new TypeError("Pass an object of answers, such as { [callId]: true }.");
+  for (const [callId, approval] of Object.entries(answers)) {
+    const id = JSON.stringify(callId);
+    if (!pendingIds.includes(callId)) {
+      const ids = pendingIds.map((pending) => JSON.stringify(pending)).join(", ");
+      const state = ids ? `The pending calls are ${ids}.` : "No call is pending: it may have been answered already.";
+      return new AgentError("not-pending", `There is no pending call ${id}. ${state}`);
+    }
+    if (isAnswer(approval) && typeof (isObject(approval) ? approval.approved : approval) !== "boolean")
+      return new TypeError(`The answer for ${id} must be true, false or { approved, reason }.`);
+  }
+  return undefined;
+}
+
+/** Whether a call is answered now, and not left pending. */
+export function isAnswer(approval: Approval | undefined): approval is Exclude<Approval, "later"> {
+  return approval !== undefined && approval !== "later";
+}
+
 /** Binds each answer to the tool and arguments of its call. Throws, before anything runs, if one is not usable. */
 export function bindAnswers(history: readonly Message[], answers: Answers): Map<string, StoredAnswer> {
-  if (!isObject(answers as unknown) || Symbol.iterator in answers)
-    throw new TypeError("resume takes an object of answers, such as { [callId]: true }.");
-  const waiting = new Map(
-    lastResultsOf(history).flatMap(({ callId, pending }) => (pending ? [[callId, pending]] : [])),
-  );
+  const fault = answersFault(answers, pendingCallsOf(history).map(({ callId }) => callId));
+  if (fault) throw fault;
   const bound = new Map<string, StoredAnswer>();
-  for (const [callId, approval] of Object.entries(answers)) {
-    const pending = waiting.get(callId);
-    if (!pending) {
-      const ids = [...waiting.keys()].map((id) => JSON.stringify(id)).join(", ");
-      const state = ids
-        ? `The pending calls are ${ids}.`
-        : "No call is pending: it may have been answered already.";
-      throw new AgentError("not-pending", `There is no pending call ${JSON.stringify(callId)}. ${state}`);
-    }
-    if (approval === undefined || approval === "later") continue;
-    if (typeof (isObject(approval) ? approval.approved : approval) !== "boolean")
-      throw new TypeError(
-        `The answer for ${JSON.stringify(callId)} must be true, false or { approved, reason }.`,
-      );
-    bound.set(callId, { ...pending, approval });
+  for (const { callId, pending } of lastResultsOf(history)) {
+    const approval = Object.hasOwn(answers, callId) ? answers[callId] : undefined;
+    if (pending && isAnswer(approval)) bound.set(callId, { ...pending, approval });
   }
   if (history.length === 0 || history.at(-1)?.role === "assistant")
     throw new AgentError(

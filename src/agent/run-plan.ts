@@ -11,7 +11,8 @@ import { typedAnswer, type TypedAnswer } from "./typed-answer.js";
 
 const MAX_STEPS = 20;
 const OUTPUT_RETRIES = 2;
-const TOOL_TIMEOUT_MS = 300_000;
+/** How long a tool may run, unless a policy or the tool says otherwise. */
+export const TOOL_TIMEOUT_MS = 300_000;
 
 /** Everything that one run needs, with the agent's settings and the run's already merged. */
 export interface RunPlan extends Pick<RunOptions, "prepareStep" | "instrumentRun" | "instrumentRequest"> {

@@ -15,9 +15,13 @@ const NOTICE = " [shortened]";
  */
 export function shortenOldResults({ maxChars }: { readonly maxChars: number }): PrepareStep {
   checkCount("maxChars", maxChars ?? 0, 1);
-  return ({ messages }) => {
+  return ({ messages }) => ({ messages: shortenResults(messages, maxChars) });
+}
+
+/** The messages with their tool results shortened, the oldest first, until they fit `maxChars`. */
+export function shortenResults(messages: readonly Message[], maxChars: number): readonly Message[] {
     let excess = messages.reduce((sum, message) => sum + sizeOf(message), 0) - maxChars;
-    if (excess <= 0) return undefined;
+    if (excess <= 0) return messages;
 
     const shortenTo =
       (keptChars: (result: CallAnswer) => number) =>
@@ -41,8 +45,7 @@ export function shortenOldResults({ maxChars }: { readonly maxChars: number }): 
     // The model has not read the newest results yet, so they lose only what they must.
     const fitting = (result: CallAnswer): number =>
       Math.max(PREVIEW_CHARS, sizeOfText(result) - excess - NOTICE.length);
-    return { messages: [...old, ...messages.slice(-1).map(shortenTo(fitting))] };
-  };
+    return [...old, ...messages.slice(-1).map(shortenTo(fitting))];
 }
 
 function sizeOf(message: Message): number {

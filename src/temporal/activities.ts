@@ -1,0 +1,91 @@
+import { ApplicationFailure, Context } from "@temporalio/activity";
+import type { Model } from "../agent/model.js";
+import type { AgentOptions } from "../agent/options.js";
+import { TOOL_TIMEOUT_MS } from "../agent/run-plan.js";
+import { calledAs, withAnswer, withDefaultTimeout, withNullAsAbsent } from "../call/call-options.js";
+import { checkPolicy } from "../call/check-policy.js";
+import { observe } from "../call/instrument.js";
+import type { Policy } from "../call/policy.js";
+import { messageOf } from "../call/tool-error.js";
+import type { ToolResult } from "../call/tool-result.js";
+import { isToolSource, toToolBox, type ToolSource } from "../toolbox/to-tool-box.js";
+import type { ToolBox } from "../toolbox/tool-box.js";
+import { MAX_PAYLOAD_BYTES, payloadBytes, TOOL_ATTEMPTS, type AgentActivities, type ToolOutcome } from "./contract.js";
+
+/** The client errors that another attempt may cure: a timeout, a conflict and a rate limit. */
+const PASSING_STATUSES = [408, 409, 429];
+
+/** What a worker runs agents with. The policy's `approve` defaults to `"later"`, so that the workflow waits for an answer. */
+export interface AgentActivityOptions extends Policy, Pick<AgentOptions, "instrumentRequest"> {
+  readonly model: Model;
+  /** The tools, or a function that chooses them for a workflow's `data`. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a user name the type of their own data
+  readonly tools: ToolSource | ((data: any) => ToolSource | Promise<ToolSource>);
+}
+
+/** The activities that `agentWorkflow` needs, for the `activities` of a Temporal worker. */
+export function agentActivities(options: AgentActivityOptions): AgentActivities {
+  const { model, tools, instrumentRequest } = options;
+  if (typeof model?.generate !== "function") throw new TypeError("agentActivities({ model, tools }) needs a model.");
+  const policy = { approve: () => "later" as const, ...checkPolicy(options, "agentActivities") };
+  const shared = typeof tools === "function" && !isToolSource(tools.prototype) ? undefined : toToolBox(tools);
+  const boxFor = async (data: unknown): Promise<ToolBox> =>
+    shared ?? toToolBox(await (tools as (data: unknown) => ToolSource)(data));
+
+  return {
+    toolcribAskModel: ({ data, ...task }) =>
+      withHeartbeat(async (signal) => {
+        const request = { ...task, tools: (await boxFor(data)).definitions(), signal };
+        const response = await observe(instrumentRequest, { model, request }, () => model.generate(request)).catch(failModel);
+        const called = new Set(response.message.calls.map((call) => call.name));
+        const repeatable = request.tools
+          .filter(({ name, annotations }) => called.has(name) && (annotations?.idempotent || annotations?.readOnly))
+          .map(({ name }) => name);
+        return { response, repeatable };
+      }),
+
+    toolcribCallTool: (task) =>
+      withHeartbeat(async (signal) => {
+        const { name, input, callId, data, answer } = task;
+        const own = calledAs(withAnswer({ ...policy, callId, data, signal }, answer), task.calledAs);
+        const timed = withDefaultTimeout(task.nullAsAbsent ? withNullAsAbsent(own) : own, TOOL_TIMEOUT_MS);
+        const result = await (await boxFor(data)).call(name, input, timed);
+        // The workflow was cancelled, or the worker is shutting down.
+        if (!result.ok) signal.throwIfAborted();
+        const mayPass = !result.ok && (result.error.kind === "execution" || result.error.kind === "timeout");
+        if (mayPass && task.isRepeatable && Context.current().info.attempt < TOOL_ATTEMPTS)
+          throw ApplicationFailure.retryable(result.text, result.error.kind);
+        return toOutcome(result);
+      }),
+  };
+}
+
+/** Heartbeats are how the server notices a dead worker, and how a cancellation arrives. */
+async function withHeartbeat<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
+  const context = Context.current();
+  const timer = setInterval(() => context.heartbeat(), (context.info.heartbeatTimeoutMs || 30_000) / 4);
+  try {
+    return await work(context.cancellationSignal);
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+function failModel(error: unknown): never {
+  const { status } = Object(error) as { status?: unknown };
+  const isFinal = typeof status === "number" && status >= 400 && status < 500 && !PASSING_STATUSES.includes(status);
+  throw isFinal ? ApplicationFailure.nonRetryable(messageOf(error), "model") : error;
+}
+
+function toOutcome(result: ToolResult): ToolOutcome {
+  const { text } = result;
+  const outcome: ToolOutcome = result.ok
+    ? { ok: true, text, content: result.content }
+    : { ok: false, text, kind: result.error.kind, pending: result.error.pending };
+  if (payloadBytes(outcome) <= MAX_PAYLOAD_BYTES) return outcome;
+  // Temporal would refuse it, and a call that ran would look like one that failed.
+  const start = text.slice(0, MAX_PAYLOAD_BYTES / 8);
+  if (result.ok) return { ok: true, text: `${start}\n[The result was too large to store. Its media and any further text were left out.]` };
+  if (!result.error.pending) return { ok: false, kind: result.error.kind, text: start };
+  return { ok: false, kind: "invalid-arguments", text: "The arguments are too large to wait for approval. Send less at a time." };
+}

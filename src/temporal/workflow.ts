@@ -1,0 +1,104 @@
+// The entry point `toolcrib/temporal/workflow`. It runs in Temporal's workflow sandbox.
+import { ApplicationFailure, continueAsNew, isCancellation, workflowInfo } from "@temporalio/workflow";
+import { AgentError } from "../agent/agent-error.js";
+import { Agent } from "../agent/agent.js";
+import type { Usage } from "../agent/model.js";
+import type { Prompt } from "../agent/prompt.js";
+import { toSavedHistory, type SavedHistory } from "../agent/saved-history.js";
+import { addUsage, NO_USAGE } from "../agent/usage.js";
+import { messageOf } from "../call/tool-error.js";
+import type { JsonSchema } from "../json/json.js";
+import { ApprovalInbox } from "./approval-inbox.js";
+import { fitPayload } from "./fit-payload.js";
+import { RemoteAgent } from "./remote-agent.js";
+
+export { answerSignal, answerUpdate, pendingQuery } from "./approval-inbox.js";
+
+const MAX_STEPS = 20;
+/** Thrown between two steps, to leave the agent's loop. */
+const HISTORY_IS_FULL = new Error("The workflow continues as new.");
+
+/** The argument of `agentWorkflow`. All of it must be JSON. */
+export interface AgentWorkflowInput {
+  /** Leave it out to go on with a `history` that ends in tool results. */
+  readonly prompt?: Prompt | undefined;
+  readonly instructions?: string | undefined;
+  readonly history?: SavedHistory | undefined;
+  /** What tools get as `context.data`. Temporal stores it, so pass an id and not a credential. */
+  readonly data?: unknown;
+  /** A JSON Schema that the answer must fit. */
+  readonly output?: JsonSchema | undefined;
+  /** How many turns the model may take in all. The default is 20. */
+  readonly maxSteps?: number | undefined;
+  /** How many calls of one turn may run at once. The default is 8. */
+  readonly concurrency?: number | undefined;
+  /** Past this, old tool results are shortened. The default is what fits a payload. */
+  readonly maxHistoryChars?: number | undefined;
+  /** How long a worker may be silent before its activity counts as lost. The default is 30,000. */
+  readonly heartbeatTimeoutMs?: number | undefined;
+  /**
+   * What the earlier runs of this workflow have used.
+   * @internal
+   */
+  readonly carried?: { readonly steps: number; readonly usage: Usage };
+}
+
+/** What `agentWorkflow` ends with. */
+export interface AgentWorkflowResult {
+  readonly text: string;
+  readonly output?: unknown;
+  /** How many turns the model took. */
+  readonly steps: number;
+  readonly usage: Usage;
+  /** For the next prompt's workflow. */
+  readonly history: SavedHistory;
+}
+
+/** Runs an agent until it answers. Export it from your workflows file, and give the worker `agentActivities`. */
+export async function agentWorkflow(input: AgentWorkflowInput): Promise<AgentWorkflowResult> {
+  const outcome = await runAgent(input).catch((error: unknown) => {
+    const reason = error instanceof AgentError ? error.cause : error;
+    if (isCancellation(reason)) throw reason;
+    // Temporal would retry any other error for ever, as a fault in the workflow's code.
+    const [type, cause] = error instanceof AgentError ? [error.kind, error.cause] : ["invalid-input"];
+    throw ApplicationFailure.create({ message: messageOf(error), type, cause: cause as Error | undefined, nonRetryable: true });
+  });
+  return "text" in outcome ? outcome : continueAsNew(outcome);
+}
+
+/** Gives the result, or the input to go on with once Temporal's event history is long. */
+async function runAgent(input: AgentWorkflowInput): Promise<AgentWorkflowResult | AgentWorkflowInput> {
+  const { prompt, instructions, history, output, concurrency, maxSteps = MAX_STEPS } = input;
+  let { steps, usage } = input.carried ?? { steps: 0, usage: NO_USAGE };
+  let endsInResults = false;
+  const inbox = new ApprovalInbox();
+  const remote = new RemoteAgent(input);
+  const agent = new Agent({
+    model: remote,
+    tools: remote,
+    instructions,
+    history,
+    concurrency,
+    maxSteps,
+    onEvent(event) {
+      if (event.type === "usage") [steps, usage] = [steps + 1, addUsage(usage, event.usage)];
+      if (event.type === "step-end") endsInResults = event.step.calls.length > 0;
+    },
+    prepareStep() {
+      // The agent's own count starts again with each resume.
+      if (steps >= maxSteps) throw new AgentError("max-steps", `The model gave no answer within maxSteps (${maxSteps}).`);
+      if (endsInResults && workflowInfo().continueAsNewSuggested) throw HISTORY_IS_FULL;
+    },
+  });
+  const saved = (): SavedHistory => toSavedHistory(fitPayload(agent.history, input.maxHistoryChars));
+
+  try {
+    let result = await (prompt === undefined ? agent.resume({}, { output }) : agent.run(prompt, { output }));
+    while (result.pending.length > 0) result = await agent.resume(await inbox.answersFor(result.pending), { output });
+    return { text: result.text, output: result.output, steps, usage, history: saved() };
+  } catch (error) {
+    if (!(error instanceof AgentError) || error.kind !== "prepare-step") throw error;
+    if (error.cause !== HISTORY_IS_FULL) throw error.cause;
+    return { ...input, prompt: undefined, history: saved(), carried: { steps, usage } };
+  }
+}

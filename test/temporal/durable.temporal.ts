@@ -1,0 +1,143 @@
+// Runs against a real Temporal server, so it is not part of `npm test`. Run it with `npm run test:temporal`.
+import { afterAll, afterEach, beforeAll, expect, test } from "@jest/globals";
+import { Client, Connection } from "@temporalio/client";
+import { execFileSync, fork, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { condaProgram } from "../../scripts/other-node.js";
+import { root } from "../run-example.js";
+
+const folder = mkdtempSync(join(tmpdir(), "toolcrib-temporal-"));
+const fixture = (name) => join(root, "test/temporal/fixtures", name);
+const bundle = join(folder, "bundle.js");
+let server, address, client;
+let workers = [];
+let queues = 0;
+
+async function until(attempt) {
+  for (let tries = 0; tries < 1200; tries++) {
+    const value = await Promise.resolve().then(attempt).catch(() => undefined);
+    if (value) return value;
+    await sleep(100);
+  }
+  throw new Error(`Gave up waiting for ${attempt}`);
+}
+
+async function kill(child) {
+  if (child.exitCode === null && child.signalCode === null && child.kill("SIGKILL")) await once(child, "exit");
+}
+
+beforeAll(async () => {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  address = `127.0.0.1:${port}`;
+  const temporal = process.env.TEMPORAL_CLI ?? condaProgram("temporalio-cli", "temporal");
+  server = spawn(temporal, ["server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", String(port)], { stdio: "ignore" });
+  execFileSync(process.execPath, [fixture("bundle.js"), bundle], { stdio: "pipe" });
+  client = new Client({ connection: await until(() => Connection.connect({ address })) });
+  await until(() => client.workflowService.describeNamespace({ namespace: "default" }));
+}, 600_000);
+
+afterEach(() => Promise.all(workers.map(kill)));
+
+afterAll(async () => {
+  await client?.connection.close();
+  if (server) await kill(server);
+  rmSync(folder, { recursive: true });
+});
+
+/** Starts two workers, and a workflow in which the model makes these turns of calls. */
+async function start(turns, more = {}) {
+  const taskQueue = `queue${++queues}`;
+  const log = join(folder, taskQueue);
+  writeFileSync(log, "");
+  const addWorker = async () => {
+    const worker = fork(fixture("worker.js"), [address, bundle, taskQueue, log], { execArgv: [] });
+    workers.push(worker);
+    await once(worker, "message");
+  };
+  workers = [];
+  await Promise.all([addWorker(), addWorker()]);
+  const args = [{ prompt: JSON.stringify(turns), heartbeatTimeoutMs: 8000, ...more }];
+  const handle = await client.workflow.start("agentWorkflow", { taskQueue, workflowId: taskQueue, args });
+  const runs = () => readFileSync(log, "utf8").split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  return {
+    handle,
+    addWorker,
+    runs,
+    ran: () => runs().map(({ callId }) => callId),
+    async killWorkerOf(id) {
+      const { pid } = await until(() => runs().find(({ callId }) => callId === id));
+      await kill(workers.find((worker) => worker.pid === pid));
+    },
+    pending: (count) => until(async () => (await handle.query("pending")).length === count),
+  };
+}
+
+const resultsOf = ({ history }) => Object.fromEntries(history.messages.flatMap(({ results = [] }) => results.map(({ callId, text }) => [callId, text])));
+
+test("a run survives a worker killed during a call, and another killed while an approval waits", async () => {
+  const { handle, addWorker, runs, ran, killWorkerOf, pending } = await start(
+    [
+      [{ id: "a", name: "write" }],
+      [{ id: "b", name: "read", args: { hang: true } }],
+      [{ id: "c", name: "write" }, { id: "d", name: "pay" }, { id: "e", name: "pay" }],
+    ],
+    { data: { user: "kim" }, output: { type: "number" } },
+  );
+  await killWorkerOf("b");
+  await pending(2);
+  await addWorker();
+  await killWorkerOf("c");
+  await expect(handle.executeUpdate("answer", { args: [{ z: true }] })).rejects.toThrow();
+  await handle.executeUpdate("answer", { args: [{ d: true }] });
+  await expect(handle.executeUpdate("answer", { args: [{ d: true }] })).rejects.toThrow();
+  await handle.signal("answer", { e: { approved: false, reason: "Too much." } });
+
+  const result = await handle.result();
+  // Only the read-only call that was lost has run again.
+  expect(ran()).toEqual(["a", "b", "b", "c", "d"]);
+  expect(runs()[0].data).toEqual({ user: "kim" });
+  expect(result).toMatchObject({ output: 7, steps: 4, usage: { inputTokens: 4 } });
+  expect(resultsOf(result)).toMatchObject({ b: "read done", d: "pay done", e: "The call was denied: Too much." });
+}, 300_000);
+
+test("a tool that is not marked is never tried again, and the model is told", async () => {
+  const { handle, ran, killWorkerOf } = await start([
+    [{ id: "a", name: "write", args: { fail: true } }],
+    [{ id: "b", name: "read", args: { fail: true } }],
+    [{ id: "c", name: "write", args: { hang: true } }],
+  ]);
+  await killWorkerOf("c");
+  expect(resultsOf(await handle.result())).toEqual({
+    a: "Tool execution failed",
+    b: "read done",
+    c: expect.stringContaining("may still have happened"),
+  });
+  expect(ran()).toEqual(["a", "b", "b", "c"]);
+}, 300_000);
+
+test("a history past the limits on payloads and events is carried on in new runs", async () => {
+  const ids = Array.from({ length: 24 }, (_, n) => `c${n}`);
+  const { handle, ran } = await start(ids.map((id) => [{ id, name: "write", args: { size: 99_000 } }]), { maxSteps: 25 });
+  const result = await handle.result();
+  expect([result.steps, ran(), Object.keys(resultsOf(result))]).toEqual([25, ids, ids]);
+  expect((await handle.describe()).runId).not.toBe(handle.firstExecutionRunId);
+}, 300_000);
+
+test("a refused request, maxSteps and a cancellation each end the workflow", async () => {
+  const { handle, pending } = await start([[{ id: "a", name: "pay" }]]);
+  const other = (workflowId, turns, more = {}) =>
+    client.workflow.execute("agentWorkflow", { taskQueue: handle.workflowId, workflowId, args: [{ prompt: JSON.stringify(turns), ...more }] });
+  await expect(other("refused", ["refuse"])).rejects.toMatchObject({ cause: { type: "model" } });
+  await expect(other("long", [[{ id: "b", name: "read" }]], { maxSteps: 1 })).rejects.toMatchObject({ cause: { type: "max-steps" } });
+  await pending(1);
+  await handle.cancel();
+  await expect(handle.result()).rejects.toThrow(/cancelled/);
+}, 300_000);
