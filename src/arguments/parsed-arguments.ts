@@ -38,6 +38,8 @@ export interface ValidArguments {
   readonly repairs: readonly Repair[];
   /** Whether `value` is another library's, with its defaults, and still has the shape of `json`. */
   readonly keepsShape?: boolean;
+  /** What to show an approver in place of `value`, whose own `toJSON` may leave properties out. */
+  readonly shown?: () => unknown;
 }
 
 export interface InvalidArguments {

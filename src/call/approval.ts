@@ -91,9 +91,9 @@ function pending({ options }: Call, { name, args }: ToolCall): ToolFailure {
 }
 
 /**
- * Another library's defaults apply last, and the approver must see them. What its transforms make is not shown:
- * a policy is written against the definition's `parameters`.
+ * Another library's defaults apply last, and the approver must see them. What its transforms make is shown only
+ * if it has the shape of the definition's `parameters`, as a DTO does: a policy is written against those.
  */
-function finalArguments({ json, value, keepsShape }: ValidArguments): unknown {
-  return keepsShape ? jsonFormOf(value) : json;
+function finalArguments({ json, value, keepsShape, shown }: ValidArguments): unknown {
+  return keepsShape ? jsonFormOf(shown ? shown() : value) : json;
 }

@@ -25,7 +25,6 @@ export function dtoCheck(
     if (issues.length > 0) return { ok: false, issues };
     // An approver is shown the transformed value, since that is what the method gets.
     const shown = () => withoutClasses(value, new Set(Object.values(objects).map((plan) => plan.class?.())));
-    const checked = { ...valid, value, keepsShape: true, shown };
-    return checked;
+    return { ...valid, value, keepsShape: true, shown };
   };
 }

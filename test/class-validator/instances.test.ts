@@ -46,6 +46,7 @@ describe("a DTO", () => {
           id = Math.random();
           private secret = 1;
           get count() { return this.lines.length; }
+          toJSON() { return {}; }
           total() { return this.amount * this.secret; }
         }`,
       "query.ts": `import { Transform } from "class-transformer";
