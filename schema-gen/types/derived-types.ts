@@ -51,6 +51,13 @@ export function baseTypes(type: ts.Type): ts.Type[] {
   return declared.getBaseTypes() ?? [];
 }
 
+/** The types in the `implements` clause of a class. */
+export function implementedTypes(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
+  const clauses = type.getSymbol()?.declarations?.find(ts.isClassLike)?.heritageClauses;
+  const clause = clauses?.find(({ token }) => token === ts.SyntaxKind.ImplementsKeyword);
+  return clause?.types.map((node) => checker.getTypeAtLocation(node)) ?? [];
+}
+
 /** The types whose properties were copied into `type` by `{ ...a }` or `const { b, ...rest } = a`. */
 export function spreadSources(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
   const [node] = type.getSymbol()?.declarations ?? [];

@@ -1,5 +1,12 @@
 import { ts } from "../../compiler.js";
-import { baseTypes, mappedNode, mappedSource, omittedKeys, spreadSources } from "../derived-types.js";
+import {
+  baseTypes,
+  implementedTypes,
+  mappedNode,
+  mappedSource,
+  omittedKeys,
+  spreadSources,
+} from "../derived-types.js";
 import { hasSymbolKey, keyBeforeMapping, membersOf } from "../type-facts.js";
 import { hasHidingTag, isNonPublic, optionOf, transformerCalls } from "./marks.js";
 
@@ -96,7 +103,10 @@ function reasonFor(
   property: ts.Symbol,
   excludesAll: boolean,
 ): Reason | undefined {
-  if (hasHidingTag(property)) return "tagged";
+  const implemented = implementedTypes(checker, owner).flatMap(
+    (type) => type.getProperty(property.name) ?? [],
+  );
+  if ([property, ...implemented].some(hasHidingTag)) return "tagged";
   if (transformerCalls(checker, property, "Exclude").length > 0) return "excluded";
   if (isNonPublic(property)) return "non-public";
   return excludesAll && !isExposed(checker, owner, property.name) ? "unexposed" : undefined;

@@ -23,7 +23,9 @@ class User extends Entity {
   get pin() { return this.#pin; }
   greet() { return this.name + this.#pin + this.token.length; }
 }
-class Marks {
+interface Audited { /** @internal */ audit: string }
+class Marks implements Audited {
+  audit = "SECRET";
   @Skip({ toPlainOnly: true }) a = "SECRET";
   @Exclude({ toClassOnly: true }) b = "shown";
   @Secret() c = "SECRET";
@@ -43,6 +45,8 @@ class Bag<T> { private count = "SECRET"; constructor(readonly items: T[]) {} }
 class Token { id = 1; private value = "SECRET"; }
 class Failure extends Error { private key = "SECRET"; request = "SECRET"; }
 class Order { @ManyToOne() user!: User; @Column({ nullable: true }) note?: string = null as never; @Column({ select: false }) cost!: number; }
+function Stamped<B extends new (...args: any[]) => object>(base: B) { return class extends base { private stamp = "SECRET"; }; }
+class Mixed extends Stamped(Entity) {}
 interface Row { id: number; hash: string }
 interface OpenRow { id: number; hash: string; owner: User; [key: string]: unknown }
 interface Tree { owner: User; children: Tree[] }
@@ -92,6 +96,9 @@ const CASES: [string, unknown][] = [
   ["() { const { name, ...rest } = user(); return rest; }", { id: 1 }],
   ["() { const one: { id: number } = { id: 2 }; return Date.now() < 0 ? one : user(); }", ANN],
   ["(): any { return { list: [user()] }; }", { list: [ANN] }],
+  ["() { return new Mixed(); }", { id: 1 }],
+  ["() { return Promise.allSettled([user()]); }", [{ status: "fulfilled", value: ANN }]],
+  ["(): Omit<User | Row, 'id'>[] { return [user()]; }", [{ name: "Ann" }]],
   ["(): Copying { return new Copying(); }", { id: 1, owner: ANN }],
   ["(): Spreading { return new Spreading(); }", { id: 1, more: 2 }],
   ["(): Money | Row { return new Money(); }", { cents: 5, unit: "EUR", by: ANN }],
