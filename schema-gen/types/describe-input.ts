@@ -18,7 +18,7 @@ import { takeMarkers } from "./schema/markers.js";
 import { documented, objectOf, type Draft, type Model } from "./schema/model.js";
 import { admitsUndefined, definedMembers } from "./type-facts.js";
 
-/** The schema of an input. With an error among the diagnostics the other fields mean nothing. */
+/** The schema of an input. If the diagnostics hold an error, the other fields must not be used. */
 export interface DescribedType extends Omit<GeneratedInput, "validate" | "check"> {
   readonly check?: CheckCode;
   readonly diagnostics: Diagnostic[];
@@ -139,7 +139,7 @@ export function emptyMeansAbsent({ binding, required, node }: Parameter, schema:
   return binding.from === "arguments" && !required && (node.initializer ?? schema.required) !== undefined;
 }
 
-/** For a sole object that may be left out: no arguments at all will do, but any one needs those that are required. */
+/** For a sole object that may be left out: accepts `{}`, but requires the required properties once any is sent. */
 export function allOrNothing(schema: JsonSchema): JsonSchema {
   const { required, ...rest } = schema as Draft;
   if (!required || rest.additionalProperties !== false) return schema;

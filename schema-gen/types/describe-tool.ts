@@ -26,7 +26,7 @@ export interface ToolSite {
   readonly value?: ts.Expression;
 }
 
-/** All that a tool's signature and comments say. */
+/** The schemas, description and bindings of one tool. */
 export interface DescribedTool extends DescribedType, DescribedResult {
   /** Empty if there is no doc comment. */
   readonly description: string;

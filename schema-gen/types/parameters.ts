@@ -1,11 +1,10 @@
 import { isFromModel, type Binding } from "../../src/arguments/generated-format.js";
-import { isObject } from "../../src/json/json.js";
 import { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";
 import { isContext, isSignal } from "./caller/context.js";
 import type { DeclaredParameter } from "./declared-parameters.js";
-import { defaultDoc, diagnosticAtTag, type Doc } from "./docs/doc.js";
-import { literalValue } from "./docs/literal-value.js";
+import { diagnosticAtTag, type Doc } from "./docs/doc.js";
+import { defaultsOf } from "./docs/parameter-defaults.js";
 import type { SignatureDocs } from "./docs/method-comment.js";
 import { builtinName, unmapped } from "./read/builtin.js";
 import { foldedProperties } from "./read/folded-properties.js";
@@ -24,7 +23,7 @@ import {
 /** One parameter of a tool, with the source of its value. */
 export interface Parameter extends DeclaredParameter {
   readonly binding: Binding;
-  /** Its name on the wire. */
+  /** The property name that the model uses. */
   readonly key: string;
   /** Whether `@rename` gave that name. */
   readonly isRenamed: boolean;
@@ -121,7 +120,7 @@ function wireName(docs: readonly Doc[], diagnostics: Diagnostic[]): string | und
   return undefined;
 }
 
-/** A name for a destructured parameter that nothing names. */
+/** A name for a destructured parameter that has no `@param` or `@rename`. */
 function freeName(node: ts.ParameterDeclaration, taken: Set<string>): string {
   const base = ts.isArrayBindingPattern(node.name) ? "items" : "options";
   let name = base;
@@ -138,29 +137,5 @@ function joined(docs: readonly Doc[]): Doc[] {
     if (doc.path?.length) return doc;
     const tags = doc.tags.filter(({ name }) => name !== "rename");
     return { ...doc, tags, ...(own.includes(doc) && { description }) };
-  });
-}
-
-/** The defaults in a parameter's code. Those of the arguments object can only show on its properties. */
-function defaultsOf(checker: ts.TypeChecker, node: ts.ParameterDeclaration, isArguments: boolean): Doc[] {
-  const { initializer } = node;
-  const inPattern = patternDefaults(checker, node.name, []);
-  if (!initializer) return inPattern;
-  const value = literalValue(initializer, checker);
-  if (!isArguments) return [defaultDoc(initializer, value), ...inPattern];
-  const entries = isObject(value) ? Object.entries(value) : [];
-  return [
-    ...entries.map(([key, each]) => ({ ...defaultDoc(initializer, each, [key]), optional: true })),
-    ...inPattern,
-  ];
-}
-
-function patternDefaults(checker: ts.TypeChecker, pattern: ts.BindingName, path: string[]): Doc[] {
-  if (!ts.isObjectBindingPattern(pattern)) return [];
-  return pattern.elements.flatMap(({ name, propertyName = name, initializer, dotDotDotToken }) => {
-    if (dotDotDotToken || !("text" in propertyName)) return [];
-    const here = [...path, propertyName.text];
-    const own = initializer ? [defaultDoc(initializer, literalValue(initializer, checker), here)] : [];
-    return [...own, ...patternDefaults(checker, name, here)];
   });
 }

@@ -48,6 +48,7 @@ const CASES: [string, object, unknown[]][] = [
   ["@v.IsIn([Unit.C]) a: Unit", { ...TEXT, enum: ["c"] }, ["c", "f"]],
   ["@v.IsIBAN() a: string", TEXT, ["DE89370400440532013000", "DE00"]],
   ["@IsEven() a: number", NUMBER, [2, 3]],
+  ["@Text(true) a: string", TEXT, [" ab ", "abc"]],
   ["@Code() a: string", { ...TEXT, maxLength: 2 }, ["AB", "ab", "ABC"]],
   [
     "@v.ArrayNotEmpty() @v.ArrayMaxSize(2) @v.ArrayUnique() @v.MaxLength(1, { each: true }) a: string[]",
@@ -93,6 +94,7 @@ describe("a class-validator decorator", () => {
      enum Unit { C = "c", F = "f" }
      const Trim = () => Transform(({ value }) => value.trim());
      function Code() { return applyDecorators(v.MaxLength(2), v.IsUppercase()); }
+     const Text = (trim: boolean) => applyDecorators(v.MaxLength(2), ...(trim ? [Trim()] : []));
      function IsEven() {
        return (object: object, propertyName: string) => {
          v.registerDecorator({ target: object.constructor, propertyName, validator: { validate: async (n) => n % 2 === 0 } });

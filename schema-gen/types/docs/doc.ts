@@ -1,6 +1,7 @@
 import type { Json } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
+import { commentsAfter, commentsAt } from "./comment-ranges.js";
 import { parseComment, splitNamedTag } from "./parse-comment.js";
 import { CONSTRAINTS, TSOA_TAGS } from "./tag-names.js";
 
@@ -157,20 +158,4 @@ function readComment(text: string, { pos, end }: ts.ReadonlyTextRange, node: ts.
   });
   const inherits = /@inheritdoc\b[ \t]*([\w$.#]*)/i.exec(comment)?.[1];
   return { description: parsed.description, tags, ...(inherits !== undefined && { inherits }) };
-}
-
-/** The comments after a declaration that the next one does not take for its own. */
-function commentsAfter(text: string, { end }: ts.Node): ts.CommentRange[] {
-  const position = text[end] === "," ? end + 1 : end;
-  const comments = ts.getTrailingCommentRanges(text, position) ?? [];
-  const after = comments.at(-1)?.end ?? position;
-  return /^[ \t]*(?:[\r\n,;)}]|\/\/)/.test(text.slice(after, after + 200)) ? comments : [];
-}
-
-/** The compiler counts a comment on the previous token's line as that token's, as in `{ /** x *\/ a: 1 }`. */
-function commentsAt(text: string, position: number): ts.CommentRange[] {
-  const sameLine = ts.getTrailingCommentRanges(text, position) ?? [];
-  const opens = "({[<".includes(text[position - 1] ?? "");
-  const endsLine = /^[ \t]*(?:\r|\n|\/\/)/.test(text.slice(sameLine.at(-1)?.end ?? position).slice(0, 200));
-  return [...(opens || !endsLine ? sameLine : []), ...(ts.getLeadingCommentRanges(text, position) ?? [])];
 }

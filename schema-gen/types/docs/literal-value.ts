@@ -2,7 +2,7 @@ import { setOwn, type Json, type JsonObject } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import { literalOf, symbolAt } from "../type-facts.js";
 
-/** An expression without the parentheses and type assertions round it. */
+/** An expression without the parentheses and type assertions around it. */
 export function bare(expression: ts.Expression): ts.Expression {
   const wrapped =
     ts.isParenthesizedExpression(expression) ||
@@ -30,7 +30,7 @@ export function literalValue(
     const declaration = symbolAt(node, checker)?.valueDeclaration;
     if (declaration && ts.isVariableDeclaration(declaration)) {
       if (!(ts.getCombinedNodeFlags(declaration) & ts.NodeFlags.Const)) return undefined;
-      // An object in a constant can still be changed, or be compared by identity.
+      // A constant object is not copied as a default: it may be mutated, or compared by identity.
       const value = declaration.initializer && literalValue(declaration.initializer, checker, depth + 1);
       if (value !== undefined) return typeof value === "object" && value !== null ? undefined : value;
     }

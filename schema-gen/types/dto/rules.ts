@@ -35,8 +35,13 @@ function expand(written: Decorator, checker: ts.TypeChecker): Rule[] {
   function visit(decorator: Decorator, isCertain: boolean): Rule[] {
     const { name, args, declaration, library } = decorator;
     if (isLibrary(library)) return [{ ...decorator, library, written, isCertain }];
-    if (name === "applyDecorators")
-      return args.flatMap((each) => visit(resolveDecorator(each, checker), isCertain));
+    if (name === "applyDecorators") {
+      // An argument such as `...(optional ? [IsOptional()] : [])` may or may not apply.
+      const isDirect = (each: ts.Expression) => ts.isCallExpression(each) || ts.isIdentifier(each);
+      return args.flatMap((each) =>
+        isDirect(each) ? visit(resolveDecorator(each, checker), isCertain) : possibleRules(each),
+      );
+    }
     if (!declaration || seen.has(declaration)) return [];
     seen.add(declaration);
     if (declaration.getSourceFile().isDeclarationFile) {
@@ -49,7 +54,10 @@ function expand(written: Decorator, checker: ts.TypeChecker): Rule[] {
     const result = soleResult(declaration);
     const certain = result ? visit(resolveDecorator(result, checker), isCertain) : [];
     if (certain.length > 0) return certain;
-    return callsIn(declaration).flatMap((call) => visit(resolveDecorator(call, checker), false));
+    return possibleRules(declaration);
+  }
+  function possibleRules(code: ts.Node): Rule[] {
+    return callsIn(code).flatMap((call) => visit(resolveDecorator(call, checker), false));
   }
   return visit(written, true);
 }

@@ -13,7 +13,7 @@ import { unresolved, unsendable } from "./refusals.js";
 import { readResultObject } from "./result-object.js";
 import { TYPIA_TAG, typiaDocs } from "./typia-tags.js";
 
-/** Reads a type that is no union. */
+/** Reads a type that is not a union. */
 export function readMember(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
   const model = readUntagged(context, type, origin, place);
   return context.output
@@ -71,14 +71,14 @@ function isInput(context: ReadContext): context is InputContext {
   return !context.output;
 }
 
-/** Whether a type is still waiting for a type argument. A mapped type then has no properties yet. */
+/** Whether a type depends on an unresolved type parameter. A mapped type then has no properties yet. */
 function isOpen(checker: ts.TypeChecker, type: ts.Type): boolean {
   if (type.flags & (ts.TypeFlags.InstantiableNonPrimitive | ts.TypeFlags.Index)) return true;
   if (type.flags & ts.TypeFlags.TemplateLiteral) {
     return (type as ts.TemplateLiteralType).types.some((each) => isOpen(checker, each));
   }
   if (!type.getSymbol()?.declarations?.some(ts.isMappedTypeNode)) return false;
-  // Resolving the members makes the checker record the keys, which it has no public way to ask for.
+  // Resolving the members makes the checker fill in its private `constraintType`.
   type.getProperties();
   const keys = (type as { constraintType?: ts.Type }).constraintType;
   const isGeneric = (key: ts.Type): boolean =>

@@ -46,7 +46,7 @@ export function placeOf(property: ts.Symbol, place: Place): Place {
   return { ...place, path: `${place.path}.${property.name}`, declaration, inferred, written };
 }
 
-/** Reads `type`, that of one property of the object that `owner` shows, with its comments. */
+/** Reads one property, with its comments. `type` is its type, and `owner` the origin of its object. */
 export function readProperty(
   context: ReadContext,
   property: ts.Symbol,

@@ -11,7 +11,7 @@ const RANGES = [
   ["minProperties", "maxProperties"],
 ] as const;
 
-/** Adds a constraint to each member of `schema` that it is about. If it cannot apply, says why. */
+/** Adds a constraint to each member of `schema` of a matching type. Returns the reason if it cannot apply. */
 export function constrain(
   schema: Draft,
   name: string,

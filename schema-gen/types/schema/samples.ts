@@ -47,7 +47,7 @@ export class Samples {
     }
   }
 
-  /** The code's own default wins over any other. Only a tag on the same declaration may state it, or contradict it. */
+  /** A default in the code replaces any `@default`. It is an error if one on the same declaration contradicts it. */
   dropDefault(schema: Draft, doc: Doc): void {
     const written = this.defaults.get(schema);
     const isOwn = written && [doc.node.parent, doc.node.parent.parent].includes(written[0].node);
@@ -86,7 +86,7 @@ export class Samples {
     } else if (first === undefined && tag.text !== "undefined") {
       if (tag.text)
         schema.description = [schema.description, `Default: ${tag.text}`].filter(Boolean).join(" ");
-      const remedy = "Write a JSON value, with quotes round a string, or say it in the description.";
+      const remedy = "Write a JSON value, with quotes around a string, or say it in the description.";
       this.report(written, "warning", "has no JSON value, so nothing is filled in", remedy);
     }
   }

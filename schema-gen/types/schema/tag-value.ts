@@ -46,7 +46,7 @@ export function formatKind(name: string): Kind {
 }
 
 /**
- * The readings of a `@default` or an `@example`, best first: as JSON5, as an enum member or a constant, and as bare
+ * The possible values of a `@default` or an `@example`, best first: as JSON5, as an enum member or a constant, and as bare
  * text. There are none for prose or code.
  */
 export function sampleValues(tag: Tag, checker: ts.TypeChecker): { values: Json[]; bare?: string } {
@@ -80,7 +80,7 @@ function namedValue(text: string, location: ts.Node, checker: ts.TypeChecker): J
 function patternValue(text: string): TagValue {
   if (/^(?:[/"'`]\^.*|.*[^\\]\$(?:\/[a-z]*|["'`]))$/.test(text)) {
     return {
-      cause: "has delimiters round its pattern",
+      cause: "has delimiters around its pattern",
       remedy: "Write the bare pattern: `@pattern ^[a-z]+$`.",
     };
   }
