@@ -53,8 +53,7 @@ export function bindParameters(
     const isSole = sentCount === 1 && renamed === undefined && isPlainObject(checker, type);
     const from = supplied[index] ?? (isRest ? "rest" : isSole ? "arguments" : "property");
     const key = renamed ?? name ?? documented ?? freeName(node, taken);
-    const optional =
-      node.questionToken !== undefined || node.initializer !== undefined || admitsUndefined(type);
+    const optional = isOptional(parameter);
     const binding: Binding = {
       from,
       ...(name !== undefined && { name }),
@@ -99,9 +98,16 @@ function callerBinding(
   if (isSignal(checker, type)) return "signal";
   if (isContext(checker, type)) return "context";
   const ownTags = docs.flatMap(({ tags, path }) => (path?.length ? [] : tags));
-  return isNamed && ownTags.some(({ name }) => /^(?:internal|hidden|ignore)$/.test(name))
+  // A required one stays the model's: the method could not run without it.
+  return isNamed &&
+    isOptional(parameter) &&
+    ownTags.some(({ name }) => /^(?:internal|hidden|ignore)$/.test(name))
     ? "injected"
     : undefined;
+}
+
+function isOptional({ node, type }: DeclaredParameter): boolean {
+  return node.questionToken !== undefined || node.initializer !== undefined || admitsUndefined(type);
 }
 
 function needsElements(checker: ts.TypeChecker, list: ts.Type): boolean {

@@ -33,10 +33,6 @@ export function callerWarnings(checker: ts.TypeChecker, tool: string, parameter:
     const remedy = `Take \`${added}\` as an \`Injected<…>\` parameter, or read it from \`data\` of a \`ToolContext<Data>\`.`;
     return [diagnosticAt(node, "warning", message, remedy)];
   }
-  if (binding.from === "injected" && !binding.optional && !parameter.isInjected) {
-    const message = `${subject} is tagged as hidden but is required, so the tool only runs if \`data\` has it.`;
-    return [diagnosticAt(node, "warning", message, "Make it optional, or write its type as `Injected<…>`.")];
-  }
   const clue = isFromModel(binding) && !parameter.isRenamed && callerClue(checker, parameter);
   if (!clue) return [];
   const written = writtenType(node)?.getText() ?? "…";
