@@ -6,8 +6,6 @@ import type { ToolOptions } from "../src/call/tool-settings.js";
 import { definitionOf } from "../src/toolbox/tool-options.js";
 import { bindParameters } from "./bind-parameters.js";
 
-export { generatedOrThrow } from "./not-ready.js";
-
 /** Builds the parts of a tool that do not depend on an instance. */
 export function toExecutable(generated: GeneratedTool, options: ToolOptions): Omit<ExecutableTool, "invoke"> {
   const { name = generated.name, description = generated.description } = options;

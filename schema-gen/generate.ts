@@ -9,7 +9,7 @@ export async function generate(options: GenerateOptions = {}): Promise<GenerateR
   return new Runner(options).run();
 }
 
-/** Generates for a module that is about to be loaded, and for the project's files that it imports. */
+/** Generates for, or checks, a module that is about to be loaded, and the project's files that it imports. */
 export async function generateForModule(path: string, { check = false } = {}): Promise<GenerateResult> {
   return new Runner({ files: [path], withImports: true, precompile: "as-before", check }).run();
 }

@@ -7,7 +7,7 @@ import { findSites, toolcribResolves } from "./find/find-sites.js";
 import type { ImportStyleSources } from "./link/import-style.js";
 import type { NamedSite, Site } from "./link/link-site.js";
 import type { FileCache } from "./project/file-cache.js";
-import { isSourcePath } from "./project/paths.js";
+import { isJavaScriptPath, isSourcePath } from "./project/paths.js";
 import { fromCompiler } from "./project/project-config.js";
 import type { Project } from "./project/project.js";
 import { createDescriber, type Describer } from "./types/index.js";
@@ -52,7 +52,9 @@ export function readSites(reader: ProgramReader, source: ts.SourceFile, hadSchem
     diagnostics.length > 0 ||
     /@toolbox\b/.test(source.text.replaceAll("\0", ""));
   const files = matters ? [...project.graph.closure([source.fileName])] : [];
-  const broken = files.flatMap((file) => syntaxError(reader, file) ?? []);
+  // The JavaScript that TypeScript imports may be in a dialect that only the bundler knows.
+  const checked = isJavaScriptPath(source.fileName) ? files : files.filter((file) => !isJavaScriptPath(file));
+  const broken = checked.flatMap((file) => syntaxError(reader, file) ?? []);
   if (broken.length > 0) return { sites: [], diagnostics: broken, isReadable: false };
 
   const entries = found.map(({ entry }) => entry);

@@ -20,14 +20,6 @@ export class FileCache {
     return entry.file;
   }
 
-  /** Uses `text` in place of the file on disk, until that changes. Returns whether it differs from what was read. */
-  replace(path: string, text: string): boolean {
-    if (this.read(path)?.text === text) return false;
-    const bytes = Buffer.from(text);
-    this.#files.set(path, { stamp: stampOf(path), file: { bytes, ...decodeSource(bytes) } });
-    return true;
-  }
-
   /** Reads changed files again. Returns the paths that were edited, made or removed. */
   refresh(): string[] {
     const changed: string[] = [];

@@ -56,7 +56,9 @@ export function selectFiles(
   } else {
     for (const config of configs) {
       folders.push(...config.folders);
-      for (const file of config.files) if (!owners.has(file)) owners.set(file, open(config));
+      for (const file of config.files) {
+        if (!owners.has(file) && !isBuildOutput(file, config.folder)) owners.set(file, open(config));
+      }
     }
   }
 
@@ -64,7 +66,8 @@ export function selectFiles(
   for (const [file, owner] of owners) {
     const { imports, packages } = owner.graph.links(file);
     for (const imported of imports) {
-      if (owners.has(imported) || packages.includes(imported)) continue;
+      if (owners.has(imported) || packages.includes(imported) || isBuildOutput(imported, owner.config.folder))
+        continue;
       const other = finder.listing(imported);
       if (withImports) owners.set(imported, other ? open(other) : owner);
       else if (!other || other.files.has(file)) owners.set(imported, owner);
@@ -85,13 +88,17 @@ export function selectFiles(
 function sourcesBelow(folder: string, cache: FileCache): string[] {
   return [...defaultConfig(folder, true).files].filter((path) => {
     if (!isJavaScriptPath(path)) return true;
-    if (OUTPUT_FOLDER.test(path.slice(folder.length))) return false;
+    if (isBuildOutput(path, folder)) return false;
     if (isGenerated(path, cache) || isGenerated(generatedPathOf(path), cache)) return true;
     const text = cache.read(path)?.text ?? "";
     return (
       HANDWRITTEN.test(text) && !text.includes("//# sourceMappingURL=") && !cache.read(generatedPathOf(path))
     );
   });
+}
+
+function isBuildOutput(path: string, root: string): boolean {
+  return isJavaScriptPath(path) && OUTPUT_FOLDER.test(`/${posix.relative(root, path)}`);
 }
 
 function checkTarget(file: string, anyModule = false): "file" | "folder" {

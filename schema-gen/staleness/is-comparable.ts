@@ -15,7 +15,13 @@ export function isComparable(
   // The standard library differs from one version of the compiler to the next.
   if (declarations.some(isStandard)) return false;
   // No model sends a library's service object, and it may lead to thousands of types.
-  if (declarations.some((node) => ts.isMethodDeclaration(node) && node.getSourceFile().isDeclarationFile))
+  if (
+    declarations.some(
+      (node) =>
+        (ts.isMethodDeclaration(node) || ts.isMethodSignature(node)) &&
+        node.getSourceFile().isDeclarationFile,
+    )
+  )
     return false;
 
   // The generator reads a referenced project's source, and the compiler its declarations, which `stripInternal` cuts.

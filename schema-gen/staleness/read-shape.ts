@@ -18,14 +18,19 @@ export interface Element {
   readonly type: ts.Type;
 }
 
-/** Past these, no further level is read. Only a generic type that expands without end comes near them. */
-const MAX_OBJECTS = 5000;
+/** The compiler compares no deeper. */
 const MAX_LEVELS = 100;
+/** The compiler's work grows with the square of a union's size. */
+const MAX_UNION_OBJECTS = 400;
 
-/** Reads the shapes that `root` asks for, and all that they hold. `options` are the project's own. */
+/**
+ * Reads the shapes that `root` asks for, and all that they hold. `options` are the project's own.
+ * Once there are more than `maxObjects`, no further level is read.
+ */
 export function readShapes(
   program: ts.Program,
   options: ts.CompilerOptions,
+  maxObjects: number,
   root: (shapeOf: ShapeOf) => Shape,
 ): Shape {
   const checker = program.getTypeChecker();
@@ -38,20 +43,21 @@ export function readShapes(
     if (!objects.has(type)) pending.push(type);
     return cached(objects, type, () => ({ parts: ["any"] }));
   };
-  const shapeOf: ShapeOf = (type, isOptional) => ({
-    isUnion: true,
-    parts: membersOf(type)
+  const shapeOf: ShapeOf = (type, isOptional) => {
+    const members = membersOf(type)
       .filter((member) => !(isOptional && member.flags & ts.TypeFlags.Undefined))
       // An intersection with contradicting members is `never`.
       .filter(
         (member) => !member.isIntersection() || !checker.isTypeAssignableTo(member, checker.getNeverType()),
-      )
-      .map(memberShape),
-  });
+      );
+    const isTooWide =
+      members.filter((member) => primitiveText(member) === undefined).length > MAX_UNION_OBJECTS;
+    return isTooWide ? { parts: ["any"] } : { isUnion: true, parts: members.map(memberShape) };
+  };
 
   const shape = root(shapeOf);
   // Breadth first, so that a limit cuts off only the deepest levels.
-  for (let level = 0; level < MAX_LEVELS && objects.size <= MAX_OBJECTS; level++) {
+  for (let level = 0; level < MAX_LEVELS && objects.size <= maxObjects; level++) {
     const types = pending;
     pending = [];
     for (const type of types) {

@@ -11,15 +11,23 @@ import { parametersOf } from "../types/docs/signature-docs.js";
 import { readShapes, tupleElements, tupleShape, type Element, type ShapeOf } from "./read-shape.js";
 import { shapeText, type Shape } from "./shape-text.js";
 
+/** A character costs the compiler about 10 type instantiations, and it allows 5 million for one decorator. */
+const MAX_TEXT = 300_000;
+
 /** Adds to a site what lets the compiler, and the check at registration, notice that it has changed. */
 export function withSignatures(reader: ProgramReader, site: Site): Site {
-  return { ...site, entry: { ...site.entry, signatures: signaturesOf(reader, site) } };
+  // A generic type may expand without end, so the number of objects is always limited.
+  for (let maxObjects = 4096; ; maxObjects >>= 1) {
+    const signatures = signaturesOf(reader, site, maxObjects);
+    if (maxObjects === 0 || JSON.stringify(signatures).length <= MAX_TEXT)
+      return { ...site, entry: { ...site.entry, signatures } };
+  }
 }
 
-function signaturesOf(reader: ProgramReader, { entry, node, link }: Site): Signature[] {
+function signaturesOf(reader: ProgramReader, { entry, node, link }: Site, maxObjects: number): Signature[] {
   const checker = reader.program.getTypeChecker();
   const text = (root: (shapeOf: ShapeOf) => Shape): Signature =>
-    shapeText(readShapes(reader.program, reader.project.config.options, root));
+    shapeText(readShapes(reader.program, reader.project.config.options, maxObjects, root));
   const call = ts.isCallExpression(node) ? node : undefined;
   const typeArgument = entry.kind === "type" && call?.typeArguments?.[0];
   if (typeArgument) return [text((shapeOf) => shapeOf(checker.getTypeFromTypeNode(typeArgument)))];

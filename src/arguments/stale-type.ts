@@ -50,31 +50,36 @@ type NextLevel<Level> =
 type Compare<A, G> = 0 extends 1 & G
   ? never
   : [RequiredKey<G>] extends [never]
-    ? Differs<Primitives<A>, Primitives<G>> | CompareObjects<Objects<A>, Objects<G>, IsUnion<Objects<G>>>
+    ? Differs<Primitives<A>, Primitives<G>> | CompareObjects<Objects<A>, Objects<G>>
     : Differs<RequiredKey<G> & keyof NonNullable<A>, RequiredKey<G>>;
 
 type RequiredKey<G> = G extends null | undefined ? never : G extends ObjectWith<infer Key> ? Key : never;
 
-/** Pairs up the members of two unions. Members that look alike at this level are compared together. */
-type CompareObjects<A, G, Tagged, Each = A | G> = Each extends unknown
-  ? CompareFields<Matching<A, Each, Tagged>, Matching<G, Each, Tagged>>
+type CompareObjects<A, G> = CompareMembers<Members<A, IsUnion<G>>, Members<G, IsUnion<G>>>;
+
+/** Pairs up the members of two unions by their keys. Members with the same keys are compared together. */
+type CompareMembers<A extends Member, G extends Member> =
+  Differs<A["keys"], G["keys"]> | CompareMatching<A, G, G["keys"]>;
+
+type CompareMatching<A extends Member, G extends Member, Keys> = Keys extends unknown
+  ? FieldPairs<Extract<A, { keys: Keys }>["fields"], Extract<G, { keys: Keys }>["fields"]>
   : never;
 
-type CompareFields<A, G> = [A] extends [never]
-  ? "differs"
-  : [G] extends [never]
-    ? "differs"
-    : FieldPairs<A, G, keyof G>;
+type FieldPairs<A, G, Key = keyof A & keyof G> = Key extends keyof A & keyof G ? Pair<A[Key], G[Key]> : never;
 
-type FieldPairs<A, G, Key> = Key extends keyof A & keyof G ? Pair<A[Key], G[Key]> : never;
+interface Member<Keys = unknown, Fields = unknown> {
+  keys: Keys;
+  fields: Fields;
+}
 
-/** The members of a union that have the keys of `Model`, and with `Tagged` also its primitive fields. */
-type Matching<Union, Model, Tagged> = Union extends unknown
-  ? [Differs<Keys<Union, Tagged>, Keys<Model, Tagged>>] extends [never]
-    ? Union
-    : never
-  : never;
+/** One set is assignable to another only if the two are equal. */
+interface KeySet<in out Keys> {
+  has: (key: Keys) => Keys;
+}
 
+type Members<Fields, Tagged> = Fields extends unknown ? Member<KeySet<Keys<Fields, Tagged>>, Fields> : never;
+
+/** The keys of an object. With `Tagged`, as in a union, its primitive fields count as keys too. */
 type Keys<Fields, Tagged, Key = keyof Fields> = Key extends keyof Fields & string
   ? | (Empty extends Pick<Fields, Key> ? `${Key}?` : Key)
     | (Tagged extends true ? Tag<Key, Fields[Key]> : never)
@@ -141,7 +146,9 @@ type RestElement<T extends readonly unknown[]> = number extends T["length"]
   : never;
 
 /** An index signature becomes a field, since in `keyof` it would hide the named properties. */
-type Properties<T> = { [Key in keyof T as FieldName<Key>]: T[Key] };
+type Properties<T> = Resolved<{ [Key in keyof T as FieldName<Key>]: T[Key] }>;
+/** The compiler renames all keys again for each `keyof`, which takes quadratic time. A plain copy avoids that. */
+type Resolved<T> = Pick<T, keyof T>;
 
 type FieldName<Key> = Key extends string | number
   ? Empty extends Record<Key, 0>

@@ -32,11 +32,10 @@ test("a class with JSDoc types is linked, runs, and under checkJs fails to compi
   const compilerOptions = { ...OPTIONS, lib: ["es2022", "dom"], checkJs: true, maxNodeModuleJsDepth: 0 };
   const project = scratchProject({
     "tsconfig.json": null,
-    "jsconfig.json": JSON.stringify({ compilerOptions, exclude: ["dist"] }),
+    "jsconfig.json": JSON.stringify({ compilerOptions }),
     "weather.js": CLASS,
   });
   expect(await project.generate()).toMatchObject({ written: ["weather.tools.js"], linked: ["weather.js"] });
-  expect(await project.generate({ check: true })).toMatchObject({ tools: 1 });
   const outfile = project.path("dist/main.js");
   buildSync({
     entryPoints: [project.path("weather.js")],
@@ -47,6 +46,8 @@ test("a class with JSDoc types is linked, runs, and under checkJs fails to compi
     target: "es2022",
   });
   expect(project.run("dist/main.js")).toEqual([[{ city: "Oslo" }, 3], "invalid-arguments"]);
+  expect(await project.generate({ check: true })).toMatchObject({ tools: 1 });
+  project.remove("dist");
   expect(project.compile("-p", "jsconfig.json")).toBe("");
   project.edit("weather.js", "unit?", "scale?");
   expect(project.compile("-p", "jsconfig.json")).toContain("toolcrib generate");

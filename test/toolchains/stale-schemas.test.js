@@ -28,3 +28,11 @@ describe.each(["typescript-5.9", "typescript", "typescript-7"])("%s", (name) => 
     expect(await run(CHECKOUT, script)).toMatch(/Tests: +\d+ passed/);
   });
 });
+
+test("the plugin gives the same schemas as `toolcrib generate` for each of them", async () => {
+  const printed = await run(
+    CHECKOUT,
+    `GENERATED_FIXTURES="${fixtures}" ${JEST} test/plugin/same-schemas 2>&1`,
+  );
+  expect(printed).toMatch(/Tests: +2 passed/);
+}, 1_800_000);
