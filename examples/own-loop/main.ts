@@ -1,25 +1,26 @@
 // A loop of your own on the OpenAI SDK. toolcrib supplies the tool list and answers the calls.
 // It runs offline: to use the real API, replace the client with `new OpenAI()` and name a model.
 import OpenAI from "openai";
-import { runOpenAIToolCalls, toOpenAITools } from "toolcrib/openai";
+import { runResponsesToolCalls, toResponsesTools } from "toolcrib/openai";
 import { Pantry } from "./pantry.js";
 import { scriptedFetch } from "./scripted-fetch.js";
 
 const client = new OpenAI({ apiKey: "offline", fetch: scriptedFetch });
 const pantry = new Pantry(new Map([["flour", 900]]));
 
-const tools = toOpenAITools(pantry, { strict: true });
-const messages: OpenAI.ChatCompletionMessageParam[] = [{ role: "user", content: "Can I bake a sweet loaf?" }];
+const tools = toResponsesTools(pantry, { strict: true });
+const input: OpenAI.Responses.ResponseInputItem[] = [{ role: "user", content: "Can I bake a sweet loaf?" }];
 
+let answer = "";
 for (let step = 0; step < 10; step++) {
-  const reply = await client.chat.completions.create({ model: "MODEL", messages, tools });
-  messages.push(...(await runOpenAIToolCalls(pantry, reply, { strict: true, timeoutMs: 5000 })));
-  if (!reply.choices[0]?.message.tool_calls?.length) break;
+  const reply = await client.responses.create({ model: "MODEL", input, tools });
+  input.push(...(await runResponsesToolCalls(pantry, reply, { strict: true, timeoutMs: 5000 })));
+  answer = reply.output_text;
+  if (!reply.output.some((item) => item.type === "function_call")) break;
 }
 
-for (const message of messages) {
-  if (message.content) console.log(`${message.role}: ${message.content}`);
-  for (const call of message.role === "assistant" ? (message.tool_calls ?? []) : []) {
-    if (call.type === "function") console.log(`call: ${call.function.name} ${call.function.arguments}`);
-  }
+for (const item of input) {
+  if (item.type === "function_call") console.log(`call: ${item.name} ${item.arguments}`);
+  if (item.type === "function_call_output") console.log(`tool: ${item.output}`);
 }
+console.log(`assistant: ${answer}`);

@@ -3,17 +3,16 @@ const calls = [
   { ingredient: "flour", unit: null },
   { ingredient: "sugar", unit: "kg" },
 ].map((args, index) => ({
-  id: `call_${index}`,
-  type: "function",
-  function: { name: "stock", arguments: JSON.stringify(args) },
+  type: "function_call",
+  call_id: `call_${index}`,
+  name: "stock",
+  arguments: JSON.stringify(args),
 }));
 
-const choices = [
-  { finish_reason: "tool_calls", message: { role: "assistant", content: null, tool_calls: calls } },
-  { finish_reason: "stop", message: { role: "assistant", content: "You have the flour, but no sugar." } },
-];
+const content = [{ type: "output_text", text: "You have the flour, but no sugar." }];
+const outputs = [calls, [{ type: "message", role: "assistant", content }]];
 
 /** Answers each request with the next turn of the script. */
 export async function scriptedFetch(): Promise<Response> {
-  return Response.json({ choices: [choices.shift()] });
+  return Response.json({ object: "response", status: "completed", output: outputs.shift() });
 }

@@ -1,5 +1,5 @@
 import type { Model } from "toolcrib";
-import { openaiChat } from "toolcrib/openai";
+import { openaiChat, openaiResponses } from "toolcrib/openai";
 import { scriptedModel } from "toolcrib/testing";
 
 const slot = { date: "2030-03-12", hour: 14, hours: 2 };
@@ -32,5 +32,7 @@ export async function chooseModel(): Promise<{ model: Model; description: string
   const client = new OpenAI({ apiKey: OPENAI_API_KEY || "none" });
   const name = OPENAI_MODEL || "gpt-5-mini";
   const description = `the real model ${name} at ${new URL(client.baseURL).origin} (set OPENAI_MODEL to use another)`;
-  return { model: openaiChat(client, name), description };
+  // OpenAI's newest models need the Responses API, and most other servers have only Chat Completions.
+  const model = OPENAI_BASE_URL ? openaiChat(client, name) : openaiResponses(client, name);
+  return { model, description };
 }

@@ -10,6 +10,7 @@ import type { Model } from "../../agent/model.js";
 import { type ToolSource, toToolBox } from "../../toolbox/to-tool-box.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { TARGET_RULES } from "../../dialects/targets.js";
+import { checkPeer } from "../../peers/check-peer.js";
 import { answerReply, type ReplyOptions } from "../answer-reply.js";
 import { checkSetup } from "../check-setup.js";
 import { type OfferOptions, offerTools } from "../offer-tools.js";
@@ -33,6 +34,7 @@ export interface GeminiSettings
 
 /** The `config.tools` for `models.generateContent`. */
 export function toGeminiTools(source: ToolSource, options: OfferOptions = {}): Tool[] {
+  checkPeer("toGeminiTools", "@google/genai");
   return geminiTools(offerTools(toToolBox(source).definitions(), TARGET_RULES.gemini, options));
 }
 
