@@ -1,17 +1,9 @@
 // QuickJS cannot interrupt its own built-in functions, such as a slow regular expression. So it runs in a worker
 // thread, which can be ended at any moment and leaves the event loop free.
 import { on } from "node:events";
-import { createRequire } from "node:module";
-import { Worker } from "node:worker_threads";
-import { CODE_FILE, GUEST_SOURCE } from "./guest-source.js";
+import { CODE_FILE } from "./guest-source.js";
 import type { CodeLimits } from "./limits.js";
-import { WORKER_SOURCE } from "./worker-source.js";
-
-const PACKAGES = {
-  core: "quickjs-emscripten-core",
-  variant: "@jitl/quickjs-wasmfile-release-sync",
-  sucrase: "sucrase",
-};
+import { startWorker } from "./start-worker.js";
 
 const DEADLINE_CHECK_MS = 25;
 
@@ -49,7 +41,8 @@ interface Message {
 export async function runInSandbox(run: SandboxRun): Promise<Ending> {
   // Set by the worker itself, so that time in which a tool blocks this thread is not counted against the code.
   const deadline = new Float64Array(new SharedArrayBuffer(8)).fill(Infinity);
-  const worker = startWorker(run, deadline);
+  const { code, names, limits } = run;
+  const worker = await startWorker({ code, names, limits, deadline });
   const overtime = new AbortController();
   const watch = setInterval(() => Date.now() > Number(deadline[0]) && overtime.abort(), DEADLINE_CHECK_MS);
   const signal = AbortSignal.any([run.signal, overtime.signal]);
@@ -83,37 +76,6 @@ export async function runInSandbox(run: SandboxRun): Promise<Ending> {
     clearInterval(watch);
     // An error that comes while the thread is ending must not become an uncaught exception.
     await worker.on("error", () => undefined).terminate();
-  }
-}
-
-function startWorker({ code, names, limits }: SandboxRun, deadline: Float64Array): Worker {
-  const workerData = {
-    paths: packagePaths(),
-    code,
-    codeFile: CODE_FILE,
-    guestSource: GUEST_SOURCE,
-    names,
-    limits,
-    deadline,
-  };
-  // Without the parent's flags and NODE_OPTIONS, the thread does not load its hooks and agents again.
-  // The native stack must outlast QuickJS's own, so that deep recursion is an ordinary exception.
-  const resourceLimits = {
-    stackSizeMb: 32,
-    maxOldGenerationSizeMb: 128 + Math.ceil(limits.maxMemoryBytes / 2 ** 19),
-  };
-  return new Worker(WORKER_SOURCE, { eval: true, workerData, execArgv: [], env: {}, resourceLimits });
-}
-
-function packagePaths(): Record<string, string> {
-  try {
-    const { resolve } = createRequire(import.meta.url);
-    return Object.fromEntries(Object.entries(PACKAGES).map(([key, name]) => [key, resolve(name)]));
-  } catch (cause) {
-    const needed = Object.values(PACKAGES).join(", ");
-    throw new Error(`codeMode loads ${needed} from node_modules. If you bundle, mark toolcrib as external.`, {
-      cause,
-    });
   }
 }
 

@@ -5,7 +5,7 @@
  */
 export const WORKER_SOURCE = String.raw`
 const { parentPort, workerData } = require("node:worker_threads");
-const { paths, code, codeFile, guestSource, names, limits, deadline } = workerData;
+const { paths, wasmModule, code, codeFile, guestSource, names, limits, deadline } = workerData;
 const post = (type, text = "", detail = "") => parentPort.postMessage({ type, text, detail });
 const stop = (...message) => (post(...message), process.exit());
 
@@ -18,7 +18,8 @@ async function main() {
   const pages = Math.floor(limits.maxMemoryBytes / 65536);
   const wasmMemory = new WebAssembly.Memory({ initial: pages, maximum: pages });
   wasmMemory.grow = () => stop("limit", "maxMemoryBytes");
-  const quickJs = await newQuickJSWASMModuleFromVariant(newVariant(require(paths.variant).default, { wasmMemory }));
+  const variant = newVariant(require(paths.variant).default, { wasmModule, wasmMemory });
+  const quickJs = await newQuickJSWASMModuleFromVariant(variant);
   const runtime = quickJs.newRuntime({ maxStackSizeBytes: 512 * 1024 });
   const vm = runtime.newContext();
 
