@@ -1,7 +1,7 @@
 import { cached } from "../json/cached.js";
 import { canonicalText, isObject, type JsonSchema } from "../json/json.js";
 import { RefResolver } from "../schema/ref-resolver.js";
-import { subschemasOf } from "../schema/subschemas.js";
+import { allSubschemas, subschemasOf } from "../schema/subschemas.js";
 import { docComment, notesOf } from "./doc-comment.js";
 import { typeOf, type RefWriter } from "./type-writer.js";
 
@@ -11,6 +11,7 @@ const NAMESPACE = "T";
 /** The targets of `$ref`s as named types. Tools that have an equal one share it. */
 export class NamedTypes {
   readonly #byContent = new Map<string, string>();
+  readonly #textIds = new Map<string, number>();
   readonly #taken = new Set<string>();
   /** Written after the schema that refers to them, so that a long chain of references does not fill the stack. */
   readonly #writers: (() => string)[] = [];
@@ -24,15 +25,25 @@ export class NamedTypes {
         ? (resolver ??= new RefResolver(root)).resolve(schema.$ref, schema)
         : undefined;
 
+    const parts = new Map<JsonSchema, { textId: number; targets: JsonSchema[] }>();
+    const partOf = (schema: JsonSchema) =>
+      cached(parts, schema, () => ({
+        textId: cached(this.#textIds, canonicalText(schema), () => this.#textIds.size),
+        targets: allSubschemas(schema).map(targetOf).filter(isObject),
+      }));
+    const sameValue = (schema: JsonSchema): JsonSchema[] =>
+      [...subschemasOf(schema, "value"), targetOf(schema)].filter(isObject);
+
     const writeRef: RefWriter = (schema) => {
       const target = targetOf(schema);
       if (!isObject(target)) return target === false ? "never" : "unknown";
       return cached(names, target, () => {
         // TypeScript refuses `type A = A | string`, and so does the dispatcher.
-        if (reachable(target, targetOf, "value").has(target)) return "unknown";
+        if (reachable(target, sameValue).has(target)) return "unknown";
         const wanted = nameIn(String(schema.$ref));
-        const referred = [...reachable(target, targetOf)].flatMap((inner) => targetOf(inner) ?? []);
-        const content = canonicalText([wanted, target, ...new Set(referred)]);
+        // Equal text is not enough, since its references may lead to different types.
+        const involved = [target, ...reachable(target, (inner) => partOf(inner).targets)];
+        const content = `${wanted} ${involved.map((inner) => partOf(inner).textId).join()}`;
         return cached(this.#byContent, content, () => this.#add(wanted, target, writeRef));
       });
     };
@@ -55,14 +66,8 @@ export class NamedTypes {
   }
 }
 
-/** The schemas inside `start`, and those that references lead to. It holds `start` only if that leads to itself. */
-function reachable(
-  start: JsonSchema,
-  targetOf: (schema: JsonSchema) => unknown,
-  appliesTo?: "value",
-): Set<JsonSchema> {
-  const next = (schema: JsonSchema): JsonSchema[] =>
-    [...subschemasOf(schema, appliesTo), targetOf(schema)].filter(isObject);
+/** All that `next` leads to, step by step. It holds `start` only if that leads back to itself. */
+function reachable(start: JsonSchema, next: (schema: JsonSchema) => JsonSchema[]): Set<JsonSchema> {
   const found = new Set(next(start));
   for (const schema of found) for (const inner of next(schema)) found.add(inner);
   return found;

@@ -8,6 +8,14 @@ const OUTCOMES = { succeeded: "succeeded", failed: "failed", refused: "did not r
 /** A longer list of calls leaves out what the successful ones returned. */
 const MAX_CALLS_WITH_RESULTS = 20;
 const MAX_FAILURES_SHOWN = 10;
+/** The dispatcher never cuts a failure of this length. */
+const MIN_FAILURE_CHARS = 2000;
+
+/** The text of a failed run. However small `maxChars` is, the reason leaves room for the totals of the calls. */
+export function failureText(reason: string, rest: string, maxChars: number): string {
+  const room = Math.max(maxChars, MIN_FAILURE_CHARS);
+  return shorten(`${shorten(reason, room / 2)}\n\n${rest}`, room);
+}
 
 /** Why the code stopped, with the line where that is known. */
 export function describeEnding(
@@ -21,7 +29,7 @@ export function describeEnding(
       // A missing bracket is noticed on the line after the code.
       const line = ending.line && Math.min(ending.line, lines.length);
       const place = line ? ` at line ${line}: ${shorten(lines[line - 1]?.trim() ?? "", 160)}` : ".";
-      return `The code failed${place}\n${shorten(ending.message, 2100)}`;
+      return `The code failed${place}\n${ending.message}`;
     }
     case "limit":
       return `The code was stopped: ${describeLimit(ending.limit, limits[ending.limit])}`;

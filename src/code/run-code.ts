@@ -1,13 +1,14 @@
 import { lazyParser } from "../arguments/lazy-parser.js";
 import { timeoutOf } from "../call/call-options.js";
 import type { Call, ExecutableTool } from "../call/call.js";
+import { resultLimitOf } from "../call/cut-result.js";
 import { reported } from "../call/failures.js";
-import { failed, textOf, ToolResult } from "../call/tool-result.js";
+import { failed, ToolResult } from "../call/tool-result.js";
 import type { ToolContext } from "../call/tool-settings.js";
 import type { Json } from "../json/json.js";
 import { InnerCalls, type CodeTools } from "./inner-calls.js";
 import type { CodeLimits } from "./limits.js";
-import { describeCalls, describeEnding, describeFailures } from "./report.js";
+import { describeCalls, describeEnding, describeFailures, failureText } from "./report.js";
 import { runInSandbox } from "./sandbox.js";
 
 const NAME = "run_code";
@@ -71,12 +72,13 @@ async function runCode(code: string, { tools, limits, call, context }: Setting):
     // Never `pending`, whatever an inner call was: a resume would run the code again.
     const isTimeout =
       ending.type === "aborted" || (ending.type === "limit" && ending.limit === "maxComputeMs");
-    const text = paragraphs(describeEnding(ending, code, limits), describeCalls(records), logged);
+    const rest = paragraphs(describeCalls(records), logged);
+    const text = failureText(describeEnding(ending, code, limits), rest, resultLimitOf(call.options));
     if (ending.type === "crash") return reported(failed(call.name, "execution", text, ending), call.options);
     return failed(call.name, isTimeout ? "timeout" : "execution", text);
   }
   const value = ending.json === "" ? undefined : (JSON.parse(ending.json) as Json);
-  const returned = value === undefined ? NOTHING : typeof value === "string" ? textOf(value) : ending.json;
+  const returned = value === undefined ? NOTHING : typeof value === "string" ? value : ending.json;
   const dropped =
     calls.droppedMedia > 0 ? `${calls.droppedMedia} more attachments were left out.` : undefined;
   // The failures come first, so that a long value cannot push them past the cut.

@@ -25,7 +25,7 @@ export class KeywordIndex {
     searchOptions: { bm25: BM25, boostTerm: (term) => (isPartial(term) ? PARTIAL_WEIGHT : 1) },
   });
 
-  constructor(readonly tools: readonly ToolDefinition[]) {
+  constructor(tools: readonly ToolDefinition[]) {
     for (const tool of tools) {
       if (!this.#index.has(tool.name))
         this.#index.add({ id: tool.name, terms: cached(documents, tool, () => documentOf(tool)) });

@@ -55,6 +55,7 @@ export class SearchBox extends OwnBox implements SearchableToolBox {
   readonly description: string | undefined;
   readonly #limit: number;
   readonly #rank: Ranker | undefined;
+  #tools: readonly ToolDefinition[] = [];
   #index: KeywordIndex | undefined;
 
   constructor(source: OwnBox, { always = [], limit = DEFAULT_LIMIT, description, rank }: SearchOptions) {
@@ -82,10 +83,10 @@ export class SearchBox extends OwnBox implements SearchableToolBox {
   async search(query: string, limit = this.#limit, signal?: AbortSignal): Promise<ToolDefinition[]> {
     if (typeof query !== "string") throw new TypeError("search: `query` must be a string.");
     checkCount("limit", limit, 0);
-    const tools = this.source.definitions();
+    const tools = this.#currentTools();
     const ranked = this.#rank
       ? await this.#rank(query, tools, { limit, signal })
-      : this.#indexOf(tools).rank(query);
+      : (this.#index ??= new KeywordIndex(tools)).rank(query);
     if (!Array.isArray(ranked as unknown))
       throw new TypeError("searchable: `rank` must return an array of definitions or names.");
     const names = ranked.map((hit) => (typeof hit === "string" ? hit : hit.name));
@@ -115,8 +116,9 @@ export class SearchBox extends OwnBox implements SearchableToolBox {
   }
 
   /** A source may make new definitions for each listing. Comparing them is far quicker than indexing them. */
-  #indexOf(tools: readonly ToolDefinition[]): KeywordIndex {
-    if (!this.#index || !equalJson(this.#index.tools, tools)) this.#index = new KeywordIndex(tools);
-    return this.#index;
+  #currentTools(): readonly ToolDefinition[] {
+    const tools = this.source.definitions();
+    if (!equalJson(this.#tools, tools)) [this.#tools, this.#index] = [tools, undefined];
+    return this.#tools;
   }
 }
