@@ -43,6 +43,18 @@ export interface ToolcribPlugins {
 /** Vite's queries that ask for a file's text or address, and not for its code. */
 const NOT_CODE = /[?&](?:raw|url|worker|sharedworker)(?:&|$)/;
 
+interface VitestContext {
+  experimental_defineCacheKeyGenerator?: (keyOf: (module: { id: string }) => false | undefined) => void;
+}
+
+/** The source file of the user's that a module id names, if it names one. */
+function pathOf(id: string): string | undefined {
+  const path = id.replace(/\?.*/, "");
+  return !id.includes("\0") && !NOT_CODE.test(id) && isProjectScript(path) && existsSync(path)
+    ? path
+    : undefined;
+}
+
 /** The paths where the compiler looked for a module in vain. A new file there changes what an import means. */
 function missingScripts({ inputs }: Transformed): string[] {
   return watchedPaths(inputs()).missing.filter((path) => SCRIPT_FILE.test(path));
@@ -62,8 +74,8 @@ function createPlugin(framework: string): UnpluginOptions {
     this: UnpluginBuildContext & UnpluginContext,
     id: string,
   ): { code: string; map?: SourceMap } | null {
-    const path = id.replace(/\?.*/, "");
-    if (id.includes("\0") || NOT_CODE.test(id) || !isProjectScript(path) || !existsSync(path)) return null;
+    const path = pathOf(id);
+    if (path === undefined) return null;
     const result = transformFile(path, "preserve", watcher ? undefined : buildStart);
     const { output, errors, warnings, dependencies } = result;
     if (watcher) watcher.track(path, result);
@@ -89,6 +101,13 @@ function createPlugin(framework: string): UnpluginOptions {
     rollup: { load: first },
     vite: {
       load: first,
+      // Vitest's `fsModuleCache` keys a module by its own text, which does not cover the types that it imports.
+      configureVitest({ experimental_defineCacheKeyGenerator: defineKey }: VitestContext) {
+        defineKey?.(({ id }) => {
+          const path = pathOf(id);
+          return path && transformFile(path, "preserve").dependencies.length > 0 ? false : undefined;
+        });
+      },
       configureServer: (server: ViteServer) => void (watcher = new ViteWatcher(server)),
     },
   } as UnpluginOptions;

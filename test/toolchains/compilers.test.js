@@ -91,7 +91,7 @@ describe.each([
     expect(await run(folder, "node --version", onNode(major))).toMatch(`v${major}.`);
     const script = documented("tsc").script.replace("npx tsc", tsc("7"));
     expect(await report(folder, script, onNode(major))).toEqual(expectedReport("standard"));
-    expect(await report(folder, documented("Node").script, onNode(major))).toEqual(
+    expect(await report(folder, documented("Without eval").script, onNode(major))).toEqual(
       expectedReport("standard", { generatesCode: false }),
     );
   });

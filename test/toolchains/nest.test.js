@@ -1,28 +1,47 @@
 import { expect, test } from "@jest/globals";
-import { documented, project } from "./project.js";
+import { documented, onNode, project } from "./project.js";
 import { expectedReport } from "./scenario-report.js";
 import { report } from "./shell.js";
+
+const { files, script } = documented("NestJS");
+const EXPECTED = {
+  shop: {
+    good: "ok: 98 left after the order of ada",
+    repaired: "ok: 95 left after the order of ada",
+    refused: expect.stringMatching(/^failed: .*count: .*1\.5/s),
+    denied: expect.stringContaining("failed: The call was denied"),
+    llmError: "failed: We sell no glue.",
+    injected: "ok: 95 from Oslo in 2030",
+    answer: "Done.",
+  },
+  bank: expectedReport("experimental"),
+};
+
+function nestProject(type, more = {}) {
+  const own = { "tsconfig.json": files["tsconfig.json"], "src/orders.ts": files["orders.ts"], ...more };
+  return project({ fixtures: ["app", "nest"], type, files: own });
+}
 
 // toolcrib loads the light form of reflect-metadata and Nest the full one, and either may come first.
 test.each([
   ["module", "toolcrib"],
   ["commonjs", "reflect-metadata"],
 ])("NestJS injects into toolboxes, in a project of type %s that loads %s first", async (type, first) => {
-  const { files, script } = documented("NestJS");
-  const own = { "tsconfig.json": files["tsconfig.json"], "src/orders.ts": files["orders.ts"] };
-  const folder = project({ fixtures: ["app", "nest"], type, files: own });
-  // Preloading a toolbox, and not just the package, leaves marks before the other form is there.
+  // Preloading a toolbox, and not just the package, stores metadata before the other form is loaded.
   const preload = first === "toolcrib" ? "--import ./dist/bank.js" : `--require ${first}`;
-  expect(await report(folder, script.replace("node ", `node ${preload} `))).toEqual({
-    shop: {
-      good: "ok: 98 left after the order of ada",
-      repaired: "ok: 95 left after the order of ada",
-      refused: expect.stringMatching(/^failed: .*count: .*1\.5/s),
-      denied: expect.stringContaining("failed: The call was denied"),
-      llmError: "failed: We sell no glue.",
-      injected: "ok: 95 from Oslo in 2030",
-      answer: "Done.",
-    },
-    bank: expectedReport("experimental"),
-  });
+  expect(await report(nestProject(type), script.replace("node ", `node ${preload} `))).toEqual(EXPECTED);
+});
+
+test("a NestJS application runs through the Node hook", async () => {
+  expect(await report(nestProject("module"), documented("Node").script)).toEqual(EXPECTED);
+});
+
+test.each([
+  ["the Rspack builder and the plugin", 0],
+  ["its default builder and generated files", 1],
+])("the Nest CLI builds with %s", async (_, index) => {
+  const cli = documented("Nest CLI");
+  const folder = nestProject("module", { ...cli.files, "nest-cli.json": { sourceRoot: "src" } });
+  // The Nest CLI asks for a newer Node than 20.
+  expect(await report(folder, cli.scripts[index], onNode(24))).toEqual(EXPECTED);
 });

@@ -1,5 +1,7 @@
 // What fixtures/app must report, whatever built and ran it.
 import { expect } from "@jest/globals";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 
 export const DIALECTS = ["standard", "experimental"];
 
@@ -35,3 +37,14 @@ export function expectedReport(dialect, { generatesCode = true } = {}) {
     faults: generatesCode ? [] : ["invalid-definition"],
   };
 }
+
+/** A user's test that saves the scenario's report. */
+export const userTest = (imports) => `${imports}
+import { writeFileSync } from "node:fs";
+import { scenario } from "./scenario";
+
+test("the scenario", async () => writeFileSync("report.json", JSON.stringify(await scenario())));
+`;
+
+/** The report that `userTest` saved. */
+export const readReport = (folder) => JSON.parse(readFileSync(join(folder, "report.json"), "utf8"));

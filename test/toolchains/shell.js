@@ -1,8 +1,11 @@
 // Runs commands as a user's shell would, with nothing of the checkout in reach.
 import { spawn } from "node:child_process";
 import { delimiter, dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export const CHECKOUT = join(import.meta.dirname, "../..");
+/** How long to wait for a watcher. It is generous, for a loaded machine. */
+const PATIENCE_MS = 180_000;
 
 /** The `node_modules/.bin` of a folder and of those above it, which is where `npx` looks. */
 function binsOf(folder) {
@@ -15,7 +18,13 @@ function environmentOf(folder, first) {
   const inherited = Object.entries(process.env).filter(([name]) => !own.test(name));
   const system = process.env.PATH.split(delimiter).filter((path) => !path.endsWith("node_modules/.bin"));
   const PATH = [...first, ...binsOf(folder), dirname(process.execPath), ...system].join(delimiter);
-  return { ...Object.fromEntries(inherited), PATH, NO_COLOR: "1", DO_NOT_TRACK: "1" };
+  return {
+    ...Object.fromEntries(inherited),
+    PATH,
+    NO_COLOR: "1",
+    DO_NOT_TRACK: "1",
+    NEXT_TELEMETRY_DISABLED: "1",
+  };
 }
 
 /** Runs the lines of a script until one fails. `path` holds folders that come first on PATH. */
@@ -43,4 +52,30 @@ export async function run(folder, script, options) {
 /** Like `run`, for a script whose last line of output is JSON. */
 export async function report(folder, script, options) {
   return JSON.parse((await run(folder, script, options)).trimEnd().split("\n").at(-1));
+}
+
+/**
+ * Runs `work` while a script that does not end, such as a watcher, runs in its own process group.
+ * `work` gets `until(check)`, which polls until `check` gives a truthy value, and `output()`.
+ */
+export async function whileRunning(folder, script, work, { path = [] } = {}) {
+  const env = environmentOf(folder, path);
+  const child = spawn("sh", ["-ec", script.replace(/^npx /gm, "")], { cwd: folder, env, detached: true });
+  let output = "";
+  for (const stream of [child.stdout, child.stderr])
+    stream.setEncoding("utf8").on("data", (text) => (output += text));
+  async function until(check) {
+    const deadline = Date.now() + PATIENCE_MS;
+    while (child.exitCode === null && Date.now() < deadline) {
+      const value = await check();
+      if (value) return value;
+      await sleep(250);
+    }
+    throw new Error(`In ${folder}, this never became true: ${check}\n\n${output}`);
+  }
+  try {
+    return await work({ until, output: () => output });
+  } finally {
+    if (child.exitCode === null) process.kill(-child.pid, "SIGKILL");
+  }
 }

@@ -2,28 +2,21 @@ import { describe, expect, test } from "@jest/globals";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { documented, dropExtensions, project, swcrc, tsconfig } from "./project.js";
-import { DIALECTS, expectedReport } from "./scenario-report.js";
+import { DIALECTS, expectedReport, readReport, userTest } from "./scenario-report.js";
 import { report, run } from "./shell.js";
-
-/** A test of the user's that saves the scenario's report. */
-const userTest = (imports) => `${imports}
-import { writeFileSync } from "node:fs";
-import { scenario } from "./scenario";
-
-test("the scenario", async () => writeFileSync("report.json", JSON.stringify(await scenario())));
-`;
-const readReport = (folder) => JSON.parse(readFileSync(join(folder, "report.json"), "utf8"));
 
 describe.each(DIALECTS)("with %s decorators", (dialect) => {
   const app = (files, type) => project({ type, files: { "tsconfig.json": tsconfig(dialect), ...files } });
 
-  test.each(["tsx", "Bun"])("%s runs the source", async (heading) => {
+  test.each(["tsx", "Bun without the hook"])("%s runs the source", async (heading) => {
     expect(await report(app(), documented(heading).script)).toEqual(expectedReport(dialect));
   });
 
   test("esbuild bundles and minifies", async () => {
     const folder = app();
-    expect(await report(folder, documented("esbuild").script)).toEqual(expectedReport(dialect));
+    expect(await report(folder, documented("esbuild without the plugin").script)).toEqual(
+      expectedReport(dialect),
+    );
     expect(readFileSync(join(folder, "dist/main.js"), "utf8")).not.toMatch(/transfer\(to\b/);
   });
 
@@ -41,7 +34,7 @@ describe.each(DIALECTS)("with %s decorators", (dialect) => {
   });
 
   test("Vitest runs a test, and Vite builds for a browser", async () => {
-    const { files, script } = documented("Vite and Vitest");
+    const { files, script } = documented("Vite without the plugin");
     const folder = dropExtensions(
       app({
         ...(dialect === "standard" && files),
@@ -62,7 +55,7 @@ describe.each(DIALECTS)("with %s decorators", (dialect) => {
   test.each(["ts-jest", "@swc/jest"])(
     "jest runs a test in a CommonJS project, through %s",
     async (transformer) => {
-      const { files, script } = documented("jest");
+      const { files, script } = documented("jest with another transformer");
       const own = {
         "jest.config.js": files["jest.config.js"].replace("ts-jest", transformer),
         "tsconfig.json": tsconfig(dialect, { isolatedModules: true, types: ["node", "jest"] }),
