@@ -14,11 +14,11 @@ export interface Command<Options extends Flags = Flags> {
   readonly usage: string;
   /** Its flags. `--help` is added to them. */
   readonly options: Options;
-  /** Does the work and gives the exit status. The process ends then, whatever is still open. */
+  /** Runs the command and returns the exit status. The process then exits, even if handles are open. */
   run(values: FlagValues<Options>, positionals: string[]): number | Promise<number>;
 }
 
-/** A failure that the user can put right. Its message is printed without a stack, and the status is 1. */
+/** An error that the user can fix. Its message is printed without a stack, and the status is 1. */
 export class CommandError extends Error {}
 
 /** A wrong command line. Its message is printed with a pointer to `--help`, and the status is 2. */

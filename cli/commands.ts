@@ -1,6 +1,6 @@
 import type { Command } from "./command.js";
 
-/** A command's line in the overview, and the way to load it, so that none pays for another's imports. */
+/** A command's summary and its loader. Commands load lazily, so that each imports only what it needs. */
 export interface CommandEntry {
   readonly summary: string;
   load(): Promise<{ readonly command: Command }>;

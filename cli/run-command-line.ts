@@ -62,7 +62,7 @@ async function dispatch(name: string, args: string[]): Promise<number> {
   return runCommand((await entry.load()).command, args);
 }
 
-/** Runs the command that `args` names, and gives the exit status: 0, 1 for a failure, 2 for wrong usage. */
+/** Runs the command that `args` names, and returns the exit status: 0, 1 for a failure, 2 for wrong usage. */
 export async function runCommandLine(args: string[]): Promise<number> {
   const [name] = args;
   if (name === undefined) {

@@ -1,5 +1,6 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import type { Diagnostic } from "../schema-gen/diagnostic.js";
+import { changedSourceError } from "./bundlers/changed-source.js";
 import { toMessage } from "./bundlers/messages.js";
 import { watchedPaths } from "./bundlers/watched-paths.js";
 import type { SourceMap } from "./output.js";
@@ -36,15 +37,9 @@ export default function toolcribLoader(this: LoaderContext, source: Buffer, map?
   for (const warning of warnings) this.emitWarning(toError([warning]));
   if (errors.length > 0) return this.callback(toError(errors));
   if (!output) return this.callback(null, source, map);
-  if (withoutMark(source) === withoutMark(readFileSync(path)))
-    return this.callback(null, output.code, output.map);
-  const message = "another loader changed this file before toolcrib read its types.";
-  const remedy = 'Put that loader after toolcrib\'s, such as in a rule without `enforce: "pre"`.';
-  this.callback(toError([{ severity: "error", file: path, message, remedy }]));
-}
-
-function withoutMark(bytes: Buffer): string {
-  return bytes.toString().replace(/^\uFEFF/, "");
+  const conflict = changedSourceError(path, source.toString());
+  if (conflict) this.callback(toError([conflict]));
+  else this.callback(null, output.code, { ...output.map });
 }
 
 function toError(diagnostics: readonly Diagnostic[]): Error {

@@ -33,7 +33,7 @@ async function importExports(file: string): Promise<Exports> {
   const namespace = (await import(pathToFileURL(file).href)) as Exports;
   const first = namespace.default;
   if (!isObject(first)) return namespace;
-  // Node presents all of `module.exports` as the default export, be it one value or a set of names.
+  // For CommonJS, the default export is all of `module.exports`, which may be one value or named exports.
   const commonJs = file in createRequire(file).cache;
   const named = commonJs && Object.getPrototypeOf(first) === Object.prototype && !isToolSource(first);
   return first.__esModule || named ? first : namespace;

@@ -23,7 +23,7 @@ function isPlainClass(text: string, exported: Class): boolean {
   return declared.includes(exported.name) && !/\b(abstract|constructor)\b/.test(text);
 }
 
-/** The test for the module `file`. Only its types can tell an optional parameter from a required one. */
+/** Makes that check for the module `file`. Only types can tell an optional parameter from a required one. */
 export function needsArguments(file: string, typescript: boolean): NeedsArguments {
   const bytes = readFileSync(file);
   const now = performance.now();

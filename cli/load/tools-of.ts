@@ -11,9 +11,9 @@ export type Exports = Readonly<Record<string, unknown>>;
 const REMEDY = "Export a @toolbox class or instance, a tool, a ToolBox or an array of them as the default.";
 
 /** A class whose instances supply tools: a decorated one, a `ToolBox` or a `Tool`. */
-function isToolClass(value: unknown, orSingleTool = false): value is Class {
+function isToolClass(value: unknown, allowSingleTool = false): value is Class {
   const prototype: unknown = typeof value === "function" && value.prototype;
-  return (orSingleTool && isObject(prototype) && "execute" in prototype) || isToolSource(prototype);
+  return (allowSingleTool && isObject(prototype) && "execute" in prototype) || isToolSource(prototype);
 }
 
 function howToConstruct(name: string): string {

@@ -1,21 +1,28 @@
 import { resolve } from "node:path";
 import { ts } from "../../schema-gen/compiler.js";
 import type { InMemoryGenerator } from "../../schema-gen/in-memory.js";
+import type { CachedFile } from "../../schema-gen/project/file-cache.js";
 import { isJavaScriptPath } from "../../schema-gen/project/paths.js";
 import { cluesIn } from "../../schema-gen/project/text-clues.js";
+import { cached } from "../../src/json/cached.js";
 import { UNLINKED, type Aliases, type EmitOptions, type LinkedFile } from "../linked-file.js";
 import { metadataEdits } from "./metadata-edits.js";
 
+/** What a file's syntax shows without types. */
+interface Scan {
+  readonly namesUs: boolean;
+  readonly hasDecorators: boolean;
+  /** Compiled JavaScript, as in a workspace package. It has its schemas already, and has lost its types. */
+  readonly isBuildOutput: boolean;
+}
+
+/** Every file is linked again after an edit, but only the edited one needs a new scan. */
+const scans = new WeakMap<CachedFile, Scan>();
+
 /** Runs the generator on one file, and collects what is needed to compile that file. */
-export function linkFile(generator: InMemoryGenerator, path: string, text: string): LinkedFile {
-  const { hasClass, namesUs } = cluesIn(text);
-  const has = (test: (node: ts.Node) => boolean): boolean => {
-    const search = (node: ts.Node): boolean | undefined => test(node) || ts.forEachChild(node, search);
-    return search(ts.createSourceFile(path, text, ts.ScriptTarget.Latest)) ?? false;
-  };
-  const hasDecorators = hasClass && has(ts.isDecorator);
-  // Such JavaScript is the output of a build, as in a workspace package. It has schemas, and has lost its types.
-  if (isJavaScriptPath(path) && !hasDecorators && !has(isBareFunctionTool)) return UNLINKED;
+export function linkFile(generator: InMemoryGenerator, path: string, file: CachedFile): LinkedFile {
+  const { namesUs, hasDecorators, isBuildOutput } = cached(scans, file, () => scan(path, file.text));
+  if (isBuildOutput) return UNLINKED;
 
   const { edits, diagnostics, dependencies, options } = generator.link(path);
   const program = hasDecorators && options.emitDecoratorMetadata ? generator.programOf(path) : undefined;
@@ -29,6 +36,20 @@ export function linkFile(generator: InMemoryGenerator, path: string, text: strin
     needsLowering: hasDecorators && (namesUs || !options.experimentalDecorators),
     options: emitOptionsOf(options),
     aliases: aliasesOf(options),
+  };
+}
+
+function scan(path: string, text: string): Scan {
+  const { hasClass, namesUs } = cluesIn(text);
+  const has = (test: (node: ts.Node) => boolean): boolean => {
+    const search = (node: ts.Node): boolean | undefined => test(node) || ts.forEachChild(node, search);
+    return search(ts.createSourceFile(path, text, ts.ScriptTarget.Latest)) ?? false;
+  };
+  const hasDecorators = hasClass && has(ts.isDecorator);
+  return {
+    namesUs,
+    hasDecorators,
+    isBuildOutput: isJavaScriptPath(path) && !hasDecorators && !has(isBareFunctionTool),
   };
 }
 

@@ -60,5 +60,6 @@ export const load: LoadHook = (url, context, nextLoad) => {
     esModules.add(url);
     return { format: "module", source: withInlineMap(output), shortCircuit: true };
   }
-  return importer === null ? runByRequire : { ...runByRequire, source: HAND_TO_REQUIRE + output.code };
+  if (importer === null) return runByRequire;
+  return { ...runByRequire, source: HAND_TO_REQUIRE + output.code.replace(/^#!.*/, "") };
 };

@@ -92,7 +92,7 @@ test.each(["module", "commonjs"])(
       "lib/internal.ts": "export const internal = 4;",
       "lib/view.tsx": "const h = (tag: string) => tag.length; export const view = <aside />;",
       "lib/data.json": "6",
-      "lib/old.cts": "export const old: number = require.cache ? 7 : 0;",
+      "lib/old.cts": "#!/usr/bin/env node\nexport const old: number = require.cache ? 7 : 0;",
       "lib/shadowed.js": "throw new Error('stale output');",
       "lib/shadowed.ts": "export const shadowed = 8;",
       "main.ts": `import { plain } from "./lib/plain";

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { documented, onNode, project, swcrc, tsconfig } from "./project.js";
 import { expectedReport } from "./scenario-report.js";
 import { attempt, report, run, whileRunning } from "./shell.js";
-import { ERROR_AT, THROWN_AT, workspace } from "./workspace.js";
+import { ERROR_AT, SMALL, THROWN_AT, workspace } from "./workspace.js";
 
 /** The documented configuration of a bundler, with one replacement in it. */
 function configured(heading, from = "", to = "") {
@@ -58,7 +58,7 @@ describe.each(Object.keys(BUNDLERS))("%s", (name) => {
   test("follows a type in another package, maps stack traces, and reports an error with its position", async () => {
     const { folder, renameProperty, breakTool } = workspace({
       ...files,
-      "tsconfig.json": tsconfig("experimental"),
+      "tsconfig.json": tsconfig("experimental", SMALL),
     });
     await run(folder, script, NODE);
     const { stdout, stderr } = await attempt(folder, `node --enable-source-maps ${main} throw`);

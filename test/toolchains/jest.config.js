@@ -1,4 +1,4 @@
-// These tests install some 600 MB of tools, so they are not part of `npm test`. Run `npm run test:toolchains`.
+// These tests install over 1 GB of tools, so they are not part of `npm test`. Run `npm run test:toolchains`.
 export default {
   testMatch: ["<rootDir>/*.test.js"],
   modulePathIgnorePatterns: ["/fixtures/"],

@@ -1,11 +1,18 @@
-import { describe, expect, test } from "@jest/globals";
+import { afterAll, beforeAll, describe, expect, test } from "@jest/globals";
+import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { documented, WORK } from "./project.js";
 import { run, whileRunning } from "./shell.js";
 import { ERROR_AT, workspace } from "./workspace.js";
 
 const { files, script } = documented("Next.js");
+
+// The development server asks the npm registry for the latest version of Next.js. This one answers in its place.
+const registry = createServer((_request, response) => response.writeHead(404).end());
+beforeAll(() => once(registry.listen(0, "127.0.0.1"), "listening"));
+afterAll(() => void registry.close().closeAllConnections());
 
 /** An application with one route, which is rendered at build time and answers with the tool's properties. */
 function nextApp() {
@@ -47,14 +54,18 @@ describe.each([
 
   test("the development server follows a type in another package, and shows an error with its position", async () => {
     const { folder, renameProperty, breakTool } = nextApp();
-    await whileRunning(folder, `next dev --hostname 127.0.0.1 --port 0${flag}`, async ({ until, output }) => {
-      const [url] = await until(() => /http:\/\/127\.0\.0\.1:[1-9]\d*/.exec(output()));
-      const answer = () => fetch(`${url}/tools`).then((response) => response.text(), String);
-      await until(async () => (await answer()) === "amount");
-      renameProperty("cents");
-      await until(async () => (await answer()) === "cents");
-      breakTool();
-      await until(async () => ERROR_AT.test((await answer()) + output()));
-    });
+    await whileRunning(
+      folder,
+      `npm_config_registry=http://127.0.0.1:${registry.address().port} next dev --hostname 127.0.0.1 --port 0${flag}`,
+      async ({ until, output }) => {
+        const [url] = await until(() => /http:\/\/127\.0\.0\.1:[1-9]\d*/.exec(output()));
+        const answer = () => fetch(`${url}/tools`).then((response) => response.text(), String);
+        await until(async () => (await answer()) === "amount");
+        renameProperty("cents");
+        await until(async () => (await answer()) === "cents");
+        breakTool();
+        await until(async () => ERROR_AT.test((await answer()) + output()));
+      },
+    );
   });
 });

@@ -24,6 +24,7 @@ function environmentOf(folder, first) {
     NO_COLOR: "1",
     DO_NOT_TRACK: "1",
     NEXT_TELEMETRY_DISABLED: "1",
+    NEXT_IGNORE_INCORRECT_LOCKFILE: "1",
   };
 }
 

@@ -7,6 +7,9 @@ import { project, tsconfig, write } from "./project.js";
 export const THROWN_AT = /refunds\.ts:9:\d+/;
 export const ERROR_AT = /refunds\.ts:8:10 - error: .*function/;
 
+/** Without the types of Node and the DOM, the compiler starts in half the time. */
+export const SMALL = { lib: ["es2022"], types: [] };
+
 /** `folder` is the application, which gets `files`. At first the type has one property, `amount`. */
 export function workspace(files = {}, { type = "module" } = {}) {
   const root = project({
@@ -15,7 +18,11 @@ export function workspace(files = {}, { type = "module" } = {}) {
   });
   const folder = join(root, "app");
   cpSync(join(import.meta.dirname, "fixtures/refunds"), folder, { recursive: true });
-  write(folder, { "package.json": { private: true, type }, "tsconfig.json": tsconfig("standard"), ...files });
+  write(folder, {
+    "package.json": { private: true, type },
+    "tsconfig.json": tsconfig("standard", SMALL),
+    ...files,
+  });
   mkdirSync(join(folder, "node_modules"));
   symlinkSync(join(root, "dto"), join(folder, "node_modules/dto"));
 

@@ -1,0 +1,86 @@
+import { existsSync } from "node:fs";
+import type { UnpluginBuildContext, UnpluginContext, UnpluginOptions } from "unplugin";
+import type { SourceMap } from "../output.js";
+import { isProjectScript, SCRIPT_FILE, transformFile, type Transformed } from "../transform.js";
+import { changedSourceError } from "./changed-source.js";
+import { toMessage } from "./messages.js";
+import { ViteWatcher, type ViteServer } from "./vite-watcher.js";
+import { watchedPaths } from "./watched-paths.js";
+
+type Context = UnpluginBuildContext & UnpluginContext;
+type Code = { code: string; map?: SourceMap } | null;
+
+interface VitestContext {
+  experimental_defineCacheKeyGenerator?: (keyOf: (module: { id: string }) => false | undefined) => void;
+}
+
+/** Vite's queries that ask for a file's text or address, and not for its code. */
+const NOT_CODE = /[?&](?:raw|url|worker|sharedworker)(?:&|$)/;
+
+/** The plugin for the bundlers that have a `load` hook: Vite, Rollup, esbuild and Bun. */
+export function modulePlugin(framework: string): UnpluginOptions {
+  let buildStart: number | undefined;
+  let watcher: ViteWatcher | undefined;
+
+  function report(context: Context, { output, errors, warnings }: Transformed): Code {
+    for (const warning of warnings) context.warn(toMessage([warning]));
+    // esbuild collects errors, while the others throw at the first.
+    for (const group of framework === "esbuild" ? errors.map((error) => [error]) : [errors]) {
+      if (group.length > 0) context.error(toMessage(group));
+    }
+    if (output) return { code: output.code, map: { ...output.map } };
+    // unplugin drops the errors and the watched files of a load that gives no code.
+    return errors.length > 0 ? { code: "" } : null;
+  }
+
+  // A build uses `load`, because @rollup/plugin-typescript removes the types while it loads a file.
+  function load(this: Context, id: string): Code {
+    const path = !watcher && pathOf(id);
+    if (!path) return null;
+    const result = transformFile(path, "preserve", buildStart);
+    // A new file where the compiler found none changes what an import resolves to.
+    const missing = watchedPaths(result.inputs()).missing.filter((each) => SCRIPT_FILE.test(each));
+    for (const file of [...result.dependencies, ...missing]) this.addWatchFile(file);
+    return report(this, result);
+  }
+
+  // Vite's server uses `transform`, because Vite applies `server.fs.allow` only to the files that it loads itself.
+  function transform(this: Context, code: string, id: string): Code {
+    const path = watcher && pathOf(id);
+    if (!path) return null;
+    const result = transformFile(path, "preserve");
+    watcher?.track(path, result);
+    const conflict = result.output && changedSourceError(path, code);
+    return report(this, conflict ? { ...result, errors: [conflict] } : result);
+  }
+
+  return {
+    name: "toolcrib",
+    enforce: "pre",
+    buildStart: () => void (buildStart = performance.now()),
+    load,
+    esbuild: { onLoadFilter: SCRIPT_FILE },
+    rollup: { load: { order: "pre", handler: load } },
+    vite: {
+      load: { order: "pre", handler: load },
+      transform: { order: "pre", handler: transform },
+      configureServer: (server: ViteServer) => void (watcher = new ViteWatcher(server)),
+      configureVitest: bypassModuleCache,
+    },
+  } as UnpluginOptions;
+}
+
+/** Vitest's `fsModuleCache` keys a module by its own text, which does not cover the types that it imports. */
+function bypassModuleCache(vitest: VitestContext): void {
+  vitest.experimental_defineCacheKeyGenerator?.(({ id }) => {
+    const path = pathOf(id);
+    return path && transformFile(path, "preserve").dependencies.length > 0 ? false : undefined;
+  });
+}
+
+/** The source file of the user's that a module id names, if it names one. */
+function pathOf(id: string): string | undefined {
+  const path = id.replace(/\?.*/, "");
+  const isCode = !id.includes("\0") && !NOT_CODE.test(id);
+  return isCode && isProjectScript(path) && existsSync(path) ? path : undefined;
+}
