@@ -1,8 +1,11 @@
+import { randomUUID } from "node:crypto";
+import { RUN_VARIABLE, type TurbopackOptions } from "./bundlers/turbopack.js";
 import { addLoader, LOADER, type WebpackConfig } from "./bundlers/webpack-rule.js";
 
 /** The part of Next.js's configuration that is used here. */
 interface NextConfig {
-  turbopack?: { rules?: Record<string, unknown> };
+  outputFileTracingRoot?: string;
+  turbopack?: { root?: string; rules?: Record<string, unknown> };
   webpack?: ((config: WebpackConfig, context: unknown) => WebpackConfig) | null;
 }
 
@@ -16,8 +19,13 @@ export function withToolcrib<Config extends object>(config: Config = {} as Confi
     return (async (...args: unknown[]) => withToolcrib(await make(...args))) as Config;
   }
   if (config instanceof Promise) return config.then(withToolcrib) as Config;
-  const { turbopack, webpack } = config as NextConfig;
-  const rule = { condition: { not: "foreign" }, loaders: [LOADER] };
+  const { turbopack, webpack, outputFileTracingRoot } = config as NextConfig;
+  process.env[RUN_VARIABLE] ??= randomUUID();
+  const options: TurbopackOptions = { root: outputFileTracingRoot ?? turbopack?.root ?? null };
+  const rule = {
+    condition: { not: "foreign" },
+    loaders: [{ loader: LOADER, options: { turbopack: options } }],
+  };
   const rules = { ...turbopack?.rules, [SCRIPTS]: [turbopack?.rules?.[SCRIPTS] ?? [], rule].flat() };
   return {
     ...config,

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import type { Diagnostic } from "../schema-gen/diagnostic.js";
 import { changedSourceError } from "./bundlers/changed-source.js";
 import { toMessage } from "./bundlers/messages.js";
+import { withinRoot, type TurbopackOptions } from "./bundlers/turbopack.js";
 import { watchedPaths } from "./bundlers/watched-paths.js";
 import type { SourceMap } from "./output.js";
 import { toolManifests } from "./own-package.js";
@@ -11,6 +12,8 @@ import { transformFile } from "./transform.js";
 interface LoaderContext {
   readonly resourcePath: string;
   readonly loaders?: readonly { readonly path?: string }[];
+  readonly rootContext: string;
+  getOptions(): { readonly turbopack?: TurbopackOptions };
   addDependency(path: string): void;
   addMissingDependency(path: string): void;
   addContextDependency(path: string): void;
@@ -29,8 +32,11 @@ export default function toolcribLoader(this: LoaderContext, source: Buffer, map?
   const keepsTypes = this.loaders?.some((loader) => /[\\/]ts-loader[\\/]/.test(loader.path ?? ""));
   const { output, errors, warnings, inputs } = transformFile(path, keepsTypes ? "source" : "preserve");
 
-  const { files, missing, folders } = watchedPaths(inputs());
-  for (const file of output ? [...files, ...toolManifests()] : files) this.addDependency(file);
+  const all = watchedPaths(inputs());
+  if (output) all.files.push(...toolManifests());
+  const { turbopack } = this.getOptions();
+  const { files, missing, folders } = turbopack ? withinRoot(all, turbopack, this.rootContext) : all;
+  for (const file of files) this.addDependency(file);
   for (const file of missing) this.addMissingDependency(file);
   for (const folder of folders) this.addContextDependency(folder);
 

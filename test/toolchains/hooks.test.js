@@ -2,7 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import { documented, onNode, PACKED, project, tsconfig, write } from "./project.js";
 import { DIALECTS, expectedReport, readReport, userTest } from "./scenario-report.js";
 import { attempt, report, run } from "./shell.js";
-import { ERROR_AT, SMALL, THROWN_AT, workspace } from "./workspace.js";
+import { ERROR_AT, THROWN_AT, workspace } from "./workspace.js";
 
 describe("the Node hook", () => {
   const { script } = documented("Node");
@@ -14,7 +14,7 @@ describe("the Node hook", () => {
       ["module", "standard"],
       ["commonjs", "experimental"],
     ]) {
-      write(folder, { "package.json": { type }, "tsconfig.json": tsconfig(dialect, SMALL) });
+      write(folder, { "package.json": { type }, "tsconfig.json": tsconfig(dialect, { types: [] }) });
       for (const major of [20, 24]) {
         const { stdout, stderr } = await attempt(folder, script, onNode(major));
         expect(stderr).toBe("");
@@ -43,7 +43,7 @@ describe("Bun", () => {
   const { files, scripts } = documented("Bun");
 
   test.each(DIALECTS)("runs and bundles with %s decorators", async (dialect) => {
-    const folder = project({ files: { ...files, "tsconfig.json": tsconfig(dialect, SMALL) } });
+    const folder = project({ files: { ...files, "tsconfig.json": tsconfig(dialect) } });
     for (const script of scripts) expect(await report(folder, script)).toEqual(expectedReport(dialect));
   });
 
@@ -87,7 +87,7 @@ describe.each(Object.keys(RUNNERS))("%s", (name) => {
 
   test(`runs a test of bare toolboxes, with ${dialect} decorators`, async () => {
     const folder = project({
-      files: { ...files, "tsconfig.json": tsconfig(dialect, SMALL), "src/a.test.ts": userTest(imports) },
+      files: { ...files, "tsconfig.json": tsconfig(dialect), "src/a.test.ts": userTest(imports) },
     });
     await run(folder, script);
     expect(readReport(folder)).toEqual(expectedReport(dialect));

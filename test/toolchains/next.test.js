@@ -3,9 +3,9 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { documented, WORK } from "./project.js";
+import { documented } from "./project.js";
 import { run, whileRunning } from "./shell.js";
-import { ERROR_AT, workspace } from "./workspace.js";
+import { ERROR_AT, SMALL, workspace } from "./workspace.js";
 
 const { files, script } = documented("Next.js");
 
@@ -16,21 +16,17 @@ afterAll(() => void registry.close().closeAllConnections());
 
 /** An application with one route, which is rendered at build time and answers with the tool's properties. */
 function nextApp() {
-  // Turbopack reads nothing outside its root, and the packages are installed above the project.
-  const config = { turbopack: { root: WORK }, outputFileTracingRoot: WORK, experimental: { cpus: 1 } };
+  const config = { agentRules: false, typescript: { ignoreBuildErrors: true }, experimental: { cpus: 1 } };
   const compilerOptions = {
     target: "es2017",
     module: "esnext",
     moduleResolution: "bundler",
     strict: true,
     skipLibCheck: true,
-    types: ["node"],
+    ...SMALL,
   };
   return workspace({
-    "next.config.mjs": files["next.config.mjs"].replace(
-      "{}",
-      JSON.stringify({ ...config, typescript: { ignoreBuildErrors: true } }),
-    ),
+    "next.config.mjs": files["next.config.mjs"].replace("{}", JSON.stringify(config)),
     "tsconfig.json": { compilerOptions, include: ["**/*.ts"], exclude: ["node_modules"] },
     "src/app/tools/route.ts": `import { properties } from "../../refunds";
       export const dynamic = "force-static";
