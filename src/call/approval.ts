@@ -94,6 +94,6 @@ function pending({ options }: Call, { name, args }: ToolCall): ToolFailure {
  * Another library's defaults apply last, and the approver must see them. What its transforms make is shown only
  * if it has the shape of the definition's `parameters`, as a DTO does: a policy is written against those.
  */
-function finalArguments({ json, value, keepsShape, shown }: ValidArguments): unknown {
+export function finalArguments({ json, value, keepsShape, shown }: ValidArguments): unknown {
   return keepsShape ? jsonFormOf(shown ? shown() : value) : json;
 }

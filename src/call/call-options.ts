@@ -4,8 +4,6 @@ import type { ParseSettings } from "../arguments/parsed-arguments.js";
 import type { Approval, CallOptions, Middleware } from "./policy.js";
 import type { PendingApproval } from "./tool-error.js";
 
-export { checkPolicy } from "./check-policy.js";
-
 const DEFAULT_TIMEOUT = /* @__PURE__ */ Symbol.for("toolcrib.defaultTimeoutMs");
 const CALLED_AS = /* @__PURE__ */ Symbol.for("toolcrib.calledAs");
 const NULL_AS_ABSENT = /* @__PURE__ */ Symbol.for("toolcrib.nullAsAbsent");

@@ -3,8 +3,9 @@
 import type { ValidArguments } from "../arguments/parsed-arguments.js";
 import { askApproval, mayNeedApproval } from "./approval.js";
 import { CallContext } from "./call-context.js";
-import { parseSettingsOf } from "./call-options.js";
+import { answerOf, parseSettingsOf } from "./call-options.js";
 import type { Call } from "./call.js";
+import { withApprovedDefaults } from "./computed-defaults.js";
 import { cutResult } from "./cut-result.js";
 import { withDeadline } from "./deadline.js";
 import { drain, isStream } from "./drain.js";
@@ -37,6 +38,7 @@ async function approveAndRun(call: Call, args: ValidArguments): Promise<ToolResu
   const context = new CallContext(call);
   let params: unknown[];
   try {
+    if (answerOf(call.options)) args = await withApprovedDefaults(call, args);
     params = call.tool.bind(args.value, context);
   } catch (thrown) {
     // An `Injected` value is missing. The developer must hear of that, whatever `mapError` says.

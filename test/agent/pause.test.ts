@@ -1,6 +1,7 @@
 import { describe, expect, jest, test } from "@jest/globals";
 import { Agent, prefixed, ToolBoxSet, toToolBox } from "toolcrib";
 import { scriptedModel } from "toolcrib/testing";
+import { z } from "zod";
 import { failureOf, never, rolesOf, toolNamed } from "./sample-tools.js";
 
 const done = { text: "Done." };
@@ -111,6 +112,24 @@ describe("an answer", () => {
     const { ran, again } = await paused([{ ...pay("a", 1), name: "x_pay" }], wrap);
     expect([(await again().resume({ a: true })).pending, ran]).toEqual([[], [["a", 1]]]);
   });
+});
+
+test("a computed default keeps its approved value, and a changed constant one is asked about again", async () => {
+  const toolWith = (currency) => {
+    const parameters = z.object({
+      key: z.number().default(Math.random),
+      currency: z.string().default(currency),
+    });
+    return toolNamed("pay", (args) => args, { parameters, needsApproval: true });
+  };
+  const agent = new Agent({
+    model: scriptedModel([{ calls: [{ id: "a", name: "pay" }] }, done]),
+    approve: later,
+  });
+  const [{ args }] = (await agent.run("Pay.", { tools: toolWith("EUR") })).pending;
+  const { pending } = await agent.resume({ a: true }, { tools: toolWith("USD") });
+  expect(pending[0].args).toEqual({ ...args, currency: "USD" });
+  expect((await agent.resume({ a: true })).steps[0].results[0].value).toEqual(pending[0].args);
 });
 
 test("another approver's no wins over later, and outside an agent later is a failure", async () => {
