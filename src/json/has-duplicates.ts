@@ -11,7 +11,7 @@ export function hasDuplicates(values: readonly unknown[]): boolean {
   for (let bytes = 64; remaining.length > 1; bytes *= 4) {
     const smaller: unknown[] = [];
     remaining = remaining.filter((value) => {
-      const isLarger = exceededLimit(value, { bytes, containers: Infinity }, Infinity);
+      const isLarger = exceededLimit(value, { bytes, containers: bytes }, bytes);
       if (!isLarger) smaller.push(value);
       return isLarger;
     });

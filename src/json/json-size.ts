@@ -13,7 +13,7 @@ export function exceededLimit(
   maxDepth: number,
 ): "bytes" | "containers" | "depth" | undefined {
   if (typeof value !== "object" || value === null) {
-    const text = String(value);
+    const text = typeof value === "string" ? value : String(value);
     budget.bytes -=
       typeof value !== "string" || text.length > budget.bytes ? text.length : byteLength(text) + 2;
     return budget.bytes < 0 ? "bytes" : undefined;

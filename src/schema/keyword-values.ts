@@ -15,7 +15,7 @@ const COUNT: Expectation = [
   "a whole number, 0 or more",
   (value: unknown): boolean => Number.isInteger(value) && Number(value) >= 0,
 ];
-const ANYTHING: Expectation = ["a JSON value", () => true];
+const ANYTHING: Expectation = ["a JSON value", (): boolean => true];
 
 /** For `pattern`, and the keys of `patternProperties`. */
 export const PATTERN: Expectation = [
