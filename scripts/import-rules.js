@@ -6,7 +6,7 @@ import { builtinModules } from "node:module";
 /** @import { IConfiguration, IForbiddenRuleType } from "dependency-cruiser" */
 
 const MIDDLE = ["src/agent/", "src/dialects/", "src/display/"];
-const CORE = ["src/toolbox/", "src/call/", "src/arguments/", "src/schema/", "src/json/"];
+const CORE = ["src/toolbox/", "src/call/", "src/arguments/", "src/schema/", "src/json/", "src/peers/"];
 /** Every other folder in src/ is an entry point to another system, such as src/mcp/. */
 const OUTER = `(?!${[...MIDDLE, ...CORE].join("|")})src/[^/]+/`;
 

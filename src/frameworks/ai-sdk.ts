@@ -1,12 +1,6 @@
-import {
-  InvalidToolInputError,
-  jsonSchema,
-  type ModelMessage,
-  type Tool,
-  type ToolCallRepairFunction,
-  type ToolResultPart,
-  type ToolSet,
-} from "ai";
+// A namespace, so that a version which lacks an export gets the error of `checkPeer`, and not a SyntaxError.
+import * as ai from "ai";
+import type { ModelMessage, Tool, ToolCallRepairFunction, ToolResultPart, ToolSet } from "ai";
 import { cached } from "../json/cached.js";
 import { equalJson, type Json } from "../json/json.js";
 import type { Content } from "../call/content.js";
@@ -14,9 +8,11 @@ import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { ToolError } from "../call/tool-error.js";
 import { strictJson } from "../dialects/strict-json.js";
 import { ApprovalCheck } from "./approval-check.js";
+import { checkPeer } from "../peers/check-peer.js";
 import { bridge, isBridged, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
 import { wrapText } from "./unparsed-text.js";
 
+export { aiSdkModel, type AISDKModelSettings } from "../providers/ai-sdk/model.js";
 export type { FrameworkOptions };
 
 /** A tool's `output` in the AI SDK's steps and UI messages. The model gets `text` and `content`. */
@@ -42,11 +38,14 @@ function errorFor(text: string, { kind, issues }: ToolError): ToolError {
 
 function toModelOutput({ text, content = [] }: AISDKToolOutput): ToolResultPart["output"] {
   if (content.length === 0) return { type: "text", value: text };
-  const files = content.map(({ data, mimeType, name }) => ({
-    type: "file" as const,
+  // ai 6 makes providers of specification v3. It drops the `file` part of ai 7, which deprecates the older parts.
+  const isAI6 = String(ai.customProvider({}).specificationVersion) === "v3";
+  const files = content.map(({ type, data, mimeType, name }) => ({
     mediaType: mimeType,
-    data: { type: "data" as const, data },
     ...(name !== undefined && { filename: name }),
+    ...(isAI6
+      ? { type: type === "image" ? ("image-data" as const) : ("file-data" as const), data }
+      : { type: "file" as const, data: { type: "data" as const, data } }),
   }));
   return { type: "content", value: [{ type: "text", text }, ...files] };
 }
@@ -79,7 +78,7 @@ function toTool(bridged: BridgedTool): Tool<unknown, AISDKToolOutput> {
     type: "dynamic",
     description,
     // With no `validate`, the SDK leaves the checking to the dispatcher.
-    inputSchema: jsonSchema(parameters),
+    inputSchema: ai.jsonSchema(parameters),
     // Unless told otherwise, OpenAI's Responses API makes the model fill in every optional property.
     strict: false,
     onInputDelta({ inputTextDelta, toolCallId, messages }) {
@@ -120,6 +119,7 @@ export function toAISDKTools(
   source: ToolSource,
   options: FrameworkOptions = {},
 ): Record<string, Tool<unknown, AISDKToolOutput>> {
+  checkPeer("toAISDKTools", "ai");
   return Object.fromEntries(bridge(source, options, "toAISDKTools").map((tool) => [tool.name, toTool(tool)]));
 }
 
@@ -128,6 +128,6 @@ export function toAISDKTools(
  * to the tools of `toAISDKTools`. For any other tool or error it gives `null`, so your own repair can follow it.
  */
 export const repairToolCall: ToolCallRepairFunction<ToolSet> = async ({ toolCall, tools, error }) => {
-  if (!InvalidToolInputError.isInstance(error) || !isBridged(tools[toolCall.toolName])) return null;
+  if (!ai.InvalidToolInputError.isInstance(error) || !isBridged(tools[toolCall.toolName])) return null;
   return { ...toolCall, input: JSON.stringify(wrapText(toolCall.input)) };
 };

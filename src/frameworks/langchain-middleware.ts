@@ -1,6 +1,7 @@
-import { AIMessage, type ToolCall } from "@langchain/core/messages";
+import { AIMessage, type BaseMessage, type ToolCall } from "@langchain/core/messages";
 import { isBridged } from "./bridge.js";
 import { textOf } from "./langchain-arguments.js";
+import { moveToolMedia } from "./langchain-media.js";
 import { parsesCleanly, wrapText } from "./unparsed-text.js";
 
 function withTexts(message: AIMessage, ours: ReadonlySet<unknown>): AIMessage {
@@ -21,18 +22,21 @@ function withTexts(message: AIMessage, ours: ReadonlySet<unknown>): AIMessage {
 
 /**
  * Middleware for `createAgent`. LangChain ends the run on arguments that are not valid JSON, and completes streamed
- * ones that were cut off. This hands the model's own text on to the tools of `toLangChainTools` instead.
+ * ones that were cut off. This hands the model's own text on to the tools of `toLangChainTools` instead. It also
+ * applies `moveToolMedia` to their results.
  */
 export const repairMiddleware = {
   name: "toolcribRepair",
-  async wrapModelCall<Request extends { readonly tools: readonly object[] }>(
-    request: Request,
-    handler: (request: Request) => AIMessage | Promise<AIMessage>,
-  ): Promise<AIMessage> {
-    const response = await handler(request);
+  async wrapModelCall<
+    Request extends { readonly tools: readonly object[]; readonly messages: BaseMessage[] },
+  >(request: Request, handler: (request: Request) => AIMessage | Promise<AIMessage>): Promise<AIMessage> {
+    const names = new Set(request.tools.filter(isBridged).map((tool): unknown => Reflect.get(tool, "name")));
+    const response = await handler({
+      ...request,
+      messages: moveToolMedia(request.messages, (name) => names.has(name)),
+    });
     // With a `responseFormat`, the handler may give something else, whatever its type says.
     if (!AIMessage.isInstance(response)) return response;
-    const names = request.tools.filter(isBridged).map((tool): unknown => Reflect.get(tool, "name"));
-    return withTexts(response, new Set(names));
+    return withTexts(response, names);
   },
 };

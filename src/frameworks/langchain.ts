@@ -5,10 +5,12 @@ import type { CallOptions } from "../call/policy.js";
 import type { Content } from "../call/content.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolResult } from "../call/tool-result.js";
+import { checkPeer } from "../peers/check-peer.js";
 import { bridge, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
 import { argumentsAsSent, callsInTurnOf } from "./langchain-arguments.js";
 import { interruptWhilePending } from "./langchain-pause.js";
 
+export { moveToolMedia } from "./langchain-media.js";
 export { repairMiddleware } from "./langchain-middleware.js";
 export type { FrameworkOptions };
 
@@ -95,5 +97,6 @@ export function toLangChainTools(
   source: ToolSource,
   options: FrameworkOptions = {},
 ): DynamicStructuredTool[] {
+  checkPeer("toLangChainTools", "@langchain/core");
   return bridge(source, options, "toLangChainTools").map((bridged) => toTool(bridged, options));
 }

@@ -2,6 +2,7 @@ import { getCurrentSpan, tool, type FunctionTool, type ToolCallOutputContent } f
 import type { Content } from "../call/content.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { ApprovalCheck } from "./approval-check.js";
+import { checkPeer } from "../peers/check-peer.js";
 import { bridge, INCOMPLETE, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
 import { parseIfWrapped } from "./unparsed-text.js";
 
@@ -63,5 +64,6 @@ export function toOpenAIAgentsTools<Context = unknown>(
   source: ToolSource,
   options: FrameworkOptions = {},
 ): FunctionTool<Context>[] {
+  checkPeer("toOpenAIAgentsTools", "@openai/agents");
   return bridge(source, options, "toOpenAIAgentsTools").map(toTool<Context>);
 }
