@@ -74,15 +74,15 @@ export function isProjectScript(path: string): boolean {
 }
 
 function link(file: string, bytes: Buffer, text: string, buildStart?: number): Answer<LinkedFile> {
-  const { namesUs } = cluesIn(text);
-  if (!isProjectScript(file) || !(namesUs || TYPESCRIPT_FILE.test(file))) {
+  const { mentionsToolcrib } = cluesIn(text);
+  if (!isProjectScript(file) || !(mentionsToolcrib || TYPESCRIPT_FILE.test(file))) {
     return { value: UNLINKED, inputs: () => [] };
   }
   const now = buildStart ?? performance.now();
   const recently = buildStart ?? now - RECHECK_MS;
   const ask = (project: number): Answer<LinkedFile> =>
     ProjectCache.of(file).ask("link", file, bytes, { project, installed: recently });
-  if (namesUs) return ask(now);
+  if (mentionsToolcrib) return ask(now);
   const answer = ask(recently);
   return answer.value.dependencies.length > 0 ? ask(now) : answer;
 }

@@ -36,7 +36,7 @@ export class LiveProject<Result> {
     if (!config.files.has(path)) this.#unlisted.add(path);
     if (!this.#suspects.has(path)) {
       const all = graph.closure(this.#suspects.size === 0 ? [...config.files, ...this.#unlisted] : [path]);
-      const suspects = graph.suspects(all);
+      const suspects = graph.candidates(all);
       for (const file of all) this.#suspects.set(file, suspects.has(file) && isSourcePath(file));
     }
     return this.#suspects.get(path) ?? false;

@@ -84,12 +84,12 @@ export function planLinks(
 
 /** Plans to remove the generated files whose source is gone, or was read and needs none. */
 export function planRemovals(plan: Plan, cache: FileCache, analyses: ReadonlyMap<string, Analysis>): void {
-  const suspects = [...analyses].flatMap(([path, { imported }]) => [
+  const candidates = [...analyses].flatMap(([path, { imported }]) => [
     path,
     generatedPathOf(path),
     ...imported,
   ]);
-  for (const path of new Set(suspects)) {
+  for (const path of new Set(candidates)) {
     const sources = sourcePathsOf(path);
     const file =
       sources.length > 0 && posix.isAbsolute(path.replace(/^\w:/, "")) ? cache.read(path) : undefined;

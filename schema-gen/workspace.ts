@@ -52,7 +52,7 @@ export class Workspace {
     const changed = this.cache.refresh().filter((path) => this.#isInput(path));
     const importsMoved =
       changed.some((path) => path.endsWith(".json") || !this.cache.read(path)) ||
-      [...this.#projects.values()].some((project) => project.gainedImport());
+      [...this.#projects.values()].some((project) => project.hasNewlyResolvedImport());
     if (importsMoved) this.forget();
     let { owners } = this.#select();
     // A new file may change what an import resolves to.
@@ -93,8 +93,10 @@ export class Workspace {
     const { graph } = project;
     const all = graph.closure(files);
     const hasSchemas = (path: string): boolean => isGenerated(generatedPathOf(path), this.cache);
-    const suspects = graph.suspects(all);
-    const candidates = files.filter((path) => isSourcePath(path) && (suspects.has(path) || hasSchemas(path)));
+    const mayHaveSites = graph.candidates(all);
+    const candidates = files.filter(
+      (path) => isSourcePath(path) && (mayHaveSites.has(path) || hasSchemas(path)),
+    );
     const affected = project.affectedBy(changed, all, files);
 
     for (const path of files) if (affected.has(path)) this.#analyses.delete(path);

@@ -10,7 +10,7 @@ import { metadataEdits } from "./metadata-edits.js";
 
 /** What a file's syntax shows without types. */
 interface Scan {
-  readonly namesUs: boolean;
+  readonly mentionsToolcrib: boolean;
   readonly hasDecorators: boolean;
   /** Compiled JavaScript, as in a workspace package. It has its schemas already, and has lost its types. */
   readonly isBuildOutput: boolean;
@@ -21,7 +21,7 @@ const scans = new WeakMap<CachedFile, Scan>();
 
 /** Runs the generator on one file, and collects what is needed to compile that file. */
 export function linkFile(generator: InMemoryGenerator, path: string, file: CachedFile): LinkedFile {
-  const { namesUs, hasDecorators, isBuildOutput } = cached(scans, file, () => scan(path, file.text));
+  const { mentionsToolcrib, hasDecorators, isBuildOutput } = cached(scans, file, () => scan(path, file.text));
   if (isBuildOutput) return UNLINKED;
 
   const { edits, diagnostics, dependencies, options } = generator.link(path);
@@ -33,21 +33,21 @@ export function linkFile(generator: InMemoryGenerator, path: string, file: Cache
     diagnostics,
     dependencies,
     // Every bundler compiles `experimentalDecorators`, but Vite and Next.js leave standard decorators as they are.
-    needsLowering: hasDecorators && (namesUs || !options.experimentalDecorators),
+    needsLowering: hasDecorators && (mentionsToolcrib || !options.experimentalDecorators),
     options: emitOptionsOf(options),
     aliases: aliasesOf(options),
   };
 }
 
 function scan(path: string, text: string): Scan {
-  const { hasClass, namesUs } = cluesIn(text);
+  const { hasClass, mentionsToolcrib } = cluesIn(text);
   const has = (test: (node: ts.Node) => boolean): boolean => {
     const search = (node: ts.Node): boolean | undefined => test(node) || ts.forEachChild(node, search);
     return search(ts.createSourceFile(path, text, ts.ScriptTarget.Latest)) ?? false;
   };
   const hasDecorators = hasClass && has(ts.isDecorator);
   return {
-    namesUs,
+    mentionsToolcrib,
     hasDecorators,
     isBuildOutput: isJavaScriptPath(path) && !hasDecorators && !has(isBareFunctionTool),
   };

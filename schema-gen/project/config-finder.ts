@@ -40,7 +40,7 @@ export class ConfigFinder {
   /** The config to read `file` with, even if none lists it. */
   owning(file: string): ProjectConfig {
     const [nearest] = configsAbove(dirname(file));
-    const config = this.listing(file) ?? (nearest && likeliest(this.withReferences(nearest)));
+    const config = this.listing(file) ?? (nearest && fallbackConfig(this.withReferences(nearest)));
     return config || this.#once(this.cwd, (folder) => defaultConfig(folder, false));
   }
 
@@ -52,7 +52,7 @@ export class ConfigFinder {
 }
 
 /** Of a tsconfig and its references, the one for a file that none lists. A tsconfig with only references has no useful options. */
-export function likeliest(configs: readonly ProjectConfig[]): ProjectConfig | undefined {
+export function fallbackConfig(configs: readonly ProjectConfig[]): ProjectConfig | undefined {
   return configs.find(({ files }) => files.size > 0) ?? configs[0];
 }
 

@@ -63,14 +63,16 @@ export class ImportGraph {
   }
 
   /** The files among `all` that may hold a toolbox, `functionTool` or `schemaOf`, or misuse one. */
-  suspects(all: ReadonlySet<string>): Set<string> {
+  candidates(all: ReadonlySet<string>): Set<string> {
     const behind = (test: (links: FileLinks) => boolean): Set<string> =>
       this.dependents(all, (path) => test(this.links(path)));
     // Where one of our functions may go by any name, any call may be to it.
     const found = behind(({ renames, importsUnknown }) => renames || importsUnknown);
-    for (const path of behind(({ namesUs, importsToolcrib }) => namesUs || importsToolcrib)) {
-      const { namesUs, hasClass } = this.links(path);
-      if (namesUs || hasClass) found.add(path);
+    for (const path of behind(
+      ({ mentionsToolcrib, importsToolcrib }) => mentionsToolcrib || importsToolcrib,
+    )) {
+      const { mentionsToolcrib, hasClass } = this.links(path);
+      if (mentionsToolcrib || hasClass) found.add(path);
     }
     return found;
   }

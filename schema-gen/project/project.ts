@@ -35,7 +35,7 @@ export class Project {
   }
 
   /** Whether an unresolved import now resolves to a file, other than a generated one. */
-  gainedImport(): boolean {
+  hasNewlyResolvedImport(): boolean {
     const resolutions = ts.createModuleResolutionCache(this.config.folder, (path) => path, this.#options);
     for (const [key, { specifier, from }] of this.#missing) {
       const resolved = this.#resolve(specifier, from, resolutions);

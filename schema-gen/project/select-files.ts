@@ -2,7 +2,7 @@ import { existsSync, readdirSync, statSync } from "node:fs";
 import { posix, resolve } from "node:path";
 import { isGenerated } from "../emit/header.js";
 import { GenerateError } from "../generate-error.js";
-import { likeliest, packageConfig, type ConfigFinder } from "./config-finder.js";
+import { fallbackConfig, packageConfig, type ConfigFinder } from "./config-finder.js";
 import type { FileCache } from "./file-cache.js";
 import { canonicalPath, generatedPathOf, isJavaScriptPath, isSourcePath } from "./paths.js";
 import { defaultConfig, type ProjectConfig } from "./project-config.js";
@@ -48,7 +48,7 @@ export function selectFiles(
       if (isFolder) folders.push(target);
       for (const file of isFolder ? sourcesBelow(target, finder.cache) : [target]) {
         const config =
-          configs.find((each) => each.files.has(file)) ?? likeliest(configs) ?? finder.owning(file);
+          configs.find((each) => each.files.has(file)) ?? fallbackConfig(configs) ?? finder.owning(file);
         owners.set(file, open(config));
       }
     }

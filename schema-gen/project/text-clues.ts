@@ -1,7 +1,7 @@
 /** What a file may hold, judged from its text without parsing. A wrong `true` only costs time; a `false` must be right. */
 export interface Clues {
   /** It may hold a toolbox, `functionTool` or `schemaOf` under their own names. */
-  readonly namesUs: boolean;
+  readonly mentionsToolcrib: boolean;
   /** It may give `functionTool` or `schemaOf` another name. */
   readonly renames: boolean;
   /** It may hold a class that has or inherits tools. */
@@ -23,7 +23,7 @@ const MODULE = /^(?:import|export)\b/m;
 export function cluesIn(text: string): Clues {
   return {
     // UTF-16 without a byte order mark is found too, so that it can be reported.
-    namesUs: NAMES.test(text.replaceAll("\0", "")),
+    mentionsToolcrib: NAMES.test(text.replaceAll("\0", "")),
     renames: RENAME.test(text),
     hasClass: /\bclass\b/.test(text) && (/\bextends\b/.test(text) || DECORATOR.test(text)),
     isGlobal: AUGMENTATION.test(text) || !MODULE.test(text),
