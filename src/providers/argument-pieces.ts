@@ -40,7 +40,10 @@ export class ArgumentPieces {
    */
   text(): string {
     const joined = this.#pieces.join("");
-    if (this.#pieces.length < 2 || strictJson(joined) !== undefined) return joined;
+    if (strictJson(joined) !== undefined) return joined;
+    // The placeholder may itself have come in pieces, or in one piece with what follows.
+    const rest = joined.replace(/^\s*\{\s*\}\s*(?=\{)/, "");
+    if (this.#pieces.length < 2 || strictJson(rest) !== undefined) return rest;
     const start = this.#pieces.findIndex((piece) => !isPlaceholder(piece));
     if (start < 0) return "{}";
     const pieces = this.#pieces.slice(start);

@@ -53,7 +53,8 @@ export function withOwnKeys(args: Json, name: string, plan: ToolPlan): Json {
   return renames?.size ? renameKeys(args, new Map([...renames].map(([own, wire]) => [wire, own]))) : args;
 }
 
-function takesArguments({ schema }: PlannedTool): boolean {
+/** Whether a tool has any parameters. */
+export function takesArguments({ schema }: PlannedTool): boolean {
   const { properties = {}, additionalProperties, patternProperties } = schema as Record<string, unknown>;
   return Object.keys(properties as object).length > 0 || Boolean(additionalProperties || patternProperties);
 }

@@ -78,6 +78,16 @@ describe("Chat Completions", () => {
       PRUNED,
     ],
     ["{} before the whole arguments", [d(0, "a", "prune", "{}"), d(0, "a", "prune", NINETY)], PRUNED],
+    [
+      "{} in two pieces before the arguments",
+      [d(0, "a", "prune", "{"), d(0, _, _, "}"), d(0, _, _, NINETY)],
+      PRUNED,
+    ],
+    [
+      "no index, after a call that has no parameters",
+      [d(_, "a", "ping", ""), d(_, "b", "prune", ""), d(_, _, _, NINETY)],
+      ["ping {}", ...PRUNED],
+    ],
     ["{} after the arguments", [d(0, "a", "prune", NINETY), d(0, _, _, "{}")], PRUNED],
     ["{} as the arguments", [d(0, "a", "prune", "{}")], ['prune {"days":0}']],
     ["no arguments for a tool that has none", [d(0, "a", "ping", "")], ["ping {}"]],
@@ -105,6 +115,11 @@ describe("Chat Completions", () => {
       choices: [{ index: 1, delta: { tool_calls: [d(0, "a", "tide", EAST)] }, finish_reason: "tool_calls" }],
     };
     expect((await run("chat", chat, [chunk({ content: "Looking." }), second])).ran).toEqual([BOTH[0]]);
+  });
+
+  test("runs nothing when a later finish reason hides a cut", async () => {
+    const events = [chunk({ tool_calls: [d(0, "a", "prune", "{}")] }, "length"), chunk({}, "tool_calls")];
+    expect(await playHarbour("chat", [{ events }])).toMatchObject({ ran: [], error: "cut-off" });
   });
 
   test("runs a call in the older function_call form", async () => {
@@ -164,6 +179,12 @@ describe("Responses", () => {
     ],
     ["arguments only in the added item", [added(0, whole), done(0, empty), end(empty)], PRUNED],
     ["arguments only in the final event", [added(0, empty), done(0, empty), end(whole)], PRUNED],
+    ["arguments before their item", [delta(0, "item_a", NINETY), done(0, empty), end(empty)], PRUNED],
+    [
+      "arguments whose item is only in the final event",
+      [delta(0, "item_a", EAST), delta(1, "item_b", WEST), end(item("a", "tide", ""), item("b", "tide", ""))],
+      BOTH,
+    ],
     ["a call that is never done", [added(0, empty), delta(0, "item_a", NINETY), end()], PRUNED],
     [
       "a new item id in each event",
@@ -257,6 +278,11 @@ describe("Anthropic", () => {
     ],
   ])("copes with %s", async (_, events, expected) => {
     expect((await stream(events)).ran).toEqual(expected);
+  });
+
+  test("ignores an event that the SDK throws on, once the message has stopped", async () => {
+    const events = [...messages.events({ id: 1, text: "At six.", calls: [] }), { type: "error" }];
+    expect((await playHarbour("anthropic", [{ events }])).text).toBe("At six.");
   });
 
   test("sends back a compaction block with its content", async () => {

@@ -5,6 +5,7 @@ import { ANTHROPIC, PORTABLE } from "../../dialects/dialect.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import type { TargetRules } from "../../dialects/targets.js";
 import { oneLine } from "../../display/control-codes.js";
+import { imageLimits } from "../anthropic/image-limits.js";
 import { dropStaleThinking } from "../context-hash.js";
 import { outputSchema } from "../output-schema.js";
 import { apiSettings, type CommonSettings, providerModel } from "../provider-model.js";
@@ -90,7 +91,10 @@ export function aiSdkModel(model: Exclude<LanguageModel, string>, settings: AISD
     const { instructions, signal } = request;
     const tools = [...functionTools(plan), ...hosted];
     const choice = chooseTools(request, toolChoice, CHOICE, plan);
-    const history = writeHistory(request.messages, format, plan, settings.media);
+    const media = /anthropic|claude/i.test(model.provider + model.modelId)
+      ? imageLimits(request.messages)
+      : format.media;
+    const history = writeHistory(request.messages, { ...format, media }, plan, settings.media);
     const { entries, context } = await dropStaleThinking(
       [instructions, tools],
       history,

@@ -1,5 +1,7 @@
 import type OpenAI from "openai";
+import type { PlannedTool } from "../../dialects/plan-tools.js";
 import { ArgumentPieces, isPlaceholder, pieceText } from "../argument-pieces.js";
+import { takesArguments } from "../wire-calls.js";
 import type { ChatCall } from "./chat-reply.js";
 
 type CallDelta = Partial<OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall>;
@@ -27,10 +29,10 @@ interface Piece {
  */
 export class ChatCallJoiner {
   readonly #calls: PartialCall[] = [];
-  readonly #toolNames: readonly string[];
+  readonly #tools: readonly PlannedTool[];
 
-  constructor(toolNames: readonly string[]) {
-    this.#toolNames = toolNames;
+  constructor(tools: readonly PlannedTool[]) {
+    this.#tools = tools;
   }
 
   /** Adds a delta to the call that it belongs to. */
@@ -81,7 +83,7 @@ export class ChatCallJoiner {
     const hasOtherId = Boolean(piece.id && call.id && piece.id !== call.id);
     if (piece.name !== call.name) {
       const isRestOfName =
-        call.args.isEmpty && this.#toolNames.some((name) => name.startsWith(call.name + piece.name));
+        call.args.isEmpty && this.#tools.some(({ wireName }) => wireName.startsWith(call.name + piece.name));
       return !hasOtherId && (!call.name || isRestOfName) ? call : undefined;
     }
     const mayStart = /^\s*(\{|$)/.test(piece.text);
@@ -99,8 +101,10 @@ export class ChatCallJoiner {
     const call = this.#latest(piece);
     if (call && piece.id === call.id && piece.id) return call;
     if (!piece.text.trim()) return piece.id && call?.id && !call.args.isOpen ? undefined : call;
-    if (call?.args.isOpen && piece.index !== undefined) return call;
-    const open = this.#calls.filter(({ args }) => args.isOpen);
+    if (call?.args.isOpen && (piece.index !== undefined || isPlaceholder(piece.text))) return call;
+    const hasNoParameters = (name: string) =>
+      this.#tools.some((tool) => tool.wireName === name && !takesArguments(tool));
+    const open = this.#calls.filter(({ name, args }) => args.isOpen && !hasNoParameters(name));
     const unfinished = open.filter(({ args }) => !args.isWhole);
     const candidates = unfinished.length > 0 ? unfinished : open;
     if (candidates.length > 1) for (const each of candidates) each.isGarbled = true;

@@ -3,14 +3,22 @@ import type { ModelRequest } from "../../agent/model.js";
 import { cached } from "../../json/cached.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { throwDropped } from "../dropped-stream.js";
+import { stopFor } from "../finish-reasons.js";
 import { ChatCallJoiner } from "./chat-call-joiner.js";
 import { appendFields, reasoningOf, textOf } from "./chat-content.js";
 import type { ChatChoice, ChatReply } from "./chat-reply.js";
 
+type Ending = Omit<ChatChoice, "message">;
+
 interface PartialChoice {
   readonly message: Record<string, unknown>;
   readonly calls: ChatCallJoiner;
-  ending?: Omit<ChatChoice, "message">;
+  ending?: Ending;
+}
+
+/** Some servers send several finish reasons. A later one must not hide that the turn was cut off, or had calls. */
+function replaces(next: Ending, earlier: Ending | undefined): boolean {
+  return !earlier || (stopFor(earlier.finish_reason) === "complete" && next.finish_reason !== "stop");
 }
 
 /**
@@ -22,7 +30,6 @@ export async function joinChatStream(
   { onText, onReasoning, signal }: ModelRequest,
   { plan, isOneTurn }: { plan: ToolPlan; isOneTurn: boolean },
 ): Promise<ChatReply> {
-  const names = plan.tools.map(({ wireName }) => wireName);
   const choices = new Map<number, PartialChoice>();
   let head: Omit<ChatReply, "choices"> = {};
 
@@ -32,14 +39,13 @@ export async function joinChatStream(
       if (index && !isOneTurn) continue;
       const choice = cached(choices, index ?? 0, (): PartialChoice => ({
         message: { role: "assistant", content: null },
-        calls: new ChatCallJoiner(names),
+        calls: new ChatCallJoiner(plan.tools),
       }));
       const { role, tool_calls, function_call, ...fields } = delta ?? {};
       appendFields(choice.message, fields);
       const deltas = tool_calls?.length ? tool_calls : function_call ? [{ function: function_call }] : [];
       for (const call of deltas) choice.calls.add(call);
-      // Some servers end every stream with a plain `stop`, even after `length`.
-      if (ending.finish_reason && (!choice.ending || ending.finish_reason !== "stop")) choice.ending = ending;
+      if (ending.finish_reason && replaces(ending, choice.ending)) choice.ending = ending;
       const [reasoning, text] = [reasoningOf(fields), textOf(fields.content)];
       if (reasoning) onReasoning?.(reasoning);
       if (text) onText?.(text);

@@ -72,18 +72,31 @@ export class ResponsesItemJoiner {
     const withId = calls.filter(
       ({ item }) => item_id && (item.id === item_id || (item as CallItem).call_id === item_id),
     );
-    const open = calls.filter(({ isDone }) => !isDone);
+    // A call that has no name yet is known only by its id, so it takes no other call's pieces.
+    const open = calls.filter(({ item, isDone }) => !isDone && (item as CallItem).name);
     const placed =
       (withId.length > 0 ? withId : open).findLast(({ index }) => index === output_index) ?? withId.at(-1);
     if (!placed && open.length > 1) for (const each of open) each.isGarbled = true;
-    const entry = placed ?? open.at(-1);
-    if (entry && isWhole) entry.wholeText = text;
-    else entry?.pieces.add(text);
+    const entry =
+      placed ??
+      open.at(-1) ??
+      calls.findLast(({ index }) => index === output_index) ??
+      this.#unannounced(item_id, output_index);
+    if (isWhole) entry.wholeText = text;
+    else entry.pieces.add(text);
+  }
+
+  /** Starts a call whose arguments come before its item. A later event gives its name. */
+  #unannounced(id: string | undefined, index: number | undefined): Streamed {
+    const item = { type: "function_call", id, call_id: "", name: "", arguments: "" } as const;
+    const entry = { item, index, pieces: new ArgumentPieces(), isDone: false };
+    this.#streamed.push(entry);
+    return entry;
   }
 
   /** The items of the final event, completed with what was only streamed. */
   output(final: readonly OutputItem[]): OutputItem[] {
-    const streamed = this.#streamed.map(toItem);
+    const streamed = this.#streamed.filter(({ item, isDone }) => isDone || isCall(item)).map(toItem);
     const twins = new Map<OutputItem, OutputItem>();
     const unmatched = new Set(final);
     const sameCall = (one: OutputItem, other: OutputItem) => sameCallId(one, other) && looksAlike(one, other);

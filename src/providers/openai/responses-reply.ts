@@ -58,7 +58,8 @@ function asInput(item: OutputItem): object {
 }
 
 function stopOf(reply: ResponsesReply): Pick<ModelResponse, "stop" | "reason"> {
-  const { status = "completed", output } = reply;
+  const { output } = reply;
+  const status = reply.status ?? "completed";
   const parts = output.flatMap((item) => (item.type === "message" ? (item.content ?? []) : []));
   const refusal = parts.find((part) => part.type === "refusal")?.refusal;
   const reason = reply.incomplete_details?.reason ?? reply.error?.message ?? status;
