@@ -23,13 +23,16 @@ export function validatesAsSent(property: DtoProperty): boolean {
   return !isTransformed(property) && !findRule(property, "ValidateIf");
 }
 
-/** The keywords that stand for a property's validators, and for the bounds in its `@ApiProperty`. */
+/** The keywords that stand for a property's validators, and for the constraints in its `@ApiProperty`. */
 export function constraintDocs(property: DtoProperty, checker: ts.TypeChecker): Doc[] {
   const { symbol, validators } = property;
   const hints = validators.flatMap(({ name, node }) =>
     Object.hasOwn(HINTS, name) ? { node, description: "", tags: [], hint: HINTS[name] } : [],
   );
-  if (!validatesAsSent(property)) return hints;
+  const documented = apiProperties(symbol, checker).flatMap((each) =>
+    apiConstraintDocs(each, property, checker),
+  );
+  if (!validatesAsSent(property)) return [...hints, ...documented];
   const elements = checker.getNonNullableType(checker.getTypeOfSymbol(symbol)).getNumberIndexType();
   const keywords = validators.flatMap((rule) => {
     const { keywords = {}, each = false } = translate(rule, checker) ?? {};
@@ -37,15 +40,28 @@ export function constraintDocs(property: DtoProperty, checker: ts.TypeChecker): 
     if (keywords.uniqueItems && !(elements && definedMembers(elements).every(isPrimitive))) return [];
     return [{ ...decoratorDoc(rule, keywords), each, lenient: true }];
   });
-  const documented = apiProperties(symbol, checker).flatMap((decorator) => {
-    const options = optionsOf(decorator.args[0], checker) ?? new Map<string, ts.Expression>();
-    // Swagger's formats, such as "date-time" beside `@IsDateString()`, are often stricter than the validator.
-    const bounds = [...options].filter(([key]) => CONSTRAINTS.has(key) && key !== "format");
-    const values = Object.fromEntries(bounds.map(([key, value]) => [key, valueOf(value, checker)]));
-    const listed = { enum: valuesOf(options.get("enum"), checker) };
-    return [decoratorDoc(decorator, values), { ...decoratorDoc(decorator, listed), each: true }];
+  return [...hints, ...keywords, ...documented];
+}
+
+/** The constraints in one `@ApiProperty`. One that cannot be a keyword gets a warning, unless a validator covers it. */
+function apiConstraintDocs(decorator: Decorator, property: DtoProperty, checker: ts.TypeChecker): Doc[] {
+  const validated = property.validators.map((rule) => translate(rule, checker));
+  const options = optionsOf(decorator.args[0], checker) ?? new Map<string, ts.Expression>();
+  return [...options].flatMap(([key, node]): Doc[] => {
+    if (key !== "enum" && !CONSTRAINTS.has(key)) return [];
+    const value = key === "enum" ? valuesOf(node, checker) : valueOf(node, checker);
+    // A validator such as `@IsDateString()` accepts more than the "date-time" that is usually written beside it.
+    const isCovered =
+      validated.some((each) => each && key in each.keywords) ||
+      (/^(?:format|enum)$/.test(key) && validated.some((each) => !each?.isExact));
+    if (key === "format" && isCovered) return [];
+    if (value !== undefined && validatesAsSent(property)) {
+      const each = key === "enum" || key === "format";
+      return [{ ...decoratorDoc(decorator, { [key]: value }), each, lenient: true }];
+    }
+    const unenforced = value === undefined ? "is not a constant" : "is beside `@Transform` or `@ValidateIf`";
+    return isCovered ? [] : [foreignDoc(node, `\`${key}\` in \`@${decorator.name}\``, { unenforced })];
   });
-  return [...hints, ...keywords, ...documented.map((doc) => ({ ...doc, lenient: true }))];
 }
 
 /** The default that a property's initialiser gives it. */

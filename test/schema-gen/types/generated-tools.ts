@@ -12,7 +12,7 @@ import { CHECKOUT, scratchProject, tsconfig } from "../scratch-project.js";
 export const IMPORTS = `import { toolbox, tool, functionTool, schemaOf, image } from "toolcrib";
 import type { Content, Int, ToolContext, ToolResult } from "toolcrib";`;
 
-const PACKAGES = ["zod", "class-transformer", "rxjs", "@nestjs"];
+const PACKAGES = ["zod", "class-transformer", "class-validator", "rxjs", "@nestjs"];
 
 /** A project with the DOM's types and `PACKAGES`. */
 export function projectOf(files: Record<string, string>, options = {}) {
