@@ -1,8 +1,10 @@
 import { parse } from "node:path";
+import { codeMode } from "../../src/code/index.js";
 import { isObject } from "../../src/json/json.js";
 import { counted } from "../../src/json/shorten.js";
 import { serveHttp, serveStdio } from "../../src/mcp/index.js";
 import { hostName } from "../../src/mcp/serve/request-origin.js";
+import { searchable } from "../../src/search/index.js";
 import { POLICY_HELP, policyFlags, policyOf } from "../call-policy.js";
 import { CommandError, takePositionals, UsageError, type Command } from "../command.js";
 import { LOAD_HELP, loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";
@@ -17,6 +19,8 @@ const options = {
   "allow-host": { type: "string", multiple: true },
   name: { type: "string" },
   json: { type: "boolean" },
+  search: { type: "boolean" },
+  code: { type: "boolean" },
 } as const;
 
 function readPort(text: string): number {
@@ -60,6 +64,8 @@ Options:
   --host <address>     Listen on this address instead of 127.0.0.1. Callers are not authenticated
   --allow-host <name>  Accept this name in the Host header; may be repeated
   --name <name>        The server's name; the default is the module's
+  --search             Offer search_tools and call_tool in place of the tools
+  --code               Offer run_code, which runs a model's TypeScript against the tools in a sandbox
   --json               With --http, print the URL and the tools' names as JSON
 ${POLICY_HELP}
 ${LOAD_HELP}`,
@@ -74,9 +80,12 @@ ${LOAD_HELP}`,
     const settings = { ...policyOf(flags, port !== undefined), name: flags.name ?? parse(module).name };
     const output = takeOutput();
     await preloadSdk(port === undefined);
-    const box = await loadTools(module, flags);
+    const source = await loadTools(module, flags);
+    const searched = flags.search ? searchable(source) : source;
+    const box = flags.code ? codeMode(searched) : searched;
     const tools = box.definitions().map(({ name }) => name);
-    const serving = `Serving ${counted(tools.length, "tool")}`;
+    const through = box === source ? "" : ` through ${tools.join(", ")}`;
+    const serving = `Serving ${counted(source.definitions().length, "tool")}${through}`;
     const stop = stopSignal();
 
     if (port === undefined) {

@@ -100,3 +100,19 @@ test("without the MCP SDK, it gives the whole install command", async () => {
   expect(status).toBe(1);
   expect(stderr).toMatch(/npm install (@modelcontextprotocol\/(server|node)\s){2}$/);
 });
+
+test.each([
+  [["--search"], ["search_tools", "call_tool"], "call_tool", { name: "double", args: { n: 4 } }],
+  [["--code"], ["run_code"], "run_code", { code: "return tools.double({ n: 4 });" }],
+  [
+    ["--search", "--code"],
+    ["search_tools", "call_tool", "run_code"],
+    "run_code",
+    { code: "return tools.double({ n: 4 });" },
+  ],
+])("%j serves the tools through %j", (flags, offered, name, args) =>
+  withClient(stdio("tools.js", ...flags), async (client) => {
+    expect((await client.listTools()).tools.map((tool) => tool.name)).toEqual(offered);
+    expect((await client.callTool({ name, arguments: args })).content).toEqual([{ type: "text", text: "8" }]);
+  }),
+);
