@@ -4,6 +4,7 @@ import { jwtVerify, SignJWT } from "jose";
 import { text } from "node:stream/consumers";
 import { inspect } from "node:util";
 import { connectMcp, createMcpHandler, serveHttp } from "toolcrib/mcp";
+import { searchable } from "toolcrib/search";
 import { closing, ERAS, listen, officialClient, post, tool } from "./support.js";
 
 const key = new Uint8Array(32).fill(7);
@@ -142,6 +143,19 @@ test("a token without a tool's scope gets 403 with the scopes to ask for, also i
   }));
   const request = post(url, { authorization: `Bearer ${await sign()}` });
   expect((await fetch(request, { body: JSON.stringify(batch) })).status).toBe(403);
+});
+
+test("a tool's scopes also hold behind call_tool", async () => {
+  const { url, oauth, sign } = await deployment();
+  const handler = await createMcpHandler(searchable(tools), { oauth });
+  async function wipe(scope) {
+    const headers = { authorization: `Bearer ${await sign({ scope })}` };
+    return (
+      await handler.fetch(post(url, headers, { name: "call_tool", arguments: { name: "wipe", args: {} } }))
+    ).text();
+  }
+  expect(await wipe("mcp")).toContain("the access token lacks admin");
+  expect(await wipe("mcp admin")).toContain("wiped");
 });
 
 test("serveHttp serves the metadata, and accepts the resource's host", async () => {

@@ -2,6 +2,7 @@ import { afterEach, describe, expect, jest, test } from "@jest/globals";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { createMcpHandler, serveHttp } from "toolcrib/mcp";
+import { searchable } from "toolcrib/search";
 import { closing, ERAS, fixture, officialClient, overHttp, tool } from "./support.js";
 
 const secret = "0123456789abcdef0123456789abcdef";
@@ -27,7 +28,7 @@ async function userWho(action, era, transport) {
     "elicitation/create",
     ({ params }) => (asked.push(params.message), { action, content: {} }),
   );
-  return { asked, pay: (amount) => client.callTool({ name: "pay", arguments: { amount } }) };
+  return { asked, client, pay: (amount) => client.callTool({ name: "pay", arguments: { amount } }) };
 }
 
 describe.each(ERAS)("the user of a %s client", (era) => {
@@ -42,6 +43,14 @@ describe.each(ERAS)("the user of a %s client", (era) => {
     expect((await pay("5")).content[0].text).toBe(text);
     expect(asked).toEqual([expect.stringMatching(/"pay".*"amount": 5,.*"EUR"/s)]);
     expect(ran).toEqual(expected);
+  });
+
+  test("is asked about the real tool behind call_tool", async () => {
+    const { ran, tools } = bank();
+    const { url } = closing(await serveHttp(searchable(tools), { askUser: true }));
+    const { asked, client } = await userWho("accept", era, overHttp(url));
+    await client.callTool({ name: "call_tool", arguments: { name: "refund", args: { amount: 5 } } });
+    expect([asked, ran]).toEqual([[expect.stringContaining('"refund"')], ["refund 5"]]);
   });
 
   test("is asked over stdio", async () => {

@@ -99,6 +99,20 @@ describe.each(ERAS)("a %s client", (era) => {
   });
 });
 
+test("an array of the same sources is not indexed again, and a changed one is", async () => {
+  let looks = 0;
+  const counted = filtered(all, () => ++looks > 0);
+  const extra = tool("extra", () => "ran");
+  const handler = await createMcpHandler([]);
+  const call = async (tools, name) => (await handler.fetch(post(undefined, {}, { name }), { tools })).text();
+  const sources = [extra, counted];
+  await call(sources, "extra");
+  looks = 0;
+  expect([await call([extra, counted], "extra"), looks]).toEqual([expect.stringContaining("ran"), 0]);
+  sources.pop();
+  expect(await call(sources, "wipe")).toContain("not found");
+});
+
 test("data given with a request does not get it past authenticate", async () => {
   const handler = await createMcpHandler(whoami, { authenticate: () => false });
   expect((await handler.fetch(post(), forUser("root"))).status).toBe(401);

@@ -1,6 +1,7 @@
 import type { OwnBox } from "../../../toolbox/own-box.js";
 import { isToolSource, toOwnBox } from "../../../toolbox/to-tool-box.js";
 import type { Caller } from "../caller.js";
+import { cachedBox } from "./box-cache.js";
 import type { HandlerOptions, RequestOptions, ServedTools, VerifiedToken } from "./handler-options.js";
 import type { ResourceServer } from "./oauth.js";
 import { refusal } from "./refusal.js";
@@ -21,7 +22,7 @@ function toolChooser<Data>(
   options: HandlerOptions<Data>,
 ): (caller: Data) => OwnBox | Promise<OwnBox> {
   if (typeof tools === "function" && !isToolSource(tools.prototype)) {
-    if (options.authenticate ?? options.oauth) return async (caller) => toOwnBox(await tools(caller));
+    if (options.authenticate ?? options.oauth) return async (caller) => cachedBox(await tools(caller));
     throw new TypeError(
       "A function that chooses the tools per caller needs the authenticate option, or oauth. If your own server " +
         "authenticates, pass { tools } with each request. To serve the function as a tool, wrap it in functionTool().",
@@ -51,7 +52,7 @@ export function callerIdentifier<Data>(
     if ("tools" in given && given.tools === undefined)
       throw new TypeError("`tools` is undefined for this request. Pass [] for no tools, or leave it out.");
     // Without `authenticate` or `oauth` there is no user, and `toolsFor` takes none.
-    const box = given.tools === undefined ? await toolsFor(user as Data) : toOwnBox(given.tools);
+    const box = given.tools === undefined ? await toolsFor(user as Data) : cachedBox(given.tools);
     const data = given.data === undefined ? user : given.data;
     const subject = token?.extra?.sub;
     return {
