@@ -1,5 +1,6 @@
 import type * as Sdk from "@modelcontextprotocol/client";
 import { checkPolicy } from "../../call/check-policy.js";
+import { checkPeer } from "../../peers/check-peer.js";
 import { HandWrittenBox } from "../../toolbox/hand-written-box.js";
 import type { ToolBox } from "../../toolbox/tool-box.js";
 import { missingPeer } from "../missing-peer.js";
@@ -38,6 +39,7 @@ export async function connectMcp(options: ConnectOptions): Promise<McpToolBox> {
     throw new TypeError("connectMcp takes either { command, args } or { url }.");
   }
   const policy = checkPolicy(options, "connectMcp") ?? {};
+  checkPeer("Connecting to an MCP server", "@modelcontextprotocol/client");
   const sdk = await import("@modelcontextprotocol/client").catch(missingClient);
 
   const server = new RemoteServer(sdk, await linkFactory(sdk, options), options);

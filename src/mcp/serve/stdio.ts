@@ -11,6 +11,7 @@ import { reserveStdout } from "../reserve-stdout.js";
 import { createApprovals } from "./approval/approvals.js";
 import { createServer } from "./create-server.js";
 import { listTools } from "./list-tools.js";
+import { loadServerSdk } from "./load-sdk.js";
 import { maxMessageBytes, type CloseOptions, type ServeOptions, type ShutdownOptions } from "./options.js";
 import { RunningCalls } from "./running-calls.js";
 import { closeOnSigterm, shutdownGrace } from "./sigterm.js";
@@ -35,9 +36,10 @@ export interface StdioServer {
 const GRACE_MS = 750;
 
 async function loadSdk(options: StdioOptions) {
-  const missing = missingPeer("Serving MCP", "@modelcontextprotocol/server");
-  const sdk = await import("@modelcontextprotocol/server").catch(missing);
-  const stdio = await import("@modelcontextprotocol/server/stdio").catch(missing);
+  const sdk = await loadServerSdk();
+  const stdio = await import("@modelcontextprotocol/server/stdio").catch(
+    missingPeer("Serving MCP", "@modelcontextprotocol/server"),
+  );
   return { sdk, stdio, approvals: createApprovals(sdk, options.askUser) };
 }
 

@@ -1,7 +1,7 @@
 import { checkPolicy } from "../../../call/check-policy.js";
-import { missingPeer } from "../../missing-peer.js";
 import { reportFault } from "../../report-fault.js";
 import { createApprovals } from "../approval/approvals.js";
+import { loadServerSdk } from "../load-sdk.js";
 import { checkDuration, checkGuards, maxMessageBytes, type CloseOptions } from "../options.js";
 import { originCheck } from "../request-origin.js";
 import { RunningCalls } from "../running-calls.js";
@@ -38,9 +38,7 @@ export async function createMcpHandler<Data = unknown>(
 ): Promise<McpHandler> {
   checkPolicy(options, "The MCP server");
   checkGuards(options);
-  const sdk = await import("@modelcontextprotocol/server").catch(
-    missingPeer("Serving MCP", "@modelcontextprotocol/server"),
-  );
+  const sdk = await loadServerSdk();
   const report = (cause: unknown): void =>
     void reportFault(options, options.name ?? "toolcrib", "execution", "An MCP request failed", cause);
   const oauth = options.oauth === undefined ? undefined : new ResourceServer(sdk, options.oauth, report);

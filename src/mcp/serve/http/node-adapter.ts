@@ -1,4 +1,5 @@
 import type * as NodeSdk from "@modelcontextprotocol/node";
+import { checkPeer } from "../../../peers/check-peer.js";
 import { missingPeer } from "../../missing-peer.js";
 import type { RequestOptions } from "./handler-options.js";
 
@@ -17,7 +18,8 @@ export interface NodeResponse {
 }
 
 /** Loads the SDK's adapter for `node:http`. */
-export function loadNodeSdk(): Promise<typeof NodeSdk> {
+export async function loadNodeSdk(): Promise<typeof NodeSdk> {
+  checkPeer("Serving MCP over HTTP", "@modelcontextprotocol/node");
   return import("@modelcontextprotocol/node").catch(
     missingPeer("Serving MCP over HTTP", "@modelcontextprotocol/server", "@modelcontextprotocol/node"),
   );
