@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
-import { join, resolve, sep } from "node:path";
-import { foldersFrom } from "../../schema-gen/project/paths.js";
+import { join, normalize, resolve, sep } from "node:path";
+import { canonicalPath, foldersFrom } from "../../schema-gen/project/paths.js";
 import type { WatchedPaths } from "./watched-paths.js";
 
 /** The loader's options under Turbopack. */
@@ -19,10 +19,12 @@ const LOCK_FILES = ["package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.loc
 export function withinRoot(paths: WatchedPaths, { root }: TurbopackOptions, project: string): WatchedPaths {
   const prefix = join(root === null ? inferredRoot(project) : resolve(project, root), sep);
   const isInside = (path: string): boolean => path.startsWith(prefix);
+  // A folder that Turbopack also watches through a link no longer reports changes under its real path.
+  const files = [...new Set(paths.files.map((path) => normalize(canonicalPath(path))))];
   // Turbopack treats each variable that a loader reads as a dependency. So this result is not kept for the next run.
-  if (!paths.files.every(isInside)) Reflect.get(process.env, RUN_VARIABLE);
+  if (!files.every(isInside)) Reflect.get(process.env, RUN_VARIABLE);
   return {
-    files: paths.files.filter(isInside),
+    files: files.filter(isInside),
     missing: paths.missing.filter(isInside),
     folders: paths.folders.filter(isInside),
   };
