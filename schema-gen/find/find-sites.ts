@@ -81,15 +81,14 @@ function readDecorator(context: Context, decorator: ts.Decorator): Site | undefi
     return fail(context, decorator, "this decorator calls `toolbox` somewhere else.", remedy);
   }
   const [first, second] = own.call?.arguments ?? [];
-  const isOptions = first && !second && !isLink(first, context.checker) && !hasFormat(context, first);
+  const isOptions = first && !second && isToolboxOptions(context, first);
   const entry = readToolbox(context, target, isOptions ? first : second);
   return withLink(context, entry, node, isOptions ? undefined : first);
 }
 
-/** Whether an argument may be schemas, and so is no options object. */
-function hasFormat({ checker }: Context, argument: ts.Expression): boolean {
-  const type = checker.getTypeAtLocation(argument);
-  return !(type.flags & ts.TypeFlags.Object) || type.getProperty("format") !== undefined;
+function isToolboxOptions({ checker }: Context, argument: ts.Expression): boolean {
+  const isEmpty = ts.isObjectLiteralExpression(argument) && argument.properties.length === 0;
+  return isEmpty || checker.getTypeAtLocation(argument).getProperty("prefix") !== undefined;
 }
 
 function readCall(context: Context, call: ts.CallExpression): Site | undefined {
@@ -126,7 +125,8 @@ function withLink(
   link: ts.Expression | undefined,
 ): Site | undefined {
   if (!link || isLink(link, context.checker)) return { entry, node, link };
-  const remedy = "Remove the argument: `toolcrib generate` puts the right one there.";
+  const options = entry.kind === "toolbox" ? " The only option of @toolbox is `prefix`." : "";
+  const remedy = `Remove the argument: \`toolcrib generate\` puts the right one there.${options}`;
   return fail(context, link, `this argument is not the generated schemas of \`${entry.name}\`.`, remedy);
 }
 
