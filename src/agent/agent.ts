@@ -16,8 +16,8 @@ import { Transcript } from "./transcript.js";
 
 interface Conversation {
   readonly messages: Message[];
-  /** The options of the run that paused, which hold again when it is resumed. */
-  pausedWith?: RunOptions | undefined;
+  /** The options of the last run that added to the messages. They hold again when it is resumed. */
+  lastOptions?: RunOptions | undefined;
   /** The one run that may add to the messages. */
   running?: { readonly signal: AbortSignal | undefined; readonly ended: Promise<void> } | undefined;
 }
@@ -100,7 +100,7 @@ export class Agent {
   resume<Output = unknown>(answers?: Answers, options?: RunOptions): Promise<RunResult<Output>>;
   async resume(answers: Answers = {}, options: RunOptions = {}): Promise<RunResult<unknown>> {
     checkSettings(options, "resume");
-    return this.#execute({ ...this.#conversation.pausedWith, ...options }, (history) => {
+    return this.#execute({ ...this.#conversation.lastOptions, ...options }, (history) => {
       const bound = bindAnswers(history, answers);
       return (run) => run.resume(bound);
     });
@@ -123,6 +123,7 @@ export class Agent {
       );
     }
     const work = check(conversation.messages);
+    const lastMessage = conversation.messages.at(-1);
     let end = (): void => {};
     conversation.running = { signal: options.signal, ended: new Promise((resolve) => (end = resolve)) };
 
@@ -130,12 +131,12 @@ export class Agent {
       const run = new Run(plan, new Transcript(conversation.messages));
       const about = { id: plan.id, model: plan.model };
       const result = await observe(plan.instrumentRun, about, () => work(run)).finally(() => {
+        // A signal and a listener belong to one request.
+        const { signal: _signal, onEvent: _onEvent, ...lasting } = options;
+        if (conversation.messages.at(-1) !== lastMessage) conversation.lastOptions = lasting;
         conversation.running = undefined;
         end();
       });
-      // A signal and a listener belong to one request.
-      const { signal: _signal, onEvent: _onEvent, ...lasting } = options;
-      conversation.pausedWith = result.pending.length > 0 ? lasting : undefined;
       plan.emit({ type: "run-end", result });
       return result;
     } catch (error) {

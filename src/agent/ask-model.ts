@@ -1,5 +1,6 @@
 import { observe } from "../call/instrument.js";
 import { copyJson, isObject } from "../json/json.js";
+import { withMessages } from "./lazy-messages.js";
 import { messageFault } from "./message-fault.js";
 import type { Model, ModelRequest, ModelResponse } from "./model.js";
 import type { RunPlan } from "./run-plan.js";
@@ -16,6 +17,7 @@ export async function askModel(
   request: ModelRequest,
   { stream, emit, instrumentRequest }: RunPlan,
 ): Promise<ModelResponse> {
+  const { messages, ...rest } = request;
   let hasStreamed = false;
   let isOpen = true;
   const pass = (type: "text" | "reasoning") => (text: string) => {
@@ -25,7 +27,9 @@ export async function askModel(
   };
   const generate = async (): Promise<ModelResponse> => {
     const onText = stream ? pass("text") : undefined;
-    const response = await model.generate({ ...request, onText, onReasoning: pass("reasoning") });
+    const response = await model.generate(
+      withMessages({ ...rest, onText, onReasoning: pass("reasoning") }, messages),
+    );
     const fault = responseFault(response);
     if (fault) throw new TypeError(`generate() must give a ModelResponse, but ${fault}.`);
     return {
@@ -35,7 +39,11 @@ export async function askModel(
     };
   };
   try {
-    const response = await observe(instrumentRequest, { model, request }, generate);
+    const response = await observe(
+      instrumentRequest,
+      { model, request: withMessages({ ...rest }, messages) },
+      generate,
+    );
     if (!hasStreamed) pass("text")(response.message.text);
     return response;
   } finally {

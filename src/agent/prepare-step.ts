@@ -1,5 +1,6 @@
-import { copyJson, isObject } from "../json/json.js";
+import { isObject } from "../json/json.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
+import { withMessages } from "./lazy-messages.js";
 import type { Message, Model, ToolChoice, Usage } from "./model.js";
 import { conversationFault } from "./saved-history.js";
 
@@ -47,16 +48,7 @@ export async function prepare(
   prepareStep: PrepareStep,
   { index, messages, usage }: StepContext,
 ): Promise<StepSettings> {
-  let copy: Message[] | undefined;
-  const context = {
-    index,
-    usage,
-    // Copied on first use, so that a step which does not read them does not cost more as the history grows.
-    get messages(): Message[] {
-      return (copy ??= copyJson(messages));
-    },
-  };
-  const settings: unknown = (await prepareStep(context)) ?? {};
+  const settings: unknown = (await prepareStep(withMessages({ index, usage }, messages))) ?? {};
   const keys = Object.keys(FAULTS).join(", ");
   if (!isObject(settings)) throw new TypeError(`it must return nothing, or an object with any of: ${keys}.`);
   for (const [key, value] of Object.entries(settings)) {

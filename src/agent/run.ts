@@ -1,8 +1,10 @@
+import { mayPause } from "../call/approval.js";
 import { withNullAsAbsent, type StoredAnswer } from "../call/call-options.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import { messageOf } from "../call/tool-error.js";
 import type { ToolResult } from "../call/tool-result.js";
 import { copyJson } from "../json/json.js";
+import { toOwnBox } from "../toolbox/to-tool-box.js";
 import type { ToolBox } from "../toolbox/tool-box.js";
 import { askModel } from "./ask-model.js";
 import { withDistinctIds } from "./distinct-ids.js";
@@ -149,7 +151,9 @@ export class Run {
     }
     this.#lostCalls = 0;
 
-    const turn = withDistinctIds(message, transcript.callIds);
+    const turn = withDistinctIds(message, transcript.callIds, ({ name }) =>
+      this.#mayPause(prepared.box, name),
+    );
     if (turn.calls.length > 0) {
       const toolsOfStep = prepared.tools === undefined ? undefined : log.steps.length;
       const { results, answers } = await this.#runCalls(prepared.box, turn.calls, toolsOfStep);
@@ -164,6 +168,16 @@ export class Run {
     else transcript.keepText(text);
     log.endStep(bare);
     return stop === "paused" ? undefined : this.#conclude(text, response);
+  }
+
+  #mayPause(box: ToolBox, name: string): boolean {
+    try {
+      const resolved = toOwnBox(box).resolveTool(name);
+      return resolved !== undefined && mayPause(resolved, this.#plan.callOptions);
+    } catch {
+      // The call itself reports why the tool is unavailable.
+      return false;
+    }
   }
 
   /** `toolsOfStep` is the index of the step, if its tools came from `prepareStep`. */

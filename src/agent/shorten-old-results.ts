@@ -1,5 +1,6 @@
 import { head } from "../json/shorten.js";
 import { checkCount } from "./check-count.js";
+import { readMessages } from "./lazy-messages.js";
 import type { CallAnswer, Message } from "./model.js";
 import type { PrepareStep } from "./prepare-step.js";
 
@@ -15,37 +16,37 @@ const NOTICE = " [shortened]";
  */
 export function shortenOldResults({ maxChars }: { readonly maxChars: number }): PrepareStep {
   checkCount("maxChars", maxChars ?? 0, 1);
-  return ({ messages }) => ({ messages: shortenResults(messages, maxChars) });
+  return (step) => ({ messages: shortenResults(readMessages(step), maxChars) });
 }
 
 /** The messages with their tool results shortened, the oldest first, until they fit `maxChars`. */
 export function shortenResults(messages: readonly Message[], maxChars: number): readonly Message[] {
-    let excess = messages.reduce((sum, message) => sum + sizeOf(message), 0) - maxChars;
-    if (excess <= 0) return messages;
+  let excess = messages.reduce((sum, message) => sum + sizeOf(message), 0) - maxChars;
+  if (excess <= 0) return messages;
 
-    const shortenTo =
-      (keptChars: (result: CallAnswer) => number) =>
-      (message: Message): Message => {
-        if (message.role !== "tool" || excess <= 0) return message;
-        const results = message.results.map((result) => {
-          const { content: _, ...rest } = result;
-          const shorter = { ...rest, text: head(result.text, keptChars(result)) + NOTICE };
-          const saved = sizeOfText(result) - sizeOfText(shorter);
-          if (excess <= 0 || saved <= 0) return result;
-          excess -= saved;
-          return shorter;
-        });
-        return { role: "tool", results };
-      };
+  const shortenTo =
+    (keptChars: (result: CallAnswer) => number) =>
+    (message: Message): Message => {
+      if (message.role !== "tool" || excess <= 0) return message;
+      const results = message.results.map((result) => {
+        const { content: _, ...rest } = result;
+        const shorter = { ...rest, text: head(result.text, keptChars(result)) + NOTICE };
+        const saved = sizeOfText(result) - sizeOfText(shorter);
+        if (excess <= 0 || saved <= 0) return result;
+        excess -= saved;
+        return shorter;
+      });
+      return { role: "tool", results };
+    };
 
-    const old = messages
-      .slice(0, -1)
-      .map(shortenTo(() => PREVIEW_CHARS))
-      .map(shortenTo(() => 0));
-    // The model has not read the newest results yet, so they lose only what they must.
-    const fitting = (result: CallAnswer): number =>
-      Math.max(PREVIEW_CHARS, sizeOfText(result) - excess - NOTICE.length);
-    return [...old, ...messages.slice(-1).map(shortenTo(fitting))];
+  const old = messages
+    .slice(0, -1)
+    .map(shortenTo(() => PREVIEW_CHARS))
+    .map(shortenTo(() => 0));
+  // The model has not read the newest results yet, so they lose only what they must.
+  const fitting = (result: CallAnswer): number =>
+    Math.max(PREVIEW_CHARS, sizeOfText(result) - excess - NOTICE.length);
+  return [...old, ...messages.slice(-1).map(shortenTo(fitting))];
 }
 
 function sizeOf(message: Message): number {

@@ -1,4 +1,3 @@
-import { copyJson } from "../json/json.js";
 import type { AssistantMessage, CallAnswer, Message, UserMessage } from "./model.js";
 import { abandoned, lastResultsOf } from "./pending-calls.js";
 
@@ -11,8 +10,6 @@ export class Transcript {
   /** The ids of all calls so far. */
   readonly callIds = new Set<string>();
   readonly history: Message[];
-  /** A copy of the history for models, which may change what they are given. It grows with it, so a step stays cheap. */
-  readonly #copy: Message[] = [];
   #said: Message[] = [];
   #paused: AssistantMessage[] = [];
   /** What the last results become once the prompt is kept, if calls were pending. */
@@ -23,9 +20,11 @@ export class Transcript {
     history.forEach((message) => this.#track(message));
   }
 
-  /** What the model is to see next. */
+  /** What the model is to see next. These are not copies. */
   messages(): Message[] {
-    return this.#copy.concat(copyJson(this.#said), copyJson(this.#paused));
+    const messages = this.history.concat(this.#said, this.#paused);
+    if (this.#abandoned) messages[this.history.length - 1] = { role: "tool", results: this.#abandoned };
+    return messages;
   }
 
   /** The text of the turn so far, if the model paused in it. */
@@ -37,9 +36,7 @@ export class Transcript {
   say(message: Omit<UserMessage, "role">): void {
     this.#said.push({ role: "user", ...message });
     const results = lastResultsOf(this.history);
-    if (!results.some((result) => result.pending)) return;
-    this.#abandoned = results.map(abandoned);
-    this.#copy[this.#copy.length - 1] = { role: "tool", results: copyJson(this.#abandoned) };
+    if (results.some((result) => result.pending)) this.#abandoned = results.map(abandoned);
   }
 
   /** Holds back a turn that the model has yet to finish. */
@@ -73,7 +70,6 @@ export class Transcript {
   /** Replaces the results that the history ends with. */
   replaceLastResults(results: readonly CallAnswer[]): void {
     this.history.pop();
-    this.#copy.pop();
     this.#append([{ role: "tool", results }]);
   }
 
@@ -86,7 +82,6 @@ export class Transcript {
   }
 
   #track(message: Message): void {
-    this.#copy.push(copyJson(message));
     if (message.role === "assistant") for (const { id } of message.calls) this.callIds.add(id);
   }
 }

@@ -1,18 +1,26 @@
 import type { ValidArguments } from "../arguments/parsed-arguments.js";
 import { equalJson, isObject } from "../json/json.js";
 import { shorten } from "../json/shorten.js";
-import { answerOf, forwardDepthOf, precheckOf, type StoredAnswer } from "./call-options.js";
-import type { Call } from "./call.js";
+import { answerOf, forwardDepthOf, pausesByDefault, precheckOf, type StoredAnswer } from "./call-options.js";
+import type { Call, ResolvedTool } from "./call.js";
 import { aborted, reported } from "./failures.js";
 import { jsonFormOf } from "./json-form.js";
 import { copyOfCall, isApproved } from "./merge-policy.js";
 import { toolCallOf } from "./middleware.js";
-import type { Approval, Policy, ToolCall } from "./policy.js";
+import type { Approval, CallOptions, Policy, ToolCall } from "./policy.js";
 import { failed, type ToolFailure } from "./tool-result.js";
 
 /** False if neither the tool nor any level has a rule about approval. */
 export function mayNeedApproval({ tool, options }: Call): boolean {
   return Boolean(tool.options.needsApproval || options.needsApproval || answerOf(options));
+}
+
+/** False if no approver can answer "later" to a call to this tool. */
+export function mayPause({ tool, levels }: ResolvedTool, outer: Policy): boolean {
+  if ("delegate" in tool && !tool.isSameTool) return true;
+  const policies = [outer, ...levels.map((level) => level.policy)];
+  const rules = [tool.options, ...policies];
+  return policies.some(({ approve }) => approve) && rules.some(({ needsApproval }) => needsApproval);
 }
 
 /** Asks for approval if the call needs it. Gives the failure if the call may not run. Rejects if a predicate does. */
@@ -27,7 +35,7 @@ export async function askApproval(
   if (!(await needsApproval(call, shown, params))) return undefined;
   if (options.signal?.aborted) return aborted(name, options.signal, call.hasStarted);
 
-  const approve = options.approve ?? (answerOf(options) && ((): Approval => "later"));
+  const approve = options.approve ?? (pausesByDefault(options) ? (): Approval => "later" : undefined);
   if (!approve) return denied(name, "it needs approval, and nobody is there to give it.");
   let approval: Approval;
   try {
@@ -35,8 +43,8 @@ export async function askApproval(
   } catch (cause) {
     return reported(denied(name, "approval could not be obtained.", cause), options);
   }
-  if (approval === "later") approval = storedApproval(call, shown);
-  if (approval === "later") return pending(call, shown);
+  if (approval === "later") approval = storedApproval(options, shown);
+  if (approval === "later") return pendingFailure(name, shown, options);
   call.isApproved = isApproved(approval);
   return call.isApproved ? undefined : denied(name, isObject(approval) ? approval.reason : approval);
 }
@@ -75,7 +83,7 @@ function isAbout(answer: StoredAnswer, { name, args }: ToolCall): boolean {
 }
 
 /** The answer that the call was resumed with, if that was given for this tool and these arguments. */
-function storedApproval({ options }: Call, shown: ToolCall): Approval {
+export function storedApproval(options: CallOptions, shown: ToolCall): Approval {
   const answer = answerOf(options);
   if (!answer) return precheckOf(options)?.isApproved || "later";
   // A pause behind a hand-written box shows that the call to that box had been approved.
@@ -83,9 +91,14 @@ function storedApproval({ options }: Call, shown: ToolCall): Approval {
   return isAbout(answer, shown) ? answer.approval : "later";
 }
 
-function pending({ options }: Call, { name, args }: ToolCall): ToolFailure {
+/** The failure for a call that waits for an answer. */
+export function pendingFailure(
+  calledName: string,
+  { name, args }: ToolCall,
+  options: CallOptions,
+): ToolFailure {
   const depth = forwardDepthOf(options);
-  return failed(name, "pending", "The call is waiting for approval, and has not run.", {
+  return failed(calledName, "pending", "The call is waiting for approval, and has not run.", {
     pending: { name, args, ...(depth > 0 && { depth }) },
   });
 }

@@ -8,6 +8,7 @@ const DEFAULT_TIMEOUT = /* @__PURE__ */ Symbol.for("toolcrib.defaultTimeoutMs");
 const CALLED_AS = /* @__PURE__ */ Symbol.for("toolcrib.calledAs");
 const NULL_AS_ABSENT = /* @__PURE__ */ Symbol.for("toolcrib.nullAsAbsent");
 const ANSWER = /* @__PURE__ */ Symbol.for("toolcrib.answer");
+const PAUSES = /* @__PURE__ */ Symbol.for("toolcrib.pauses");
 const PRECHECK = /* @__PURE__ */ Symbol.for("toolcrib.precheck");
 const FORWARDED = /* @__PURE__ */ Symbol.for("toolcrib.forwarded");
 
@@ -31,6 +32,7 @@ interface AllOptions extends CallOptions {
   readonly [CALLED_AS]?: string | undefined;
   readonly [NULL_AS_ABSENT]?: boolean | undefined;
   readonly [ANSWER]?: StoredAnswer | undefined;
+  readonly [PAUSES]?: boolean;
   readonly [PRECHECK]?: Precheck | undefined;
   /** The options of the call to the hand-written box that passed this one on. */
   readonly [FORWARDED]?: AllOptions | undefined;
@@ -72,6 +74,16 @@ export function parseSettingsOf(options: AllOptions): ParseSettings {
 /** Resumes a pending call: the answer stands in for an approver's `"later"`. `undefined` removes an answer. */
 export function withAnswer(options: CallOptions | undefined, answer: StoredAnswer | undefined): AllOptions {
   return { ...options, [ANSWER]: answer, [PRECHECK]: undefined };
+}
+
+/** Makes a call that needs approval pending, and not denied, if no level has an approver. */
+export function withDefaultPause(options: CallOptions): AllOptions {
+  return { ...options, [PAUSES]: true };
+}
+
+/** Whether the lack of an approver counts as `"later"`. It does for a resumed call too. */
+export function pausesByDefault(options: AllOptions): boolean {
+  return options[PAUSES] === true || options[ANSWER] !== undefined;
 }
 
 /** Makes a call a dry run, or gives it what is known from one. */

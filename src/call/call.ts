@@ -1,7 +1,7 @@
 import type { Binding } from "../arguments/generated-format.js";
 import type { LazyParser } from "../arguments/lazy-parser.js";
 import type { CallOptions, Policy } from "./policy.js";
-import type { Display, ToolDefinition } from "./tool-definition.js";
+import type { ToolDefinition } from "./tool-definition.js";
 import type { ToolResult } from "./tool-result.js";
 import type { ToolContext, ToolOptions } from "./tool-settings.js";
 
@@ -12,7 +12,8 @@ export interface ExecutableTool {
   readonly options: ToolOptions;
   /** The method's parameters, from the converted arguments. If it throws, nobody is asked and nothing runs. */
   bind(value: unknown, context: ToolContext): unknown[];
-  invoke(params: unknown[], call: Call): unknown;
+  /** `json` is the valid JSON that `params` were made from. */
+  invoke(params: unknown[], call: Call, context: ToolContext, json: unknown): unknown;
   /** For the method of a class: its name, and where each of its parameters comes from. */
   readonly method?: string;
   readonly bindings?: readonly Binding[];
@@ -23,7 +24,9 @@ export interface ExecutableTool {
 /** A tool that passes the call on to another tool. Policy applies to that call, and not to this one. */
 export interface DelegatingTool {
   readonly definition: ToolDefinition;
-  readonly options: { readonly display?: Display | undefined };
+  readonly options: Pick<ToolOptions, "display" | "needsApproval">;
+  /** True if it only prepares a call to the tool that `options` belong to. */
+  readonly isSameTool?: boolean;
   delegate(request: CallRequest): Promise<ToolResult>;
 }
 

@@ -4,6 +4,7 @@ import { isTextOfJson, revised, textOf, type ToolResult } from "./tool-result.js
 
 const DEFAULT_MAX_RESULT_CHARS = 100_000;
 const NOTICE = "\n[The result was cut here";
+const STOPPED = `${NOTICE}: truncated, and the stream was stopped before its end.]`;
 
 /** How many characters of a result may leave. */
 export function resultLimitOf(policy: Policy): number {
@@ -29,15 +30,20 @@ export function cutResult(result: ToolResult, policy: Policy): ToolResult {
 }
 
 /** The result of a stream that was stopped at the limit. */
-export function markIncomplete(result: ToolResult, policy: Policy): ToolResult {
+export function markIncomplete<R extends ToolResult>(result: R, policy: Policy): R {
   const kept = head(result.text, resultLimitOf(policy));
   return revised(withoutJson(result), {
-    text: `${kept}${NOTICE}: truncated, and the stream was stopped before its end.]`,
+    text: kept + STOPPED,
   });
 }
 
+/** Whether `markIncomplete` made this result. */
+export function isIncomplete({ text }: ToolResult): boolean {
+  return text.endsWith(STOPPED);
+}
+
 /** Part of a JSON value would pass for the whole, so none of it is kept. */
-function withoutJson(result: ToolResult): ToolResult {
+function withoutJson<R extends ToolResult>(result: R): R {
   const copy = revised(result, {});
   Reflect.deleteProperty(copy, "json");
   return copy;

@@ -49,7 +49,7 @@ async function approveAndRun(call: Call, args: ValidArguments): Promise<ToolResu
     if (refusal) return refusal;
     return await withDeadline(call, context, async () => {
       call.hasStarted = true;
-      const value: unknown = await call.tool.invoke(params, call);
+      const value: unknown = await call.tool.invoke(params, call, context, args.json);
       if (!isStream(value)) return toResult(call, value, args.repairs);
       const drained = await drain(value, call, context);
       return (drained.isComplete ? toResult : toPartialResult)(call, drained.value, args.repairs);

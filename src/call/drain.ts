@@ -38,7 +38,8 @@ export async function drain(source: object, call: Call, context: ToolContext): P
   if (ok) return drained;
   const text =
     drained.value === undefined ? "" : `: ${textOf(jsonFormOf(outgoingValue(call, drained.value)) ?? "")}`;
-  throw new LLMError(`The request failed with status ${status}${text}`);
+  // The body of a server error may hold internals, so it is masked like any other fault.
+  throw new (status < 500 ? LLMError : Error)(`The request failed with status ${status}${text}`);
 }
 
 async function drainChunks(

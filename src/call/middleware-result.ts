@@ -1,6 +1,7 @@
-import type { Call } from "./call.js";
+// When middleware edits one field of a result, the others must follow, so that what it removed leaves by no other way.
 import type { Content } from "./content.js";
-import { adoptResult, renderValue } from "./to-result.js";
+import { isIncomplete, markIncomplete } from "./cut-result.js";
+import { adoptResult, renderValue, type Rendering } from "./to-result.js";
 import {
   asToolResult,
   builderInputOf,
@@ -8,37 +9,78 @@ import {
   revised,
   succeeded,
   textOf,
+  visibleValueOf,
+  withVisibleValue,
   type ToolResult,
   type ToolSuccess,
 } from "./tool-result.js";
 
-/**
- * The result for what middleware returned. `given` is what its `next()` gave. In an edited copy such as
- * `{ ...result, value }`, the other fields follow the edit, so that what it removed leaves by no other way.
- */
-export function fromMiddleware(call: Call, returned: unknown, given: ToolResult | undefined): ToolResult {
-  const result = asToolResult(returned, "Middleware");
-  if (!result.ok || builderInputOf(result)) return adoptResult(call, result);
-  if (isToolResult(returned)) return result;
+/** Runs one middleware, given as a function of its `next`, and gives the result for what it returned. */
+export async function resultOfMiddleware<Changed>(
+  call: Rendering,
+  middleware: (next: (changed?: Changed) => Promise<ToolResult>) => unknown,
+  rest: (changed?: Changed) => Promise<ToolResult>,
+): Promise<ToolResult> {
+  let last: { original: ToolResult; given: ToolResult; snapshot: ToolResult } | undefined;
+  const returned = await middleware(async (changed) => {
+    const original = await rest(changed);
+    // Middleware may put the value in another shape, where the tool's type no longer says what to hide.
+    const visible = visibleValueOf(original);
+    const given = visible === undefined ? original : revised(original, { value: visible });
+    last = { original, given, snapshot: { ...given } };
+    return given;
+  });
 
-  const before = given?.ok ? given : undefined;
-  const { text, json, value } = result;
-  // Without an original, as for a result from a cache, text that is only the JSON counts as unchanged.
-  const hasOwnText = before ? text !== before.text : json === undefined || text !== textOf(json);
-  if (before && json !== before.json && (json !== undefined || value === before.value))
-    return hasOwnText || json === undefined ? result : revised(result, { text: textOf(json) });
-  if (value !== before?.value) {
-    const rendered = renderValue(call, value, result.repairs ?? [], hasOwnText ? text : undefined);
-    const content = [...(rendered.content ?? []), ...attachedContent(result, before)];
-    return content.length > 0 ? revised(rendered, { content: [...new Set(content)] }) : rendered;
-  }
-  // Text that was only added to hides nothing.
-  return !before || text.includes(before.text) ? result : revised(result, { json: text });
+  const result = asToolResult(returned, "Middleware");
+  // Middleware that rewrites failures must not end a pause.
+  if (!result.ok && last?.original.ok === false && last.original.error.pending) return last.original;
+  if (!result.ok || builderInputOf(result)) return adoptResult(call, result);
+  if (isToolResult(returned) && returned !== last?.given) return result;
+  if (!last?.snapshot.ok || !last.original.ok) return fromStored(call, result);
+
+  const followed = followEdit(call, result, last.snapshot);
+  const { value } = last.original;
+  const isValueReplaced = followed.value === last.snapshot.value && followed.value !== value;
+  return isValueReplaced ? withVisibleValue(revised(followed, { value }), followed.value) : followed;
 }
 
-/** The media of a result that did not come from the value which middleware replaced. */
-function attachedContent({ content = [] }: ToolSuccess, before: ToolSuccess | undefined): Content[] {
-  const replaced =
-    before && content.length > 0 ? succeeded("", before.value, [], "", before.value).content : undefined;
-  return content.filter((item) => !replaced?.includes(item));
+/** A plain object that did not come from `next`, as from a cache. Its value decides, and text of its own is kept. */
+function fromStored(call: Rendering, result: ToolSuccess): ToolSuccess {
+  const { value, text, json, repairs } = result;
+  if (value === undefined) return result;
+  const ownText = json !== undefined && text === textOf(json) ? undefined : text;
+  return withMedia(renderValue(call, value, repairs, ownText), result.content ?? []);
+}
+
+function followEdit(call: Rendering, result: ToolSuccess, before: ToolSuccess): ToolSuccess {
+  const { text, json, value } = result;
+  const isTextEdited = text !== before.text;
+  if (json !== before.json && json !== undefined)
+    return revised(result, isTextEdited ? {} : { text: textOf(json) });
+  if (value !== before.value) return followValue(call, result, before);
+  if (!isTextEdited) return result;
+  // Text that was only added to hides nothing.
+  return revised(result, text.includes(before.text) || json === undefined ? {} : { json: text });
+}
+
+function followValue(call: Rendering, result: ToolSuccess, before: ToolSuccess): ToolSuccess {
+  const replacedMedia = succeeded("", before.value, [], "", before.value).content ?? [];
+  const media = (result.content ?? []).filter((item) => !replacedMedia.includes(item));
+  const render = (text?: string): ToolSuccess =>
+    withMedia(renderValue(call, result.value, result.repairs, text), media);
+  if (result.text !== before.text) return render(result.text);
+  if (isIncomplete(before)) return markIncomplete(render(), call.options);
+
+  const oldText = renderValue(call, before.value, []).text;
+  const rendered = render();
+  if (before.text.includes(oldText))
+    return revised(rendered, { text: before.text.replace(oldText, () => rendered.text) });
+  // The text is somebody's own, and may have been written to hide what the value holds.
+  return revised(rendered, { text: before.text, ...(before.json === before.text && { json: before.text }) });
+}
+
+function withMedia(result: ToolSuccess, more: readonly Content[]): ToolSuccess {
+  return more.length > 0
+    ? revised(result, { content: [...new Set([...(result.content ?? []), ...more])] })
+    : result;
 }

@@ -2,7 +2,7 @@ import type { ArgumentParser } from "../arguments/argument-parser.js";
 import type { ValidArguments } from "../arguments/parsed-arguments.js";
 import type { Call } from "./call.js";
 import { aborted, invalidArguments, thrownBy } from "./failures.js";
-import { fromMiddleware } from "./middleware-result.js";
+import { resultOfMiddleware } from "./middleware-result.js";
 import type { Middleware, ToolCall } from "./policy.js";
 import type { ToolResult } from "./tool-result.js";
 
@@ -34,7 +34,7 @@ export function runMiddleware(
   });
 }
 
-async function runOne(
+function runOne(
   middleware: Middleware,
   call: Call,
   args: ValidArguments,
@@ -42,14 +42,7 @@ async function runOne(
 ): Promise<ToolResult> {
   const toFailure = (thrown: unknown): ToolResult => thrownBy(call.name, thrown, call.options);
   const shown = toolCallOf(call, args.json);
-  let given: ToolResult | undefined;
-  try {
-    const returned = await middleware(
-      shown,
-      async (changed = shown) => (given = await rest(changed).catch(toFailure)),
-    );
-    return fromMiddleware(call, returned, given);
-  } catch (thrown) {
-    return toFailure(thrown);
-  }
+  const next = (changed: Pick<ToolCall, "args"> = shown): Promise<ToolResult> =>
+    rest(changed).catch(toFailure);
+  return resultOfMiddleware(call, (given) => middleware(shown, given), next).catch(toFailure);
 }

@@ -22,11 +22,16 @@ export function streamKindOf(
   const members = value as Record<string | symbol, unknown>;
   if (typeof members.getReader === "function") return "stream";
   if (typeof members[Symbol.asyncIterator] === "function")
-    return typeof members.pipe === "function" ? "stream" : "iterable";
+    return typeof members.pipe === "function" ? "stream" : isPage(members) ? undefined : "iterable";
   if (typeof members.subscribe === "function")
     return "@@observable" in value || Reflect.get(Symbol, "observable") in value ? "observable" : undefined;
   if (typeof members.arrayBuffer !== "function") return undefined;
   return "headers" in value && "status" in value ? "response" : "stream" in value ? "blob" : undefined;
+}
+
+/** One page of an SDK's list. It holds its data, and iterating over it would fetch every further page. */
+function isPage(members: Record<string, unknown>): boolean {
+  return "hasNextPage" in members || "toJSON" in members || Array.isArray(members.data);
 }
 
 /** Passes a source's items to `sink` until either ends or `signal` fires. Gives a generator's return value. */

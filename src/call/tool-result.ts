@@ -68,6 +68,7 @@ interface BuilderInput {
   readonly content?: readonly Content[] | undefined;
 }
 
+const visibleValues = /* @__PURE__ */ new WeakMap<ToolResult, unknown>();
 const builderInputs = /* @__PURE__ */ new WeakMap<ToolResult, BuilderInput>();
 
 /**
@@ -133,9 +134,21 @@ function failure(name: string, error: ToolError): ToolFailure {
 /** A copy of a result with some fields replaced. */
 export function revised<R extends ToolResult>(
   result: R,
-  changes: Partial<Pick<ToolSuccess, "name" | "text" | "json" | "repairs" | "content">>,
+  changes: Partial<Pick<ToolSuccess, "name" | "value" | "text" | "json" | "repairs" | "content">>,
 ): R {
-  return Object.assign(new Result(), result, changes);
+  const copy = Object.assign(new Result(), result, changes);
+  return "value" in changes ? copy : withVisibleValue(copy, visibleValueOf(result));
+}
+
+/** Records what a result's `value` is without its hidden members. */
+export function withVisibleValue<R extends ToolResult>(result: R, visible: unknown): R {
+  if (visible !== undefined) visibleValues.set(result, visible);
+  return result;
+}
+
+/** A result's `value` without its hidden members, or nothing if it has none. */
+export function visibleValueOf(result: ToolResult): unknown {
+  return visibleValues.get(result);
 }
 
 /** The result under another name. */

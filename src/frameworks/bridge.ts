@@ -1,6 +1,6 @@
 import type { JsonSchema } from "../json/json.js";
+import { mayPause } from "../call/approval.js";
 import { calledAs } from "../call/call-options.js";
-import type { ResolvedTool } from "../call/call.js";
 import { checkPolicy } from "../call/check-policy.js";
 import type { CallOptions, Policy } from "../call/policy.js";
 import { toOwnBox, type ToolSource } from "../toolbox/to-tool-box.js";
@@ -57,13 +57,6 @@ function schemaFor({ name, parameters }: ToolDefinition): JsonSchema {
   }
 }
 
-function mayPause(resolved: ResolvedTool | undefined, policy: Policy): boolean {
-  if (!resolved || "delegate" in resolved.tool) return true;
-  const policies = [policy, ...resolved.levels.map((level) => level.policy)];
-  const rules = [resolved.tool.options, ...policies];
-  return policies.some(({ approve }) => approve) && rules.some(({ needsApproval }) => needsApproval);
-}
-
 /** The tools that `source` has now, with names and schemas that any provider takes. Errors name `caller`. */
 export function bridge(source: ToolSource, options: FrameworkOptions, caller: string): BridgedTool[] {
   const policy = checkPolicy(options, caller);
@@ -75,13 +68,14 @@ export function bridge(source: ToolSource, options: FrameworkOptions, caller: st
   );
   return definitions.map((definition) => {
     const { name, description } = definition;
+    const resolved = box.resolveTool(name);
     const wireName = names.toWire(name);
     return {
       name: wireName,
       // Bedrock refuses an empty one.
       description: description || name,
       parameters: schemaFor(definition),
-      mayPause: mayPause(box.resolveTool(name), policy ?? {}),
+      mayPause: resolved === undefined || mayPause(resolved, policy ?? {}),
       async call(given, run) {
         const args = carriesText(given) ? (unwrapText(given) ?? INCOMPLETE) : given;
         if (args === INCOMPLETE) {

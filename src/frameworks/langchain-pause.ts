@@ -4,7 +4,7 @@ import { denied } from "../call/approval.js";
 import { withAnswer } from "../call/call-options.js";
 import { isApproved } from "../call/merge-policy.js";
 import type { Approval, CallOptions } from "../call/policy.js";
-import { ToolError } from "../call/tool-error.js";
+import { ToolError, type PendingApproval } from "../call/tool-error.js";
 import { ToolResult } from "../call/tool-result.js";
 import { isObject } from "../json/json.js";
 
@@ -14,21 +14,44 @@ export async function interruptWhilePending(
   config: ToolRunnableConfig,
   callsInTurn: number,
 ): Promise<ToolResult> {
-  let result = await call({});
-  while (!result.ok && result.error.pending && config.configurable?.__pregel_checkpointer) {
-    if (callsInTurn > 1 && !hasOwnTask(config)) {
+  const mayInterrupt = callsInTurn <= 1 || hasOwnTask(config);
+  // The node runs again on resume. The person's answer must be read even if the call no longer needs approval.
+  let shown = mayInterrupt && isResuming(config) ? await remembered(null) : null;
+  let options: CallOptions = {};
+  for (;;) {
+    if (shown) {
+      const { interrupt } = await import("@langchain/langgraph");
+      const approval: Approval = interrupt({
+        callId: config.toolCall?.id,
+        name: shown.name,
+        args: shown.args,
+      });
+      if (!isApproved(approval)) return denied(shown.name, isObject(approval) ? approval.reason : undefined);
+      options = withAnswer({}, { ...shown, approval });
+    }
+    const result = await call(options);
+    if (result.ok || !result.error.pending || !config.configurable?.__pregel_checkpointer) return result;
+    if (!mayInterrupt) {
       const text = "The call needs approval, and has not run. Make it again, as the only call of your turn.";
       return ToolResult.failure(result.name, new ToolError("pending", text));
     }
-    const { interrupt, task } = await import("@langchain/langgraph");
-    const { pending } = result.error;
-    // The node runs again on resume. A task gives its stored result then: the call that the person was shown.
-    const shown = await task("toolcrib_pending_call", () => pending)();
-    const approval: Approval = interrupt({ callId: config.toolCall?.id, name: shown.name, args: shown.args });
-    if (!isApproved(approval)) return denied(result.name, isObject(approval) ? approval.reason : undefined);
-    result = await call(withAnswer({}, { ...shown, approval }));
+    shown = await remembered(result.error.pending);
   }
-  return result;
+}
+
+/** Stores the call that a person is shown. On resume, the task in the same place gives what it stored then. */
+async function remembered(pending: PendingApproval | null): Promise<PendingApproval | null> {
+  const { task } = await import("@langchain/langgraph");
+  return (await task("toolcrib_pending_call", () => ({ pending }))()).pending;
+}
+
+/** Whether an answer waits to be read. LangGraph has no public way to ask, so a test pins this. */
+function isResuming({ configurable }: ToolRunnableConfig): boolean {
+  const { resume = [], nullResume } = (configurable?.__pregel_scratchpad ?? {}) as {
+    resume?: unknown[];
+    nullResume?: unknown;
+  };
+  return resume.length > 0 || nullResume !== undefined;
 }
 
 /** Whether the call came by `Send`, as in `createAgent`. Otherwise a resume would run the turn's other calls again. */

@@ -6,15 +6,15 @@ import {
   type PipeTransform,
 } from "@nestjs/common";
 import { isObservable, lastValueFrom } from "rxjs";
+import { untilAborted } from "../agent/until-aborted.js";
 import { denied } from "../call/approval.js";
 import type { CallRequest, ExecutableTool } from "../call/call.js";
-import { reported, thrownBy } from "../call/failures.js";
+import { aborted, reported, thrownBy } from "../call/failures.js";
 import { instrumented } from "../call/instrument.js";
 import { mergeLevels } from "../call/merge-policy.js";
 import type { CallOptions } from "../call/policy.js";
 import { startCall } from "../call/start-call.js";
 import type { ToolFailure, ToolResult } from "../call/tool-result.js";
-import type { ToolContext } from "../call/tool-settings.js";
 import { isObject } from "../json/json.js";
 import type { NestTool } from "./discover-tools.js";
 import { executionContext } from "./execution-context.js";
@@ -31,21 +31,32 @@ export async function callInRequest(
   const { name } = resolved.definition;
   const options = mergeLevels(call, resolved.definition);
   const host = executionContext(found, scope.request);
-  const refusal = await runGuards(found, scope, host, name, options);
-  if (refusal) return instrumented({ name, input, resolved, options }, () => Promise.resolve(refusal));
+  const { signal } = options;
+  const admit = async (): Promise<ToolFailure | { data: unknown }> =>
+    (await runGuards(found, scope, host, name, options)) ?? {
+      data: await dataOf(found, scope, host, callerOptions.data),
+    };
+  const admitted = await untilAborted(signal, admit).catch((thrown: unknown) =>
+    signal?.aborted ? aborted(name, signal, false) : thrownBy(name, thrown, options),
+  );
+  if ("ok" in admitted)
+    return instrumented({ name, input, resolved, options }, () => Promise.resolve(admitted));
 
-  const { definition, parser, hide } = found.tool;
+  const { definition, parser, bind, hide } = found.tool;
   const tool: ExecutableTool = {
     definition,
     parser,
+    bind,
     hide,
     options: found.tool.options,
-    bind: (value, context) => Object.assign(found.tool.bind(value, context), { context }),
-    invoke: (params, running) =>
-      runMethod(found, scope, host, params as unknown[] & { context: ToolContext }, running),
+    invoke: (params, running, context, json) =>
+      runMethod(found, scope, host, { params, call: running, context, json }),
   };
-  const data = await dataOf(found, scope, host, callerOptions.data);
-  return startCall({ resolved: { ...resolved, tool }, input, callerOptions: { ...callerOptions, data } });
+  return startCall({
+    resolved: { ...resolved, tool },
+    input,
+    callerOptions: { ...callerOptions, ...admitted },
+  });
 }
 
 async function runGuards(

@@ -33,8 +33,11 @@ export function discoverTools(discovery: DiscoveryService): DiscoveredTools {
   const seen = new Set<unknown>();
   for (const provided of [...discovery.getProviders(), ...discovery.getControllers()]) {
     const owner = classOf(provided);
-    if (provided.isAlias || !owner?.prototype || !(TOOLBOX in owner.prototype) || seen.has(owner)) continue;
-    seen.add(owner);
+    if (provided.isAlias || !owner?.prototype || !(TOOLBOX in owner.prototype)) continue;
+    // One instance may be provided under several tokens.
+    const identity: unknown = provided.instance ?? provided;
+    if (seen.has(identity)) continue;
+    seen.add(identity);
     const box = toOwnBox(Object.create(owner.prototype) as object);
     set.add(box);
     for (const { name } of box.definitions()) {

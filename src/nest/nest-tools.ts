@@ -72,7 +72,12 @@ class RequestBox extends OwnBox {
     const { definition, options } = found.tool;
     return {
       definition,
-      tool: { definition, options, delegate: (request) => callInRequest(found, this.scope, request) },
+      tool: {
+        definition,
+        options,
+        isSameTool: true,
+        delegate: (request) => callInRequest(found, this.scope, request),
+      },
       levels: [],
     };
   }

@@ -1,5 +1,5 @@
 import { AsyncResource } from "node:async_hooks";
-import type { ExecutionContext, NestInterceptor, PipeTransform } from "@nestjs/common";
+import type { ExecutionContext, NestInterceptor } from "@nestjs/common";
 import { defer, lastValueFrom, mergeAll, type Observable } from "rxjs";
 import type { Call } from "../call/call.js";
 import { drain, isStream } from "../call/drain.js";
@@ -7,7 +7,7 @@ import { toPartialResult } from "../call/to-result.js";
 import { isToolResult } from "../call/tool-result.js";
 import type { ToolContext } from "../call/tool-settings.js";
 import type { NestTool } from "./discover-tools.js";
-import { isFromModel } from "./parameters.js";
+import { applyPipes } from "./pipes.js";
 import type { RequestScope } from "./request-scope.js";
 
 /** Runs a method inside its interceptors, on parameters that have passed its pipes. */
@@ -15,14 +15,13 @@ export async function runMethod(
   found: NestTool,
   scope: RequestScope,
   host: ExecutionContext,
-  params: unknown[] & { readonly context: ToolContext },
-  call: Call,
+  { params, call, context, json }: { params: unknown[]; call: Call; context: ToolContext; json: unknown },
 ): Promise<unknown> {
   const instance = await scope.instanceOf<Record<string, NestTool["handler"]>>(found.provided);
   const interceptors = await scope.enhancersOf<NestInterceptor>("interceptors", found);
   const invoke = async (): Promise<unknown> => {
-    const piped = await applyPipes(found, scope, params);
-    params.context.signal.throwIfAborted();
+    const piped = await applyPipes(found, scope, params, json);
+    context.signal.throwIfAborted();
     return instance[found.method]?.(...piped);
   };
   if (interceptors.length === 0) return invoke();
@@ -31,7 +30,7 @@ export async function runMethod(
   const visibleValue = async (): Promise<unknown> => {
     const returned = await invoke();
     const { value, isComplete } = isStream(returned)
-      ? await drain(returned, call, params.context)
+      ? await drain(returned, call, context)
       : { value: returned, isComplete: true };
     if (!isComplete) return toPartialResult(call, value, []);
     return found.tool.hide && !isToolResult(value) ? found.tool.hide(value) : value;
@@ -45,25 +44,4 @@ export async function runMethod(
     return defer(AsyncResource.bind(intercept)).pipe(mergeAll());
   };
   return lastValueFrom(from(0));
-}
-
-/** Pipes see the values that came from the model. */
-async function applyPipes(
-  found: NestTool,
-  scope: RequestScope,
-  params: readonly unknown[],
-): Promise<unknown[]> {
-  const shared = await scope.enhancersOf<PipeTransform>("pipes", found);
-  const piped = [];
-  for (const [index, given] of params.entries()) {
-    // The values of a rest parameter all belong to the last one.
-    const parameter = found.parameters[index] ?? found.parameters.at(-1);
-    let value = given;
-    if (parameter && isFromModel(parameter.binding)) {
-      const own = await scope.instancesOf<PipeTransform>(parameter.pipes, found);
-      for (const pipe of [...shared, ...own]) value = await pipe.transform(value, parameter.metadata);
-    }
-    piped.push(value);
-  }
-  return piped;
 }

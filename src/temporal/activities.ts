@@ -2,7 +2,13 @@ import { ApplicationFailure, Context } from "@temporalio/activity";
 import type { Model } from "../agent/model.js";
 import type { AgentOptions } from "../agent/options.js";
 import { TOOL_TIMEOUT_MS } from "../agent/run-plan.js";
-import { calledAs, withAnswer, withDefaultTimeout, withNullAsAbsent } from "../call/call-options.js";
+import {
+  calledAs,
+  withAnswer,
+  withDefaultPause,
+  withDefaultTimeout,
+  withNullAsAbsent,
+} from "../call/call-options.js";
 import { checkPolicy } from "../call/check-policy.js";
 import { observe } from "../call/instrument.js";
 import type { Policy } from "../call/policy.js";
@@ -10,12 +16,18 @@ import { messageOf } from "../call/tool-error.js";
 import type { ToolResult } from "../call/tool-result.js";
 import { isToolSource, toToolBox, type ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolBox } from "../toolbox/tool-box.js";
-import { MAX_PAYLOAD_BYTES, payloadBytes, TOOL_ATTEMPTS, type AgentActivities, type ToolOutcome } from "./contract.js";
+import {
+  MAX_PAYLOAD_BYTES,
+  payloadBytes,
+  TOOL_ATTEMPTS,
+  type AgentActivities,
+  type ToolOutcome,
+} from "./contract.js";
 
 /** The client errors that another attempt may cure: a timeout, a conflict and a rate limit. */
 const PASSING_STATUSES = [408, 409, 429];
 
-/** What a worker runs agents with. The policy's `approve` defaults to `"later"`, so that the workflow waits for an answer. */
+/** What a worker runs agents with. If no level has an approver, a call that needs approval waits for an answer. */
 export interface AgentActivityOptions extends Policy, Pick<AgentOptions, "instrumentRequest"> {
   readonly model: Model;
   /** The tools, or a function that chooses them for a workflow's `data`. */
@@ -26,8 +38,9 @@ export interface AgentActivityOptions extends Policy, Pick<AgentOptions, "instru
 /** The activities that `agentWorkflow` needs, for the `activities` of a Temporal worker. */
 export function agentActivities(options: AgentActivityOptions): AgentActivities {
   const { model, tools, instrumentRequest } = options;
-  if (typeof model?.generate !== "function") throw new TypeError("agentActivities({ model, tools }) needs a model.");
-  const policy = { approve: () => "later" as const, ...checkPolicy(options, "agentActivities") };
+  if (typeof model?.generate !== "function")
+    throw new TypeError("agentActivities({ model, tools }) needs a model.");
+  const policy = withDefaultPause({ ...checkPolicy(options, "agentActivities") });
   const shared = typeof tools === "function" && !isToolSource(tools.prototype) ? undefined : toToolBox(tools);
   const boxFor = async (data: unknown): Promise<ToolBox> =>
     shared ?? toToolBox(await (tools as (data: unknown) => ToolSource)(data));
@@ -36,10 +49,14 @@ export function agentActivities(options: AgentActivityOptions): AgentActivities 
     toolcribAskModel: ({ data, ...task }) =>
       withHeartbeat(async (signal) => {
         const request = { ...task, tools: (await boxFor(data)).definitions(), signal };
-        const response = await observe(instrumentRequest, { model, request }, () => model.generate(request)).catch(failModel);
+        const response = await observe(instrumentRequest, { model, request }, () =>
+          model.generate(request),
+        ).catch(failModel);
         const called = new Set(response.message.calls.map((call) => call.name));
         const repeatable = request.tools
-          .filter(({ name, annotations }) => called.has(name) && (annotations?.idempotent || annotations?.readOnly))
+          .filter(
+            ({ name, annotations }) => called.has(name) && (annotations?.idempotent || annotations?.readOnly),
+          )
           .map(({ name }) => name);
         return { response, repeatable };
       }),
@@ -73,7 +90,8 @@ async function withHeartbeat<T>(work: (signal: AbortSignal) => Promise<T>): Prom
 
 function failModel(error: unknown): never {
   const { status } = Object(error) as { status?: unknown };
-  const isFinal = typeof status === "number" && status >= 400 && status < 500 && !PASSING_STATUSES.includes(status);
+  const isFinal =
+    typeof status === "number" && status >= 400 && status < 500 && !PASSING_STATUSES.includes(status);
   throw isFinal ? ApplicationFailure.nonRetryable(messageOf(error), "model") : error;
 }
 
@@ -85,7 +103,15 @@ function toOutcome(result: ToolResult): ToolOutcome {
   if (payloadBytes(outcome) <= MAX_PAYLOAD_BYTES) return outcome;
   // Temporal would refuse it, and a call that ran would look like one that failed.
   const start = text.slice(0, MAX_PAYLOAD_BYTES / 8);
-  if (result.ok) return { ok: true, text: `${start}\n[The result was too large to store. Its media and any further text were left out.]` };
+  if (result.ok)
+    return {
+      ok: true,
+      text: `${start}\n[The result was too large to store. Its media and any further text were left out.]`,
+    };
   if (!result.error.pending) return { ok: false, kind: result.error.kind, text: start };
-  return { ok: false, kind: "invalid-arguments", text: "The arguments are too large to wait for approval. Send less at a time." };
+  return {
+    ok: false,
+    kind: "invalid-arguments",
+    text: "The arguments are too large to wait for approval. Send less at a time.",
+  };
 }

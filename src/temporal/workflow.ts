@@ -10,7 +10,7 @@ import { messageOf } from "../call/tool-error.js";
 import type { JsonSchema } from "../json/json.js";
 import { ApprovalInbox } from "./approval-inbox.js";
 import { fitPayload } from "./fit-payload.js";
-import { RemoteAgent } from "./remote-agent.js";
+import { WorkerProxy } from "./worker-proxy.js";
 
 export { answerSignal, answerUpdate, pendingQuery } from "./approval-inbox.js";
 
@@ -61,7 +61,12 @@ export async function agentWorkflow(input: AgentWorkflowInput): Promise<AgentWor
     if (isCancellation(reason)) throw reason;
     // Temporal would retry any other error for ever, as a fault in the workflow's code.
     const [type, cause] = error instanceof AgentError ? [error.kind, error.cause] : ["invalid-input"];
-    throw ApplicationFailure.create({ message: messageOf(error), type, cause: cause as Error | undefined, nonRetryable: true });
+    throw ApplicationFailure.create({
+      message: messageOf(error),
+      type,
+      cause: cause as Error | undefined,
+      nonRetryable: true,
+    });
   });
   return "text" in outcome ? outcome : continueAsNew(outcome);
 }
@@ -72,7 +77,7 @@ async function runAgent(input: AgentWorkflowInput): Promise<AgentWorkflowResult 
   let { steps, usage } = input.carried ?? { steps: 0, usage: NO_USAGE };
   let endsInResults = false;
   const inbox = new ApprovalInbox();
-  const remote = new RemoteAgent(input);
+  const remote = new WorkerProxy(input);
   const agent = new Agent({
     model: remote,
     tools: remote,
@@ -86,7 +91,8 @@ async function runAgent(input: AgentWorkflowInput): Promise<AgentWorkflowResult 
     },
     prepareStep() {
       // The agent's own count starts again with each resume.
-      if (steps >= maxSteps) throw new AgentError("max-steps", `The model gave no answer within maxSteps (${maxSteps}).`);
+      if (steps >= maxSteps)
+        throw new AgentError("max-steps", `The model gave no answer within maxSteps (${maxSteps}).`);
       if (endsInResults && workflowInfo().continueAsNewSuggested) throw HISTORY_IS_FULL;
     },
   });
@@ -94,7 +100,8 @@ async function runAgent(input: AgentWorkflowInput): Promise<AgentWorkflowResult 
 
   try {
     let result = await (prompt === undefined ? agent.resume({}, { output }) : agent.run(prompt, { output }));
-    while (result.pending.length > 0) result = await agent.resume(await inbox.answersFor(result.pending), { output });
+    while (result.pending.length > 0)
+      result = await agent.resume(await inbox.answersFor(result.pending), { output });
     return { text: result.text, output: result.output, steps, usage, history: saved() };
   } catch (error) {
     if (!(error instanceof AgentError) || error.kind !== "prepare-step") throw error;

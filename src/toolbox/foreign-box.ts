@@ -1,13 +1,13 @@
 import { calledAs, precheckOf } from "../call/call-options.js";
 import type { CallRequest, ResolvedTool } from "../call/call.js";
-import { cutResult } from "../call/cut-result.js";
 import { notRun } from "../call/dry-run.js";
 import { instrumented } from "../call/instrument.js";
 import { mergeLevels } from "../call/merge-policy.js";
-import { adoptResult } from "../call/to-result.js";
+import type { CallOptions } from "../call/policy.js";
 import type { Display, ToolDefinition } from "../call/tool-definition.js";
 import { withName, type ToolResult } from "../call/tool-result.js";
 import { DefinitionIndex } from "./definition-index.js";
+import { callOldCopy } from "./old-copy.js";
 import { factsOf, OwnBox } from "./own-box.js";
 import type { ToolBox } from "./tool-box.js";
 
@@ -60,10 +60,9 @@ async function callThrough(
   const { name } = resolved.definition;
   const options = calledAs(mergeLevels(request, definition), name);
   // Code that we do not know might run the tool.
-  if (precheckOf(options)?.isDryRun) return notRun(name);
-  const run = async (): Promise<ToolResult> =>
-    withName(await box.call(definition.name, input, options), name);
-  if (factsOf(box).protocol) return run();
-  const call = { name, input, resolved, options, tool: { definition, options: {} }, isSerialized: false };
-  return instrumented(call, async () => cutResult(adoptResult(call, await run()), options));
+  if (precheckOf(options)?.isDryRun && box.call !== OwnBox.prototype.call) return notRun(name);
+  const send = async (sent: CallOptions): Promise<ToolResult> =>
+    withName(await box.call(definition.name, input, sent), name);
+  if (factsOf(box).protocol) return send(options);
+  return instrumented({ name, input, resolved, options }, () => callOldCopy(name, definition, options, send));
 }

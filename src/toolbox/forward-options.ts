@@ -11,16 +11,31 @@ import { copyJson, equalJson } from "../json/json.js";
  */
 export function forwardOptions(call: Call, args: unknown, context: ToolContext): CallOptions {
   const { isApproved, name, resolved, tool } = call;
-  const { middleware: _, needsApproval, approve, onProgress, onError, serialize, ...rest } = call.options;
+  const {
+    middleware: _,
+    needsApproval,
+    approve,
+    onProgress,
+    onError,
+    serialize,
+    instrument,
+    ...rest
+  } = call.options;
   const sent = needsApproval || isApproved ? copyJson(args) : undefined;
   const hasOwnName = (inner: { name: string }): boolean => inner.name === tool.definition.name;
   const asOuter = (inner: ToolCall): ToolCall =>
     hasOwnName(inner) ? { ...inner, name, definition: resolved.definition } : inner;
 
-  // The box may rename the tool, so the approval goes to the first tool that gets these arguments, and to no other.
+  // The box may have renamed the tool. Another tool that merely gets equal arguments is not approved by that.
+  const isSameTool = ({ name: innerName, definition: { description, parameters } }: ToolCall): boolean =>
+    innerName === tool.definition.name ||
+    (description === tool.definition.description && equalJson(parameters, tool.definition.parameters));
   let approvedName: string | undefined;
   const isCovered = (inner: ToolCall): boolean =>
-    isApproved && equalJson(inner.args, sent) && (approvedName ??= inner.name) === inner.name;
+    isApproved &&
+    isSameTool(inner) &&
+    equalJson(inner.args, sent) &&
+    (approvedName ??= inner.name) === inner.name;
   const isChecked = (inner: ToolCall): boolean => hasOwnName(inner) && equalJson(inner.args, sent);
 
   const options: CallOptions = {
@@ -36,6 +51,7 @@ export function forwardOptions(call: Call, args: unknown, context: ToolContext):
         ? (inner) => isCovered(inner) || (approve ? approve(asOuter(inner)) : "later")
         : undefined,
     serialize: serialize && ((value) => ((call.isSerialized = true), serialize(value))),
+    instrument: instrument && ((inner, run) => hasOwnName(inner) || instrument(inner, run)),
     onError: onError && ((cause, about) => onError(cause, hasOwnName(about) ? { ...about, name } : about)),
     onProgress: onProgress && (({ progress, total, message }) => context.progress(progress, total, message)),
   };

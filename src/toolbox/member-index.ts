@@ -1,6 +1,6 @@
 import type { ResolvedTool } from "../call/call.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
-import type { OwnBox } from "./own-box.js";
+import { factsOf, type OwnBox } from "./own-box.js";
 
 interface Entry {
   readonly box: OwnBox;
@@ -15,6 +15,8 @@ let generation = 0;
 /** Finds the first member of a set that has a tool, without asking each member. */
 export class MemberIndex {
   #entries: Entry[] = [];
+  /** Those whose tools can change. */
+  #changing: Entry[] = [];
   #unindexed: Entry[] = [];
   #byName = new Map<string, Entry>();
   #generation = generation;
@@ -27,6 +29,7 @@ export class MemberIndex {
   add(box: OwnBox, list: readonly ToolDefinition[] | undefined): void {
     const entry = { box, position: this.#entries.length, list: box.isIndexable() ? list : undefined };
     this.#entries.push(entry);
+    if (!factsOf(box).isFixed) this.#changing.push(entry);
     if (!entry.list) this.#unindexed.push(entry);
     for (const { name } of entry.list ?? []) if (!this.#byName.has(name)) this.#byName.set(name, entry);
   }
@@ -50,12 +53,12 @@ export class MemberIndex {
 
   #update(): void {
     if (this.#generation === generation) return;
-    const entries = this.#entries;
-    const lists = entries.map(({ box }) => listOf(box));
+    const isCurrent = this.#changing.every(({ box, list }) => list === listOf(box));
     this.#generation = generation;
-    if (entries.every(({ list }, position) => list === lists[position])) return;
-    [this.#entries, this.#unindexed, this.#byName] = [[], [], new Map()];
-    entries.forEach(({ box }, position) => this.add(box, lists[position]));
+    if (isCurrent) return;
+    const entries = this.#entries;
+    [this.#entries, this.#changing, this.#unindexed, this.#byName] = [[], [], [], new Map()];
+    for (const { box } of entries) this.add(box, listOf(box));
   }
 }
 

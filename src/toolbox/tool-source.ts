@@ -41,7 +41,7 @@ export function boxOf(source: unknown): ToolBox {
 /** The box of a source that is not an array, in the form in which names can be resolved. */
 export function ownBoxOf(source: unknown): OwnBox {
   const box = boxOf(source);
-  // Resolving would skip the methods that a user's subclass overrides, or that were replaced on the instance.
+  // Resolving would skip the methods that a user's subclass overrides, or a `call` that has been replaced by now.
   const isUnchanged = Object.getPrototypeOf(box.constructor) === OwnBox && box.call === OwnBox.prototype.call;
   return isUnchanged ? (box as OwnBox) : cached(adapters, box, () => new ForeignBox(box));
 }

@@ -96,6 +96,18 @@ test("runs and steps have ids, durations and the usage that the provider reports
   expect((await agent.run("Again.")).id).not.toBe(id);
 });
 
+test("what a model changes in one request is not in the next", async () => {
+  const texts = [];
+  const marking =
+    (turn) =>
+    ({ messages }) => (texts.push((messages[0].text += "!")), turn);
+  await new Agent({
+    model: scriptedModel([calling("read"), calling("read"), done].map(marking)),
+    tools: read,
+  }).run("Go");
+  expect(texts).toEqual(["Go!", "Go!", "Go!"]);
+});
+
 test("a prompt may hold media, and reasoning comes as events", async () => {
   const model = scriptedModel([{ reasoning: "Hm.", text: "A cat." }]);
   const onEvent = jest.fn();

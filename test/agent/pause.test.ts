@@ -2,7 +2,7 @@ import { describe, expect, jest, test } from "@jest/globals";
 import { Agent, prefixed, ToolBoxSet, toToolBox } from "toolcrib";
 import { scriptedModel } from "toolcrib/testing";
 import { z } from "zod";
-import { failureOf, never, rolesOf, toolNamed } from "./sample-tools.js";
+import { failureOf, never, rolesOf, signingModel, toolNamed } from "./sample-tools.js";
 
 const done = { text: "Done." };
 const later = () => "later";
@@ -184,6 +184,24 @@ test("after the model fails on resume, the run goes on without repeating the cal
   const agent = again({ model: scriptedModel([{ error: new Error("500") }, done]) });
   await failureOf(agent.resume({ a: true }));
   expect([(await agent.resume()).text, ran]).toEqual(["Done.", [["a", 1]]]);
+});
+
+test("an answer that arrives twice does not approve the next call with the same id", async () => {
+  const tools = toolNamed("pay", undefined, { needsApproval: true });
+  const model = signingModel([{ calls: [pay("call_0", 5)] }, { calls: [pay("call_0", 5000)] }]);
+  const agent = new Agent({ model, tools, approve: later });
+  await agent.run("Pay.");
+  await agent.resume({ call_0: true });
+  expect((await failureOf(agent.resume({ call_0: true }))).kind).toBe("not-pending");
+});
+
+test("the run's options hold on resume after an abort too", async () => {
+  const stop = new AbortController();
+  const tools = toolNamed("pay", (_, { data }) => data, { needsApproval: true });
+  const onEvent = ({ type }) => type === "tool-end" && stop.abort();
+  const agent = new Agent({ model: scriptedModel([{ calls: [pay("a", 1)] }, done]), tools, approve: later });
+  await failureOf(agent.run("Pay.", { data: "kim", signal: stop.signal, onEvent }));
+  expect((await agent.resume({ a: true })).steps[0].results[0].value).toBe("kim");
 });
 
 test("an abort while approval is awaited says that nothing ran", async () => {

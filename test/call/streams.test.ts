@@ -54,6 +54,20 @@ test("an error status, or an error in the stream, is a failure", async () => {
   expect((await returning(throwError(() => new LLMError("Gone.")))).text).toBe("Gone.");
 });
 
+test("the body of a server error is masked", async () => {
+  expect((await returning(typed("secret", "text/plain", 500), { onError() {} })).text).toBe(
+    "Tool execution failed",
+  );
+});
+
+test("an SDK's page is data, and is not followed to the next", async () => {
+  const page = Object.assign(Object.create({ [Symbol.asyncIterator]: counting }), {
+    data: [1],
+    has_more: true,
+  });
+  expect((await returning(page)).json).toEqual({ data: [1], has_more: true });
+});
+
 test("a stream inside a result is named, and not shown as empty", async () => {
   expect((await returning({ file: new Blob(["x"]) })).json.file).toMatch(/not read/);
 });

@@ -1,5 +1,5 @@
 import { describe, expect, jest, test } from "@jest/globals";
-import { image, LLMError, prefixed, ToolBoxSet, ToolResult } from "toolcrib";
+import { functionTool, image, LLMError, prefixed, ToolBoxSet, ToolResult, toToolBox } from "toolcrib";
 import { simple } from "./tools.js";
 
 const user = () => ({ name: "Ada", hash: "secret" });
@@ -24,6 +24,18 @@ describe("serialize", () => {
     expect((await set.call("t", {}, { serialize: Object.keys })).json).toEqual(["name"]);
   });
 
+  test("leaves media, and a box's own text, as they are", async () => {
+    const serialize = (value) => JSON.parse(JSON.stringify(value));
+    expect(
+      (await simple("t", () => ["A chart.", image("AAAA", "image/png")]).call({}, { serialize })).content,
+    ).toHaveLength(1);
+    const call = async (name) => ({ ok: true, name, text: "Ada", json: user(), value: user() });
+    const set = new ToolBoxSet([{ definitions: () => [simple("t").definition], call }], {
+      serialize: redact,
+    });
+    expect(await set.call("t")).toMatchObject({ text: "Ada", json: { name: "Ada" } });
+  });
+
   test("that throws lets nothing out", async () => {
     const result = await simple("t", user).call({}, { serialize: () => JSON.parse(""), onError() {} });
     expect(result).toMatchObject({ ok: false, text: "Tool execution failed" });
@@ -45,6 +57,23 @@ describe("a result that middleware edits", () => {
   ])("in its %s stays consistent", async (_, edit, text, json) => {
     const result = await prefixed(simple("t", user), "x_").call("x_t", {}, editing(edit));
     expect([result.text, result.json]).toEqual([text, json]);
+  });
+
+  test("in place, or after another has redacted the text, shows no more than that", async () => {
+    const inPlace = async (_, next) => Object.assign(await next(), { text: "Ada" });
+    const adding = editing((result) => ({ ...result, value: { ...result.value, ms: 1 } })).middleware;
+    for (const middleware of [[inPlace], [...adding, inPlace]])
+      expect(await simple("t", user).call({}, { middleware })).toMatchObject({ text: "Ada", json: "Ada" });
+  });
+
+  test("keeps the text that it gives a failure, and cannot end a pause", async () => {
+    const rewriting = editing(() => ({
+      ...ToolResult.failure("t", new Error("secret")),
+      text: "Try tomorrow.",
+    }));
+    expect((await simple("t").call({}, { ...rewriting, onError() {} })).text).toBe("Try tomorrow.");
+    const pausing = { ...rewriting, needsApproval: true, approve: () => "later" };
+    expect((await simple("t").call({}, pausing)).error.kind).toBe("pending");
   });
 
   test("loses the media of a value that it replaces", async () => {
@@ -154,4 +183,38 @@ describe("instrument", () => {
       expect(execute).toHaveBeenCalledTimes(1);
     },
   );
+});
+
+test("middleware that wraps the value in an envelope shows no hidden member", async () => {
+  const returned = user();
+  const schema = {
+    format: 2,
+    name: "t",
+    description: "",
+    parameters: { type: "object" },
+    bindings: [],
+    hidden: [{ omit: ["hash"] }],
+  };
+  const inner = toToolBox(functionTool(schema, () => returned));
+  const forwarding = toToolBox({
+    definitions: () => inner.definitions(),
+    call: (...call) => inner.call(...call),
+  });
+  for (const box of [inner, forwarding]) {
+    const result = await box.call(
+      "t",
+      {},
+      editing((given) => ({ ...given, value: { data: given.value } })),
+    );
+    expect(result.text).toBe('{"data":{"name":"Ada"}}');
+    expect(
+      (
+        await box.call(
+          "t",
+          {},
+          editing((given) => ({ ...given })),
+        )
+      ).value,
+    ).toBe(returned);
+  }
 });

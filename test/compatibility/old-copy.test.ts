@@ -70,9 +70,15 @@ const hasHistory = spawnSync("git", ["cat-file", "-e", RELEASE], { cwd: root }).
     const call = (execute, options) =>
       new current.ToolBoxSet([payIn(copies.old, execute)]).call("pay", {}, options);
     const execute = jest.fn(() => ({ id: 1, hash: "x" }));
-    expect((await call(execute, { approve: () => "later" })).ok).toBe(false);
+    expect((await call(execute, { approve: () => "later" })).error.kind).toBe("pending");
     expect(execute).not.toHaveBeenCalled();
     const result = await call(execute, { approve: () => true, serialize: ({ id }) => ({ id }) });
     expect([result.text, result.json]).toEqual(['{"id":1}', { id: 1 }]);
+    const middleware = [async (_, next) => ({ ...(await next()), value: 1 })];
+    expect(await call(execute, { approve: () => true, middleware })).toMatchObject({ text: "1", json: 1 });
+    const mapError = (error) => error.message;
+    expect(
+      (await call(() => Promise.reject(new Error("Sold out.")), { approve: () => true, mapError })).text,
+    ).toBe("Sold out.");
   });
 });

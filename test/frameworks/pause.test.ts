@@ -159,6 +159,16 @@ test("LangChain asks again if the arguments have changed on resume", async () =>
   expect(amounts(runs)).toEqual([5, 900]);
 });
 
+test("LangChain reads a person's no even if the call no longer needs approval", async () => {
+  const { pay, runs } = bank();
+  const { resume } = await langChain(pay, {
+    approve: () => "later",
+    needsApproval: ({ args }) => args.amount > 100,
+  });
+  await resume(false, { needsApproval: false });
+  expect(amounts(runs)).toEqual([5]);
+});
+
 test("a plain ToolNode pauses only on a lone call, since a resume runs the whole node again", async () => {
   const { pay, runs } = large();
   const graph = new StateGraph(MessagesAnnotation)

@@ -14,7 +14,7 @@ describe.each(["express", "fastify"])("on %s", (platform) => {
 
   test("the tools of every module are served, behind the global guard", () => {
     expect([report.names, report.anonymous]).toEqual([
-      ["aliased", "fail", "greet", "profile", "whoami", "wipe"],
+      ["aliased", "fail", "greet", "pay", "profile", "whoami", "wipe"],
       401,
     ]);
   });
@@ -35,6 +35,10 @@ describe.each(["express", "fastify"])("on %s", (platform) => {
   });
 
   test("a pipe gets the model's values only", () => expect(report.greeting).toBe("HI ann"));
+
+  test("a ValidationPipe strips what is not whitelisted, and transforms nothing twice", () => {
+    expect(report.paid).toEqual({ isInstance: true, amount: 500, note: "hi" });
+  });
 
   test("only the message of a 4xx reaches the model", () => {
     expect(report.errors).toMatchObject([
@@ -57,7 +61,8 @@ describe.each(["express", "fastify"])("on %s", (platform) => {
     expect(report.direct).toEqual([false, []]);
   });
 
-  test("with OAuth, the metadata is public and outside the global prefix", () => expect(report.oauth).toEqual([401, 200]));
+  test("with OAuth, the metadata is public and outside the global prefix", () =>
+    expect(report.oauth).toEqual([401, 200]));
 
   test("an identity that the model would supply stops the application", () => {
     expect(report.careless).toMatch(/Parameter who of Careless.act .*Injected/);

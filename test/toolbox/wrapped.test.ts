@@ -110,12 +110,23 @@ describe("a hand-written box that renames and forwards", () => {
   test("does not stretch one approval over a second tool", async () => {
     const asked = [];
     const approve = ({ name }) => asked.push(name) > 0;
-    await renaming(toToolBox([simple("a"), simple("b")]), "a", "b").call(
+    await renaming(toToolBox([simple("a"), simple("b")]), "b", "a").call(
       "outer",
       {},
       { approve, needsApproval: true },
     );
     expect(asked).toEqual(["outer", "b"]);
+  });
+
+  test("that drops the options cannot pause, and the developer is told", async () => {
+    const inner = new ToolBoxSet([simple("t")], { needsApproval: true, approve: () => "later" });
+    const onError = jest.fn();
+    const box = toToolBox({
+      definitions: () => inner.definitions(),
+      call: (name, args) => inner.call(name, args),
+    });
+    expect((await box.call("t", {}, { onError })).error.kind).toBe("execution");
+    expect(onError.mock.calls[0][0].message).toMatch(/passes its options on/);
   });
 
   test("serializes once, and reports a failure once", async () => {

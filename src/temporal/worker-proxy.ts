@@ -22,7 +22,7 @@ interface Settings {
 }
 
 /** Both the model and the toolbox of an agent in a workflow. It lists no tools, since the worker adds those to each request. */
-export class RemoteAgent extends OwnBox implements Model {
+export class WorkerProxy extends OwnBox implements Model {
   /** The tools in the model's last turn that are safe to repeat. */
   private repeatable: readonly string[] = [];
 
@@ -44,7 +44,11 @@ export class RemoteAgent extends OwnBox implements Model {
 
   protected findTool(name: string): ResolvedTool {
     const definition = { name, description: "", parameters: {} };
-    return { definition, tool: { definition, options: {}, delegate: (request) => this.#call(name, request) }, levels: [] };
+    return {
+      definition,
+      tool: { definition, options: {}, delegate: (request) => this.#call(name, request) },
+      levels: [],
+    };
   }
 
   async #call(name: string, { input, callerOptions: options }: CallRequest): Promise<ToolResult> {
@@ -60,11 +64,15 @@ export class RemoteAgent extends OwnBox implements Model {
         answer: answerOf(options),
         isRepeatable,
       });
-      return outcome.ok ? ToolResult.success(name, outcome.text, outcome) : failed(name, outcome.kind, outcome.text, outcome);
+      return outcome.ok
+        ? ToolResult.success(name, outcome.text, outcome)
+        : failed(name, outcome.kind, outcome.text, outcome);
     } catch (cause) {
-      if (isCancellation(cause)) return failed(name, "aborted", "The call was cancelled; its work may still have happened.");
+      if (isCancellation(cause))
+        return failed(name, "aborted", "The call was cancelled; its work may still have happened.");
       if (!(cause instanceof ActivityFailure)) throw cause;
-      const message = "The worker gave no result for this call; its work may still have happened, so check before you repeat it.";
+      const message =
+        "The worker gave no result for this call; its work may still have happened, so check before you repeat it.";
       return failed(name, "timeout", message, { cause });
     }
   }
