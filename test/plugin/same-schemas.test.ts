@@ -17,20 +17,14 @@ function compare(folders: string[]): number {
   });
   const pairs = JSON.parse(String(printed));
   for (const { source, generated, inlined } of pairs) {
-    // The plugin always adds validators, which `--no-precompile` leaves out.
-    const hasValidators = JSON.stringify(generated).includes('"validate":"function');
-    const withoutValidator = (key, value) =>
-      key === "validate" && typeof value === "string" ? undefined : value;
-    const comparable = hasValidators ? inlined : JSON.parse(JSON.stringify(inlined), withoutValidator);
-    expect([source, comparable]).toEqual([source, generated]);
+    expect([source, inlined]).toEqual([source, generated]);
   }
   return pairs.length;
 }
 
-test("the plugin gives the schemas and validators of `toolcrib generate` for the toolchains' application", async () => {
+test("the plugin gives the schemas and validators of `toolcrib generate` for the toolchains' application", () => {
   const project = scratchProject({});
   cpSync(join(CHECKOUT, "test/toolchains/fixtures/app/src"), project.root, { recursive: true });
-  await project.generate();
   expect(compare([project.root])).toBe(2);
 });
 
@@ -44,8 +38,7 @@ const kept = process.env.GENERATED_FIXTURES;
     const folders = readdirSync(path("kept")).map((name) => path(`kept/${name}`));
     let compared = 0;
     while (folders.length > 0) compared += compare(folders.splice(0, BATCH));
-    expect(compared).toBeGreaterThan(0);
-    console.log(`Compared ${compared} generated files.`);
+    expect(compared).toBeGreaterThan(50);
   },
   1_800_000,
 );

@@ -1,5 +1,7 @@
 import { expect, test } from "@jest/globals";
-import { documented, onNode, project } from "./project.js";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { documented, onNode, project, TOOLS } from "./project.js";
 import { expectedReport } from "./scenario-report.js";
 import { report } from "./shell.js";
 
@@ -42,6 +44,8 @@ test.each([
 ])("the Nest CLI builds with %s", async (_, index) => {
   const cli = documented("Nest CLI");
   const folder = nestProject("module", { ...cli.files, "nest-cli.json": { sourceRoot: "src" } });
+  // The builder leaves out of the bundle only the packages that it finds here.
+  symlinkSync(TOOLS, join(folder, "node_modules"));
   // The Nest CLI asks for a newer Node than 20.
   expect(await report(folder, cli.scripts[index], onNode(24))).toEqual(EXPECTED);
 });
