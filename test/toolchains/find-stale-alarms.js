@@ -32,7 +32,11 @@ function checkInProcess(config) {
     return libraries.get(path) ?? libraries.set(path, getSourceFile(path, ...rest)).get(path);
   };
   const program = ts.createProgram(fileNames, options, host);
-  return program.getSemanticDiagnostics().map((diagnostic) => ts.formatDiagnostic(diagnostic, host));
+  // Like tsc, stop if the standard library is missing, as in the fixture whose `lib` no compiler knows.
+  const global = program.getGlobalDiagnostics();
+  return (global.length > 0 ? global : program.getSemanticDiagnostics()).map((diagnostic) =>
+    ts.formatDiagnostic(diagnostic, host),
+  );
 }
 
 const reports = readdirSync(folder)
