@@ -3,39 +3,59 @@ import { CallContext } from "./call-context.js";
 import { timeoutOf } from "./call-options.js";
 import type { Call } from "./call.js";
 import { aborted } from "./failures.js";
-import { failed, type ToolResult } from "./tool-result.js";
+import { failed, type ToolFailure } from "./tool-result.js";
 
 /** `setTimeout` fires at once for a longer delay. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
-/** Does `work` until the time is up or the caller aborts. Then it fires the tool's signal, and drops what comes later. */
-export function withDeadline(
-  { name, tool, options }: Call,
-  context: CallContext,
-  work: () => Promise<ToolResult>,
-): Promise<ToolResult> {
+/** Stops the wait for a tool when its time is up or the caller aborts, and fires the tool's signal. */
+export interface Deadline {
+  /** Settles as `work` does, unless the call is stopped first. Then it rejects, and what comes later is dropped. */
+  limit<T>(work: T): T | Promise<Awaited<T>>;
+  /** Why the call was stopped, if it was. */
+  readonly failure?: ToolFailure | undefined;
+  /** Removes the timer and the listener. */
+  clear(): void;
+}
+
+/** The deadline of a call that has neither a timeout nor a signal. */
+export const NO_DEADLINE: Deadline = { limit: (work) => work, clear() {} };
+
+/** Starts the clock for a tool that is about to run. */
+export function startDeadline({ name, tool, options }: Call, context: CallContext): Deadline {
   const { signal } = options;
   const timeoutMs = tool.options.timeoutMs ?? timeoutOf(options);
-  if (!signal && !(timeoutMs <= LONGEST_TIMER)) return work();
-  if (signal?.aborted) return Promise.resolve(aborted(name, signal, false));
+  if (!signal && !(timeoutMs <= LONGEST_TIMER)) return NO_DEADLINE;
 
-  let timer: ReturnType<typeof setTimeout> | undefined;
-  let stopWaiting: (() => void) | undefined;
-  return new Promise<ToolResult>((resolve, reject) => {
-    const stop = (result: ToolResult, reason: unknown): void => {
-      clearTimeout(timer);
-      resolve(result);
-      CallContext.abort(context, reason);
-    };
-    const timeUp = (): void => {
-      const message = `The tool timed out after ${timeoutMs} ms; its work may still have happened, so check before you repeat it.`;
-      stop(failed(name, "timeout", message), new DOMException(message, "TimeoutError"));
-    };
-    if (timeoutMs <= LONGEST_TIMER) timer = setTimeout(timeUp, timeoutMs);
-    stopWaiting = signal && onAbort(signal, () => stop(aborted(name, signal), signal.reason));
-    work().then(resolve, reject);
-  }).finally(() => {
+  let failure: ToolFailure | undefined;
+  let interrupt: ((reason: unknown) => void) | undefined;
+  const stop = (result: ToolFailure, reason: unknown): void => {
+    failure = result;
+    clear();
+    interrupt?.(reason);
+    CallContext.abort(context, reason);
+  };
+  const timeUp = (): void => {
+    const message = `The tool timed out after ${timeoutMs} ms; its work may still have happened, so check before you repeat it.`;
+    stop(failed(name, "timeout", message), new DOMException(message, "TimeoutError"));
+  };
+  const timer = timeoutMs <= LONGEST_TIMER ? setTimeout(timeUp, timeoutMs) : undefined;
+  const stopWaiting = signal && onAbort(signal, () => stop(aborted(name, signal), signal.reason));
+  function clear(): void {
     clearTimeout(timer);
     stopWaiting?.();
-  });
+  }
+
+  return {
+    limit: (work) =>
+      new Promise((resolve, reject) => {
+        interrupt = reject;
+        if (failure) reject(failure.error);
+        Promise.resolve(work).then(resolve, reject);
+      }),
+    get failure() {
+      return failure;
+    },
+    clear,
+  };
 }

@@ -7,9 +7,9 @@ import { answerOf, parseSettingsOf } from "./call-options.js";
 import type { Call } from "./call.js";
 import { withApprovedDefaults } from "./computed-defaults.js";
 import { cutResult } from "./cut-result.js";
-import { withDeadline } from "./deadline.js";
+import { NO_DEADLINE, startDeadline } from "./deadline.js";
 import { drain, isStream } from "./drain.js";
-import { brokenSchema, invalidArguments, thrownBy, unavailable } from "./failures.js";
+import { aborted, brokenSchema, invalidArguments, thrownBy, unavailable } from "./failures.js";
 import { runMiddleware } from "./middleware.js";
 import { toPartialResult, toResult } from "./to-result.js";
 import { withName, type ToolResult } from "./tool-result.js";
@@ -19,12 +19,16 @@ export async function dispatch(call: Call): Promise<ToolResult> {
   const { name, tool, options } = call;
   let parser, result;
   try {
-    parser = await tool.parser();
+    parser = tool.parser();
+    // Only a schema that ajv has yet to compile makes the call wait here.
+    if (parser instanceof Promise) parser = await parser;
   } catch (cause) {
     return unavailable(name, brokenSchema(name, cause), options);
   }
   try {
-    const args = await parser.parse(call.input, parseSettingsOf(options));
+    let args = parser.parse(call.input, parseSettingsOf(options));
+    // Only the checks of another library do here.
+    if (args instanceof Promise) args = await args;
     if (!args.ok) return invalidArguments(name, args, options);
     result = await runMiddleware(call, parser, args, approveAndRun);
   } catch (thrown) {
@@ -35,28 +39,28 @@ export async function dispatch(call: Call): Promise<ToolResult> {
 
 /** The part of a call that middleware runs around. A retry runs it again. */
 async function approveAndRun(call: Call, args: ValidArguments): Promise<ToolResult> {
+  const { name, tool, options } = call;
   const context = new CallContext(call);
-  let params: unknown[];
+  let params: unknown[] | undefined;
+  let deadline = NO_DEADLINE;
   try {
-    if (answerOf(call.options)) args = await withApprovedDefaults(call, args);
-    params = call.tool.bind(args.value, context);
-  } catch (thrown) {
-    // An `Injected` value is missing. The developer must hear of that, whatever `mapError` says.
-    return thrownBy(call.name, thrown, { ...call.options, mapError: undefined });
-  }
-  try {
+    if (answerOf(options)) args = await withApprovedDefaults(call, args);
+    params = tool.bind(args.value, context);
     const refusal = mayNeedApproval(call) && (await askApproval(call, args, params));
     if (refusal) return refusal;
-    return await withDeadline(call, context, async () => {
-      call.hasStarted = true;
-      const value: unknown = await call.tool.invoke(params, call, context, args.json);
-      if (!isStream(value)) return toResult(call, value, args.repairs);
-      const drained = await drain(value, call, context);
-      return (drained.isComplete ? toResult : toPartialResult)(call, drained.value, args.repairs);
-    });
+    if (options.signal?.aborted) return aborted(name, options.signal, call.hasStarted);
+
+    deadline = startDeadline(call, context);
+    call.hasStarted = true;
+    const value: unknown = await deadline.limit(tool.invoke(params, call, context, args.json));
+    if (!isStream(value)) return toResult(call, value, args.repairs);
+    const drained = await deadline.limit(drain(value, call, context));
+    return (drained.isComplete ? toResult : toPartialResult)(call, drained.value, args.repairs);
   } catch (thrown) {
-    return thrownBy(call.name, thrown, call.options);
+    // Without `params`, an `Injected` value is missing. The developer must hear of that, whatever `mapError` says.
+    return deadline.failure ?? thrownBy(name, thrown, params ? options : { ...options, mapError: undefined });
   } finally {
+    deadline.clear();
     CallContext.finish(context);
   }
 }

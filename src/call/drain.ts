@@ -30,6 +30,10 @@ export async function drain(source: object, call: Call, context: ToolContext): P
     const { type, name } = source as Partial<File>;
     return drainChunks((source as Blob).stream(), call, context, type, name);
   }
+  if (streamKindOf(source) === "file") {
+    const file = source as { getStream(): object; options?: { type?: string } };
+    return drainChunks(file.getStream(), call, context, file.options?.type);
+  }
   if (streamKindOf(source) !== "response") return drainChunks(source, call, context);
   const { body, headers, ok, status } = source as Response;
   const drained = body

@@ -17,7 +17,7 @@ export function tagOf(value: unknown): string {
 /** The kind of stream that a value is, or nothing for ordinary data. */
 export function streamKindOf(
   value: unknown,
-): "stream" | "iterable" | "observable" | "response" | "blob" | undefined {
+): "stream" | "iterable" | "observable" | "response" | "blob" | "file" | undefined {
   if (typeof value !== "object" || value === null) return undefined;
   const members = value as Record<string | symbol, unknown>;
   if (typeof members.getReader === "function") return "stream";
@@ -25,6 +25,8 @@ export function streamKindOf(
     return typeof members.pipe === "function" ? "stream" : isPage(members) ? undefined : "iterable";
   if (typeof members.subscribe === "function")
     return "@@observable" in value || Reflect.get(Symbol, "observable") in value ? "observable" : undefined;
+  // NestJS's `StreamableFile`.
+  if (typeof members.getStream === "function") return "getHeaders" in value ? "file" : undefined;
   if (typeof members.arrayBuffer !== "function") return undefined;
   return "headers" in value && "status" in value ? "response" : "stream" in value ? "blob" : undefined;
 }

@@ -1,5 +1,6 @@
 import { Readable } from "node:stream";
 import { describe, expect, jest, test } from "@jest/globals";
+import { StreamableFile } from "@nestjs/common";
 import { interval, map, Observable, of, throwError } from "rxjs";
 import { LLMError } from "toolcrib";
 import { deferred, nextTurn, simple } from "./tools.js";
@@ -24,6 +25,7 @@ test.each([
   ["a stream of bytes", () => Readable.from(halves), "né"],
   ["a web stream", () => new Blob(halves).stream(), "né"],
   ["a Blob", () => new Blob(["hi"]), "hi"],
+  ["a StreamableFile", () => new StreamableFile(Buffer.from("a,b"), { type: "text/csv" }), "a,b"],
   ["a JSON Response", () => Response.json({ n: 1 }), { n: 1 }],
   [
     "a Response with a long id",
