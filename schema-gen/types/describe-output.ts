@@ -2,6 +2,7 @@ import type { HidePlan } from "../../src/arguments/hide-plan.js";
 import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
 import { diagnosticAt, type Diagnostic } from "../diagnostic.js";
+import { instanceClassesFor, type InstanceClasses } from "./hidden/instance-classes.js";
 import { planHiding } from "./hidden/plan.js";
 import { OPAQUE, type Scope } from "./origins/origin.js";
 import { argumentOrigins } from "./origins/projections.js";
@@ -26,16 +27,17 @@ export interface DescribedResult {
   readonly diagnostics: Diagnostic[];
 }
 
-/** Describes the result of a tool. A stream is described as the array that it is drained into. */
+/** Describes the result of a tool. A stream is described as the array that it is drained into. `file` holds the tool. */
 export function describeResult(
   tracer: Tracer,
   signature: ts.Signature,
   declaration: ts.SignatureDeclaration,
   scope: Scope,
+  file: ts.SourceFile,
 ): DescribedResult {
-  const output = describeOutput(tracer, signature, declaration, scope);
-  const { plan, depth } = planHiding(tracer, signature, declaration);
-  const diagnostics: Diagnostic[] = [];
+  const classes = instanceClassesFor(tracer.checker, file);
+  const output = describeOutput(tracer, signature, declaration, scope, classes);
+  const { plan, depth, warnings: diagnostics } = planHiding(tracer, signature, declaration, classes);
   if (plan && depth !== undefined) {
     const message = `the return type expands without end or is very large, so hidden members are only removed ${depth} levels deep.`;
     const remedy =
@@ -51,6 +53,7 @@ function describeOutput(
   signature: ts.Signature,
   declaration: ts.SignatureDeclaration,
   scope: Scope,
+  classes: InstanceClasses,
 ): JsonSchema | undefined {
   const { checker } = tracer;
   const type = checker.getAwaitedType(signature.getReturnType());
@@ -71,7 +74,7 @@ function describeOutput(
     streams.includes(undefined) || admitsUndefined(item) || definedMembers(item).length === 0;
   if (isStream && (isText || isIrregular)) return undefined;
 
-  const reader = new TypeReader(tracer, true);
+  const reader = new TypeReader(tracer, true, classes);
   const place = { subject: "the result", root: declaration, path: "" };
   const model = isStream
     ? new ArrayType(reader.readRoot(item, argumentOrigins(origins, () => true, 0) ?? OPAQUE, place))

@@ -64,8 +64,9 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
   const { diagnostics } = docs;
   const parameters = bindParameters(checker, declared, docs.parameters, diagnostics);
   diagnostics.push(...parameters.flatMap((parameter) => callerWarnings(checker, name, parameter)));
-  const input = describeInput(tracer, name, declaration, parameters, site.owner ?? site.value ?? declaration);
-  const result = describeResult(tracer, signature, declaration, scope);
+  const linked = site.owner ?? site.value ?? declaration;
+  const input = describeInput(tracer, name, declaration, parameters, linked);
+  const result = describeResult(tracer, signature, declaration, scope, linked.getSourceFile());
   const absent = parameters.find((parameter) => emptyMeansAbsent(parameter, input.parameters))?.binding;
   const bindings = parameters.map(({ binding }): Binding =>
     binding === absent ? { ...binding, optional: true } : binding,

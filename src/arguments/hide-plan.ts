@@ -14,6 +14,10 @@ export interface HideRule {
   readonly omit?: readonly string[];
   /** If present, every other member is hidden, as with `@Exclude()` on a class. */
   readonly only?: readonly string[];
+  /** Getters with `@Expose()`, which become enumerable. */
+  readonly expose?: readonly string[];
+  /** Further rules for instances of classes that the type does not name, by the name of the class. */
+  readonly instances?: Readonly<Record<string, number>>;
   /** The rule for each property or tuple element. `null` exempts one from `values` and `items`. */
   readonly properties?: Readonly<Record<string, number | null>>;
   /** The rule for all other properties, from an index signature. */

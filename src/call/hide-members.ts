@@ -6,6 +6,9 @@ import { activeRules, classPrototypes, type ActiveRule } from "./hide-union.js";
 /** Built-in objects that keep their state in internal slots, and hold no other objects. */
 const OPAQUE = /^(?:Date|RegExp|URL|URLSearchParams|ArrayBuffer|Blob|File|String|Number|Boolean)$/;
 
+/** TypeORM keeps a lazy relation `author` in `__author__`, `__has_author__` and `__promise_author__`. */
+const LAZY_RELATION = /^__(?:has_|promise_)?(.+)__$/;
+
 /** Applies the rules with these indexes to a value. */
 type Apply = (value: unknown, indexes: readonly number[]) => unknown;
 
@@ -77,8 +80,9 @@ function copyMembers(
       const member = Reflect.getOwnPropertyDescriptor(owner, key);
       const isInherited = owner !== original;
       if (!member || Object.hasOwn(copy, key) || (isInherited && key === "constructor")) continue;
-      const { omitted, hidden, indexes } = treatmentOf(key, rules, isArray);
-      const common = { configurable: true, enumerable: member.enumerable && !isInherited && !hidden };
+      const isData = member.enumerable === true && !isInherited;
+      const { omitted, hidden, exposed, indexes } = treatmentOf(key, rules, isArray, isData);
+      const common = { configurable: true, enumerable: (isData || exposed) && !hidden };
       const define = (value: unknown) =>
         Object.defineProperty(copy, key, { ...common, writable: true, value });
       if (isInherited && typeof member.value === "function") define(member.value.bind(original));
@@ -95,18 +99,22 @@ function copyMembers(
   }
 }
 
-/** What the rules say about one member, and the indexes of the rules for its value. */
-function treatmentOf(key: string | symbol, all: ActiveRule[], isArray: boolean) {
-  if (typeof key === "symbol") return { omitted: false, hidden: false, indexes: [] };
+/** What the rules say about one member, and the indexes of the rules for its value. `isData` is true if JSON has it. */
+function treatmentOf(key: string | symbol, all: ActiveRule[], isArray: boolean, isData: boolean) {
+  if (typeof key === "symbol") return { omitted: false, hidden: false, exposed: false, indexes: [] };
+  const names = [key, key.replace(LAZY_RELATION, "$1")];
+  const isIn = (list: readonly string[] | undefined) => names.some((name) => list?.includes(name));
   const rules = all.filter(({ except }) => !except?.has(key)).map(({ rule }) => rule);
   const isItem = isArray && /^\d+$/.test(key);
   const indexes = rules.map(({ properties = {}, items, values }) => {
-    if (Object.hasOwn(properties, key)) return properties[key];
-    return isItem ? items : values;
+    const declared = names.find((name) => Object.hasOwn(properties, name));
+    if (declared !== undefined) return properties[declared];
+    return isItem ? items : isData ? values : undefined;
   });
   return {
-    omitted: rules.some(({ omit }) => omit?.includes(key)),
-    hidden: !isItem && rules.some(({ hide, only }) => hide?.includes(key) || (only && !only.includes(key))),
+    omitted: rules.some(({ omit }) => isIn(omit)),
+    hidden: !isItem && rules.some(({ hide, only }) => isIn(hide) || (only && !isIn(only))),
+    exposed: rules.some(({ expose }) => expose?.includes(key)),
     indexes: distinct(indexes),
   };
 }

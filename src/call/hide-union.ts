@@ -11,11 +11,24 @@ export interface ActiveRule {
  * lack properties that their type requires, and that must not expose what the type hides.
  */
 export function activeRules(plan: HidePlan, indexes: readonly number[], value: object): ActiveRule[] {
-  return indexes.flatMap((index) => {
+  const declared = indexes.flatMap((index): ActiveRule[] => {
     const rule = plan[index];
     if (!rule) return [];
     return rule.anyOf ? [{ rule }, ...unionRules(plan, rule.anyOf, value)] : [{ rule }];
   });
+  const more = declared
+    .flatMap(({ rule }) => instanceRule(rule, value) ?? [])
+    .filter((index) => !indexes.includes(index));
+  return more.length > 0 ? activeRules(plan, [...indexes, ...more], value) : declared;
+}
+
+/** The index of the rule for the class of `value`, or else for its nearest base class that has one. */
+function instanceRule({ instances }: HideRule, value: object): number | undefined {
+  if (!instances) return undefined;
+  // Bundlers rename `User` to `_User`, `User2` or `User$1`.
+  const names = classNames(value).flatMap((name = "") => [name, name.replace(/^_|\$?\d+$/g, "")]);
+  const known = names.find((name) => Object.hasOwn(instances, name));
+  return known === undefined ? undefined : instances[known];
 }
 
 /** A member that does not match still applies, but not to the properties that a matching member declares. */

@@ -20,15 +20,22 @@ export function hasHidingTag({ declarations = [] }: ts.Symbol): boolean {
   return declarations.flatMap(docsOf).some(({ tags }) => tags.some(({ name }) => HIDING_TAGS.has(name)));
 }
 
-/** The calls of class-transformer's `@Exclude()` or `@Expose()` on a member or class that apply to results. */
+/** The calls of class-transformer's `@Exclude`, `@Expose` or `@Transform` on a member or class that apply to results. */
 export function transformerCalls(
   checker: ts.TypeChecker,
   symbol: ts.Symbol | undefined,
-  name: "Exclude" | "Expose",
+  name: "Exclude" | "Expose" | "Transform",
 ): ts.CallExpression[] {
   return decoratorsOf(symbol)
     .flatMap(({ expression }) => callsWithin(checker, expression, name, new Set()))
     .filter((call) => !optionOf(checker, call, "toClassOnly") || optionOf(checker, call, "toPlainOnly"));
+}
+
+/** Whether a member has `@Expose({ groups })`. class-transformer leaves it out unless one of the groups is selected. */
+export function isForGroupsOnly(checker: ts.TypeChecker, symbol: ts.Symbol): boolean {
+  return transformerCalls(checker, symbol, "Expose").some(
+    ({ arguments: [options] }) => options && checker.getTypeAtLocation(options).getProperty("groups"),
+  );
 }
 
 /** The decorators on all declarations of a member or class. */

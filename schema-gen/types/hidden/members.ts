@@ -7,10 +7,10 @@ import {
   omittedKeys,
   spreadSources,
 } from "../derived-types.js";
-import { hasSymbolKey, keyBeforeMapping, membersOf } from "../type-facts.js";
-import { hasHidingTag, isNonPublic, optionOf, transformerCalls } from "./marks.js";
+import { definedMembers, hasSymbolKey, keyBeforeMapping, membersOf } from "../type-facts.js";
+import { hasHidingTag, isForGroupsOnly, isNonPublic, optionOf, transformerCalls } from "./marks.js";
 
-/** Why a member is hidden. `unexposed` is a member without `@Expose()` in a class with `@Exclude()`. */
+/** Why a member is hidden. `unexposed` means exposed to some groups only, or not at all in a class with `@Exclude()`. */
 export type Reason = "non-public" | "tagged" | "excluded" | "unexposed" | "left-out";
 
 /** What an object type hides. */
@@ -66,6 +66,15 @@ export function exposedNames(checker: ts.TypeChecker, type: ts.Type): string[] {
   );
 }
 
+/** The names of a type's visible getters that have `@Expose()`. */
+export function exposedGetters(checker: ts.TypeChecker, type: ts.Type): string[] {
+  return visibleProperties(checker, type)
+    .filter((property) => property.declarations?.some(ts.isGetAccessor))
+    .filter((property) => transformerCalls(checker, property, "Expose").length > 0)
+    .map(({ name }) => name)
+    .sort();
+}
+
 function collect(checker: ts.TypeChecker, type: ts.Type): HiddenMembers {
   const sources = sourcesOf(checker, type).map((source) => hiddenMembers(checker, source));
   const members = new Map(sources.flatMap((source) => [...source.members]));
@@ -78,7 +87,8 @@ function collect(checker: ts.TypeChecker, type: ts.Type): HiddenMembers {
     const reason = reasonFor(checker, type, property, excludesAll);
     const inherited = members.get(property.name);
     if (reason) members.set(property.name, { reason, symbol: property });
-    else if (inherited) {
+    // `Omit<T, "a"> & { a?: never }` does not bring `a` back.
+    else if (inherited && definedMembers(checker.getTypeOfSymbol(property)).length > 0) {
       const isSame = property.declarations?.some((node) => inherited.symbol?.declarations?.includes(node));
       // A subclass that declares a property again keeps its base's decorators and doc comment.
       const isKept = isClass && (inherited.reason === "excluded" || inherited.reason === "tagged");
@@ -109,6 +119,7 @@ function reasonFor(
   if ([property, ...implemented].some(hasHidingTag)) return "tagged";
   if (transformerCalls(checker, property, "Exclude").length > 0) return "excluded";
   if (isNonPublic(property)) return "non-public";
+  if (isForGroupsOnly(checker, property)) return "unexposed";
   return excludesAll && !isExposed(checker, owner, property.name) ? "unexposed" : undefined;
 }
 

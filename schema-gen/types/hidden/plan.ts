@@ -1,9 +1,11 @@
 import type { HidePlan } from "../../../src/arguments/hide-plan.js";
 import type { ts } from "../../compiler.js";
+import type { Diagnostic } from "../../diagnostic.js";
 import type { Tracer } from "../origins/tracer.js";
 import { resultTypes, unwrapToolResult } from "../result-types.js";
 import { streamItems } from "../stream-types.js";
 import { definedMembers, isDependency } from "../type-facts.js";
+import type { InstanceClasses } from "./instance-classes.js";
 import { HidePlanner } from "./planner.js";
 import { toPlan } from "./rule-graph.js";
 
@@ -12,8 +14,9 @@ export function planHiding(
   tracer: Tracer,
   signature: ts.Signature,
   declaration: ts.SignatureDeclaration,
-): { plan: HidePlan | undefined; depth: number | undefined } {
-  const planner = new HidePlanner(tracer);
+  instanceClasses: InstanceClasses,
+): { plan: HidePlan | undefined; depth: number | undefined; warnings: Diagnostic[] } {
+  const planner = new HidePlanner(tracer, instanceClasses);
   const results = resultTypes(tracer.checker, signature).flatMap(definedMembers);
   const plain: ts.Type[] = [];
   const drained: ts.Type[] = [];
@@ -21,12 +24,12 @@ export function planHiding(
     const items = streamItems(tracer.checker, type, declaration);
     drained.push(...(items ?? []));
     // A type of the user's may only look like a stream, as a store with a `subscribe` method does.
-    const isLibrarys = type
+    const isFromLibrary = type
       .getSymbol()
       ?.declarations?.some((node) => tracer.isPlatform(node) || isDependency(node.getSourceFile()));
-    if (!items || !isLibrarys) plain.push(type);
+    if (!items || !isFromLibrary) plain.push(type);
   }
   const root = planner.nodeFor(plain, drained);
   const depth = planner.fillAll();
-  return { plan: toPlan(root), depth };
+  return { plan: toPlan(root), depth, warnings: planner.warnings };
 }

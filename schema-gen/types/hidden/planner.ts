@@ -1,13 +1,22 @@
 import { ts } from "../../compiler.js";
+import type { Diagnostic } from "../../diagnostic.js";
 import { mappedSource, spreadSources } from "../derived-types.js";
 import { sortTypes } from "../origins/stable-order.js";
 import type { Tracer } from "../origins/tracer.js";
 import { awaited, resultTypes } from "../result-types.js";
 import { iterableItems } from "../stream-types.js";
 import { definedMembers, idOf, isCallable, isPrimitive, partsOf } from "../type-facts.js";
+import { className, isUntyped, type InstanceClasses } from "./instance-classes.js";
 import { transformerCalls } from "./marks.js";
-import { exposedNames, hiddenMembers, reachableProperties, visibleProperties } from "./members.js";
+import {
+  exposedGetters,
+  exposedNames,
+  hiddenMembers,
+  reachableProperties,
+  visibleProperties,
+} from "./members.js";
 import type { RuleNode } from "./rule-graph.js";
+import { transformWarnings } from "./transform-warnings.js";
 import { describeUnionMember } from "./union-member.js";
 
 // A generic type can expand without end, as a `Nest<T>` that holds a `Nest<T[]>` does.
@@ -16,12 +25,16 @@ const MAX_TYPES = 20_000;
 
 /** Builds one rule for each type that a result can hold, breadth first. */
 export class HidePlanner {
+  readonly warnings: Diagnostic[] = [];
   private readonly checker: ts.TypeChecker;
   private readonly nodes = new Map<string, RuleNode>();
   /** The work for the next level. */
   private pending: (() => void)[] = [];
 
-  constructor(private readonly tracer: Tracer) {
+  constructor(
+    private readonly tracer: Tracer,
+    private readonly instanceClasses: InstanceClasses,
+  ) {
     this.checker = tracer.checker;
   }
 
@@ -47,25 +60,43 @@ export class HidePlanner {
   }
 
   private objectTypes(type: ts.Type): ts.Type[] {
+    const unknown = this.checker.getUnknownType();
     const known = type.flags & ts.TypeFlags.Instantiable ? this.checker.getBaseConstraintOfType(type) : type;
-    return (known ? definedMembers(known) : [])
+    return definedMembers(known ?? unknown)
       .flatMap((member) => definedMembers(awaited(this.checker, member)))
+      .map((member) => (isUntyped(member) ? unknown : member))
       .filter(
-        (member) => member.flags & ts.TypeFlags.StructuredType && !isPrimitive(member) && !isCallable(member),
+        (member) =>
+          member === unknown ||
+          (member.flags & ts.TypeFlags.StructuredType && !isPrimitive(member) && !isCallable(member)),
       );
   }
 
   private fill(node: RuleNode, members: readonly ts.Type[], drained: readonly ts.Type[]): void {
     const builtIns = members.filter((type) => this.isBuiltIn(type));
-    const objects = members.filter((type) => !builtIns.includes(type));
-    const items = [...drained, ...builtIns.flatMap((type) => iterableItems(this.checker, type) ?? [])];
+    const untyped = members.filter(isUntyped);
+    const objects = members.filter((type) => !builtIns.includes(type) && !untyped.includes(type));
+    const items = [
+      ...drained,
+      ...untyped,
+      ...builtIns.flatMap((type) => iterableItems(this.checker, type) ?? []),
+    ];
     const [only] = objects;
+    node.instances = this.instanceNodes([...untyped, ...objects]);
     if (only && objects.length === 1 && items.length === 0) return this.fillObject(node, only);
+    if (untyped.length > 0) node.values = this.nodeFor(untyped);
     if (items.length > 0) node.items = this.nodeFor(items);
     node.anyOf = objects.map((type) => ({
       node: this.nodeFor([type]),
       describe: () => describeUnionMember(this.checker, type),
     }));
+  }
+
+  /** The rules for the classes whose instances may stand in for `types`. Classes of one name share a rule. */
+  private instanceNodes(types: readonly ts.Type[]): [string, RuleNode][] {
+    const classes = types.flatMap(this.instanceClasses);
+    const names = new Set(classes.flatMap((type) => className(type) ?? []).sort());
+    return [...names].map((name) => [name, this.nodeFor(classes.filter((type) => className(type) === name))]);
   }
 
   /** Whether a type is `Array`, `Map`, `Date` or another class of the platform, whose members are not ours to hide. */
@@ -90,6 +121,8 @@ export class HidePlanner {
     }
     if (closed) node.only = namesOf(visibleProperties(checker, type));
     else node.hide = hide;
+    node.expose = exposedGetters(checker, type);
+    this.warnings.push(...transformWarnings(checker, type));
 
     const reachable = reachableProperties(checker, type);
     node.properties = [...new Set(namesOf(reachable))].map((name) => [

@@ -5,6 +5,8 @@ export interface RuleNode {
   hide?: string[];
   omit?: string[];
   only?: string[];
+  expose?: string[];
+  instances?: [string, RuleNode][];
   properties?: [string, RuleNode][];
   values?: RuleNode;
   items?: RuleNode;
@@ -36,11 +38,17 @@ function toRule(node: RuleNode, indexOf: (node: RuleNode | undefined) => number 
     .filter(
       ([name, index]) => index !== null || (/^\d+$/.test(name) ? (items ?? values) : values) !== undefined,
     );
+  const instances = (node.instances ?? []).flatMap(([name, child]) => {
+    const index = indexOf(child);
+    return index === undefined ? [] : [[name, index] as const];
+  });
   const anyOf = node.anyOf?.map(({ node: member, describe }) => ({ rule: indexOf(member), describe }));
   return {
     ...(node.hide?.length && { hide: node.hide }),
     ...(node.omit?.length && { omit: node.omit }),
     ...(node.only && { only: node.only }),
+    ...(node.expose?.length && { expose: node.expose }),
+    ...(instances.length > 0 && { instances: Object.fromEntries(instances) }),
     ...(properties.length > 0 && { properties: Object.fromEntries(properties) }),
     ...(values !== undefined && { values }),
     ...(items !== undefined && { items }),
@@ -60,15 +68,18 @@ function neededNodes(root: RuleNode): Set<RuleNode> {
     }
   }
   const needed = new Set(
-    [...parents.keys()].filter(({ hide, omit, only }) => hide?.length || omit?.length || only),
+    [...parents.keys()].filter(
+      ({ hide, omit, only, expose }) => hide?.length || omit?.length || expose?.length || only,
+    ),
   );
   for (const node of needed) for (const parent of parents.get(node) ?? []) needed.add(parent);
   return needed;
 }
 
-function childrenOf({ properties = [], values, items, toJSON = [], anyOf = [] }: RuleNode): RuleNode[] {
+function childrenOf(parent: RuleNode): RuleNode[] {
+  const { properties = [], instances = [], values, items, toJSON = [], anyOf = [] } = parent;
   const children = [
-    ...properties.map(([, node]) => node),
+    ...[...properties, ...instances].map(([, node]) => node),
     ...anyOf.map(({ node }) => node),
     ...toJSON,
     values,

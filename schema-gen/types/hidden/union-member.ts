@@ -1,6 +1,7 @@
 import type { UnionMember } from "../../../src/arguments/hide-plan.js";
 import { ts } from "../../compiler.js";
 import { admitsUndefined, definedMembers, literalOf } from "../type-facts.js";
+import { className } from "./instance-classes.js";
 import { isNonPublic } from "./marks.js";
 import { visibleProperties } from "./members.js";
 
@@ -20,9 +21,9 @@ export function describeUnionMember(checker: ts.TypeChecker, type: ts.Type): Omi
       literals.push([name, values.sort()]);
     }
   }
-  const className = type.getSymbol()?.declarations?.find(ts.isClassLike)?.name?.text;
+  const name = className(type);
   return {
-    ...(className !== undefined && { class: className }),
+    ...(name !== undefined && { class: name }),
     ...(type.getProperties().some(isNonPublic) && { nominal: true }),
     ...(literals.length > 0 && { literals: Object.fromEntries(literals) }),
     ...(required.length > 0 && { required }),

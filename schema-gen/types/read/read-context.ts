@@ -35,6 +35,8 @@ export interface ReadContext {
   readonly checker: ts.TypeChecker;
   /** True for the schema of a result, and false for that of an input. */
   readonly output: boolean;
+  /** For a result, the classes that a value of `type` may be an instance of, other than its own. */
+  readonly instanceClasses: (type: ts.Type) => ts.Type[];
   /** The model of a type, without `undefined`. */
   read(type: ts.Type, origins: Origin[] | undefined, place: Place): Model;
   /** Runs `read`. If the value at `place` cannot be sent, warns that it is left out and returns `undefined`. */

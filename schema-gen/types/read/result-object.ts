@@ -41,6 +41,8 @@ export function readResultObject(context: ReadContext, type: ts.Type, origin: Or
   if (isArrayLike || partsOf(type).every(isLoose)) return new UnknownType(false);
   if (isPlatformObject(context, type) || isStreamOrBody(checker, type)) throw new ReadAborted();
 
+  const isHiddenByInstance = ({ name }: ts.Symbol) =>
+    context.instanceClasses(type).some((each) => hiddenMembers(checker, each).members.has(name));
   const properties = namedProperties(context, type, origin).flatMap((property) => {
     const value = checker.getTypeOfSymbol(property);
     const members = definedMembers(value);
@@ -48,7 +50,11 @@ export function readResultObject(context: ReadContext, type: ts.Type, origin: Or
     if (members.length === 0 || members.some(isDropped)) return [];
     if (hidden.has(property.name) || isNonPublic(property) || isClassAccessor(property)) return [];
     const column = columnFacts(checker, property);
-    const mayBeAbsent = isAnyOrUnknown(value) || mayBeAccessor(property) || column.mayBeUnloaded;
+    const mayBeAbsent =
+      isAnyOrUnknown(value) ||
+      mayBeAccessor(property) ||
+      column.mayBeUnloaded ||
+      isHiddenByInstance(property);
     const written = column.isNullable ? unionType(checker, [value, checker.getNullType()]) : value;
     const model = readProperty(context, property, written, origin, place);
     return [{ name: property.name, model, required: !isOptional(property, value) && !mayBeAbsent }];

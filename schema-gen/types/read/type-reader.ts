@@ -37,6 +37,7 @@ export class TypeReader implements ReadContext {
   constructor(
     readonly tracer: Tracer,
     readonly output: boolean,
+    readonly instanceClasses: ReadContext["instanceClasses"] = () => [],
   ) {
     this.checker = tracer.checker;
     this.cache = new TypeCache(output ? MAX_OUTPUT_TYPES : MAX_INPUT_TYPES);

@@ -4,7 +4,7 @@ import { toToolBox } from "toolcrib";
 import { accepts, generated, IMPORTS } from "./generated-tools.js";
 
 const DECLARATIONS = `
-import { Exclude, Expose, Exclude as Skip } from "class-transformer";
+import { Exclude, Expose, Transform, Exclude as Skip } from "class-transformer";
 import { OmitType, PickType } from "@nestjs/mapped-types";
 import { of, type Observable } from "rxjs";
 import { ToolResult as Results } from "toolcrib";
@@ -47,6 +47,12 @@ class Failure extends Error { private key = "SECRET"; request = "SECRET"; }
 class Order { @ManyToOne() user!: User; @Column({ nullable: true }) note?: string = null as never; @Column({ select: false }) cost!: number; }
 function Stamped<B extends new (...args: any[]) => object>(base: B) { return class extends base { private stamp = "SECRET"; }; }
 class Mixed extends Stamped(Entity) {}
+class Staff extends User { @Exclude() otp = "SECRET"; private level = "SECRET"; }
+interface Login { name: string; password: string }
+class Post { title = "a"; author = new User(); }
+class Lazy { declare author: Promise<User>; constructor() { Object.assign(this, { __author__: new User(), __has_author__: true }); } }
+class Card { last = "42"; @Expose({ groups: ["admin"] }) number = "SECRET"; @Expose() get label() { return "*" + this.last; } }
+class Masked { @Transform(() => "***", { toPlainOnly: true }) iban = ""; }
 interface Row { id: number; hash: string }
 interface OpenRow { id: number; hash: string; owner: User; [key: string]: unknown }
 interface Tree { owner: User; children: Tree[] }
@@ -67,6 +73,21 @@ const CASES: [string, unknown][] = [
   ["(): Marks { return new Marks(); }", { b: "shown", g: "shown" }],
   ["(): Admin { return new Admin(); }", { ...ANN, version: "shown" }],
   ["(): User { return Object.assign(user(), { extra: 1 }); }", { ...ANN, extra: 1 }],
+  ["(): User[] { return [new Staff()]; }", [ANN]],
+  ["(): Omit<User, 'name'> { return new Staff(); }", { id: 1 }],
+  ["(): Login { return user(); }", ANN],
+  ["(): Login { return { name: 'a', password: 'b' }; }", { name: "a", password: "b" }],
+  ["(): { title: string } { return new Post(); }", { title: "a", author: ANN }],
+  [
+    "(): { data: unknown } { return { data: [{ a: new Staff(), b: new Map([['c', user()]]) }] }; }",
+    { data: [{ a: ANN, b: { c: ANN } }] },
+  ],
+  ["(): Observable<any> { return of(user()); }", [ANN]],
+  ["(): Record<string, object> { return JSON.parse('{}').a ?? { a: user() }; }", { a: ANN }],
+  ["(): Lazy { return new Lazy(); }", { __author__: ANN, __has_author__: true }],
+  ["(): Omit<Lazy, 'author'> { return new Lazy(); }", {}],
+  ["(): Card { return new Card(); }", { last: "42", label: "*42" }],
+  ["(): Safe<Row> & { hash?: never } { return row() as never; }", { id: 1 }],
   ["(): Profile { return Object.assign(new Profile(), row()); }", { id: 1 }],
   ["(): Promise<readonly User[]> { return Promise.resolve([user()]); }", [ANN]],
   ["(): [Row, User] { return [{ id: 1, hash: 'a' }, user()]; }", [{ id: 1, hash: "a" }, ANN]],
@@ -137,6 +158,8 @@ const OTHERS = `
   /** A tool. */ @tool text(): ReadableStream<string> { return new ReadableStream(); }
   /** A tool. */ @tool page(): Promise<Response> { throw new Error(); }
   /** A tool. */ @tool person(): Pick<Person, "id"> { return new Person(); }
+  /** A tool. */ @tool card(): Card { return new Card(); }
+  /** A tool. */ @tool masked(): Masked { return new Masked(); }
   /** A tool. */ @tool nest(): Nest<1> { return { value: 1, owner: user() }; }
   /** A tool. */ @tool cycle(): Tree { const tree: Tree = { owner: user(), children: [] }; tree.children.push(tree); return tree; }
 `;
@@ -179,6 +202,21 @@ describe("a result", () => {
     expect((await box.call("t0", {}, { serialize: instanceToPlain })).json).toEqual(ANN);
   });
 
+  test("shows a member for a group once serialize selects that group", async () => {
+    const serialize = (value) => instanceToPlain(value, { groups: ["admin"] });
+    expect((await box.call("card", {}, { serialize })).json).toEqual({
+      last: "42",
+      number: "SECRET",
+      label: "*42",
+    });
+  });
+
+  test("with a @Transform for output gets one warning that it does not run", () => {
+    expect(warnings.filter((each) => each.includes("@Transform"))).toEqual([
+      expect.stringMatching(/`iban` does not run/),
+    ]);
+  });
+
   test("that is a generator is described as its items and its return value", async () => {
     const { json } = await box.call("stream", {});
     expect(json).toEqual([ANN, { id: 1 }]);
@@ -197,7 +235,9 @@ describe("a result", () => {
   });
 
   test("whose type expands without end gets a warning, and the levels that were followed are hidden", async () => {
-    expect(warnings).toEqual([expect.stringMatching(/only removed \d+ levels deep/)]);
+    expect(warnings.filter((each) => !each.includes("@Transform"))).toEqual([
+      expect.stringMatching(/only removed \d+ levels deep/),
+    ]);
     expect((await box.call("nest", {})).json).toEqual({ value: 1, owner: ANN });
   });
 });
