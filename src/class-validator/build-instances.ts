@@ -1,3 +1,4 @@
+import { cached } from "../json/cached.js";
 import { isObject, setOwn } from "../json/json.js";
 import type { FoundDto } from "./find-dtos.js";
 import type { Constructor, Transformer } from "./plan.js";
@@ -53,13 +54,33 @@ export function buildInstances(
     );
     if (!isPlain(made) && !isBase) return made;
     const source = isPlain(made) ? made : plain;
+    const Target = constructible(Class);
     // Without the option, `@Expose()` would overwrite an initialiser with `undefined`.
-    const instance = transformer?.plainToInstance(Class, source, { exposeUnsetFields: false });
-    return (instance ?? Object.assign(new Class(), source)) as Members;
+    const instance = transformer?.plainToInstance(Target, source, { exposeUnsetFields: false });
+    return (instance ?? Object.assign(new Target(), source)) as Members;
   }
 
   dropConstructorKeys(root);
   return build(root, convertedRoot, root);
+}
+
+const constructibles = new WeakMap<Constructor, Constructor>();
+
+/** `Class` itself or, if its constructor fails without arguments, a subclass that skips the constructor. */
+function constructible(Class: Constructor): Constructor {
+  return cached(constructibles, Class, () => {
+    try {
+      new Class();
+      return Class;
+    } catch {
+      return class extends Class {
+        // @ts-expect-error A constructor that returns an object need not call `super`.
+        constructor() {
+          return Object.create(Class.prototype as object) as object;
+        }
+      };
+    }
+  });
 }
 
 /** class-transformer takes a record's `constructor` key for its class. `build` puts the key back. */

@@ -23,6 +23,12 @@ export function optionsOf(
   if (!node || node.getText() === "undefined") return options;
   if (!ts.isObjectLiteralExpression(node)) return undefined;
   for (const property of node.properties) {
+    if (ts.isSpreadAssignment(property)) {
+      const spread = optionsOf(property.expression, checker);
+      if (!spread) return undefined;
+      for (const [name, value] of spread) options.set(name, value);
+      continue;
+    }
     if (!property.name || ts.isComputedPropertyName(property.name)) return undefined;
     // For a shorthand property or a method, the name stands in: it has the value's type.
     options.set(
@@ -47,6 +53,8 @@ export function valueOf(argument: ts.Expression | undefined, checker: ts.TypeChe
 export function valuesOf(argument: ts.Expression | undefined, checker: ts.TypeChecker): Json[] | undefined {
   const node = argument && constantOf(argument, checker);
   if (!node) return undefined;
+  // Swagger also takes an enum as `() => Role`.
+  if (ts.isArrowFunction(node)) return ts.isBlock(node.body) ? undefined : valuesOf(node.body, checker);
   if (ts.isCallExpression(node)) {
     return node.expression.getText() === "Object.values" ? valuesOf(node.arguments[0], checker) : undefined;
   }

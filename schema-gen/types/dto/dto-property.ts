@@ -44,7 +44,7 @@ export function dtoProperty(symbol: ts.Symbol, checker: ts.TypeChecker): DtoProp
       .map((rule) => ({ ...transformInput(rule, type, checker), rule })),
     isPartial: isPartial(symbol),
     inheritsOptional: chain.some(isPartial),
-    initializer: own && ts.isPropertyDeclaration(own) ? own.initializer : undefined,
+    initializer: own && (ts.isPropertyDeclaration(own) || ts.isParameter(own)) ? own.initializer : undefined,
   };
 }
 

@@ -13,7 +13,7 @@ import { dtoProperty, findRule, isExcluded, isSettable, type DtoProperty } from 
 import { constraintDocs, initializerDocs, isDiscriminant } from "./property-docs.js";
 import { rulesOf } from "./rules.js";
 import { translate } from "./validator-keywords.js";
-import { unkeptOptions, unkeptRules } from "./warnings.js";
+import { unkeptApiConstraints, unkeptOptions, unkeptRules } from "./warnings.js";
 
 /** The reading of an input, which also knows the tool that it is for. */
 export interface InputContext extends ReadContext {
@@ -32,6 +32,7 @@ export function readInputObject(context: InputContext, type: ts.Type, origin: Or
   const symbol = classOf(type);
   const properties = namedProperties(context, type, origin).map((each) => dtoProperty(each, checker));
   const owner = symbol?.valueDeclaration;
+  unkept.push(...properties.flatMap((property) => unkeptApiConstraints(property, checker)));
   const annotated = (model: Model) => withPropertyDocs(model, properties, owner, checker);
   const libraries = librariesOf(properties, owner ? rulesOf(owner, checker) : []);
   const reached =

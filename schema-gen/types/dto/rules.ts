@@ -1,26 +1,39 @@
+import { cached } from "../../../src/json/cached.js";
 import { ts } from "../../compiler.js";
 import { decoratorsOf, resolveDecorator, type Decorator } from "../decorators.js";
 import { isLibrary, librariesBehind, type Library } from "./packages.js";
 
-/** One use of a decorator of class-validator or class-transformer. */
-export interface Rule extends Decorator {
-  readonly library: Library;
+/** One use of a library's decorator, directly or inside a decorator of the user's. */
+export interface Expanded extends Decorator {
   /** The decorator on the declaration, which may be the user's own wrapper around this one. */
   readonly written: Decorator;
   /** False if the wrapper only may apply it, as from a branch, or if its code cannot be read. */
   readonly isCertain: boolean;
 }
 
-const cache = new WeakMap<ts.TypeChecker, WeakMap<ts.Node, Rule[]>>();
+/** One use of a decorator of class-validator or class-transformer. */
+export interface Rule extends Expanded {
+  readonly library: Library;
+}
+
+const SWAGGER = "@nestjs/swagger";
+const cache = new WeakMap<ts.TypeChecker, WeakMap<ts.Node, Expanded[]>>();
 
 /** The rules on a property or a class, also those inside the user's own decorators. */
 export function rulesOf(declaration: ts.Node, checker: ts.TypeChecker): Rule[] {
-  const known = cache.get(checker) ?? new WeakMap<ts.Node, Rule[]>();
-  cache.set(checker, known);
-  let rules = known.get(declaration);
-  rules ??= decoratorsOf(declaration, checker).flatMap((written) => expand(written, checker));
-  known.set(declaration, rules);
-  return rules;
+  return expandAll(declaration, checker).filter((each): each is Rule => isLibrary(each.library));
+}
+
+/** The decorators of @nestjs/swagger on a property, also those inside the user's own decorators. */
+export function swaggerDecoratorsOf(declaration: ts.Node, checker: ts.TypeChecker): Expanded[] {
+  return expandAll(declaration, checker).filter(({ library }) => library === SWAGGER);
+}
+
+function expandAll(declaration: ts.Node, checker: ts.TypeChecker): Expanded[] {
+  const known = cached(cache, checker, () => new WeakMap<ts.Node, Expanded[]>());
+  return cached(known, declaration, () =>
+    decoratorsOf(declaration, checker).flatMap((written) => expand(written, checker)),
+  );
 }
 
 /** The calls in a piece of code, at any depth. */
@@ -30,11 +43,11 @@ export function callsIn(node: ts.Node): ts.CallExpression[] {
   return calls;
 }
 
-function expand(written: Decorator, checker: ts.TypeChecker): Rule[] {
+function expand(written: Decorator, checker: ts.TypeChecker): Expanded[] {
   const seen = new Set<ts.Node>();
-  function visit(decorator: Decorator, isCertain: boolean): Rule[] {
+  function visit(decorator: Decorator, isCertain: boolean): Expanded[] {
     const { name, args, declaration, library } = decorator;
-    if (isLibrary(library)) return [{ ...decorator, library, written, isCertain }];
+    if (isLibrary(library) || library === SWAGGER) return [{ ...decorator, written, isCertain }];
     if (name === "applyDecorators") {
       // An argument such as `...(optional ? [IsOptional()] : [])` may or may not apply.
       const isDirect = (each: ts.Expression) => ts.isCallExpression(each) || ts.isIdentifier(each);
@@ -56,7 +69,7 @@ function expand(written: Decorator, checker: ts.TypeChecker): Rule[] {
     if (certain.length > 0) return certain;
     return possibleRules(declaration);
   }
-  function possibleRules(code: ts.Node): Rule[] {
+  function possibleRules(code: ts.Node): Expanded[] {
     return callsIn(code).flatMap((call) => visit(resolveDecorator(call, checker), false));
   }
   return visit(written, true);

@@ -2,10 +2,11 @@ import type { ts } from "../../compiler.js";
 import { diagnosticAt, type Diagnostic } from "../../diagnostic.js";
 import type { Place } from "../read/read-context.js";
 import { definedMembers, isDependency } from "../type-facts.js";
+import { apiConstraints } from "./api-property.js";
 import { optionsOf } from "./decorator-arguments.js";
 import { findRule, type DtoProperty } from "./dto-property.js";
 import { validatesAsSent } from "./property-docs.js";
-import type { Rule } from "./rules.js";
+import type { Expanded, Rule } from "./rules.js";
 import { translate } from "./validator-keywords.js";
 
 /** Why a type cannot be built as an instance, and what to do about it. */
@@ -57,8 +58,16 @@ export function unkeptOptions(property: DtoProperty, checker: ts.TypeChecker): D
   ];
 }
 
+/** The warnings for the constraints in a property's `@ApiProperty` that nothing enforces. */
+export function unkeptApiConstraints(property: DtoProperty, checker: ts.TypeChecker): Diagnostic[] {
+  const remedy = "Write a literal or a known format, or add a class-validator decorator that checks it.";
+  return apiConstraints(property, validatesAsSent(property), checker).unkept.flatMap(({ decorator, cause }) =>
+    warning(decorator, property, `${cause}, so that is not enforced`, remedy),
+  );
+}
+
 function warning(
-  rule: Rule | undefined,
+  rule: Expanded | undefined,
   { symbol }: DtoProperty,
   cause: string,
   remedy: string,

@@ -1,5 +1,6 @@
 // A value may be an instance of a class that its declared type does not name: a subclass, or an entity behind an
 // interface or `unknown`. What that class hides must be removed too.
+import { cached } from "../../../src/json/cached.js";
 import { ts } from "../../compiler.js";
 import { decoratorsOf } from "../decorators.js";
 import { baseTypes, implementedTypes, mappedSource } from "../derived-types.js";
@@ -15,21 +16,15 @@ const cache = new WeakMap<ts.TypeChecker, Map<ts.SourceFile, InstanceClasses>>()
 
 /** Searches `file` and the source files that it imports, directly or not. Other files must not affect its schemas. */
 export function instanceClassesFor(checker: ts.TypeChecker, file: ts.SourceFile): InstanceClasses {
-  const byFile = cache.get(checker) ?? new Map<ts.SourceFile, InstanceClasses>();
-  const known = byFile.get(file);
-  if (known) return known;
-  const classes = importedFiles(checker, file)
-    .flatMap(({ statements }) => statements.filter(ts.isClassDeclaration))
-    .filter((node) => node.name && !decoratorsOf(node, checker).some(({ name }) => SERVICE.test(name)))
-    .map((node) => checker.getTypeAtLocation(node));
-  const byType = new Map<ts.Type, ts.Type[]>();
-  const find: InstanceClasses = (type) => {
-    const found = byType.get(type) ?? classes.filter((each) => mayBeInstance(checker, type, each));
-    byType.set(type, found);
-    return found;
-  };
-  cache.set(checker, byFile.set(file, find));
-  return find;
+  const byFile = cached(cache, checker, () => new Map<ts.SourceFile, InstanceClasses>());
+  return cached(byFile, file, () => {
+    const classes = importedFiles(checker, file)
+      .flatMap(({ statements }) => statements.filter(ts.isClassDeclaration))
+      .filter((node) => node.name && !decoratorsOf(node, checker).some(({ name }) => SERVICE.test(name)))
+      .map((node) => checker.getTypeAtLocation(node));
+    const byType = new Map<ts.Type, ts.Type[]>();
+    return (type) => cached(byType, type, () => classes.filter((each) => mayBeInstance(checker, type, each)));
+  });
 }
 
 /** Whether a type says nothing about the members of its values. */

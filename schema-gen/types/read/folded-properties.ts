@@ -19,6 +19,15 @@ export function foldedProperties(checker: ts.TypeChecker, type: ts.Type): Folded
   return [...byName.values()].filter(({ symbol }) => !type.getProperty(symbol.name) && !hasSymbolKey(symbol));
 }
 
+/** Whether a mapped type such as `DeepPartial` changes the types of folded properties, which then cannot be restored. */
+export function losesFoldedProperties(checker: ts.TypeChecker, type: ts.Type): boolean {
+  if (!type.getStringIndexType()) return false;
+  const source = mappedSource(type);
+  if (source && !keepsValues(type) && foldedProperties(checker, source).length > 0) return true;
+  const sources = source ? [source] : type.isIntersection() ? type.types : baseTypes(type);
+  return sources.some((each) => losesFoldedProperties(checker, each));
+}
+
 function candidates(checker: ts.TypeChecker, type: ts.Type): FoldedProperty[] {
   const source = mappedSource(type);
   if (!source) {

@@ -1,13 +1,14 @@
 import { ts } from "../../compiler.js";
+import { isHiddenFromApi } from "../dto/api-property.js";
 import { hiddenMembers } from "../hidden/members.js";
 import type { Origin } from "../origins/origin.js";
 import { documented, NeverType, type Property } from "../schema/model.js";
 import { definedMembers, isDependency } from "../type-facts.js";
-import { foldedProperties, type FoldedProperty } from "./folded-properties.js";
+import { foldedProperties, losesFoldedProperties, type FoldedProperty } from "./folded-properties.js";
 import { narrowedBySignatures } from "./narrow.js";
 import { isOptional, placeOf, readProperty } from "./properties.js";
 import type { Place, ReadContext } from "./read-context.js";
-import { MISFIT, NEVER, REQUIRED_BUT_HIDDEN } from "./refusals.js";
+import { FOLDED, MISFIT, NEVER, REQUIRED_BUT_HIDDEN } from "./refusals.js";
 
 /** Reads the properties that a model may send for an object, given the `named` ones that the checker knows. */
 export function readInputProperties(
@@ -21,11 +22,12 @@ export function readInputProperties(
   const hidden = hiddenMembers(checker, type).members;
   const withheld = [...hidden].filter(([, { reason }]) => reason === "left-out").map(([name]) => name);
   const all: FoldedProperty[] = [...foldedProperties(checker, type), ...named.map((symbol) => ({ symbol }))];
+  if (losesFoldedProperties(checker, type)) context.warn(place, FOLDED);
   const properties: Property[] = [];
   for (const { symbol, optional } of all) {
     const required = optional === undefined ? isRequired(checker, symbol) : !optional;
     const here = placeOf(symbol, place);
-    if (hidden.get(symbol.name)?.reason === "tagged") {
+    if (hidden.get(symbol.name)?.reason === "tagged" || (!required && isHiddenFromApi(symbol, checker))) {
       if (required && isOwnWithoutValue(symbol)) context.warn(here, REQUIRED_BUT_HIDDEN);
       withheld.push(symbol.name);
       continue;

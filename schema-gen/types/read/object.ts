@@ -5,7 +5,8 @@ import { hasObjectFlag, isCallable, partsOf } from "../type-facts.js";
 import { withSignatures } from "./index-signatures.js";
 import { readInputProperties } from "./input-properties.js";
 import { isLibraryType } from "./library-types.js";
-import { isMapped, namedProperties } from "./properties.js";
+import { isMapped } from "./mapped-property.js";
+import { namedProperties } from "./properties.js";
 import type { Place, ReadContext } from "./read-context.js";
 import { unsendable, type Refusal } from "./refusals.js";
 

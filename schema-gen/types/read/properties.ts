@@ -4,7 +4,7 @@ import { defaultDoc, docsOf, lenient, type Doc } from "../docs/doc.js";
 import { inheritedDescription } from "../docs/inherited.js";
 import { writtenType } from "../docs/jsdoc-types.js";
 import { literalValue } from "../docs/literal-value.js";
-import { apiPropertyDocs } from "../dto/property-docs.js";
+import { apiPropertyDocs } from "../dto/api-property.js";
 import { isBlind, NO_SCOPE, OPAQUE, withDocs, type Origin } from "../origins/origin.js";
 import { keyOrigins, propertyOrigins } from "../origins/projections.js";
 import { sortProperties } from "../origins/stable-order.js";
@@ -15,8 +15,6 @@ import { isCarriedOver, isMapped, isPartial } from "./mapped-property.js";
 import type { Place, ReadContext } from "./read-context.js";
 import { unresolved } from "./refusals.js";
 import { TYPIA_TAG, typiaDefault } from "./typia-tags.js";
-
-export { isMapped };
 
 /** The properties of an object type that have a name, in the order of the source. */
 export function namedProperties(context: ReadContext, type: ts.Type, origin: Origin): ts.Symbol[] {

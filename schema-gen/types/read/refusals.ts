@@ -79,3 +79,9 @@ export function locationOf(node: ts.Node): string {
   const source = node.getSourceFile();
   return `${basename(source.fileName)}:${source.getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
 }
+
+/** The warning for a type such as `DeepPartial<Omit<T, K>>`, where `T` has an index signature. */
+export const FOLDED: Refusal = [
+  "has lost its named properties to `Omit<>` over an index signature, so the model is not told of them and they are not checked",
+  "Apply `Omit<>` last, as in `Omit<DeepPartial<T>, K>`, or use `Pick<>`.",
+];

@@ -1,0 +1,97 @@
+import { describe, expect, test } from "@jest/globals";
+import { dtoTools } from "./dto-project.js";
+
+const UUID = "3f2b8c1e-9d4a-4b6f-8a2e-1c5d7e9f0a3b";
+
+// A property named `value`, something that it accepts, and something that it refuses.
+const CASES: [string, unknown, unknown][] = [
+  [`@Api({ format: "email" }) value: string`, "a@b.co", "a"],
+  [`@Api({ format: "date" }) @v.IsDateString() value: string`, "2030-01-02", "2030-01-02T00:00:00Z"],
+  [`@Api({ type: "integer" }) value: number`, 1, 1.5],
+  [`@Api({ minimum: 18, exclusiveMinimum: true }) value: number`, 19, 18],
+  [`@Api({ maximum: 18, exclusiveMaximum: false }) value: number`, 18, 19],
+  [`@Api({ enum: () => Role }) value: string`, "admin", "root"],
+  [`@Api({ pattern: /^a+$/.source }) value: string`, "aa", "b"],
+  [`@Api({ ...POSITIVE, maximum: 5 }) value: number`, 1, 0],
+  [`@Api({ type: [String], maxLength: 2, maxItems: 3 }) value: string[]`, ["a", "b", "c"], ["abc"]],
+  [`@Api({ type: "array", items: { format: "uuid" } }) value: string[]`, [UUID], ["a"]],
+  [`@Short() value: string`, "ab", "abc"],
+  [`@Api({ maximum: 5 }) @Transform(({ value }) => Math.round(value)) value: number`, 5, 6],
+];
+
+const DECLARATIONS = `
+import { applyDecorators } from "@nestjs/common";
+import { ApiHideProperty, ApiProperty as Api } from "@nestjs/swagger";
+enum Role { Admin = "admin" }
+const POSITIVE = { minimum: 1 };
+const Short = () => applyDecorators(Api({ maxLength: 2 }), v.IsString());
+const Field = (options: object) => applyDecorators(Api({ ...options }), v.IsString());
+${CASES.map(([property], i) => `class C${i} { ${property} }`).join("\n")}
+class Trimmed { @Api({ format: "email" }) @Transform(({ value }) => value.trim()) @v.IsEmail() mail: string }
+class Page { @Api({ default: 20 }) size?: number; @ApiHideProperty() tenant?: string }
+class Unkept {
+  @Api({ maximum: Date.now() }) computed: number;
+  @Api({ format: "phone" }) phone: string;
+  @Field({ maxLength: 2 }) wrapped: string;
+  @Field({ description: "Text." }) described: string;
+  @Api({ format: "iban" }) @v.IsIBAN() checked: string;
+}
+class Copied { @Transform(({ value }) => value.trim()) @v.IsEmail() mail: string; constructor(from: Copied) { this.mail = from.mail; } }
+class Named { @v.IsInt() id: number; constructor(public name = "Ann") {} }
+interface Open { id: number; hash: string; [key: string]: unknown }
+type DeepPartial<T> = { [K in keyof T]?: T[K] extends object ? DeepPartial<T[K]> : T[K] };`;
+
+const tools = dtoTools(DECLARATIONS, {
+  ...Object.fromEntries(CASES.map((_, i) => [`t${i}`, `dto: C${i}`])),
+  trimmed: "dto: Trimmed",
+  page: "dto: Page",
+  unkept: "dto: Unkept",
+  copied: "dto: Copied",
+  named: "dto: Named",
+  folded: `patch: DeepPartial<Omit<Open, "hash">>`,
+  restored: `patch: Omit<DeepPartial<Open>, "hash">`,
+});
+
+describe("@ApiProperty", () => {
+  test.each(CASES)("holds in %s", async (property, good, bad) => {
+    const name = `t${CASES.findIndex(([each]) => each === property)}`;
+    expect(await tools.got(name, { value: good })).toEqual({ value: good });
+    expect(await tools.got(name, { value: bad })).toMatch(/^Invalid arguments/);
+  });
+
+  test("leaves a keyword to the validator that checks it after a transform", async () => {
+    expect(await tools.got("trimmed", { mail: " a@b.co " })).toEqual({ mail: "a@b.co" });
+  });
+
+  test("mentions its default without filling it in, and a hidden property is not offered", async () => {
+    expect(tools.schema("page").properties).toEqual({ size: { type: "number", description: "Default: 20" } });
+    expect(await tools.got("page", {})).toEqual({});
+  });
+
+  test("gets a warning for each constraint that nothing enforces", () => {
+    expect(tools.warnings.filter((warning) => warning.includes("not enforced"))).toEqual([
+      expect.stringMatching(/`computed` has a `maximum` that is not a constant/),
+      expect.stringMatching(/`phone` has the unknown format/),
+      expect.stringMatching(/`@Field` on `wrapped` has options that are not constants/),
+    ]);
+  });
+});
+
+describe("a DTO's constructor", () => {
+  test("is skipped if it needs arguments, and the decorators still run", async () => {
+    const got = await tools.got("copied", { mail: " a@b.co " });
+    expect([got.constructor.name, got.mail]).toEqual(["Copied", "a@b.co"]);
+    expect(await tools.got("copied", { mail: "a" })).toMatch(/must be an email/);
+  });
+
+  test("gives a parameter property its default", async () => {
+    expect(await tools.got("named", { id: 1 })).toEqual({ id: 1, name: "Ann" });
+  });
+});
+
+test("DeepPartial of an Omit over an index signature gets a warning, whose remedy works", () => {
+  expect(tools.warnings.filter((warning) => !warning.includes("not enforced"))).toEqual([
+    expect.stringMatching(/tool `folded` has lost its named properties/),
+  ]);
+  expect(tools.schema("restored").properties.id).toEqual({ type: "number" });
+});
