@@ -46,10 +46,7 @@ export function foundTool(
   },
   described: Described,
 ): FoundTool {
-  const { description, parameters, conversions, output, bindings, diagnostics, ...rest } = {
-    ...described,
-    count: undefined,
-  };
+  const { description, parameters, conversions, output, bindings, diagnostics, ...rest } = described;
   const { name, method, declaration } = tool;
   const anchor = ts.getNameOfDeclaration(declaration) ?? declaration;
   context.diagnostics.push(...diagnostics);

@@ -31,8 +31,6 @@ export interface DescribedTool extends DescribedType, DescribedResult {
   /** Empty if there is no doc comment. */
   readonly description: string;
   readonly bindings: Binding[];
-  /** The number of parameters, unless there is a rest parameter. */
-  readonly count: number | undefined;
 }
 
 /** Describes a method or function. */
@@ -50,7 +48,7 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
       `tool \`${name}\` ${cause}.`,
       remedy,
     );
-    return { description: "", parameters: {}, bindings: [], count: undefined, diagnostics: [error] };
+    return { description: "", parameters: {}, bindings: [], diagnostics: [error] };
   }
 
   const scope = scopeOf(tracer, site);
@@ -77,7 +75,6 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
     ...(absent && { parameters: allOrNothing(input.parameters) }),
     ...result,
     bindings,
-    count: declaration.parameters.some((node) => node.dotDotDotToken) ? undefined : parameters.length,
     diagnostics: [...diagnostics, ...input.diagnostics, ...result.diagnostics],
   };
 }

@@ -12,7 +12,7 @@ export function streamItems(
   type: ts.Type,
   declaration: ts.SignatureDeclaration,
 ): ts.Type[] | undefined {
-  if (isPrimitive(type)) return undefined;
+  if (isPrimitive(type) || isPage(checker, type)) return undefined;
   const iterated = iteratedTypes(checker, type, "asyncIterator");
   if (!iterated) {
     const item = readerItem(checker, type) ?? observedItem(checker, type);
@@ -45,9 +45,19 @@ export function mayBeText(stream: ts.Type, item: ts.Type): boolean {
 
 /** Whether the values of a type are streams, responses or blobs, which JSON cannot hold. */
 export function isStreamOrBody(checker: ts.TypeChecker, type: ts.Type): boolean {
-  const isIterable = iteratedTypes(checker, type, "asyncIterator") !== undefined;
-  const isBody = resultOf(checker, type.getProperty("arrayBuffer")) !== undefined;
+  const isIterable = iteratedTypes(checker, type, "asyncIterator") !== undefined && !isPage(checker, type);
+  const has = (name: string) => resultOf(checker, type.getProperty(name)) !== undefined;
+  // The second is Nest's `StreamableFile`.
+  const isBody = has("arrayBuffer") || (has("getStream") && has("getHeaders"));
   return isIterable || isBody || (readerItem(checker, type) ?? observedItem(checker, type)) !== undefined;
+}
+
+/** Whether a type is one page of an SDK's list. It may be async-iterable, but the dispatcher returns it as data. */
+function isPage(checker: ts.TypeChecker, type: ts.Type): boolean {
+  const has = (name: string) => type.getProperty(name) !== undefined;
+  if (has("pipe") || has("getReader") || has("subscribe")) return false;
+  const data = typeOf(checker, type.getProperty("data"));
+  return has("hasNextPage") || has("toJSON") || (data !== undefined && checker.isArrayLikeType(data));
 }
 
 function iteratedTypes(checker: ts.TypeChecker, type: ts.Type, symbol: "iterator" | "asyncIterator") {

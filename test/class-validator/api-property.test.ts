@@ -6,7 +6,7 @@ const UUID = "3f2b8c1e-9d4a-4b6f-8a2e-1c5d7e9f0a3b";
 // A property named `value`, something that it accepts, and something that it refuses.
 const CASES: [string, unknown, unknown][] = [
   [`@Api({ format: "email" }) value: string`, "a@b.co", "a"],
-  [`@Api({ format: "date" }) @v.IsDateString() value: string`, "2030-01-02", "2030-01-02T00:00:00Z"],
+  [`@Api({ format: "date" }) @v.IsString() value: string`, "2030-01-02", "2030-01-02T00:00:00Z"],
   [`@Api({ type: "integer" }) value: number`, 1, 1.5],
   [`@Api({ minimum: 18, exclusiveMinimum: true }) value: number`, 19, 18],
   [`@Api({ maximum: 18, exclusiveMaximum: false }) value: number`, 18, 19],
@@ -28,6 +28,7 @@ const Short = () => applyDecorators(Api({ maxLength: 2 }), v.IsString());
 const Field = (options: object) => applyDecorators(Api({ ...options }), v.IsString());
 ${CASES.map(([property], i) => `class C${i} { ${property} }`).join("\n")}
 class Trimmed { @Api({ format: "email" }) @Transform(({ value }) => value.trim()) @v.IsEmail() mail: string }
+class Day { @Api({ format: "date-time" }) @v.IsDateString() day: string }
 class Page { @Api({ default: 20 }) size?: number; @ApiHideProperty() tenant?: string }
 class Unkept {
   @Api({ maximum: Date.now() }) computed: number;
@@ -44,6 +45,7 @@ type DeepPartial<T> = { [K in keyof T]?: T[K] extends object ? DeepPartial<T[K]>
 const tools = dtoTools(DECLARATIONS, {
   ...Object.fromEntries(CASES.map((_, i) => [`t${i}`, `dto: C${i}`])),
   trimmed: "dto: Trimmed",
+  day: "dto: Day",
   page: "dto: Page",
   unkept: "dto: Unkept",
   copied: "dto: Copied",
@@ -61,6 +63,11 @@ describe("@ApiProperty", () => {
 
   test("leaves a keyword to the validator that checks it after a transform", async () => {
     expect(await tools.got("trimmed", { mail: " a@b.co " })).toEqual({ mail: "a@b.co" });
+  });
+
+  test("leaves its format to a validator that checks the format", async () => {
+    expect(await tools.got("day", { day: "2030-01-02" })).toEqual({ day: "2030-01-02" });
+    expect(await tools.got("day", { day: "soon" })).toMatch(/ISO 8601/);
   });
 
   test("mentions its default without filling it in, and a hidden property is not offered", async () => {

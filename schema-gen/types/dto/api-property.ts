@@ -45,6 +45,9 @@ export function apiConstraints(
 ): { docs: Doc[]; unkept: UnkeptConstraint[] } {
   const translations = validators.map((rule) => translate(rule, checker));
   const validated = validatesAsSent ? [] : translations.flatMap((each) => Object.keys(each?.keywords ?? {}));
+  // A validator such as `@IsDateString()` accepts more than the "date-time" that is usually written beside it.
+  if (validators.some(({ name }, at) => name.startsWith("Is") && !translations[at]?.isExact))
+    validated.push("format");
   const docs: Doc[] = [];
   const unkept: UnkeptConstraint[] = [];
   for (const decorator of apiProperties(symbol, checker)) {

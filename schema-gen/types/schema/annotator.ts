@@ -106,8 +106,6 @@ export class Annotator {
         "has no JSON Schema keyword, so it is not enforced",
         "Check this in the method.",
       );
-    } else if (name === "unenforced" && tag.foreign) {
-      this.report(written, "warning", `${tag.text}, so it is not enforced`, "Add a validator for it.");
     } else if (name === "rename") {
       this.report(
         written,

@@ -52,6 +52,7 @@ interface Login { name: string; password: string }
 class Post { title = "a"; author = new User(); }
 class Lazy { declare author: Promise<User>; constructor() { Object.assign(this, { __author__: new User(), __has_author__: true }); } }
 class Card { last = "42"; @Expose({ groups: ["admin"] }) number = "SECRET"; @Expose() get label() { return "*" + this.last; } }
+class Paged { data = [new User()]; private client = "SECRET"; async *[Symbol.asyncIterator]() { yield* this.data; } }
 class Masked { @Transform(() => "***", { toPlainOnly: true }) iban = ""; }
 interface Row { id: number; hash: string }
 interface OpenRow { id: number; hash: string; owner: User; [key: string]: unknown }
@@ -84,6 +85,7 @@ const CASES: [string, unknown][] = [
   ],
   ["(): Observable<any> { return of(user()); }", [ANN]],
   ["(): Record<string, object> { return JSON.parse('{}').a ?? { a: user() }; }", { a: ANN }],
+  ["(): Paged { return new Paged(); }", { data: [ANN] }],
   ["(): Lazy { return new Lazy(); }", { __author__: ANN, __has_author__: true }],
   ["(): Omit<Lazy, 'author'> { return new Lazy(); }", {}],
   ["(): Card { return new Card(); }", { last: "42", label: "*42" }],
