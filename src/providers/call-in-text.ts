@@ -6,8 +6,8 @@ import { strictJson } from "../dialects/strict-json.js";
 /** How model families open a call. */
 const CALL_MARKUP = new RegExp(
   [
-    /<\|?(?:\w+:)?(?:tool[_-]?(?:calls?|use|code)|function[_-]?calls?)\|?>/, // Hermes, Qwen, GLM, Gemma, Granite
-    /<(?:function|(?:\w+:)?invoke)(?:=|\s+name=)/, // Llama, Qwen Coder, Claude
+    /<\|?(?:\w+:|start_)?(?:tool[_-]?(?:calls?|use|code)|function[_-]?calls?)(?:\|?>|\s+name=)/, // Hermes, Qwen, GLM, Gemma, Granite
+    /<(?:function|(?:\w+:)?invoke)(?:[=/]|\s+name=)/, // Llama, Qwen Coder, Claude
     /<\|(?:python_tag|python_start|tool_call\w+|START_ACTION)\|>/, // Llama, Kimi, LFM, Command
     /<[｜|](?:tool▁call|DSML)[^>\n]{0,40}>/, // DeepSeek
     /\[TOOL_(?:CALLS?|REQUEST)\]|functools(?=\[)/, // Mistral, LM Studio, Phi
@@ -15,11 +15,11 @@ const CALL_MARKUP = new RegExp(
   ]
     .map(({ source }) => source)
     .join("|"),
-  "i",
+  "gi",
 );
 
-const NAME_KEYS = ["name", "tool", "tool_name", "function"];
-const ARGUMENT_KEYS = ["arguments", "parameters", "args", "input"];
+const NAME_KEYS = ["name", "tool", "tool_name", "function", "action"];
+const ARGUMENT_KEYS = ["arguments", "parameters", "params", "args", "input", "tool_input", "action_input"];
 
 function isJsonCall(value: unknown, names: readonly string[]): boolean {
   if (Array.isArray(value)) return value.some((item) => isJsonCall(item, names));
@@ -30,36 +30,54 @@ function isJsonCall(value: unknown, names: readonly string[]): boolean {
   return isJsonCall(value.tool_calls ?? value.tool_call ?? value.function_call ?? value.function, names);
 }
 
-/** Whether all of `text` is a call in Python's syntax, such as `[tide(port="Eastquay")]`, or a name and its JSON. */
-function isBareCall(text: string, names: readonly string[]): boolean {
-  const name =
-    /^(?:\[|print\()?(?:default_api\.|functions\.)?([\w.-]+)(?:\(\s*(?:\w+\s*=|[{)])|\s*\{\s*")/.exec(text);
-  return names.includes(name?.[1] ?? "") && /[)\]}]$/.test(text);
-}
+/** Forms in which all of a text is a call. The first group is the tool's name. */
+const BARE_CALLS = [
+  /^(?:\[|print\()?(?:default_api\.|functions\.)?([\w.-]+)\(\s*(?:\w+\s*=|[{)])[^]*[)\]]$/, // [tide(port="Eastquay")]
+  /^(?:functions\.)?([\w.-]+)(?:\[ARGS\])?\s*\{\s*["}][^]*(?<=\})$/, // tide{"port": "Eastquay"}
+  /^<([\w.-]+)>\s*[<{][^]*<\/\1>$/, // <tide><port>Eastquay</port></tide>
+  /(?:^|\n)Action: *([\w.-]+)\nAction Input:[^\n]*$/,
+];
+
+/** Code and block quotes. */
+const QUOTATION = /```[^]*?```|`[^`\n]*`|^> .*/gm;
+/** A promise to act, as opposed to an introduction to an example. */
+const PROMISE = /\b(?:I(?:['’]ll| will|(?:['’]m| am) going to)|let me) (?!show|explain|give|illustrate)/i;
 
 function hasCallMarkup(text: string, names: readonly string[]): boolean {
-  const unquoted = text.replace(/```[^]*?```|`[^`\n]*`/g, "`code`");
-  const match = CALL_MARKUP.exec(unquoted);
-  if (!match) return false;
-  const before = unquoted.slice(0, match.index);
-  const after = unquoted.slice(match.index + match[0].length).trim();
-  const [firstWord = ""] = /[\w.-]*/.exec(after.replace(/^["']/, "")) ?? [];
-  // Prose about a tag goes on with a word; a call goes on with JSON, more markup or the tool's name.
-  const goesOnAsCall = /^(?:$|[{[<`]|call:|functions?\b)/.test(after) || names.includes(firstWord);
-  const startsLine = before.slice(before.lastIndexOf("\n") + 1).trim() === "";
-  const endsInMarkup = /[>}\]]$/.test(after);
-  return startsLine ? goesOnAsCall || endsInMarkup : goesOnAsCall && endsInMarkup;
+  const unquoted = text.replace(QUOTATION, "`code`");
+  const endsInMarkup = /[>}\]]$/.test(unquoted);
+  return [...unquoted.matchAll(CALL_MARKUP)].some(({ 0: markup, index }) => {
+    const before = unquoted.slice(Math.max(0, index - 40), index);
+    const after = unquoted.slice(index + markup.length).trimStart();
+    const [, firstWord = ""] = /^["']?([\w.-]{0,128})/.exec(after) ?? [];
+    // Prose about a tag goes on with a word; a call goes on with JSON, more markup or the tool's name.
+    const goesOnAsCall = /^(?:$|[{[<`]|call:|functions?\b)/.test(after) || names.includes(firstWord);
+    if (/(?:^|\n) *$/.test(before)) return goesOnAsCall || endsInMarkup;
+    return goesOnAsCall && (endsInMarkup || /[.!。] ?$/.test(before));
+  });
+}
+
+/** The code in a fence that is all of `text`, or that ends it after a promise to act. Otherwise `text` itself. */
+function unfenced(text: string): string {
+  const [lead = "", code = "", ...rest] = text.split("```");
+  const isMeant = rest.length === 1 && rest[0] === "" && (!lead || PROMISE.test(lead));
+  return isMeant ? code.replace(/^\w*\n/, "").trim() : text;
 }
 
 /** Whether `text` holds a call that the model meant to make, as opposed to one that it quotes. */
 export function hasCallInText(text: string, names: readonly string[], output?: JsonSchema): boolean {
-  const trimmed = text.trim();
-  const body = /^```\w*\n((?:(?!```)[^])*)```$/.exec(trimmed)?.[1]?.trim() ?? trimmed;
+  const body = unfenced(text.trim());
   const json = strictJson(body);
   if (json !== undefined) {
     const mayBeAnswer = output && NAME_KEYS.some((key) => JSON.stringify(output).includes(`"${key}":`));
     return !mayBeAnswer && isJsonCall(json, names);
   }
-  const lastBlock = body.slice(body.lastIndexOf("\n{") + 1);
-  return isJsonCall(strictJson(lastBlock), names) || isBareCall(body, names) || hasCallMarkup(body, names);
+  // Models make up tags for their JSON, and a server may remove only one of the two.
+  const untagged = body.replace(/^<[^<>]*>|<[^<>]*>$/g, "").trim();
+  const lastBlock = untagged.slice(Math.max(untagged.lastIndexOf("\n{"), untagged.lastIndexOf("\n[")) + 1);
+  return (
+    [untagged, lastBlock].some((block) => isJsonCall(strictJson(block), names)) ||
+    BARE_CALLS.some((form) => names.includes(form.exec(body)?.[1] ?? "")) ||
+    hasCallMarkup(body, names)
+  );
 }

@@ -2,7 +2,8 @@ import type { AssistantMessage, ModelCall } from "../agent/model.js";
 import { equalJson, type Json } from "../json/json.js";
 import type { ToolPlan } from "../dialects/plan-tools.js";
 import { splitThinking } from "./think-tags.js";
-import { objectOf, type ReceivedCall, withOwnKeys } from "./wire-calls.js";
+import type { ReceivedCall } from "./read-calls.js";
+import { objectOf, withOwnKeys } from "./wire-calls.js";
 
 /** The text and calls in a native turn. */
 export interface NativeContents {

@@ -6,7 +6,11 @@ type Tags = readonly [open: string, close: string];
 
 const TAGS: readonly Tags[] = [
   ["<think>", "</think>"],
-  ["[THINK]", "[/THINK]"],
+  ["[THINK]", "[/THINK]"], // Mistral
+  ["◁think▷", "◁/think▷"], // Kimi
+  ["<seed:think>", "</seed:think>"],
+  ["<|channel>thought", "<channel|>"], // Gemma
+  ["<|channel|>analysis<|message|>", "<|end|><|start|>assistant<|channel|>final<|message|>"], // gpt-oss
 ];
 /** A prompt may ask for these, so they are removed only where the answer must be JSON. */
 const TYPED_TAGS: readonly Tags[] = [
@@ -19,17 +23,26 @@ const LONE_CLOSING_TAG = /(?<=^|\n)<\/think>|<\/think>(?=\n\n|\s*(?:\{|```\w*\n)
 
 /** Splits `text` into the reasoning that it starts with, if any, and the answer. */
 export function splitThinking(text: string, isTyped: boolean): { reasoning: string; answer: string } {
-  const start = text.trimStart();
-  const [open, close] = (isTyped ? TYPED_TAGS : TAGS).find(([open]) => start.startsWith(open)) ?? [
-    "",
-    "</think>",
-  ];
-  const end = open ? start.indexOf(close) : start.search(LONE_CLOSING_TAG);
-  const reasoning = start.slice(open.length, end);
-  const answer = start.slice(end + close.length).trimStart();
-  const isStray =
-    !open && end >= 0 && (!answer || reasoning.includes("<think>") || strictJson(text) !== undefined);
-  return end < 0 || isStray ? { reasoning: "", answer: text } : { reasoning: reasoning.trim(), answer };
+  const blocks: string[] = [];
+  let answer = text;
+  for (;;) {
+    const start = answer.trimStart();
+    const [open, close] = (isTyped ? TYPED_TAGS : TAGS).find(([open]) => start.startsWith(open)) ?? [
+      "",
+      "</think>",
+    ];
+    const end = open ? start.indexOf(close) : blocks.length === 0 ? findLoneClosingTag(start) : -1;
+    if (end < 0) return { reasoning: blocks.join("\n\n"), answer };
+    blocks.push(start.slice(open.length, end).trim());
+    answer = start.slice(end + close.length).trimStart();
+  }
+}
+
+/** The index of a closing tag that ends reasoning, or -1 if any such tag is part of the answer. */
+function findLoneClosingTag(text: string): number {
+  const end = text.search(LONE_CLOSING_TAG);
+  if (end < 0 || text.slice(end).trim() === "</think>") return -1;
+  return text.slice(0, end).includes("<think>") || strictJson(text) !== undefined ? -1 : end;
 }
 
 /** Wraps a request's `onText`, so that the reasoning in tags at the start of a stream goes to `onReasoning`. */
@@ -59,7 +72,7 @@ export function routeThinking({ onText, onReasoning, output }: ModelRequest): (p
 
   function beforeAnswer(): void {
     held = held.trimStart();
-    if (held) (step = inAnswer)();
+    if (held) (step = atStart)();
   }
 
   function inAnswer(): void {

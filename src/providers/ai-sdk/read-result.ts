@@ -1,9 +1,10 @@
-import type { ModelCall, ModelResponse } from "../../agent/model.js";
+import type { ModelResponse } from "../../agent/model.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { stopFor } from "../finish-reasons.js";
 import { lostCall, type Turn } from "../finish-turn.js";
+import { readCalls } from "../read-calls.js";
 import { toUsage } from "../usage.js";
-import { callReader, objectOf } from "../wire-calls.js";
+import { objectOf } from "../wire-calls.js";
 import { nativeTurn } from "../write-history.js";
 import type { AssistantPart, GenerateResult } from "./specification.js";
 
@@ -57,13 +58,15 @@ export function readResult(
   plan: ToolPlan,
   { format, context }: { format: { readonly name: string }; context: string },
 ): Turn {
-  const read = callReader(plan);
-  const calls: ModelCall[] = [];
-  const turn = content.flatMap((part) => {
+  const calls = readCalls(content, plan, (part) =>
+    part.type === "tool-call" && !part.providerExecuted
+      ? { id: part.toolCallId, name: part.toolName, args: part.input }
+      : undefined,
+  );
+  const turn = content.flatMap((part, at) => {
     if (part.type !== "tool-call" || part.providerExecuted) return toPromptPart(part) ?? [];
-    const call = read({ id: part.toolCallId, name: part.toolName, args: part.input });
+    const call = calls[at];
     if (!call) return [];
-    calls.push(call);
     return toPromptPart({ ...part, toolCallId: call.id, toolName: plan.names.toWire(call.name) }) ?? [];
   });
   const textOf = (type: "text" | "reasoning"): string =>
@@ -72,7 +75,7 @@ export function readResult(
     message: {
       role: "assistant",
       text: textOf("text"),
-      calls,
+      calls: calls.filter((call) => call !== undefined),
       native: nativeTurn(format, turn, { context }),
     },
     ...stopOf(finishReason),

@@ -49,6 +49,8 @@ function toBlock({ block, input, hasDelta, isGarbled }: Streamed): ReplyBlock {
 /** Joins the blocks of a stream, by id first and by index second. Gateways reuse indexes, or get them wrong. */
 export class BlockJoiner {
   readonly #streamed: Streamed[] = [];
+  /** Whether arguments came before any call that could take them. */
+  hasStrayInput = false;
 
   /** Starts a block. A repeated start of a call that is still open continues that call. */
   start(index: number, block: Anthropic.ContentBlock): void {
@@ -74,6 +76,7 @@ export class BlockJoiner {
     if (entry) apply(delta, entry);
     else if (delta.type === "text_delta")
       this.start(index, { type: "text", text: delta.text, citations: null });
+    else if (delta.type === "input_json_delta" && delta.partial_json) this.hasStrayInput = true;
   }
 
   /** Ends the block at `index`. */
@@ -84,6 +87,8 @@ export class BlockJoiner {
 
   /** The blocks, in the order in which they started. */
   blocks(): ReplyBlock[] {
-    return this.#streamed.map(toBlock);
+    return this.#streamed.map((entry) =>
+      toBlock(this.hasStrayInput && entry.input.isEmpty ? { ...entry, isGarbled: true } : entry),
+    );
   }
 }

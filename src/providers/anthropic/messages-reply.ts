@@ -1,12 +1,13 @@
 import type Anthropic from "@anthropic-ai/sdk";
-import type { ModelCall, ModelResponse, Usage } from "../../agent/model.js";
+import type { ModelResponse, Usage } from "../../agent/model.js";
 import type { Json } from "../../json/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { claimsCalls, stopFor } from "../finish-reasons.js";
 import type { Turn } from "../finish-turn.js";
 import { notAReply } from "../not-a-reply.js";
+import { readCalls } from "../read-calls.js";
 import { toUsage } from "../usage.js";
-import { callReader, objectOf } from "../wire-calls.js";
+import { objectOf } from "../wire-calls.js";
 import { nativeTurn } from "../write-history.js";
 import { ANTHROPIC_FORMAT, textOf } from "./messages-format.js";
 
@@ -43,24 +44,27 @@ export function readAnthropicReply(reply: AnthropicReply, plan: ToolPlan, contex
   const stop = stopFor(reply.stop_reason) ?? "cut-off";
   // A turn that broke its schema must not be sent back at all.
   const blocks = stop === "malformed" ? [] : reply.content;
-  const read = callReader(plan);
-  const calls: ModelCall[] = [];
-  const turn = blocks
-    .filter((block) => canEcho(block, stop))
-    .flatMap<object>(({ isGarbled, ...block }) => {
-      // The SDK's helpers add `parsed_output`.
-      if (block.type !== "tool_use") return [{ ...block, parsed_output: undefined }];
-      const call = read({ id: block.id, name: block.name, args: block.input, isGarbled });
-      if (!call) return [];
-      calls.push(call);
-      return [{ ...block, id: call.id, input: objectOf((block.input ?? {}) as Json) }];
-    });
+  const calls = readCalls(blocks, plan, (block) =>
+    block.type === "tool_use" ? { ...block, args: block.input } : undefined,
+  );
+  const turn = blocks.flatMap<object>(({ isGarbled, ...block }, at) => {
+    // The SDK's helpers add `parsed_output`.
+    if (block.type !== "tool_use")
+      return canEcho(block, stop) ? [{ ...block, parsed_output: undefined }] : [];
+    const call = calls[at];
+    return call ? [{ ...block, id: call.id, input: objectOf((block.input ?? {}) as Json) }] : [];
+  });
   const container = reply.container
     ? { id: reply.container.id, expires_at: reply.container.expires_at }
     : undefined;
   const native = nativeTurn(ANTHROPIC_FORMAT, turn, { context, container });
   return {
-    message: { role: "assistant", text: textOf(blocks), calls, native },
+    message: {
+      role: "assistant",
+      text: textOf(blocks),
+      calls: calls.filter((call) => call !== undefined),
+      native,
+    },
     stop,
     ...(stop !== "complete" && { reason: reply.stop_details?.explanation ?? reply.stop_reason ?? undefined }),
     claimsCalls: claimsCalls(reply.stop_reason),

@@ -63,6 +63,8 @@ export async function joinAnthropicStream(
     }
   }
   if (!isStopped) throwDropped(signal);
+  // Arguments show that a call was meant, whatever the stop reason.
+  if (joiner.hasStrayInput && reply.stop_reason === "end_turn") reply = { ...reply, stop_reason: "tool_use" };
   // A call from code execution comes whole in `message_start`.
   return { ...reply, content: [...(reply.content ?? []), ...joiner.blocks()] };
 }

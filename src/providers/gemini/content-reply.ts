@@ -1,10 +1,10 @@
 import type { GenerateContentResponse } from "@google/genai";
-import type { ModelCall, ModelResponse } from "../../agent/model.js";
+import type { ModelResponse } from "../../agent/model.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { lostCall, type Turn } from "../finish-turn.js";
 import { notAReply } from "../not-a-reply.js";
+import { readCalls } from "../read-calls.js";
 import { toUsage } from "../usage.js";
-import { callReader } from "../wire-calls.js";
 import { nativeTurn } from "../write-history.js";
 import { geminiFormat, thoughtText, visibleText } from "./content-format.js";
 
@@ -51,19 +51,26 @@ function stopOf({
 export function readGeminiReply(reply: GeminiReply, plan: ToolPlan): Turn {
   if (!reply?.candidates?.length && !reply?.promptFeedback) throw notAReply(reply, "candidates");
   const { content, finishReason } = reply.candidates?.[0] ?? {};
-  const read = callReader(plan);
-  const calls: ModelCall[] = [];
-  const parts = (content?.parts ?? []).filter(({ functionCall, text, thoughtSignature }) => {
-    // Gemini refuses empty text, unless it carries a signature.
-    if (!functionCall) return text !== "" || thoughtSignature;
-    // A call comes whole, and Gemini may leave out `args` that are empty.
-    const call = read({ ...functionCall, args: functionCall.args ?? {} });
-    return call && calls.push(call);
-  });
+  const received = content?.parts ?? [];
+  // A call comes whole, and Gemini may leave out `args` that are empty.
+  const calls = readCalls(
+    received,
+    plan,
+    ({ functionCall: call }) => call && { ...call, args: call.args ?? {} },
+  );
+  // Gemini refuses empty text, unless it carries a signature.
+  const parts = received.filter(({ functionCall, text, thoughtSignature }, at) =>
+    functionCall ? calls[at] : text !== "" || thoughtSignature,
+  );
   const usage = reply.usageMetadata ?? {};
   const native = nativeTurn(geminiFormat(), { ...content, role: "model", parts });
   return {
-    message: { role: "assistant", text: visibleText(parts), calls, native },
+    message: {
+      role: "assistant",
+      text: visibleText(parts),
+      calls: calls.filter((call) => call !== undefined),
+      native,
+    },
     ...stopOf(reply),
     claimsCalls: String(finishReason) === "FUNCTION_CALL",
     reasoning: thoughtText(parts),

@@ -1,7 +1,7 @@
 import type OpenAI from "openai";
 import type { PlannedTool } from "../../dialects/plan-tools.js";
 import { ArgumentPieces, isPlaceholder, pieceText } from "../argument-pieces.js";
-import { takesArguments } from "../wire-calls.js";
+import { takesArguments } from "../read-calls.js";
 import type { ChatCall } from "./chat-reply.js";
 
 type CallDelta = Partial<OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall>;
@@ -37,12 +37,11 @@ export class ChatCallJoiner {
 
   /** Adds a delta to the call that it belongs to. */
   add({ id, index, function: part, ...extras }: CallDelta): void {
-    const piece = {
-      id: id ?? "",
-      name: part?.name ?? "",
-      index: index ?? undefined,
-      text: pieceText(part?.arguments),
-    };
+    const place = { name: part?.name ?? "", index: index ?? undefined };
+    // A server that gives ids gives one to each call, so the same name again without one is no new call.
+    const before = this.#calls.findLast((call) => call.index === place.index);
+    const impliedId = place.name && before?.name === place.name ? before.id : "";
+    const piece = { ...place, id: id || impliedId, text: pieceText(part?.arguments) };
     const call = piece.name ? this.#findNamed(piece) : this.#findUnnamed(piece);
     const target = call ?? { id: "", name: "", index: piece.index, args: new ArgumentPieces(), extras: {} };
     if (!call) this.#calls.push(target);
@@ -117,6 +116,5 @@ function onlyRepeatsName(call: PartialCall, other: PartialCall): boolean {
   if (call.name !== other.name || other.args.isEmpty) return false;
   const isSameIndex = call.index === other.index;
   if (!call.id) return call.args.isEmpty && isSameIndex && isPlaceholder(other.args.text());
-  if (call.id !== other.id) return false;
-  return call.args.isEmpty || (isSameIndex && isPlaceholder(call.args.text()) && !other.args.isOpen);
+  return call.id === other.id && isSameIndex && isPlaceholder(call.args.text()) && !other.args.isOpen;
 }

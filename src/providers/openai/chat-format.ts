@@ -2,7 +2,8 @@ import type OpenAI from "openai";
 import { copyJson } from "../../json/json.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { type Attachment, dataUrl, WEB_IMAGES } from "../media.js";
-import type { ReceivedCall, WireCall } from "../wire-calls.js";
+import type { ReceivedCall } from "../read-calls.js";
+import type { WireCall } from "../wire-calls.js";
 import type { HistoryFormat, WireAnswer } from "../write-history.js";
 import { textOf } from "./chat-content.js";
 

@@ -4,8 +4,9 @@ import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { claimsCalls, stopFor } from "../finish-reasons.js";
 import { lostCall, type Turn } from "../finish-turn.js";
 import { notAReply } from "../not-a-reply.js";
+import { readCalls } from "../read-calls.js";
 import { toUsage } from "../usage.js";
-import { callReader, toWireCall } from "../wire-calls.js";
+import { toWireCall } from "../wire-calls.js";
 import { nativeTurn } from "../write-history.js";
 import { appendFields, reasoningOf, textOf } from "./chat-content.js";
 import { CHAT_FORMAT, receivedCall, toToolCall } from "./chat-format.js";
@@ -88,9 +89,10 @@ export function readChatReply(
   if (!first?.message) throw notAReply(reply, "choices");
   const isSpread = isOneTurn ?? (claimsCalls(first.finish_reason) && callsOf(first).length === 0);
   const choices = isSpread ? reply.choices.filter(({ message }) => message) : [first];
-  const read = callReader(plan);
-  const pairs = choices.flatMap(callsOf).flatMap(({ isGarbled, ...received }) => {
-    const call = read({ ...receivedCall(received), isGarbled });
+  const entries = choices.flatMap(callsOf);
+  const read = readCalls(entries, plan, (entry) => ({ ...receivedCall(entry), isGarbled: entry.isGarbled }));
+  const pairs = entries.flatMap(({ isGarbled, ...received }, at) => {
+    const call = read[at];
     if (!call) return [];
     // The same as received, unless a server would refuse that: no id, or text that does not parse.
     const mended = received.type === "custom" ? { id: call.id } : toToolCall(toWireCall(call, plan));

@@ -14,6 +14,8 @@ interface PartialChoice {
   readonly message: Record<string, unknown>;
   readonly calls: ChatCallJoiner;
   ending?: Ending;
+  /** The whole message, which some servers send in place of deltas or after them. */
+  whole?: ChatChoice["message"];
 }
 
 /** Some servers send several finish reasons. A later one must not hide that the turn was cut off, or had calls. */
@@ -46,18 +48,25 @@ export async function joinChatStream(
       const deltas = tool_calls?.length ? tool_calls : function_call ? [{ function: function_call }] : [];
       for (const call of deltas) choice.calls.add(call);
       if (ending.finish_reason && replaces(ending, choice.ending)) choice.ending = ending;
+      choice.whole = (ending as Partial<ChatChoice>).message ?? choice.whole;
       const [reasoning, text] = [reasoningOf(fields), textOf(fields.content)];
       if (reasoning) onReasoning?.(reasoning);
       if (text) onText?.(text);
     }
   }
   if (![...choices.values()].some(({ ending }) => ending)) throwDropped(signal);
+  return { ...head, choices: [...choices.values()].map(toChoice) };
+}
+
+function toChoice({ message, calls, ending, whole }: PartialChoice): ChatChoice {
+  const streamed = calls.calls();
   return {
-    ...head,
-    choices: [...choices.values()].map(({ message, calls, ending }) => ({
-      finish_reason: null,
-      ...ending,
-      message: { ...message, tool_calls: calls.calls() },
-    })),
+    finish_reason: null,
+    ...ending,
+    message: {
+      ...message,
+      ...(!message.content && whole?.content && { content: whole.content }),
+      tool_calls: streamed.length > 0 ? streamed : (whole?.tool_calls ?? []),
+    },
   };
 }

@@ -52,7 +52,10 @@ export class ResponsesItemJoiner {
   readonly #streamed: Streamed[] = [];
 
   /** Takes an item that was added, or is done. */
-  addItem(item: OutputItem, index: number | undefined, isDone: boolean): void {
+  addItem(given: OutputItem, index: number | undefined, isDone: boolean): void {
+    // The `{}` of a call that has only started says nothing about its arguments.
+    const isAnnounced = !isDone && isCall(given) && isPlaceholder(pieceText(given.arguments));
+    const item = isAnnounced ? { ...given, arguments: "" } : given;
     const open = this.#streamed.filter((each) => !each.isDone && each.item.type === item.type);
     const known =
       open.find((each) => sameCallId(each.item, item) && (isDone || each.index === index)) ??

@@ -1,10 +1,11 @@
 import type OpenAI from "openai";
-import type { ModelCall, ModelResponse } from "../../agent/model.js";
+import type { ModelResponse } from "../../agent/model.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import type { Turn } from "../finish-turn.js";
 import { notAReply } from "../not-a-reply.js";
+import { readCalls } from "../read-calls.js";
 import { toUsage } from "../usage.js";
-import { callReader, toWireCall } from "../wire-calls.js";
+import { toWireCall } from "../wire-calls.js";
 import { nativeTurn } from "../write-history.js";
 import { answerText, RESPONSES_FORMAT, toCallItem } from "./responses-format.js";
 
@@ -82,22 +83,23 @@ function reasoningOf(output: readonly OutputItem[]): string {
 export function readResponsesReply(reply: ResponsesReply, plan: ToolPlan): Turn {
   if (!Array.isArray(reply?.output as unknown)) throw notAReply(reply, "output");
   const { output, usage } = reply;
-  const read = callReader(plan);
-  const calls: ModelCall[] = [];
+  const calls = readCalls(output, plan, (item) =>
+    item.type === "function_call"
+      ? { id: item.call_id, name: item.name, args: item.arguments, isGarbled: item.isGarbled }
+      : undefined,
+  );
   // The API refuses reasoning that nothing follows, which is what a turn cut off while thinking ends in.
   const kept = output.slice(0, output.findLastIndex(({ type }) => type !== "reasoning") + 1);
-  const turn = kept.flatMap((item) => {
+  const turn = kept.flatMap((item, at) => {
     if (item.type !== "function_call") return [asInput(item)];
-    const call = read({ id: item.call_id, name: item.name, args: item.arguments, isGarbled: item.isGarbled });
-    if (!call) return [];
-    calls.push(call);
-    return [{ ...asInput(item), ...toCallItem(toWireCall(call, plan)) }];
+    const call = calls[at];
+    return call ? [{ ...asInput(item), ...toCallItem(toWireCall(call, plan)) }] : [];
   });
   return {
     message: {
       role: "assistant",
       text: answerText(output),
-      calls,
+      calls: calls.filter((call) => call !== undefined),
       native: nativeTurn(RESPONSES_FORMAT, turn),
     },
     ...stopOf(reply),

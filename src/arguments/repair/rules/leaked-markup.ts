@@ -2,65 +2,53 @@ import { quote } from "../../../json/describe-value.js";
 import { findValue } from "../../../json/find-value.js";
 import { isObject } from "../../../json/json.js";
 import type { SchemaGraph } from "../../../schema/schema-graph.js";
+import { isConstraining, itemSchema, type Schema } from "../../../schema/schema-object.js";
 import { Refusal } from "../../refusal.js";
+import { leakedName, mayHoldMarkup } from "../call-markup.js";
 
-const TAG = /<(\/?)([^<>\s=]{1,60})(?:=|\s+name=)?["']?([^<>"'\s]{0,100})[^<>]{0,100}>/g;
-/** The tags in which models write the parameters of a call, with any prefix. */
-const PARAMETER = /(?:^|[:|｜])(?:parameter|arg_key|arg_value)$/;
-const CALL = /(?:^|[:|｜])(?:invoke|function|function_calls?|tool_calls?)$/;
+/** The property names that some objects declare, and those of them that the model did not send. */
+interface Names {
+  readonly declared: readonly string[];
+  readonly missing: readonly string[];
+}
 
 /**
  * Refuses a string that ends in the model's own call markup and names a missing parameter in it, as in
  * `The gate sags.</body><parameter name="labels">["garden"]`. The server's parser overlooked the end of one
  * argument, so the tool would get markup in that one and nothing for the next. Such arguments may be valid.
+ * The missing properties of the nearest object around the string count as parameters too.
  */
 export function findLeakedMarkup(graph: SchemaGraph, args: unknown): Refusal | undefined {
-  if (!isObject(args)) return undefined;
-  const names = graph.possibleKeys(graph.root);
-  const missing = names.filter((name) => !Object.hasOwn(args, name));
-  if (missing.length === 0) return undefined;
-  const found = findValue(args, (value) => typeof value === "string" && leakedName(value, names, missing));
-  if (!found) return undefined;
-  const message = `the text ends in tool call markup for ${quote(found.result)}; send the call again, with each argument as its own property`;
-  return new Refusal(message, found.path);
-}
+  if (!isObject(args) || !findValue(args, mayHoldMarkup)) return undefined;
+  const parameters = namesOf([graph.root], args, { declared: [], missing: [] });
 
-/** The missing parameter that the markup at the end of `text` names. */
-function leakedName(text: string, names: readonly string[], missing: readonly string[]): string | undefined {
-  /** How often each tag of the text's own XML is open. */
-  const depths = new Map<string, number>();
-  /** The missing parameter that the current run of markup names. */
-  let leaked: string | undefined;
-  /** The tag of the parameter whose value is being read. */
-  let parameter: string | undefined;
-  /** Whether the last tag closed something that the text never opened: the argument itself. */
-  let isPastEnd = false;
-  let isProse = false;
-  let end = 0;
-  for (const { 0: whole, 1: slash, 2: tag = "", 3: attribute = "", index } of text.matchAll(TAG)) {
-    const before = text.slice(end, index).trim();
-    end = index + whole.length;
-    if (parameter === undefined && before !== "") [leaked, isPastEnd] = [undefined, false];
-    const isParameter = PARAMETER.test(tag);
-
-    if (!slash && (isParameter || (isPastEnd && parameter === undefined && names.includes(tag)))) {
-      // A value follows its tag at once. A space or punctuation shows a sentence about markup.
-      isProse = !leaked && !isPastEnd && /^[ `'.,;:)]?$/.test(text.charAt(end));
-      const name = isParameter ? attribute : tag;
-      if (missing.includes(name)) leaked ??= name;
-      parameter = tag;
-    } else if (parameter !== undefined) {
-      // Other tags belong to the parameter's value.
-      if (!slash || (tag !== parameter && !names.includes(tag))) continue;
-      if (tag === "arg_key" && missing.includes(before)) leaked ??= before;
-      [parameter, isProse] = [undefined, false];
-    } else {
-      const depth = (depths.get(tag) ?? 0) + (slash ? -1 : 1);
-      depths.set(tag, Math.max(depth, 0));
-      isPastEnd = depth < 0;
-      if (!isPastEnd || !(isParameter || CALL.test(tag))) leaked = undefined;
-    }
+  function namesOf(schemas: readonly Schema[], object: object, outer: Names): Names {
+    const declared = schemas.flatMap((schema) => graph.possibleKeys(schema));
+    const missing = declared.filter((name) => !Object.hasOwn(object, name));
+    return { declared: [...outer.declared, ...declared], missing: [...outer.missing, ...missing] };
   }
-  const endsInMarkup = parameter === undefined ? text.slice(end).trim() === "" : !isProse;
-  return endsInMarkup ? leaked : undefined;
+
+  function search(value: unknown, schemas: readonly Schema[], names: Names): Refusal | undefined {
+    if (typeof value === "string") {
+      const name = names.missing.length > 0 && leakedName(value, names.declared, names.missing);
+      if (!name) return undefined;
+      const remedy = "send the call again, with each argument as its own property";
+      return new Refusal(`the text ends in tool call markup for ${quote(name)}; ${remedy}`);
+    }
+    if (typeof value !== "object" || value === null) return undefined;
+    const nodes = schemas.flatMap((schema) => graph.reachable(schema));
+    const nearest = Array.isArray(value) ? names : namesOf(schemas, value, parameters);
+    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+      const member = (value as Record<string, unknown>)[key];
+      if (typeof member !== "object" && !mayHoldMarkup(member)) continue;
+      const children = nodes.flatMap((node) =>
+        typeof key === "number" ? [itemSchema(node, key)] : graph.propertySchemas(node, key),
+      );
+      const found = search(member, [...new Set(children.filter(isConstraining))], nearest);
+      if (found) return new Refusal(found.message, [key, ...found.path]);
+    }
+    return undefined;
+  }
+
+  return search(args, [graph.root], parameters);
 }

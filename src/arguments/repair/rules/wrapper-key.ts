@@ -10,7 +10,13 @@ import type { ValueRule } from "../rule.js";
 
 /** Words that only say "the arguments". Any other key, such as `exclude`, may change what its value means. */
 export const WRAPPER_WORD = /arg(?:ument)?s|inputs?|param(?:eter)?s|properties|payload/i;
-const WRAPPER_NAME = /* @__PURE__ */ new RegExp(`^_*(?:(?:kw|raw|tool|function|action)[_-]?)?(?:${WRAPPER_WORD.source})$`, "i");
+const WRAPPER_NAME = /* @__PURE__ */ new RegExp(
+  `^_*(?:(?:kw|raw|tool|function|func|call|action|json)[_-]?)?(?:${WRAPPER_WORD.source})$`,
+  "i",
+);
+
+/** These say no more than that either, but are too common as keys to count against arguments that are valid. */
+const COMMON_NAME = /^_*(?:data|body|json|request|raw)$/i;
 
 /** Whether a key is one that models and gateways put around the arguments. */
 export function isWrapperName(key: string): boolean {
@@ -23,7 +29,8 @@ export const wrapperKey: ValueRule = (value, schema, context) => {
   if (!isObject(value) || !graph.takes(schema, "object")) return [];
   const [key, second] = Object.keys(value);
   if (key === undefined || second !== undefined) return [];
-  if (!isWrapperName(key) && !(schema === graph.root && key === settings.soleName)) return [];
+  const isRootWrapper = schema === graph.root && (key === settings.soleName || COMMON_NAME.test(key));
+  if (!isWrapperName(key) && !isRootWrapper) return [];
   const wrapped = value[key];
   if (!(isObject(wrapped) || typeof wrapped === "string") || mayBeProperty(graph, schema, key, wrapped))
     return [];
