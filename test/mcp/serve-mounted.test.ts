@@ -113,6 +113,12 @@ test("an array of the same sources is not indexed again, and a changed one is", 
   expect(await call(sources, "wipe")).toContain("not found");
 });
 
+test("authenticate can read the body of a node:http request", async () => {
+  const authenticate = async (request) => (await request.clone().json()).params.name;
+  const { url } = closing(await serveHttp(whoami, { authenticate }));
+  expect(await (await fetch(post(url))).text()).toContain('"text":"whoami"');
+});
+
 test("data given with a request does not get it past authenticate", async () => {
   const handler = await createMcpHandler(whoami, { authenticate: () => false });
   expect((await handler.fetch(post(), forUser("root"))).status).toBe(401);
@@ -135,4 +141,5 @@ test.each([
 ])("a body that is %s is refused", async (_case, body, status) => {
   const handler = await createMcpHandler(all, { limits: { maxBytes: 10 } });
   expect((await handler.fetch(new Request(post(), { body }))).status).toBe(status);
+  expect((await fetch(post((await listen(handler.node)).url), { body })).status).toBe(status);
 });

@@ -74,7 +74,7 @@ export async function createMcpHandler<Data = unknown>(
     });
   return {
     fetch,
-    node: nodeAdapter(fetch, maxBytes, report),
+    node: nodeAdapter(fetch, { maxBytes, needsBody: options.authenticate !== undefined, report }),
     async close(closing) {
       const drained = endpoint.running.drain(checkDuration("graceMs", closing?.graceMs ?? 0));
       await Promise.all([drained, ...[...endpoint.streams].map((end) => end())]);
