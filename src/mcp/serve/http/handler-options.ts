@@ -58,3 +58,17 @@ export interface RequestOptions {
   /** The body, if a framework has already read it. */
   readonly parsedBody?: unknown;
 }
+
+/** The part of Node's `IncomingMessage` that identifies it. A structural type needs no `@types/node`. */
+export interface NodeRequest {
+  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
+  readonly readableEnded?: boolean;
+  readonly body?: unknown;
+}
+
+/** The part of Node's `ServerResponse` that identifies it. */
+export interface NodeResponse {
+  writeHead(status: number): unknown;
+  end(): unknown;
+  destroy(): unknown;
+}

@@ -6,9 +6,15 @@ import { checkDuration, checkGuards, maxMessageBytes, type CloseOptions } from "
 import { originCheck } from "../request-origin.js";
 import { RunningCalls } from "../running-calls.js";
 import { exchange, type HttpEndpoint } from "./exchange.js";
-import type { HandlerOptions, RequestOptions, ServedTools } from "./handler-options.js";
+import type {
+  HandlerOptions,
+  NodeRequest,
+  NodeResponse,
+  RequestOptions,
+  ServedTools,
+} from "./handler-options.js";
 import { callerIdentifier, isResponse } from "./identify-caller.js";
-import { nodeAdapter, type NodeRequest, type NodeResponse } from "./node-adapter.js";
+import { nodeAdapter } from "./node-adapter.js";
 import { ResourceServer } from "./oauth.js";
 import { readBody } from "./read-body.js";
 import { refusal } from "./refusal.js";

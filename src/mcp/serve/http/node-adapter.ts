@@ -2,21 +2,7 @@ import type * as NodeSdk from "@modelcontextprotocol/node";
 import { text } from "node:stream/consumers";
 import { checkPeer } from "../../../peers/check-peer.js";
 import { missingPeer } from "../../missing-peer.js";
-import type { RequestOptions } from "./handler-options.js";
-
-/** The part of Node's `IncomingMessage` that identifies it. A structural type needs no `@types/node`. */
-export interface NodeRequest {
-  readonly headers: Readonly<Record<string, string | string[] | undefined>>;
-  readonly readableEnded?: boolean;
-  readonly body?: unknown;
-}
-
-/** The part of Node's `ServerResponse` that identifies it. */
-export interface NodeResponse {
-  writeHead(status: number): unknown;
-  end(): unknown;
-  destroy(): unknown;
-}
+import type { NodeRequest, NodeResponse, RequestOptions } from "./handler-options.js";
 
 /** Loads the SDK's adapter for `node:http`. */
 export async function loadNodeSdk(): Promise<typeof NodeSdk> {
