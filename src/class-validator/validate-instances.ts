@@ -3,8 +3,6 @@ import { cached } from "../json/cached.js";
 import type { ValidationError, Validator } from "./plan.js";
 
 const MAX_ISSUES = 100;
-/** Validators of a date's text. On a property of the type `Date`, the schema has already checked that. */
-const DATE_TEXT = /^is(?:DateString|Iso8601|String)$/;
 
 /** Runs class-validator once on each instance in `root`, whether or not its parent has `@ValidateNested`. */
 export async function validateInstances(root: unknown, validator: Validator): Promise<Issue[]> {
@@ -53,10 +51,20 @@ function collect(errors: readonly ValidationError[], holder: unknown, parent: Pa
   for (const { property, value, constraints = {}, children = [] } of errors) {
     const path = [...parent, Array.isArray(holder) || holder instanceof Set ? Number(property) : property];
     for (const [name, message] of Object.entries(constraints)) {
-      if (value instanceof Date && DATE_TEXT.test(name)) continue;
+      if (checksTextOf(value, name)) continue;
       // A custom validator need not have a message.
       issues.push({ path, message: message || `does not pass the check ${name}` });
     }
     collect(children, value, path, issues);
   }
+}
+
+/**
+ * Whether a validator is for the text that stands for `value` in an HTTP request, as in `@IsNumberString() page: number`.
+ * A tool gets the declared type, which the schema has checked.
+ */
+function checksTextOf(value: unknown, validator: string): boolean {
+  if (value instanceof Date) return /^is(?:DateString|Iso8601|String)$/.test(validator);
+  if (typeof value === "number") return validator === "isNumberString";
+  return typeof value === "boolean" && validator === "isBooleanString";
 }

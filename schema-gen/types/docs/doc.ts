@@ -152,6 +152,10 @@ function readComment(text: string, { pos, end }: ts.ReadonlyTextRange, node: ts.
   const parsed = parseComment(comment);
   const tags = parsed.tags.flatMap(({ offset, ...written }): Tag[] => {
     const tag = { ...written, node, position: pos + offset };
+    // typia's comment form of `tags.Type`.
+    const [isWhole, unsigned] = (tag.name === "type" && /^\{?(u)?int(?:32|64)?\}?$/.exec(tag.text)) || [];
+    const whole = { ...tag, name: "integer", value: true, foreign: "`@type`" };
+    if (isWhole) return unsigned ? [whole, { ...whole, name: "minimum", value: 0 }] : [whole];
     const tsoa = TSOA_TAGS.get(tag.name);
     if (!tsoa) return [tag];
     return tsoa.name ? [{ ...tag, ...tsoa, foreign: `\`@${tag.name}\`` }] : [];

@@ -13,6 +13,8 @@ export type TransformInput =
   | { kind: "json-text" }
   /** It splits a string, and fails on a list. */
   | { kind: "delimited"; separator: string }
+  /** It compares a boolean with text such as "1", and so would turn `true` into `false`. */
+  | { kind: "other-text" }
   | { kind: "other" };
 
 const NUMBER_ONLY =
@@ -27,6 +29,9 @@ export function transformInput({ args: [fn] }: Rule, type: ts.Type, checker: ts.
   if (isAll(ts.TypeFlags.NumberLike) && NUMBER_ONLY.test(code.replace(/\s/g, "")))
     return { kind: "unchanged" };
   if (isAll(ts.TypeFlags.BooleanLike) && /["'`](?:true|false)["'`]/.test(code)) return { kind: "json-text" };
+  const comparesText =
+    /["'`](?:1|y|yes|on)["'`]/i.test(code) && !/(?:== ?|[[,] ?|case )true\b|\btypeof\b/.test(code);
+  if (isAll(ts.TypeFlags.BooleanLike) && comparesText) return { kind: "other-text" };
   if (CHECKS_TYPE.test(code) || !isAll(ts.TypeFlags.Object)) return { kind: "other" };
   if (/JSON\.parse\(value\b/.test(code)) return { kind: "json-text" };
   const separator = /\bvalue(?: as string\))?\s*\??\.split\((["'`])(.+?)\1\)/.exec(code)?.[2];

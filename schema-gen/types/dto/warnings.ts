@@ -44,6 +44,12 @@ export function unkeptOptions(property: DtoProperty, checker: ts.TypeChecker): D
   const effect = grouped?.library === "class-validator" ? "applies to every call" : "never applies";
   return [
     ...warning(
+      property.transforms.find(({ kind }) => kind === "other-text")?.rule,
+      property,
+      "expects text, but a model sends a boolean, so `true` would not stay `true`",
+      'Let the transform accept a boolean too, as in `value === true || value === "1"`.',
+    ),
+    ...warning(
       grouped,
       property,
       `has \`groups\`, but a tool selects no group, so it ${effect}`,

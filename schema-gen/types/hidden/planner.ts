@@ -16,7 +16,7 @@ import {
   visibleProperties,
 } from "./members.js";
 import type { RuleNode } from "./rule-graph.js";
-import { transformWarnings } from "./transform-warnings.js";
+import { emptyJsonWarnings, transformWarnings } from "./result-warnings.js";
 import { describeUnionMember } from "./union-member.js";
 
 // A generic type can expand without end, as a `Nest<T>` that holds a `Nest<T[]>` does.
@@ -28,12 +28,15 @@ export class HidePlanner {
   readonly warnings: Diagnostic[] = [];
   private readonly checker: ts.TypeChecker;
   private readonly nodes = new Map<string, RuleNode>();
+  /** Classes that a value only may be an instance of. */
+  private readonly possible = new Set<ts.Type>();
   /** The work for the next level. */
   private pending: (() => void)[] = [];
 
   constructor(
     private readonly tracer: Tracer,
     private readonly instanceClasses: InstanceClasses,
+    private readonly returned: ReadonlyMap<ts.Type, ReadonlySet<ts.Type>>,
   ) {
     this.checker = tracer.checker;
   }
@@ -95,6 +98,7 @@ export class HidePlanner {
   /** The rules for the classes whose instances may stand in for `types`. Classes of one name share a rule. */
   private instanceNodes(types: readonly ts.Type[]): [string, RuleNode][] {
     const classes = types.flatMap(this.instanceClasses);
+    for (const type of classes) this.possible.add(type);
     const names = new Set(classes.flatMap((type) => className(type) ?? []).sort());
     return [...names].map((name) => [name, this.nodeFor(classes.filter((type) => className(type) === name))]);
   }
@@ -111,7 +115,11 @@ export class HidePlanner {
 
   private fillObject(node: RuleNode, type: ts.Type): void {
     const { checker } = this;
-    const { members, closed } = hiddenMembers(checker, type);
+    const { members: declared, closed } = hiddenMembers(checker, type);
+    const returned = [...(this.returned.get(type) ?? [])];
+    const isExtra = (name: string) => !type.getProperty(name);
+    const extras = returned.flatMap((each) => [...hiddenMembers(checker, each).members]);
+    const members = new Map([...extras.filter(([name]) => isExtra(name)), ...declared]);
     const hide: string[] = [];
     node.omit = [];
     for (const [name, { reason, symbol }] of [...members].sort(([a], [b]) => (a < b ? -1 : 1))) {
@@ -123,8 +131,14 @@ export class HidePlanner {
     else node.hide = hide;
     node.expose = exposedGetters(checker, type);
     this.warnings.push(...transformWarnings(checker, type));
+    if (!this.possible.has(type)) this.warnings.push(...emptyJsonWarnings(checker, type));
 
-    const reachable = reachableProperties(checker, type);
+    const reachable = [
+      ...reachableProperties(checker, type),
+      ...returned
+        .flatMap((each) => visibleProperties(checker, each))
+        .filter(({ name }) => isExtra(name) && !type.getStringIndexType()),
+    ];
     node.properties = [...new Set(namesOf(reachable))].map((name) => [
       name,
       this.nodeFor(

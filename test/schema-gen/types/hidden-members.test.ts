@@ -53,6 +53,7 @@ class Post { title = "a"; author = new User(); }
 class Lazy { declare author: Promise<User>; constructor() { Object.assign(this, { __author__: new User(), __has_author__: true }); } }
 class Card { last = "42"; @Expose({ groups: ["admin"] }) number = "SECRET"; @Expose() get label() { return "*" + this.last; } }
 class Paged { data = [new User()]; private client = "SECRET"; async *[Symbol.asyncIterator]() { yield* this.data; } }
+class Boxed { private held = 1; get value() { return this.held; } }
 class Masked { @Transform(() => "***", { toPlainOnly: true }) iban = ""; }
 interface Row { id: number; hash: string }
 interface OpenRow { id: number; hash: string; owner: User; [key: string]: unknown }
@@ -86,6 +87,18 @@ const CASES: [string, unknown][] = [
   ["(): Observable<any> { return of(user()); }", [ANN]],
   ["(): Record<string, object> { return JSON.parse('{}').a ?? { a: user() }; }", { a: ANN }],
   ["(): Paged { return new Paged(); }", { data: [ANN] }],
+  ["(): { id: number; more: number } { return { ...user(), more: 2 }; }", { ...ANN, more: 2 }],
+  [
+    "(): { rows: { more: number }[] } { return { rows: [user()].map((each) => ({ ...each, more: 2 })) }; }",
+    { rows: [{ ...ANN, more: 2 }] },
+  ],
+  ["(): { id: number } { const wider = { id: 2, by: user() }; return wider; }", { id: 2, by: ANN }],
+  ["(): { id: number } { const safe: Safe<Row> = row(); return safe; }", { id: 1 }],
+  [
+    "(): { id: number; hash?: string } { return Date.now() < 0 ? (row() as Safe<Row>) : { id: 1, hash: 'a' }; }",
+    { id: 1, hash: "a" },
+  ],
+  ["(): Boxed { return new Boxed(); }", {}],
   ["(): Lazy { return new Lazy(); }", { __author__: ANN, __has_author__: true }],
   ["(): Omit<Lazy, 'author'> { return new Lazy(); }", {}],
   ["(): Card { return new Card(); }", { last: "42", label: "*42" }],
@@ -219,6 +232,10 @@ describe("a result", () => {
     ]);
   });
 
+  test("whose data is all private gets one warning that it is empty", () => {
+    expect(warnings.filter((each) => each.includes("`Boxed`"))).toEqual([expect.stringMatching(/toJSON/)]);
+  });
+
   test("that is a generator is described as its items and its return value", async () => {
     const { json } = await box.call("stream", {});
     expect(json).toEqual([ANN, { id: 1 }]);
@@ -237,7 +254,7 @@ describe("a result", () => {
   });
 
   test("whose type expands without end gets a warning, and the levels that were followed are hidden", async () => {
-    expect(warnings.filter((each) => !each.includes("@Transform"))).toEqual([
+    expect(warnings.filter((each) => !/@Transform|`Boxed`/.test(each))).toEqual([
       expect.stringMatching(/only removed \d+ levels deep/),
     ]);
     expect((await box.call("nest", {})).json).toEqual({ value: 1, owner: ANN });

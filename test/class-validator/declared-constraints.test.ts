@@ -39,6 +39,13 @@ class Unkept {
 }
 class Copied { @Transform(({ value }) => value.trim()) @v.IsEmail() mail: string; constructor(from: Copied) { this.mail = from.mail; } }
 class Named { @v.IsInt() id: number; constructor(public name = "Ann") {} }
+class Filter {
+  @v.IsNumberString() page: number;
+  @v.IsBooleanString() open: boolean;
+  @Transform(({ value }) => value === "1") flag?: boolean;
+  @Transform(({ value }) => value === true || value === "1") safe?: boolean;
+  /** @type uint */ count?: number;
+}
 interface Open { id: number; hash: string; [key: string]: unknown }
 type DeepPartial<T> = { [K in keyof T]?: T[K] extends object ? DeepPartial<T[K]> : T[K] };`;
 
@@ -49,6 +56,7 @@ const tools = dtoTools(DECLARATIONS, {
   page: "dto: Page",
   unkept: "dto: Unkept",
   copied: "dto: Copied",
+  filter: "dto: Filter",
   named: "dto: Named",
   folded: `patch: DeepPartial<Omit<Open, "hash">>`,
   restored: `patch: Omit<DeepPartial<Open>, "hash">`,
@@ -96,8 +104,24 @@ describe("a DTO's constructor", () => {
   });
 });
 
+describe("a DTO for a query string", () => {
+  test("takes the declared type where a validator asks for its text", async () => {
+    expect(await tools.got("filter", { page: 2, open: false })).toEqual({ page: 2, open: false });
+  });
+
+  test("gets a warning where a transform would turn true into false", () => {
+    expect(tools.warnings.filter((warning) => warning.includes("expects text"))).toEqual([
+      expect.stringContaining("`flag`"),
+    ]);
+  });
+});
+
+test("typia's comment form of an integer type holds", () => {
+  expect(tools.schema("filter").properties.count).toEqual({ type: "integer", minimum: 0 });
+});
+
 test("DeepPartial of an Omit over an index signature gets a warning, whose remedy works", () => {
-  expect(tools.warnings.filter((warning) => !warning.includes("not enforced"))).toEqual([
+  expect(tools.warnings.filter((warning) => !/not enforced|expects text/.test(warning))).toEqual([
     expect.stringMatching(/tool `folded` has lost its named properties/),
   ]);
   expect(tools.schema("restored").properties.id).toEqual({ type: "number" });
