@@ -180,6 +180,8 @@ const CALLS = [
   [note, body('<?xml version="1.0"?>\n<parameter name="path">/tmp</parameter>'), UNCHANGED],
   [note, body('<div>Hi.</parameter>\n<parameter name="path">a.txt</parameter>'), REFUSED],
   [object({ u: either(string, list(note)) }), `{"u":[${body('Hi.</body>\n<parameter name="path">a.txt')}]}`, REFUSED],
+  [note, body("  </skin>\n\n  <path>\n    <dir>a</dir>"), UNCHANGED],
+  [object({ place: open({ name: string }) }), '{"place":{"properties":{"name":"a","size":1}}}', UNCHANGED],
   [note, body('<html><body>Hi</body></html>'), UNCHANGED],
   [note, body("<body>Hi</body>\n<path>a</path>"), UNCHANGED],
   [note, body('<svg><path d="M0 0"></path></svg>'), UNCHANGED],

@@ -116,6 +116,7 @@ describe.each([
         id: z.number().default(next),
         at: z.number().default(Date.now),
         day: z.string().default(() => new Date().toISOString().slice(0, 10)),
+        local: z.string().default(() => new Date().toLocaleDateString("de-DE")),
         limit: z.number().default(10),
       }),
     ],

@@ -1,6 +1,14 @@
 // Tells a model's own call markup at the end of a string from XML that the string is meant to hold.
+import type { Path } from "../issue.js";
 
-const TAG = /<(\/?)([^<>\s=]{1,60})(?:=|\s+name=)?["']?([^<>"'\s]{0,100})[^<>]{0,100}>/g;
+/** The property names that a schema declares, and those of them that the model did not send. */
+export interface Names {
+  readonly declared: readonly string[];
+  readonly missing: readonly string[];
+}
+
+/** The lookahead settles whether there is a tag, so that the rest never backtracks. */
+const TAG = /<(?=[^<>]{1,260}>)(\/?)([^<>\s=]{1,60})(?:=|\s+name=)?["']?([^<>"'\s]{0,100})[^<>]*>/g;
 /** The tags in which models write the parameters of a call, with any prefix. */
 const PARAMETER = /(?:^|[:|｜])(?:parameter|arg_key|arg_value)$/;
 const CALL = /(?:^|[:|｜])(?:invoke|function|function_calls?|tool_calls?)$/;
@@ -12,11 +20,11 @@ export function mayHoldMarkup(value: unknown): boolean {
   return typeof value === "string" && /<(?:\/|\|"|[^<>\s]{0,50}(?:parameter|arg_key))/.test(value);
 }
 
-/** The missing parameter that the markup at the end of `text` names. */
+/** The missing parameter that the markup at the end of `text` names. `path` is where the text is in the arguments. */
 export function leakedName(
   text: string,
-  names: readonly string[],
-  missing: readonly string[],
+  { declared: names, missing }: Names,
+  path: Path,
 ): string | undefined {
   const [, afterQuote = ""] = GEMMA_PARAMETER.exec(text) ?? [];
   if (missing.includes(afterQuote) && !text.includes("call:")) return afterQuote;
@@ -29,6 +37,8 @@ export function leakedName(
   /** Whether the last tag closed something that the text never opened: the argument itself. */
   let isPastEnd = false;
   let wasPastEnd = false;
+  /** Whether that tag is one that ends this argument. After any other, `<title>` is the text's own XML. */
+  let isOwnEnd = false;
   let isProse = false;
   let end = 0;
   for (const { 0: whole, 1: slash, 2: tag = "", 3: attribute = "", index } of text.matchAll(TAG)) {
@@ -39,7 +49,10 @@ export function leakedName(
     if (parameter === undefined && before !== "") [leaked, isPastEnd] = [undefined, false];
     const isParameter = PARAMETER.test(tag);
 
-    if (!slash && (isParameter || (isPastEnd && parameter === undefined && names.includes(tag)))) {
+    if (
+      !slash &&
+      (isParameter || (isPastEnd && isOwnEnd && parameter === undefined && names.includes(tag)))
+    ) {
       // A value follows its tag at once. A space or punctuation shows a sentence about markup.
       isProse = !leaked && !isPastEnd && /^[ `'.,;:)]?$/.test(text.charAt(end));
       const name = isParameter ? attribute : tag;
@@ -55,6 +68,7 @@ export function leakedName(
       depths.set(tag, Math.max(depth, 0));
       isPastEnd = depth < 0;
       wasPastEnd ||= isPastEnd;
+      isOwnEnd = isParameter || path.includes(tag);
       if (!isPastEnd || !(isParameter || CALL.test(tag))) leaked = undefined;
     }
   }

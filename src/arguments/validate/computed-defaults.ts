@@ -30,5 +30,17 @@ function isNearNow(value: unknown): boolean {
   const stamps = text.match(/\d{10,}/g)?.map(Number) ?? [];
   const dates = /\d{4}/.test(text) ? [text, ...(text.match(/\d{4}-\d\d-\d\d/g) ?? [])] : [];
   const times = [...dates.map(Date.parse), ...stamps, ...stamps.map((seconds) => seconds * 1000)];
-  return text === String(now.getFullYear()) || times.some((time) => Math.abs(time - now.getTime()) < NEAR_MS);
+  return (
+    text === String(now.getFullYear()) ||
+    isLocalNow(text, now) ||
+    times.some((time) => Math.abs(time - now.getTime()) < NEAR_MS)
+  );
+}
+
+/** Whether a text is today's date with its numbers in any order, or the time of day to the minute. */
+function isLocalNow(text: string, now: Date): boolean {
+  const today = [now.getFullYear(), now.getMonth() + 1, now.getDate()];
+  const clocks = [now.toTimeString().slice(0, 5), now.toISOString().slice(11, 16)];
+  const numbers = text.match(/\d+/g)?.map(Number) ?? [];
+  return equalJson(numbers.sort(), today.sort()) || clocks.some((clock) => text.startsWith(clock));
 }

@@ -4,13 +4,7 @@ import { isObject } from "../../../json/json.js";
 import type { SchemaGraph } from "../../../schema/schema-graph.js";
 import { isConstraining, itemSchema, type Schema } from "../../../schema/schema-object.js";
 import { Refusal } from "../../refusal.js";
-import { leakedName, mayHoldMarkup } from "../call-markup.js";
-
-/** The property names that some objects declare, and those of them that the model did not send. */
-interface Names {
-  readonly declared: readonly string[];
-  readonly missing: readonly string[];
-}
+import { leakedName, mayHoldMarkup, type Names } from "../call-markup.js";
 
 /**
  * Refuses a string that ends in the model's own call markup and names a missing parameter in it, as in
@@ -20,6 +14,7 @@ interface Names {
  */
 export function findLeakedMarkup(graph: SchemaGraph, args: unknown): Refusal | undefined {
   if (!isObject(args) || !findValue(args, mayHoldMarkup)) return undefined;
+  const path: (string | number)[] = [];
   const parameters = namesOf([graph.root], args, { declared: [], missing: [] });
 
   function namesOf(schemas: readonly Schema[], object: object, outer: Names): Names {
@@ -30,10 +25,10 @@ export function findLeakedMarkup(graph: SchemaGraph, args: unknown): Refusal | u
 
   function search(value: unknown, schemas: readonly Schema[], names: Names): Refusal | undefined {
     if (typeof value === "string") {
-      const name = names.missing.length > 0 && leakedName(value, names.declared, names.missing);
+      const name = names.missing.length > 0 && leakedName(value, names, path);
       if (!name) return undefined;
       const remedy = "send the call again, with each argument as its own property";
-      return new Refusal(`the text ends in tool call markup for ${quote(name)}; ${remedy}`);
+      return new Refusal(`the text ends in tool call markup for ${quote(name)}; ${remedy}`, path);
     }
     if (typeof value !== "object" || value === null) return undefined;
     const nodes = schemas.flatMap((schema) => graph.reachable(schema));
@@ -44,8 +39,10 @@ export function findLeakedMarkup(graph: SchemaGraph, args: unknown): Refusal | u
       const children = nodes.flatMap((node) =>
         typeof key === "number" ? [itemSchema(node, key)] : graph.propertySchemas(node, key),
       );
+      path.push(key);
       const found = search(member, [...new Set(children.filter(isConstraining))], nearest);
-      if (found) return new Refusal(found.message, [key, ...found.path]);
+      if (found) return found;
+      path.pop();
     }
     return undefined;
   }

@@ -63,7 +63,9 @@ function wrapsProperties(graph: SchemaGraph, schema: Schema, object: Members, ke
   const keys = Object.keys(inner);
   const folded = new Set(names.map(fold));
   const isDeclared = (name: string): boolean => folded.has(fold(name));
-  if (!isWrapperName(key)) return keys.length > 0 && keys.every(isDeclared);
+  // GeoJSON, JSON Schema and events have keys of these names, which may hold a declared name by chance.
+  if (!isWrapperName(key) || key === "properties" || key === "payload")
+    return keys.length > 0 && keys.every(isDeclared);
   const next = loneKey(inner) ?? "";
   return keys.some(isDeclared) || (isWrapperName(next) && wrapsProperties(graph, schema, inner, next));
 }
