@@ -94,7 +94,8 @@ class CodeBox extends OwnBox {
       names: () => source.definitions().map(({ name }) => name),
       call: (name, args, options) => {
         const isSearchTool = this.#searchTools.some(({ definition }) => definition.name === name);
-        return (isSearchTool ? this.#given : source).call(name, args, options);
+        // A tool of the source keeps its name, since the declarations show it under that name.
+        return (isSearchTool && !source.resolveTool(name) ? this.#given : source).call(name, args, options);
       },
       adviceOnPending: (name) => {
         if (this.#offered.always.includes(name)) return "Call it directly, outside run_code.";

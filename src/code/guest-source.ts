@@ -64,7 +64,20 @@ export const GUEST_SOURCE = String.raw`(post, namesJson) => {
   globalThis.tools = new Proxy(Object.setPrototypeOf(Object.fromEntries(names.map((name) => [name, method(name)])), null), {
     get: (known, name) => known[name] ?? (typeof name !== "string" || name === "then" || name === "toJSON" ? undefined : method(name)),
   });
-  globalThis.console = { log, info: log, warn: log, error: log, debug: log };
+  globalThis.console = { log, info: log, warn: log, error: log, debug: log, dir: log, table: log };
+
+  // QuickJS reports no unhandled rejections, and forEach discards the promises of an async callback.
+  // A ToolError is left out, because the host reports every failed call.
+  const logUncaught = (error) => error?.name === "ToolError" || log("Uncaught in forEach:", String(error), error?.stack?.match(/${CODE_FILE}:\d+/)?.[0].replace(/.*:/, "at line ") ?? "");
+  for (const { prototype } of [Array, Map, Set]) {
+    const { forEach } = prototype;
+    prototype.forEach = function (callback, self) {
+      forEach.call(this, (...values) => {
+        const result = callback.apply(self, values);
+        if (result instanceof Promise) result.catch(logUncaught);
+      });
+    };
+  }
 
   return {
     async run(main) {

@@ -92,7 +92,8 @@ export class InnerCalls {
       this.context.progress(++this.#finished);
       const answer = this.#answerFor(result);
       const text = shorten("failure" in answer ? answer.failure.message : result.text, 300);
-      const shown = { name: shorten(name, 128), args: shorten(argsJson, 200), text };
+      // A copy, because a slice keeps the whole string that it was cut from in memory.
+      const shown = structuredClone({ name: shorten(name, 128), args: shorten(argsJson, 200), text });
       return { answer, record: { ...shown, outcome: outcomeOf(result), isThrown: "failure" in answer } };
     } finally {
       const next = this.#queue.shift();

@@ -52,6 +52,16 @@ function describeLimit(limit: keyof CodeLimits, amount: number): string {
 
 /** The calls that were made before a failure. The totals come first, since the list may be cut. */
 export function describeCalls(records: readonly CallRecord[]): string {
+  const lines = records.map((record) => lineFor(record, records.length <= MAX_CALLS_WITH_RESULTS));
+  return [describeTotals(records), ...lines].join("\n");
+}
+
+/** For code that returned nothing or returned early. It may have skipped calls, and the model may send it again. */
+export function describeUnawaited(records: readonly CallRecord[]): string {
+  return `Await every async function: one that is not awaited can fail unseen. ${describeTotals(records)}`;
+}
+
+function describeTotals(records: readonly CallRecord[]): string {
   if (records.length === 0) return "No tool was called.";
   const totals = new Map<string, number>();
   for (const { name, outcome } of records) {
@@ -59,11 +69,7 @@ export function describeCalls(records: readonly CallRecord[]): string {
     totals.set(key, (totals.get(key) ?? 0) + 1);
   }
   const summary = listed([...totals], ([key, count]) => `${key} (${count})`);
-  const lines = records.map((record) => lineFor(record, records.length <= MAX_CALLS_WITH_RESULTS));
-  return [
-    `Calls made: ${summary}. Nothing was undone, so do not repeat those that changed something.`,
-    ...lines,
-  ].join("\n");
+  return `Calls made: ${summary}. Nothing was undone, so do not repeat those that changed something.`;
 }
 
 /** The calls that threw in code that returned all the same. It may have forgotten to await them. */

@@ -8,7 +8,7 @@ import type { ToolContext } from "../call/tool-settings.js";
 import type { Json } from "../json/json.js";
 import { InnerCalls, type CodeTools } from "./inner-calls.js";
 import type { CodeLimits } from "./limits.js";
-import { describeCalls, describeEnding, describeFailures, failureText } from "./report.js";
+import { describeCalls, describeEnding, describeFailures, describeUnawaited, failureText } from "./report.js";
 import { runInSandbox } from "./sandbox.js";
 
 const NAME = "run_code";
@@ -81,11 +81,14 @@ async function runCode(code: string, { tools, limits, call, context }: Setting):
   const returned = value === undefined ? NOTHING : typeof value === "string" ? value : ending.json;
   const dropped =
     calls.droppedMedia > 0 ? `${calls.droppedMedia} more attachments were left out.` : undefined;
-  // The failures come first, so that a long value cannot push them past the cut.
-  const failures = describeFailures(records);
+  // The warnings come first, so that a long value cannot push them past the cut.
+  const warnings = paragraphs(
+    describeFailures(records),
+    ending.isEarly || value === undefined ? describeUnawaited(records) : undefined,
+  );
   const text = paragraphs(
-    failures,
-    failures && value !== undefined ? `Returned:\n${returned}` : returned,
+    warnings || undefined,
+    warnings && value !== undefined ? `Returned:\n${returned}` : returned,
     dropped,
     logged,
   );

@@ -9,7 +9,8 @@ const DEADLINE_CHECK_MS = 25;
 
 /** How a run of code ended. */
 export type Ending =
-  | { readonly type: "return"; readonly json: string }
+  /** `isEarly` means that calls were still open when the code returned, or were made after that. */
+  | { readonly type: "return"; readonly json: string; readonly isEarly: boolean }
   | { readonly type: "throw"; readonly message: string; readonly line: number | undefined }
   | { readonly type: "limit"; readonly limit: keyof CodeLimits }
   /** It waits for a promise that nothing can settle. */
@@ -46,7 +47,7 @@ export async function runInSandbox(run: SandboxRun): Promise<Ending> {
   const overtime = new AbortController();
   const watch = setInterval(() => Date.now() > Number(deadline[0]) && overtime.abort(), DEADLINE_CHECK_MS);
   const signal = AbortSignal.any([run.signal, overtime.signal]);
-  let returned: Ending | undefined;
+  let returned: { json: string; turn: number } | undefined;
   let callCount = 0;
   // The worker takes one turn to start the code, and one for the answer to each call.
   let turnsDone = 0;
@@ -63,12 +64,13 @@ export async function runInSandbox(run: SandboxRun): Promise<Ending> {
       const { type, text, detail } = message as Message;
       if (type === "log") run.log(text);
       else if (type === "call") void answer(callCount++, detail, text);
-      else if (type === "return") returned = { type, json: text };
+      else if (type === "return") returned = { json: text, turn: turnsDone };
       else if (type === "throw") return { type, message: text, line: lineIn(detail) };
       else if (type === "limit") return { type, limit: text as keyof CodeLimits };
       else if (++turnsDone > callCount) break;
     }
-    return returned ?? { type: "stuck" };
+    if (!returned) return { type: "stuck" };
+    return { type: "return", json: returned.json, isEarly: returned.turn < callCount };
   } catch (cause) {
     if (run.signal.aborted) return { type: "aborted" };
     return overtime.signal.aborted ? { type: "limit", limit: "maxComputeMs" } : { type: "crash", cause };

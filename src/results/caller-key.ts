@@ -19,7 +19,7 @@ function isOpaque(value: unknown): value is object {
 export function callerKeyOf(data: unknown, callerId: ((data: unknown) => unknown) | undefined): string {
   if (callerId) {
     const id = callerId(data);
-    if (typeof id === "number" || (typeof id === "string" && id !== "")) return String(id);
+    if (Number.isFinite(id) || (typeof id === "string" && id !== "")) return String(id);
     throw new TypeError(
       "largeResults: `callerId` must return a string or a number that identifies the caller.",
     );

@@ -63,7 +63,25 @@ describe("code", () => {
       "[1, 2].forEach(async (n) => { await tools.write({ n }); await tools.fail({ n }); }); return 0;";
     const { text, written } = await run(code);
     expect(written).toEqual([1, 2]);
-    expect(text).toMatch(/^2 of 4 calls threw:\n- fail\({"n":1}\) failed: No such row.\n.*\n\nReturned:\n0$/);
+    expect(text).toMatch(/^2 of 4 calls threw:\n- fail\({"n":1}\) failed: No such row.\n.*\n\nAwait.*\n\nReturned:\n0$/);
+  });
+
+  test.each([
+    "await tools.write({ n: 1 });",
+    "async function main() { (await tools.write({ n: 1 })).a.b; await tools.write({ n: 2 }); } main();",
+    "tools.write({ n: 1 }).then(() => tools.write({ n: NaN })); return 'done';",
+  ])("that returns nothing or returns early is told what ran: %s", async (code) => {
+    expect((await run(code)).text).toMatch(/^Await every .* Calls made: write succeeded \(1\)\. Nothing was/);
+  });
+
+  test("is told of an exception in an async callback of forEach", async () => {
+    const code = "const rows = [{}];\nrows.forEach(async (row) => tools.write({ n: row.a.b }));\nreturn 'done';";
+    expect((await run(code)).text).toMatch(/^done\n\nLogs:\nUncaught in forEach: TypeError: .* at line 2$/);
+  });
+
+  test("reaches a tool of the source that has the name of a search tool", async () => {
+    const box = codeMode(searchable(simple("search_tools", () => "mine")), { maxComputeMs: 60_000 });
+    expect((await box.call("run_code", { code: "return tools.search_tools()" })).text).toBe("mine");
   });
 
   test("cannot send arguments that JSON would change", async () => {
