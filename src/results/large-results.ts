@@ -58,6 +58,11 @@ class LargeResultsBox extends OwnBox {
     checkCount("expiresInMs", expiresInMs, 1);
     if (callerId !== undefined && typeof callerId !== "function")
       throw new TypeError("largeResults: `callerId` must be a function.");
+    const maxKeptChars = Math.floor(maxStoredChars * MAX_SHARE);
+    if (maxKeptChars <= resultLimitOf({ maxResultChars }))
+      throw new TypeError(
+        "largeResults: nothing would be stored. Make `maxStoredChars` more than five times `maxResultChars`.",
+      );
     if (source.resolveTool(READ_RESULT))
       throw new TypeError(
         `largeResults: the source has a tool named "${READ_RESULT}". Rename it with prefixed().`,
@@ -65,7 +70,7 @@ class LargeResultsBox extends OwnBox {
     this.#source = source;
     this.#store = new ResultStore(maxStoredChars, expiresInMs);
     this.#previewChars = previewChars;
-    this.#maxKeptChars = Math.floor(maxStoredChars * MAX_SHARE);
+    this.#maxKeptChars = maxKeptChars;
     this.#callerId = callerId;
     const tool = readResultTool((data, handle) => this.#store.get(callerKeyOf(data, callerId), handle));
     this.#reader = { definition: tool.definition, tool, levels: [] };

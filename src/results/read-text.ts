@@ -1,10 +1,11 @@
 // The three ways to read a stored result: by page, by search, and by JSON Pointer.
-import { parsePlain } from "../arguments/parse/plain-json.js";
+import { parseText } from "../arguments/parse/parse-text.js";
 import { DEFAULT_MAX_DEPTH } from "../arguments/parsed-arguments.js";
+import { Refusal } from "../arguments/refusal.js";
 import { LLMError } from "../call/llm-error.js";
 import { textOf } from "../call/tool-result.js";
 import { atPointer } from "../json/json-pointer.js";
-import { isObject, type Json } from "../json/json.js";
+import { canonicalText, isObject, type Json } from "../json/json.js";
 import { head, listed, shorten } from "../json/shorten.js";
 
 /** The room that the line at the end of a page needs. */
@@ -51,11 +52,14 @@ function foldCase(text: string): string {
 
 /** The text of the part of a JSON text that `pointer` leads to. */
 export function select(text: string, pointer: string): string {
-  const root = parsePlain(text, DEFAULT_MAX_DEPTH);
-  if (root === undefined)
+  // Not JSON.parse, which would round a 64-bit id.
+  const parsed = parseText(text, Infinity, DEFAULT_MAX_DEPTH);
+  if (parsed instanceof Refusal)
     throw new LLMError("This result cannot be read as JSON. Leave out `path`, and use `find` or `offset`.");
   if (!pointer.startsWith("/")) throw new LLMError('`path` must be a JSON Pointer, such as "/items/0/name".');
+  const root = parsed.value;
   const part = atPointer(root, pointer);
+  if (typeof part === "object" && parsed.slips.includes("a long integer")) return canonicalText(part);
   if (part !== undefined) return textOf(part as Json);
 
   let reached = "";

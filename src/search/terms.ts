@@ -8,6 +8,8 @@ const STOP_WORDS = new Set(
   that the their them then there these they this those to too us ve very want was we were what when where which while
   who why will with would you your`.split(/\s+/),
 );
+/** The same for Chinese, where they are cut out of the running text. */
+const CHINESE_STOP_WORDS = /帮我|一下|一个|这个|[的了吗呢吧我你把]/g;
 
 /** Scripts that put no spaces between words, or that attach particles to them. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -20,10 +22,14 @@ const ACCENTS = /[\u0300-\u036f]/g;
 /** Marks a term that is only the start of a word, or one character of it. */
 const PARTIAL = "*";
 const PREFIX_LENGTH = 4;
+const PARTIAL_WEIGHT = 0.5;
+/** A word of an unspaced script makes several terms, which would outweigh a Latin word in the same query. */
+const UNSPACED_WEIGHT = 0.6;
+const UNSPACED_TERM = new RegExp(`^[${UNSPACED}]`, "u");
 
 /** The terms of a text, with repeats. None contains a space. */
 export function termsOf(text: string): string[] {
-  const plain = text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC");
+  const plain = text.normalize("NFKD").replace(ACCENTS, "").normalize("NFC").replace(CHINESE_STOP_WORDS, " ");
   return [...plain.matchAll(WORD)].flatMap(([word, unspaced]) =>
     unspaced ? characterTerms(unspaced) : partsOf(word).flatMap(wordTerms),
   );
@@ -32,6 +38,11 @@ export function termsOf(text: string): string[] {
 /** Whether a match of this term says less than a match of a whole word. */
 export function isPartial(term: string): boolean {
   return term.endsWith(PARTIAL);
+}
+
+/** How much a match of this term counts, beside one of a whole word. */
+export function weightOf(term: string): number {
+  return (isPartial(term) ? PARTIAL_WEIGHT : 1) * (UNSPACED_TERM.test(term) ? UNSPACED_WEIGHT : 1);
 }
 
 /** The whole word counts too, so that `github` finds `GitHub`. */

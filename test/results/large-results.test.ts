@@ -130,3 +130,29 @@ describe("a handle", () => {
     expect(await allPages(read)).toMatch(/truncated to (2000|1999) of \d+ characters.\]$/);
   });
 });
+
+test("`path` reads any JSON, and keeps long integers exact", async () => {
+  const json = `{"user":{"id":12345678901234567891},"emoji":":smile:","mass":6e24,"rows":${TEXT}}`;
+  const read = await stored(
+    largeResults(
+      simple("rows", () => json),
+      { maxResultChars: 1000 },
+    ),
+  );
+  expect(await Promise.all(["/user", "/user/id", "/emoji", "/mass"].map((path) => read({ path })))).toEqual([
+    '{"id":12345678901234567891}',
+    "12345678901234567891",
+    ":smile:",
+    "6e+24",
+  ]);
+});
+
+test("a store too small for any long result is refused", () => {
+  expect(() => largeResults(rows, { maxStoredChars: 400_000 })).toThrow(/nothing would be stored/);
+});
+
+test("a `callerId` of NaN, which every caller would share, gives no handle", async () => {
+  const box = largeResults(rows, { maxResultChars: 1000, callerId: (data) => Number(data.user) });
+  const { text } = await box.call("rows", {}, { data: { user: "kim" }, onError() {} });
+  expect(text).toMatch(/truncated to \d+ of \d+ characters.\]$/);
+});
