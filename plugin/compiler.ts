@@ -7,7 +7,7 @@ import type { Input } from "./cache/input.js";
 import { emit } from "./compile/emit.js";
 import { InputRecorder } from "./compile/input-recorder.js";
 import { linkFile } from "./compile/link-file.js";
-import { UNLINKED, type LinkedFile } from "./linked-file.js";
+import type { LinkedFile } from "./linked-file.js";
 
 /** The questions about a file whose answers depend on its types, with the type of each answer. */
 export interface Queries {
@@ -37,10 +37,7 @@ export class Compiler {
   readonly #files = new RecordingFileCache(this.#recorder);
   readonly #generator: InMemoryGenerator;
   readonly #queries: { [Name in keyof Queries]: (path: string) => Queries[Name] } = {
-    link: (path) => {
-      const file = this.#files.read(path);
-      return file ? linkFile(this.#generator, path, file) : UNLINKED;
-    },
+    link: (path) => linkFile(this.#generator, this.#files, path),
     classesNeedingArguments: (path) => [...classesNeedingArguments(path)],
   };
 

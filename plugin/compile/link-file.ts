@@ -1,8 +1,8 @@
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { ts } from "../../schema-gen/compiler.js";
 import type { InMemoryGenerator } from "../../schema-gen/in-memory.js";
-import type { CachedFile } from "../../schema-gen/project/file-cache.js";
-import { isJavaScriptPath } from "../../schema-gen/project/paths.js";
+import type { CachedFile, FileCache } from "../../schema-gen/project/file-cache.js";
+import { generatedPathOf, isJavaScriptPath } from "../../schema-gen/project/paths.js";
 import { cluesIn } from "../../schema-gen/project/text-clues.js";
 import { cached } from "../../src/json/cached.js";
 import { UNLINKED, type Aliases, type EmitOptions, type LinkedFile } from "../linked-file.js";
@@ -12,17 +12,22 @@ import { metadataEdits } from "./metadata-edits.js";
 interface Scan {
   readonly mentionsToolcrib: boolean;
   readonly hasDecorators: boolean;
-  /** Compiled JavaScript, as in a workspace package. It has its schemas already, and has lost its types. */
-  readonly isBuildOutput: boolean;
+  /** Whether it is JavaScript with a `functionTool` call that is not linked. */
+  readonly hasBareCall: boolean;
 }
 
 /** Every file is linked again after an edit, but only the edited one needs a new scan. */
 const scans = new WeakMap<CachedFile, Scan>();
 
 /** Runs the generator on one file, and collects what is needed to compile that file. */
-export function linkFile(generator: InMemoryGenerator, path: string, file: CachedFile): LinkedFile {
-  const { mentionsToolcrib, hasDecorators, isBuildOutput } = cached(scans, file, () => scan(path, file.text));
-  if (isBuildOutput) return UNLINKED;
+export function linkFile(generator: InMemoryGenerator, files: FileCache, path: string): LinkedFile {
+  const file = files.read(path);
+  if (!file) return UNLINKED;
+  const { mentionsToolcrib, hasDecorators, hasBareCall } = cached(scans, file, () => scan(path, file.text));
+  // Other JavaScript is the output of a build, as in a workspace package. It has its schemas, and has lost its types.
+  const isSource =
+    !isJavaScriptPath(path) || hasDecorators || hasBareCall || isLinkedJavaScript(files, path, file.text);
+  if (!isSource) return UNLINKED;
 
   const { edits, diagnostics, dependencies, options } = generator.link(path);
   const program = hasDecorators && options.emitDecoratorMetadata ? generator.programOf(path) : undefined;
@@ -49,8 +54,16 @@ function scan(path: string, text: string): Scan {
   return {
     mentionsToolcrib,
     hasDecorators,
-    isBuildOutput: isJavaScriptPath(path) && !hasDecorators && !has(isBareFunctionTool),
+    hasBareCall: isJavaScriptPath(path) && has(isBareFunctionTool),
   };
+}
+
+/** Whether a file imports schemas that were generated for JavaScript. Those have JSDoc types, unlike compiled ones. */
+function isLinkedJavaScript(files: FileCache, path: string, text: string): boolean {
+  const generated = generatedPathOf(path);
+  if (!text.includes(`./${basename(generated)}`)) return false;
+  const schemas = files.read(generated);
+  return !schemas || /^\/\*\* @type \{/m.test(schemas.text);
 }
 
 /** `functionTool(fn)` or `functionTool(fn, { … })`. */

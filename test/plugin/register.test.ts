@@ -180,3 +180,17 @@ test("compiled JavaScript outside node_modules keeps the schemas that it was bui
   project.compile("--outDir", "out", "--noCheck");
   expect(await project.prints("out/main.js")).toBe('{"n":{"type":"number"}}');
 });
+
+test("linked JavaScript gets fresh schemas when its generated file is stale", async () => {
+  const project = hookedProject({
+    "tsconfig.json": tsconfig({ allowJs: true }, { include: ["double.js"] }),
+    "double.js": `import { functionTool } from "toolcrib";
+      /** Doubles.
+       * @param {number} n */
+      const double = (n) => 2 * n;
+      console.log(functionTool(double).definition.parameters.properties.n.type);`,
+  });
+  await project.generate();
+  project.edit("double.js", "{number}", "{string}");
+  expect(await project.prints("double.js")).toBe("string");
+});
