@@ -4,7 +4,7 @@ import { expect, test } from "@jest/globals";
 import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { CHECKOUT, scratchProject } from "../schema-gen/scratch-project.js";
+import { CHECKOUT, scratchProject, tsconfig } from "../schema-gen/scratch-project.js";
 
 /** A process keeps the program of each project, so it gets only this many. */
 const BATCH = 15;
@@ -23,7 +23,7 @@ function compare(folders: string[]): number {
 }
 
 test("the plugin gives the schemas and validators of `toolcrib generate` for the toolchains' application", () => {
-  const project = scratchProject({});
+  const project = scratchProject({ "tsconfig.json": tsconfig({ lib: ["es2022", "dom"] }) });
   cpSync(join(CHECKOUT, "test/toolchains/fixtures/app/src"), project.root, { recursive: true });
   expect(compare([project.root])).toBe(2);
 });
