@@ -1,4 +1,4 @@
-import { equalJson } from "../json/json.js";
+import { equalJson, isObject } from "../json/json.js";
 import { strictJson } from "../dialects/strict-json.js";
 
 const EMPTY_OBJECT = /^\s*\{\s*\}\s*$/;
@@ -11,11 +11,26 @@ export function isPlaceholder(text: string): boolean {
 /** The pieces in which a stream delivers the argument text of one call. */
 export class ArgumentPieces {
   readonly #pieces: string[] = [];
+  /** Whether each piece holds the one before, a leading placeholder aside. */
+  #isCumulative = true;
+  /** Where the text so far ends. Joining and parsing it after each piece would take quadratic time. */
+  readonly #end = { depth: 0, inString: false, isEscaped: false };
 
   /** Adds a piece. Some servers send the parsed arguments in place of text. */
   add(piece: unknown): void {
     const text = pieceText(piece);
-    if (text.trim() || (text && this.#pieces.length > 0)) this.#pieces.push(text);
+    if (!text || (this.isEmpty && !text.trim())) return;
+    const before = this.#pieces.at(-1) ?? "";
+    this.#isCumulative &&= text.startsWith(before) || (this.#pieces.length === 1 && isPlaceholder(before));
+    this.#pieces.push(text);
+    const end = this.#end;
+    for (const char of text) {
+      if (end.isEscaped) end.isEscaped = false;
+      else if (char === '"') end.inString = !end.inString;
+      else if (end.inString) end.isEscaped = char === "\\";
+      else if (char === "{") end.depth++;
+      else if (char === "}") end.depth--;
+    }
   }
 
   /** True until the first piece that is not blank. */
@@ -25,8 +40,8 @@ export class ArgumentPieces {
 
   /** Whether the pieces so far make a whole JSON object. */
   get isWhole(): boolean {
-    const last = this.#pieces.findLast((piece) => piece.trim());
-    return Boolean(last?.trimEnd().endsWith("}")) && strictJson(this.text()) !== undefined;
+    const mayBeWhole = this.#isCumulative || (this.#end.depth === 0 && !this.#end.inString);
+    return mayBeWhole && isObject(strictJson(this.text()));
   }
 
   /** Whether more text is expected: nothing has come, or only a placeholder, or an unfinished object. */
@@ -51,8 +66,7 @@ export class ArgumentPieces {
     const earlier = pieces.slice(0, -1).join("");
     const whole = strictJson(earlier);
     if (whole !== undefined && (isPlaceholder(last) || equalJson(whole, strictJson(last)))) return earlier;
-    const isCumulative = pieces.every((piece, index) => piece.startsWith(pieces[index - 1] ?? ""));
-    return isCumulative && strictJson(earlier + last) === undefined ? last : earlier + last;
+    return this.#isCumulative && strictJson(earlier + last) === undefined ? last : earlier + last;
   }
 }
 

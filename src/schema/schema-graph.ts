@@ -5,6 +5,7 @@ import { RefResolver } from "./ref-resolver.js";
 import {
   allowsType,
   declared,
+  isConstraining,
   itemSchema,
   ownLiterals,
   type Kind,
@@ -112,6 +113,11 @@ export class SchemaGraph {
   /** Whether the schema, or any member of its unions, has `key` in `properties` or `patternProperties`. */
   knowsKey(schema: Schema, key: string): boolean {
     return this.reachable(schema).some((node) => this.namedSchemas(node, key).length > 0);
+  }
+
+  /** Whether the schema, or any member of its unions, says what the values of undeclared keys are. */
+  isRecord(schema: Schema): boolean {
+    return this.reachable(schema).some((node) => isConstraining(node.additionalProperties));
   }
 
   /** Whether the schema requires `key`, through `$ref` and `allOf`. */

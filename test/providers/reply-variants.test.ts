@@ -32,6 +32,8 @@ function playFirst(api, reply, meant, stream = Boolean(reply.events)) {
 
 // prettier-ignore
 const RUN = [
+  ["chat", "a string holds braces and an escape is split", chat([0, _, "tide", '{"port":"}\\'], [0, _, "tide", '"{'], [0, _, "tide", '"}'], [0, _, "tide", E]), [{ name: "tide", args: { port: '}"{' } }, east]],
+  ["chat", "cumulative pieces follow a placeholder, and then a call", chat([0, _, "tide", "{}"], [0, _, _, '{"po'], [0, _, _, E], [0, _, "tide", W]), [east, west]],
   ["chat", "the whole call is sent again without its id", chat([0, "a", "tide", '{"port":'], [0, _, _, '"East"}'], [0, _, "tide", E]), [east]],
   ["chat", "only the first of two calls has an id", chat([0, "a", "tide", E], [0, _, "tide", W]), [east, west]],
   ["chat", "a placeholder is followed by the name without the id", chat([0, "a", "prune", "{}"], [0, _, "prune", D]), [prune]],

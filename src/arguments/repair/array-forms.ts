@@ -7,7 +7,7 @@ import type { RepairContext } from "./rule.js";
 export function mayBeList(value: unknown): boolean {
   return (
     typeof value === "string" &&
-    /[,;|\n\r\t，、]|^\s*(?:[[{]|```|<item\b|(?:null|none|undefined)?$)/i.test(value)
+    /[,;|\n\r\t，、]|<\/(?:item|li)>|^\s*(?:[[{]|```|<item\b|(?:null|none|undefined)?$)/i.test(value)
   );
 }
 

@@ -56,8 +56,8 @@ export const flattenedKeys: KeyRule = (object, schema, context) => {
 /** The steps of a flat key, if the schema allows no other reading of it. A step into an array is a number. */
 function pathOf(flatKey: string, root: Schema, graph: SchemaGraph): Path | undefined {
   const names = flatKey.split(/[.[\]]+/).filter(Boolean);
-  const isRecord = graph.reachable(root).some((node) => isConstraining(node.additionalProperties));
-  if (isRecord || graph.knowsKey(root, flatKey) || !graph.knowsKey(root, names[0] ?? "")) return undefined;
+  if (graph.isRecord(root) || graph.knowsKey(root, flatKey) || !graph.knowsKey(root, names[0] ?? ""))
+    return undefined;
   const path: (string | number)[] = [];
   let schemas = [root];
   for (const [at, name] of names.entries()) {

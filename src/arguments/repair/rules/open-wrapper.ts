@@ -3,7 +3,7 @@ import { quote } from "../../../json/describe-value.js";
 import { isObject } from "../../../json/json.js";
 import { fold } from "../../../json/spelling.js";
 import type { SchemaGraph } from "../../../schema/schema-graph.js";
-import { isConstraining, type Schema, type SchemaObject } from "../../../schema/schema-object.js";
+import type { Schema, SchemaObject } from "../../../schema/schema-object.js";
 import type { Repair } from "../../issue.js";
 import { decodeString } from "../../parse/decode-string.js";
 import type { Input } from "../../parse/read-input.js";
@@ -50,16 +50,19 @@ function loneKey(value: unknown): string | undefined {
 
 /** Whether the schema does not declare `key`, but does declare what is inside it. */
 function wrapsProperties(graph: SchemaGraph, schema: Schema, object: Members, key: string): boolean {
-  const isRecord = graph.reachable(schema).some((node) => isConstraining(node.additionalProperties));
-  if (isRecord || graph.knowsKey(schema, key) || graph.requires(schema, key)) return false;
+  if (graph.isRecord(schema) || graph.knowsKey(schema, key) || graph.requires(schema, key)) return false;
   const value = object[key];
   const decoded = typeof value === "string" ? decodeString(value, DEFAULT_MAX_DEPTH) : { value };
   const names = graph.possibleKeys(schema);
   // Broken JSON shows its keys only as text.
-  if (decoded instanceof Refusal)
-    return isWrapperName(key) && names.some((name) => String(value).includes(`"${name}"`));
-  if (!isObject(decoded?.value)) return false;
-  const inner = decoded.value;
+  if (decoded instanceof Refusal) {
+    const [, firstKey = ""] = /^\s*\{\s*["']([^"']*)["']\s*:/.exec(String(value)) ?? [];
+    return names.some(
+      (name) => name === firstKey || (isWrapperName(key) && String(value).includes(`"${name}"`)),
+    );
+  }
+  const inner: unknown = isWrapperName(key) && Array.isArray(value) ? value[0] : decoded?.value;
+  if (!isObject(inner)) return false;
   const keys = Object.keys(inner);
   const folded = new Set(names.map(fold));
   const isDeclared = (name: string): boolean => folded.has(fold(name));
