@@ -93,12 +93,12 @@ function callerBinding(
 ): Binding["from"] | undefined {
   const { node, type, isInjected } = parameter;
   const isNamed = ts.isIdentifier(node.name) && !node.dotDotDotToken;
-  // Without a name of its own there is no key in `data`. Reading it as the model's then gives the error.
+  // An unnamed parameter has no key in `data`. It is read as the model's, which reports the error.
   if (isInjected) return isNamed ? "injected" : undefined;
   if (isSignal(checker, type)) return "signal";
   if (isContext(checker, type)) return "context";
   const ownTags = docs.flatMap(({ tags, path }) => (path?.length ? [] : tags));
-  // A required one stays the model's: the method could not run without it.
+  // A required parameter is still offered, because the method could not run without it.
   return isNamed &&
     isOptional(parameter) &&
     ownTags.some(({ name }) => /^(?:internal|hidden|ignore)$/.test(name))

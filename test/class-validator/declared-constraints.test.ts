@@ -46,6 +46,7 @@ class Filter {
   @Transform(({ value }) => value === true || value === "1") safe?: boolean;
   /** @type uint */ count?: number;
 }
+class Stale { /** @default 0 */ @v.IsOptional() @v.Min(1) size?: number }
 interface Open { id: number; hash: string; [key: string]: unknown }
 type DeepPartial<T> = { [K in keyof T]?: T[K] extends object ? DeepPartial<T[K]> : T[K] };`;
 
@@ -57,6 +58,7 @@ const tools = dtoTools(DECLARATIONS, {
   unkept: "dto: Unkept",
   copied: "dto: Copied",
   filter: "dto: Filter",
+  stale: "dto: Stale",
   named: "dto: Named",
   folded: `patch: DeepPartial<Omit<Open, "hash">>`,
   restored: `patch: Omit<DeepPartial<Open>, "hash">`,
@@ -120,8 +122,13 @@ test("typia's comment form of an integer type holds", () => {
   expect(tools.schema("filter").properties.count).toEqual({ type: "integer", minimum: 0 });
 });
 
+test("a @default that breaks a validator is left out with a warning, and does not stop the build", async () => {
+  expect(tools.warnings).toContainEqual(expect.stringMatching(/`@default` 0 breaks/));
+  expect(await tools.got("stale", {})).toEqual({});
+});
+
 test("DeepPartial of an Omit over an index signature gets a warning, whose remedy works", () => {
-  expect(tools.warnings.filter((warning) => !/not enforced|expects text/.test(warning))).toEqual([
+  expect(tools.warnings.filter((warning) => !/not enforced|expects text|@default/.test(warning))).toEqual([
     expect.stringMatching(/tool `folded` has lost its named properties/),
   ]);
   expect(tools.schema("restored").properties.id).toEqual({ type: "number" });

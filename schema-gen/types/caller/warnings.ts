@@ -20,7 +20,7 @@ const CALLER_TYPE = new RegExp(
 const CALLER_NAME = /^(?:(?:current|auth|authenticated|loggedIn)(?:User|Tenant)(?:Id)?|req|trx)$/;
 const CALLER_DECORATOR = /^(?:Req|Request|Res|Response|Next|Headers?|Ip|HostParam|Ctx|Context|Inject\w*)$/;
 const CALLER_WORD = /User|Auth|Session|Tenant|Current|Transaction|Principal|Cookie/;
-/** Decorators of Nest and tsoa for what the client sends, which is what a model stands in for. */
+/** Decorators of Nest and tsoa for values that the client sends. For a tool, the model sends them. */
 const CLIENT_DECORATOR = /^(?:Body|BodyProp|Param|Path|Query|Queries|Args|Payload|MessageBody)$/;
 
 /** The warnings about who supplies a parameter. */

@@ -17,7 +17,7 @@ export interface Tag {
   readonly inline: boolean;
   /** The value, if it comes from code and not from `text`. */
   readonly value?: Json;
-  /** What to call it in a message, if it is another library's. A problem with such a tag is a warning, not an error. */
+  /** Its name in messages, if it comes from another library. A problem with such a tag is a warning, not an error. */
   readonly foreign?: string;
 }
 
@@ -29,7 +29,7 @@ export interface Doc {
   readonly tags: readonly Tag[];
   /** Constraints in comments beside the declaration that are not its doc comment. */
   readonly misplaced?: readonly Tag[];
-  /** It was written for a type that has been mapped or overridden since, so a tag may rightly not apply. */
+  /** True if tags that do not fit the type are skipped silently, as after a mapped type has changed it. */
   readonly lenient?: boolean;
   /** Cancels any default that the type or its alias gives. */
   readonly withoutDefault?: boolean;
@@ -39,7 +39,7 @@ export interface Doc {
   readonly optional?: boolean;
   /** The properties that have an initialiser, which makes each optional if its default fits its schema. */
   readonly initialized?: readonly string[];
-  /** For a list, it is about the elements. */
+  /** True if it applies to the elements of a list. */
   readonly each?: boolean;
   /** A description to use if there is no other. */
   readonly hint?: string | undefined;
@@ -70,7 +70,7 @@ export function constrains(doc: Doc): boolean {
   return doc.tags.some((tag) => CONSTRAINTS.has(tag.name) || tag.name === "injected");
 }
 
-/** The doc that a default value in the code amounts to. `value` is absent if only running the code would tell. */
+/** A default value in the code, as a doc. `value` is absent if it is not a constant. */
 export function defaultDoc(initializer: ts.Expression, value: Json | undefined, path: string[] = []): Doc {
   const tag = {
     name: "default",
@@ -83,7 +83,7 @@ export function defaultDoc(initializer: ts.Expression, value: Json | undefined, 
   return { node: initializer, description: "", tags, path, withoutDefault: true };
 }
 
-/** The doc that another library's decorator or type amounts to. `label` names it, and unknown values are skipped. */
+/** Another library's decorator or tag type, as a doc. `label` names it in messages. Unknown values are skipped. */
 export function foreignDoc(node: ts.Node, label: string, values: Record<string, Json | undefined>): Doc {
   const tags = Object.entries(values).flatMap(([name, value]) => {
     const text = typeof value === "string" ? value : "";

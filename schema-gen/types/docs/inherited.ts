@@ -42,7 +42,7 @@ export function inheritedDescription(property: ts.Declaration, checker: ts.TypeC
     .flatMap(docsOf)
     .find((doc) => doc.description);
   if (!inherited) return [];
-  // Only `@inheritDoc` asks for the tags too.
+  // Tags are only inherited with `@inheritDoc`.
   return [
     { ...inherited, misplaced: [], lenient: true, tags: own?.inherits === undefined ? [] : inherited.tags },
   ];

@@ -21,7 +21,7 @@ export interface SignatureDocs {
   readonly diagnostics: Diagnostic[];
 }
 
-/** Shares out the tags of a method's own comment between the method and its parameters, `nodes`. */
+/** Assigns each tag in a method's comment to the method or to one of its parameters, `nodes`. */
 export function readMethodComment(
   doc: Doc | undefined,
   nodes: readonly ts.ParameterDeclaration[],
@@ -71,7 +71,7 @@ function namedParameter(tag: Tag, nodes: readonly ts.ParameterDeclaration[]): [i
   return [nodes.findIndex((node) => node.name.getText() === first), rest];
 }
 
-/** Where `@param name` points. A destructured parameter goes by its properties, or by any name that is free. */
+/** The parameter that `@param name` refers to. A destructured one matches by its properties, or by any unused name. */
 function locate(
   path: string[],
   nodes: readonly ts.ParameterDeclaration[],

@@ -3,7 +3,7 @@ import { ts } from "../../compiler.js";
 import { defaultDoc, type Doc } from "./doc.js";
 import { literalValue } from "./literal-value.js";
 
-/** The defaults in a parameter's code. Those of the arguments object can only show on its properties. */
+/** A parameter's default values. For the arguments object, they are put on its properties. */
 export function defaultsOf(
   checker: ts.TypeChecker,
   node: ts.ParameterDeclaration,

@@ -47,7 +47,7 @@ export function signatureDocs(
   return inherited ? merged(docs, inherited, isSupplement && !lender) : docs;
 }
 
-/** `own`, with its gaps filled from `other`. With `joins`, its description follows the other's. */
+/** Merges `other` into `own`, which wins. With `joins`, both descriptions are kept, the other's first. */
 function merged(own: SignatureDocs, other: SignatureDocs, joins: boolean): SignatureDocs {
   return {
     description: joins

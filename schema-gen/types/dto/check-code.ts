@@ -25,7 +25,7 @@ export function checkCode(notes: ReadonlyMap<string, DtoNote>, optional: boolean
   const imports = new Set(['import { dtoCheck as dtoCheck$ } from "toolcrib/class-validator";']);
   const ownClasses = new Set<string>();
 
-  // A function, because the class may not exist yet when the generated file is loaded.
+  // The class is wrapped in a function, because it may not exist yet when the generated file is loaded.
   function classCode({ name, specifier }: ClassReference): Code {
     if (specifier === undefined) {
       ownClasses.add(name);

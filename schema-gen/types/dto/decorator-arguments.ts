@@ -30,7 +30,7 @@ export function optionsOf(
       continue;
     }
     if (!property.name || ts.isComputedPropertyName(property.name)) return undefined;
-    // For a shorthand property or a method, the name stands in: it has the value's type.
+    // For a shorthand property or a method, the name is used: it has the value's type.
     options.set(
       property.name.text,
       ts.isPropertyAssignment(property) ? property.initializer : (property.name as ts.Expression),

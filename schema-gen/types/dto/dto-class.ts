@@ -16,14 +16,14 @@ export function classOf(type: ts.Type): ts.Symbol | undefined {
   return symbol && symbol.flags & ts.SymbolFlags.Class ? symbol : undefined;
 }
 
-/** The libraries that must run for a type. With none, it is no DTO. */
+/** The libraries whose decorators a type uses. If there are none, it is not a DTO. */
 export function librariesOf(properties: readonly DtoProperty[], classRules: readonly Rule[]): Library[] {
   const rules = [...classRules, ...properties.flatMap((property) => property.rules)];
   const compiled = properties
     .flatMap(({ symbol }) => symbol.declarations ?? [])
     .filter(ts.isPropertyDeclaration)
     .flatMap(librariesBehind);
-  // An entity that only says what to leave out of a response is no DTO.
+  // A class with only `@Exclude` and `@Expose` describes a response, and is not a DTO.
   if (compiled.length === 0 && rules.every(({ name }) => name === "Exclude" || name === "Expose")) return [];
   return LIBRARIES.filter((name) => compiled.includes(name) || rules.some(({ library }) => library === name));
 }
@@ -68,7 +68,7 @@ export function reachClass(
   };
 }
 
-/** What the run time must know of a DTO's properties. */
+/** The per-property options that `toolcrib/class-validator` needs to build a DTO. */
 export function propertyPlan(properties: readonly DtoProperty[], checker: ts.TypeChecker): Partial<DtoNote> {
   const namesOf = (keep: (property: DtoProperty) => unknown) =>
     properties.filter(keep).map(({ symbol }) => symbol.name);

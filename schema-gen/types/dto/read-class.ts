@@ -15,7 +15,7 @@ import { rulesOf } from "./rules.js";
 import { translate } from "./validator-keywords.js";
 import { unkeptApiConstraints, unkeptOptions, unkeptRules } from "./warnings.js";
 
-/** The reading of an input, which also knows the tool that it is for. */
+/** The context for reading a tool's input. */
 export interface InputContext extends ReadContext {
   /** The class, function or `schemaOf` argument whose file gets the generated code. */
   readonly site: ts.Node;

@@ -7,7 +7,7 @@ import { isLibrary, librariesBehind, type Library } from "./packages.js";
 export interface Expanded extends Decorator {
   /** The decorator on the declaration, which may be the user's own wrapper around this one. */
   readonly written: Decorator;
-  /** False if the wrapper only may apply it, as from a branch, or if its code cannot be read. */
+  /** False if the wrapper applies it conditionally, or if the wrapper's code cannot be read. */
   readonly isCertain: boolean;
 }
 
@@ -58,7 +58,7 @@ function expand(written: Decorator, checker: ts.TypeChecker): Expanded[] {
     if (!declaration || seen.has(declaration)) return [];
     seen.add(declaration);
     if (declaration.getSourceFile().isDeclarationFile) {
-      // Compiled code may do anything that its libraries can, so it counts as their least predictable rules.
+      // A compiled decorator cannot be read. Treating it as `@ValidateIf` or `@Transform` turns keywords off.
       return librariesBehind(declaration).map((used) => {
         const standIn = used === "class-validator" ? "ValidateIf" : "Transform";
         return { ...decorator, name: standIn, args: [], library: used, written, isCertain: false };

@@ -31,7 +31,7 @@ export function planHiding(
   for (const type of results.flatMap((each) => unwrapToolResult(tracer.checker, each))) {
     const items = streamItems(tracer.checker, type, declaration);
     drained.push(...(items ?? []));
-    // A type of the user's may only look like a stream, as a store with a `subscribe` method does.
+    // A user's own type may only look like a stream, as a store with a `subscribe` method does.
     const isFromLibrary = type
       .getSymbol()
       ?.declarations?.some((node) => tracer.isPlatform(node) || isDependency(node.getSourceFile()));

@@ -1,20 +1,12 @@
 import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
-import { mappedSource, spreadSources } from "../derived-types.js";
 import { sortTypes } from "../origins/stable-order.js";
 import type { Tracer } from "../origins/tracer.js";
-import { awaited, resultTypes } from "../result-types.js";
+import { awaited } from "../result-types.js";
 import { iterableItems } from "../stream-types.js";
-import { definedMembers, idOf, isCallable, isPrimitive, partsOf } from "../type-facts.js";
+import { definedMembers, idOf, isCallable, isPrimitive } from "../type-facts.js";
 import { className, isUntyped, type InstanceClasses } from "./instance-classes.js";
-import { transformerCalls } from "./marks.js";
-import {
-  exposedGetters,
-  exposedNames,
-  hiddenMembers,
-  reachableProperties,
-  visibleProperties,
-} from "./members.js";
+import { fillObjectRule } from "./object-rule.js";
 import type { RuleNode } from "./rule-graph.js";
 import { emptyJsonWarnings, transformWarnings } from "./result-warnings.js";
 import { describeUnionMember } from "./union-member.js";
@@ -26,9 +18,9 @@ const MAX_TYPES = 20_000;
 /** Builds one rule for each type that a result can hold, breadth first. */
 export class HidePlanner {
   readonly warnings: Diagnostic[] = [];
-  private readonly checker: ts.TypeChecker;
+  readonly checker: ts.TypeChecker;
   private readonly nodes = new Map<string, RuleNode>();
-  /** Classes that a value only may be an instance of. */
+  /** Classes that no declared type names, but that a value may be an instance of. */
   private readonly possible = new Set<ts.Type>();
   /** The work for the next level. */
   private pending: (() => void)[] = [];
@@ -36,7 +28,8 @@ export class HidePlanner {
   constructor(
     private readonly tracer: Tracer,
     private readonly instanceClasses: InstanceClasses,
-    private readonly returned: ReadonlyMap<ts.Type, ReadonlySet<ts.Type>>,
+    /** From `returnedObjects`. */
+    readonly returned: ReadonlyMap<ts.Type, ReadonlySet<ts.Type>>,
   ) {
     this.checker = tracer.checker;
   }
@@ -62,7 +55,8 @@ export class HidePlanner {
     return undefined;
   }
 
-  private objectTypes(type: ts.Type): ts.Type[] {
+  /** The members of a type whose values may be objects. `any` and `object` become `unknown`. */
+  objectTypes(type: ts.Type): ts.Type[] {
     const unknown = this.checker.getUnknownType();
     const known = type.flags & ts.TypeFlags.Instantiable ? this.checker.getBaseConstraintOfType(type) : type;
     return definedMembers(known ?? unknown)
@@ -86,7 +80,11 @@ export class HidePlanner {
     ];
     const [only] = objects;
     node.instances = this.instanceNodes([...untyped, ...objects]);
-    if (only && objects.length === 1 && items.length === 0) return this.fillObject(node, only);
+    if (only && objects.length === 1 && items.length === 0) {
+      this.warnings.push(...transformWarnings(this.checker, only));
+      if (!this.possible.has(only)) this.warnings.push(...emptyJsonWarnings(this.checker, only));
+      return fillObjectRule(this, node, only);
+    }
     if (untyped.length > 0) node.values = this.nodeFor(untyped);
     if (items.length > 0) node.items = this.nodeFor(items);
     node.anyOf = objects.map((type) => ({
@@ -112,73 +110,4 @@ export class HidePlanner {
       declarations.some((node) => isClass(node) && this.tracer.isPlatform(node))
     );
   }
-
-  private fillObject(node: RuleNode, type: ts.Type): void {
-    const { checker } = this;
-    const { members: declared, closed } = hiddenMembers(checker, type);
-    const returned = [...(this.returned.get(type) ?? [])];
-    const isExtra = (name: string) => !type.getProperty(name);
-    const extras = returned.flatMap((each) => [...hiddenMembers(checker, each).members]);
-    const members = new Map([...extras.filter(([name]) => isExtra(name)), ...declared]);
-    const hide: string[] = [];
-    node.omit = [];
-    for (const [name, { reason, symbol }] of [...members].sort(([a], [b]) => (a < b ? -1 : 1))) {
-      // class-transformer reads an exposed member by name, so making it non-enumerable is not enough.
-      const isReadByName = reason === "tagged" && transformerCalls(checker, symbol, "Expose").length > 0;
-      (reason === "left-out" || isReadByName ? node.omit : hide).push(name);
-    }
-    if (closed) node.only = namesOf(visibleProperties(checker, type));
-    else node.hide = hide;
-    node.expose = exposedGetters(checker, type);
-    this.warnings.push(...transformWarnings(checker, type));
-    if (!this.possible.has(type)) this.warnings.push(...emptyJsonWarnings(checker, type));
-
-    const reachable = [
-      ...reachableProperties(checker, type),
-      ...returned
-        .flatMap((each) => visibleProperties(checker, each))
-        .filter(({ name }) => isExtra(name) && !type.getStringIndexType()),
-    ];
-    node.properties = [...new Set(namesOf(reachable))].map((name) => [
-      name,
-      this.nodeFor(
-        reachable.filter((each) => each.name === name).map((each) => checker.getTypeOfSymbol(each)),
-      ),
-    ]);
-    const values = partsOf(type).flatMap((part) =>
-      checker.getIndexInfosOfType(part).map((info) => info.type),
-    );
-    const items = iterableItems(checker, type);
-    if (items) node.items = this.nodeFor(items);
-    if (values.length > 0 && !checker.isArrayLikeType(type)) node.values = this.nodeFor(values);
-    this.fillToJson(node, type, hide);
-  }
-
-  /** A member that `toJSON()` returns by name is shown on purpose. One that it copies, as `{ ...this }` does, is not. */
-  private fillToJson(node: RuleNode, type: ts.Type, hide: string[]): void {
-    const { checker } = this;
-    // `Pick<T, K>` drops `toJSON` from the type, but the value still has it.
-    const method = type.getProperty("toJSON") ?? mappedSource(type)?.getProperty("toJSON");
-    const signatures = method ? checker.getTypeOfSymbol(method).getNonNullableType().getCallSignatures() : [];
-    // `{ ...this, more }` has the type `this & { more }`, but not its methods. Following `toJSON` would never end.
-    const isSpread =
-      type.isIntersection() && type.types.some((part) => spreadSources(checker, part).length > 0);
-    if (signatures.length === 0 || isSpread) return;
-    const results = signatures.flatMap((signature) => resultTypes(checker, signature));
-    const returned = results.flatMap((result) => this.objectTypes(result));
-    const named = namesOf(returned.flatMap((result) => visibleProperties(checker, result)));
-    const shown = new Set([...named, ...exposedNames(checker, type)]);
-    const copied: RuleNode = {
-      hide: hide.filter((name) => !shown.has(name)),
-      omit: node.omit,
-      properties: node.properties?.filter(([name]) => !named.includes(name)),
-      values: node.values,
-      items: node.items,
-    };
-    node.toJSON = [copied, this.nodeFor(results)];
-  }
-}
-
-function namesOf(properties: ts.Symbol[]): string[] {
-  return properties.map(({ name }) => name).sort();
 }

@@ -29,7 +29,7 @@ export class TypeReader implements ReadContext {
   readonly checker: ts.TypeChecker;
   /** Errors. With any of them, the model must not be used. */
   readonly diagnostics: Diagnostic[] = [];
-  /** By what each is about, so that none is given twice. */
+  /** Keyed by their subject, so that none is reported twice. */
   readonly warnings = new Map<object, Diagnostic>();
   private readonly leftOut: LeftOut[] = [];
   private cache: TypeCache;

@@ -95,6 +95,7 @@ export class Annotator {
   private applyTag(schema: Draft, written: Written): void {
     const [tag] = written;
     const { name } = tag;
+    if (tag.foreign && (name === "enum" || CONSTRAINTS.has(name))) this.samples.hasForeignConstraints = true;
     if (name === "default" || name === "example" || name === "examples") {
       this.samples.add(schema, written);
     } else if (name === "enum" && Array.isArray(tag.value)) {

@@ -2,7 +2,7 @@ import type { JsonSchema } from "../../../src/json/json.js";
 import { mapSubschemas } from "../../../src/schema/subschemas.js";
 import type { Draft } from "./model.js";
 
-/** A note that reading left on one node of a schema. */
+/** A `$injected` or `$dto` marker on one node of a schema. */
 export interface Marker {
   /** The JSON Pointer of the node. */
   readonly pointer: string;

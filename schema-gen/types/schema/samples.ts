@@ -21,6 +21,8 @@ export type Report = (
 
 /** Collects defaults and examples, which can only be checked once their schemas have every constraint. */
 export class Samples {
+  /** True if another library's constraints are in the schema. Those never stop a build, so a bad default only warns. */
+  hasForeignConstraints = false;
   private readonly defaults = new Map<Draft, Written>();
   private readonly examples = new Map<Draft, Written[]>();
 
@@ -82,7 +84,8 @@ export class Samples {
     if (value !== undefined) schema.default = value;
     else if (first !== undefined && !doc.lenient) {
       const cause = `${JSON.stringify(first)} breaks its own schema: ${this.problemWith(schema, first)}`;
-      this.report(written, "error", cause, "Change the default, or the type and its tags.");
+      const severity = this.hasForeignConstraints ? "warning" : "error";
+      this.report(written, severity, cause, "Change the default, or the type and its tags.");
     } else if (first === undefined && tag.text !== "undefined") {
       if (tag.text)
         schema.description = [schema.description, `Default: ${tag.text}`].filter(Boolean).join(" ");
