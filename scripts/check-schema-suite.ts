@@ -53,4 +53,5 @@ for (const [draft, $schema] of Object.entries(DRAFTS)) {
   }
 }
 for (const [verdict, count] of counts) console.log(`${verdict}: ${count}`);
-if (!counts.has("agree") || [...counts.keys()].some((verdict) => verdict.startsWith("UNEXPECTED"))) process.exitCode = 1;
+if (!counts.has("agree") || [...counts.keys()].some((verdict) => verdict.startsWith("UNEXPECTED")))
+  process.exitCode = 1;

@@ -15,9 +15,13 @@ export function condaProgram(spec, program) {
   const prefix = join(import.meta.dirname, "../build", spec.replace("nodejs=", "node-"));
   const path = join(prefix, "bin", program);
   try {
-    if (!existsSync(path)) execFileSync("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", spec]);
+    if (!existsSync(path))
+      execFileSync("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", spec]);
   } catch (cause) {
-    throw new Error(`Could not install ${spec}. Install micromamba, or see docs/contributing.md to use your own.`, { cause });
+    throw new Error(
+      `Could not install ${spec}. Install micromamba, or see docs/contributing.md to use your own.`,
+      { cause },
+    );
   }
   return path;
 }

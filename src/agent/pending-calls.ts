@@ -41,7 +41,9 @@ export function answersFault(answers: Answers, pendingIds: readonly string[]): E
     const id = JSON.stringify(callId);
     if (!pendingIds.includes(callId)) {
       const ids = pendingIds.map((pending) => JSON.stringify(pending)).join(", ");
-      const state = ids ? `The pending calls are ${ids}.` : "No call is pending: it may have been answered already.";
+      const state = ids
+        ? `The pending calls are ${ids}.`
+        : "No call is pending: it may have been answered already.";
       return new AgentError("not-pending", `There is no pending call ${id}. ${state}`);
     }
     if (isAnswer(approval) && typeof (isObject(approval) ? approval.approved : approval) !== "boolean")
@@ -57,7 +59,10 @@ export function isAnswer(approval: Approval | undefined): approval is Exclude<Ap
 
 /** Binds each answer to the tool and arguments of its call. Throws, before anything runs, if one is not usable. */
 export function bindAnswers(history: readonly Message[], answers: Answers): Map<string, StoredAnswer> {
-  const fault = answersFault(answers, pendingCallsOf(history).map(({ callId }) => callId));
+  const fault = answersFault(
+    answers,
+    pendingCallsOf(history).map(({ callId }) => callId),
+  );
   if (fault) throw fault;
   const bound = new Map<string, StoredAnswer>();
   for (const { callId, pending } of lastResultsOf(history)) {

@@ -21,7 +21,11 @@ export class McpEndpoint {
     private readonly adapterHost: HttpAdapterHost,
   ) {}
 
-  static async create(tools: NestTools, adapterHost: HttpAdapterHost, options: NestMcpOptions): Promise<McpEndpoint> {
+  static async create(
+    tools: NestTools,
+    adapterHost: HttpAdapterHost,
+    options: NestMcpOptions,
+  ): Promise<McpEndpoint> {
     return new McpEndpoint(await createMcpHandler([], options), tools, options, adapterHost);
   }
 
@@ -30,7 +34,9 @@ export class McpEndpoint {
     const { oauth } = this.options;
     if (!oauth) return;
     const route = OAUTH_METADATA + new URL(oauth.resource).pathname.replace(/\/$/, "");
-    this.adapterHost.httpAdapter?.get(route, (request: Request, response: Response) => this.answer(request, response));
+    this.adapterHost.httpAdapter?.get(route, (request: Request, response: Response) =>
+      this.answer(request, response),
+    );
   }
 
   onModuleDestroy(): Promise<void> {

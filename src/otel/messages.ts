@@ -5,11 +5,21 @@ import { placeholderOf } from "../call/content.js";
 export function toConventionMessage(message: Message): { role: string; parts: object[] } {
   const { role } = message;
   if (role === "tool") {
-    const parts = message.results.map(({ callId, text }) => ({ type: "tool_call_response", id: callId, response: text }));
+    const parts = message.results.map(({ callId, text }) => ({
+      type: "tool_call_response",
+      id: callId,
+      response: text,
+    }));
     return { role, parts };
   }
   const media = role === "user" ? (message.content ?? []).map(placeholderOf) : [];
   const texts = [message.text, ...media].filter(Boolean).map((content) => ({ type: "text", content }));
   const calls = role === "assistant" ? message.calls : [];
-  return { role, parts: [...texts, ...calls.map(({ id, name, args }) => ({ type: "tool_call", id, name, arguments: args }))] };
+  return {
+    role,
+    parts: [
+      ...texts,
+      ...calls.map(({ id, name, args }) => ({ type: "tool_call", id, name, arguments: args })),
+    ],
+  };
 }

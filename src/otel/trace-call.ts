@@ -1,4 +1,12 @@
-import { context, createContextKey, propagation, SpanKind, trace, type Attributes, type Context } from "@opentelemetry/api";
+import {
+  context,
+  createContextKey,
+  propagation,
+  SpanKind,
+  trace,
+  type Attributes,
+  type Context,
+} from "@opentelemetry/api";
 import type { ObservedCall } from "../call/policy.js";
 import type { ToolResult } from "../call/tool-result.js";
 import { shorten } from "../json/shorten.js";
@@ -53,7 +61,8 @@ function outcomeOf(result: ToolResult, wasApproved: boolean): Attributes {
   return {
     "error.type": kind === "pending" ? undefined : kind,
     "toolcrib.refusal": REFUSALS.includes(kind) ? kind : undefined,
-    "toolcrib.approval": kind === "pending" || kind === "denied" ? kind : wasApproved ? "approved" : undefined,
+    "toolcrib.approval":
+      kind === "pending" || kind === "denied" ? kind : wasApproved ? "approved" : undefined,
     "toolcrib.repairs": repairs.length > 0 ? repairs : undefined,
   };
 }

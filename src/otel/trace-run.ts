@@ -23,7 +23,10 @@ export function traceRun(
     name: agentName ? `invoke_agent ${agentName}` : "invoke_agent",
     kind: SpanKind.INTERNAL,
     metric: "gen_ai.invoke_agent.duration",
-    dimensions: { ...dimensionsOf("invoke_agent", model), ...(agentName && { "gen_ai.agent.name": agentName }) },
+    dimensions: {
+      ...dimensionsOf("invoke_agent", model),
+      ...(agentName && { "gen_ai.agent.name": agentName }),
+    },
     attributes: { "toolcrib.run.id": id },
     describe: ({ usage, steps, pending }: RunResult<unknown>): Attributes => ({
       ...usageAttributes(usage),
@@ -45,7 +48,14 @@ export function traceRequest(
     for (const type of ["input", "output"] as const) {
       const count = usage[`${type}Tokens`];
       // A server that counts no tokens must not look like one that used none.
-      if (count > 0) record("gen_ai.client.token.usage", "{token}", count, { ...dimensions, "gen_ai.token.type": type }, options);
+      if (count > 0)
+        record(
+          "gen_ai.client.token.usage",
+          "{token}",
+          count,
+          { ...dimensions, "gen_ai.token.type": type },
+          options,
+        );
     }
     const reason = stop === "complete" && message.calls.length > 0 ? "tool_call" : FINISH_REASONS[stop];
     return {
@@ -54,7 +64,9 @@ export function traceRequest(
       "gen_ai.response.model": answeredBy,
       "gen_ai.response.finish_reasons": [reason],
       ...(options.recordContent && {
-        "gen_ai.output.messages": JSON.stringify([{ ...toConventionMessage(message), finish_reason: reason }]),
+        "gen_ai.output.messages": JSON.stringify([
+          { ...toConventionMessage(message), finish_reason: reason },
+        ]),
       }),
     };
   }
@@ -63,7 +75,10 @@ export function traceRequest(
     kind: SpanKind.CLIENT,
     metric: "gen_ai.client.operation.duration",
     dimensions,
-    attributes: { "gen_ai.output.type": request.output && "json", ...(options.recordContent && contentOf(request)) },
+    attributes: {
+      "gen_ai.output.type": request.output && "json",
+      ...(options.recordContent && contentOf(request)),
+    },
     describe,
   };
   return withSpan(operation, run, options);

@@ -77,7 +77,9 @@ export function record(
   options: TelemetryOptions,
 ): void {
   const meter = (options.meterProvider ?? metrics).getMeter(SCOPE);
-  meter.createHistogram(name, { unit, advice: { explicitBucketBoundaries: BUCKETS[unit] } }).record(value, dimensions);
+  meter
+    .createHistogram(name, { unit, advice: { explicitBucketBoundaries: BUCKETS[unit] } })
+    .record(value, dimensions);
 }
 
 /** An `AgentError`'s kind, an HTTP status, or the name of the error's class. */

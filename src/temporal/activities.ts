@@ -43,7 +43,7 @@ export function agentActivities(options: AgentActivityOptions): AgentActivities 
   const policy = withDefaultPause({ ...checkPolicy(options, "agentActivities") });
   const shared = typeof tools === "function" && !isToolSource(tools.prototype) ? undefined : toToolBox(tools);
   const boxFor = async (data: unknown): Promise<ToolBox> =>
-    shared ?? toToolBox(await (tools as (data: unknown) => ToolSource)(data));
+    shared ?? toToolBox(await (tools as (data: unknown) => Promise<ToolSource>)(data));
 
   return {
     toolcribAskModel: ({ data, ...task }) =>

@@ -15,7 +15,11 @@ export class ApprovalInbox {
   #answers: Answers = {};
 
   constructor() {
-    const faultOf = (answers: Answers): Error | undefined => answersFault(answers, this.#waiting.map(({ callId }) => callId));
+    const faultOf = (answers: Answers): Error | undefined =>
+      answersFault(
+        answers,
+        this.#waiting.map(({ callId }) => callId),
+      );
     const validator = (answers: Answers): void => {
       const fault = faultOf(answers);
       if (fault) throw fault;

@@ -36,7 +36,12 @@ export interface ToolTask {
 /** What the model reads of a result. The tool's `value` never enters Temporal's history. */
 export type ToolOutcome =
   | Pick<ToolSuccess, "ok" | "text" | "content">
-  | { readonly ok: false; readonly text: string; readonly kind: ToolErrorKind; readonly pending?: PendingApproval };
+  | {
+      readonly ok: false;
+      readonly text: string;
+      readonly kind: ToolErrorKind;
+      readonly pending?: PendingApproval;
+    };
 
 /** The activities that `agentActivities` makes. */
 export interface AgentActivities {

@@ -23,16 +23,26 @@ const query = simple("query", async () => {
 /** Each finished span as "name < its parent's name". */
 function tree() {
   const spans = exporter.getFinishedSpans();
-  const parentOf = (span) => spans.find((other) => other.spanContext().spanId === span.parentSpanContext?.spanId);
+  const parentOf = (span) =>
+    spans.find((other) => other.spanContext().spanId === span.parentSpanContext?.spanId);
   return spans.map((span) => `${span.name} < ${parentOf(span)?.name ?? "root"}`);
 }
 const attributesOf = (name) => exporter.getFinishedSpans().find((span) => span.name === name).attributes;
-const allAttributes = () => JSON.stringify(exporter.getFinishedSpans().map((span) => [span.attributes, span.events]));
+const allAttributes = () =>
+  JSON.stringify(exporter.getFinishedSpans().map((span) => [span.attributes, span.events]));
 
 function agentWith(options) {
-  const turns = [{ calls: [{ id: "c", name: "query", args: { n: "7" } }], usage: { inputTokens: 9, cacheReadTokens: 4 } }, { text: "secret answer" }];
+  const turns = [
+    { calls: [{ id: "c", name: "query", args: { n: "7" } }], usage: { inputTokens: 9, cacheReadTokens: 4 } },
+    { text: "secret answer" },
+  ];
   const model = { ...scriptedModel(turns), info: { provider: "openai", name: "m" } };
-  return new Agent({ model, tools: query, instructions: "secret rules", ...telemetry({ agentName: "support", ...options }) });
+  return new Agent({
+    model,
+    tools: query,
+    instructions: "secret rules",
+    ...telemetry({ agentName: "support", ...options }),
+  });
 }
 
 test("a run's spans nest, with those that a tool makes, and hold no content", async () => {
@@ -50,7 +60,10 @@ test("a run's spans nest, with those that a tool makes, and hold no content", as
     "gen_ai.usage.cache_read.input_tokens": 4,
     "gen_ai.response.finish_reasons": ["tool_call"],
   });
-  expect(attributesOf("execute_tool query")).toMatchObject({ "gen_ai.tool.call.id": "c", "toolcrib.repairs": ["scalar-type"] });
+  expect(attributesOf("execute_tool query")).toMatchObject({
+    "gen_ai.tool.call.id": "c",
+    "toolcrib.repairs": ["scalar-type"],
+  });
   expect(allAttributes()).not.toContain("secret");
 });
 
@@ -70,7 +83,9 @@ test("durations and tokens are measured", async () => {
   })();
   await agentWith({ meterProvider: new MeterProvider({ readers: [reader] }) }).run("Go.");
   const [{ metrics }] = (await reader.collect()).resourceMetrics.scopeMetrics;
-  const byName = Object.fromEntries(metrics.map(({ descriptor, dataPoints }) => [descriptor.name, dataPoints[0].value]));
+  const byName = Object.fromEntries(
+    metrics.map(({ descriptor, dataPoints }) => [descriptor.name, dataPoints[0].value]),
+  );
   expect(byName).toMatchObject({
     "gen_ai.client.token.usage": { sum: 9 },
     "gen_ai.client.operation.duration": { count: 2 },
@@ -80,23 +95,36 @@ test("durations and tokens are measured", async () => {
 });
 
 test.each([
-  ["x_query", { n: [] }, true, { "error.type": "invalid-arguments", "toolcrib.refusal": "invalid-arguments" }],
+  [
+    "x_query",
+    { n: [] },
+    true,
+    { "error.type": "invalid-arguments", "toolcrib.refusal": "invalid-arguments" },
+  ],
   ["other", {}, true, { "error.type": "not-found", "toolcrib.refusal": "not-found" }],
   ["x_query", {}, false, { "error.type": "denied", "toolcrib.approval": "denied" }],
   ["x_query", {}, "later", { "toolcrib.approval": "pending" }],
   ["x_query", {}, true, { "toolcrib.approval": "approved" }],
-])("without an agent, a call to %s with %j and the answer %p has one span", async (name, args, answer, expected) => {
-  const inner = new ToolBoxSet([query], { ...telemetry(), needsApproval: true, approve: () => answer });
-  await new ToolBoxSet([prefixed(inner, "x_")], telemetry()).call(name, args);
-  const spans = exporter.getFinishedSpans().filter((span) => span.name !== "SELECT");
-  const code = "error.type" in expected ? SpanStatusCode.ERROR : SpanStatusCode.UNSET;
-  expect(spans).toMatchObject([{ attributes: { "gen_ai.tool.name": name, ...expected }, status: { code } }]);
-});
+])(
+  "without an agent, a call to %s with %j and the answer %p has one span",
+  async (name, args, answer, expected) => {
+    const inner = new ToolBoxSet([query], { ...telemetry(), needsApproval: true, approve: () => answer });
+    await new ToolBoxSet([prefixed(inner, "x_")], telemetry()).call(name, args);
+    const spans = exporter.getFinishedSpans().filter((span) => span.name !== "SELECT");
+    const code = "error.type" in expected ? SpanStatusCode.ERROR : SpanStatusCode.UNSET;
+    expect(spans).toMatchObject([
+      { attributes: { "gen_ai.tool.name": name, ...expected }, status: { code } },
+    ]);
+  },
+);
 
 test("a failed request marks its span and the run's, without the message", async () => {
   const error = Object.assign(new Error("secret"), { status: 429 });
   await expect(new Agent({ model: scriptedModel([{ error }]), ...telemetry() }).run("Go.")).rejects.toThrow();
-  expect([attributesOf("chat")["error.type"], attributesOf("invoke_agent")["error.type"]]).toEqual(["429", "model"]);
+  expect([attributesOf("chat")["error.type"], attributesOf("invoke_agent")["error.type"]]).toEqual([
+    "429",
+    "model",
+  ]);
   expect(allAttributes()).not.toContain("secret");
 });
 
@@ -109,5 +137,9 @@ test("a trace crosses MCP, from our client to our server", async () => {
     await remote.close();
     await server.close();
   }
-  expect(tree()).toEqual(["SELECT < execute_tool query", "execute_tool query < execute_tool far_query", "execute_tool far_query < root"]);
+  expect(tree()).toEqual([
+    "SELECT < execute_tool query",
+    "execute_tool query < execute_tool far_query",
+    "execute_tool far_query < root",
+  ]);
 });

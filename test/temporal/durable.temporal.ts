@@ -20,7 +20,9 @@ let queues = 0;
 
 async function until(attempt) {
   for (let tries = 0; tries < 1200; tries++) {
-    const value = await Promise.resolve().then(attempt).catch(() => undefined);
+    const value = await Promise.resolve()
+      .then(attempt)
+      .catch(() => undefined);
     if (value) return value;
     await sleep(100);
   }
@@ -28,7 +30,8 @@ async function until(attempt) {
 }
 
 async function kill(child) {
-  if (child.exitCode === null && child.signalCode === null && child.kill("SIGKILL")) await once(child, "exit");
+  if (child.exitCode === null && child.signalCode === null && child.kill("SIGKILL"))
+    await once(child, "exit");
 }
 
 beforeAll(async () => {
@@ -38,7 +41,11 @@ beforeAll(async () => {
   await once(probe.close(), "close");
   address = `127.0.0.1:${port}`;
   const temporal = process.env.TEMPORAL_CLI ?? condaProgram("temporalio-cli", "temporal");
-  server = spawn(temporal, ["server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", String(port)], { stdio: "ignore" });
+  server = spawn(
+    temporal,
+    ["server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", String(port)],
+    { stdio: "ignore" },
+  );
   execFileSync(process.execPath, [fixture("bundle.js"), bundle], { stdio: "pipe" });
   client = new Client({ connection: await until(() => Connection.connect({ address })) });
   await until(() => client.workflowService.describeNamespace({ namespace: "default" }));
@@ -66,7 +73,11 @@ async function start(turns, more = {}) {
   await Promise.all([addWorker(), addWorker()]);
   const args = [{ prompt: JSON.stringify(turns), heartbeatTimeoutMs: 8000, ...more }];
   const handle = await client.workflow.start("agentWorkflow", { taskQueue, workflowId: taskQueue, args });
-  const runs = () => readFileSync(log, "utf8").split("\n").filter(Boolean).map((line) => JSON.parse(line));
+  const runs = () =>
+    readFileSync(log, "utf8")
+      .split("\n")
+      .filter(Boolean)
+      .map((line) => JSON.parse(line));
   return {
     handle,
     addWorker,
@@ -80,14 +91,21 @@ async function start(turns, more = {}) {
   };
 }
 
-const resultsOf = ({ history }) => Object.fromEntries(history.messages.flatMap(({ results = [] }) => results.map(({ callId, text }) => [callId, text])));
+const resultsOf = ({ history }) =>
+  Object.fromEntries(
+    history.messages.flatMap(({ results = [] }) => results.map(({ callId, text }) => [callId, text])),
+  );
 
 test("a run survives a worker killed during a call, and another killed while an approval waits", async () => {
   const { handle, addWorker, runs, ran, killWorkerOf, pending } = await start(
     [
       [{ id: "a", name: "write" }],
       [{ id: "b", name: "read", args: { hang: true } }],
-      [{ id: "c", name: "write" }, { id: "d", name: "pay" }, { id: "e", name: "pay" }],
+      [
+        { id: "c", name: "write" },
+        { id: "d", name: "pay" },
+        { id: "e", name: "pay" },
+      ],
     ],
     { data: { user: "kim" }, output: { type: "number" } },
   );
@@ -105,7 +123,11 @@ test("a run survives a worker killed during a call, and another killed while an 
   expect(ran()).toEqual(["a", "b", "b", "c", "d"]);
   expect(runs()[0].data).toEqual({ user: "kim" });
   expect(result).toMatchObject({ output: 7, steps: 4, usage: { inputTokens: 4 } });
-  expect(resultsOf(result)).toMatchObject({ b: "read done", d: "pay done", e: "The call was denied: Too much." });
+  expect(resultsOf(result)).toMatchObject({
+    b: "read done",
+    d: "pay done",
+    e: "The call was denied: Too much.",
+  });
 }, 300_000);
 
 test("a tool that is not marked is never tried again, and the model is told", async () => {
@@ -125,7 +147,10 @@ test("a tool that is not marked is never tried again, and the model is told", as
 
 test("a history past the limits on payloads and events is carried on in new runs", async () => {
   const ids = Array.from({ length: 24 }, (_, n) => `c${n}`);
-  const { handle, ran } = await start(ids.map((id) => [{ id, name: "write", args: { size: 99_000 } }]), { maxSteps: 25 });
+  const { handle, ran } = await start(
+    ids.map((id) => [{ id, name: "write", args: { size: 99_000 } }]),
+    { maxSteps: 25 },
+  );
   const result = await handle.result();
   expect([result.steps, ran(), Object.keys(resultsOf(result))]).toEqual([25, ids, ids]);
   expect((await handle.describe()).runId).not.toBe(handle.firstExecutionRunId);
@@ -134,9 +159,15 @@ test("a history past the limits on payloads and events is carried on in new runs
 test("a refused request, maxSteps and a cancellation each end the workflow", async () => {
   const { handle, pending } = await start([[{ id: "a", name: "pay" }]]);
   const other = (workflowId, turns, more = {}) =>
-    client.workflow.execute("agentWorkflow", { taskQueue: handle.workflowId, workflowId, args: [{ prompt: JSON.stringify(turns), ...more }] });
+    client.workflow.execute("agentWorkflow", {
+      taskQueue: handle.workflowId,
+      workflowId,
+      args: [{ prompt: JSON.stringify(turns), ...more }],
+    });
   await expect(other("refused", ["refuse"])).rejects.toMatchObject({ cause: { type: "model" } });
-  await expect(other("long", [[{ id: "b", name: "read" }]], { maxSteps: 1 })).rejects.toMatchObject({ cause: { type: "max-steps" } });
+  await expect(other("long", [[{ id: "b", name: "read" }]], { maxSteps: 1 })).rejects.toMatchObject({
+    cause: { type: "max-steps" },
+  });
   await pending(1);
   await handle.cancel();
   await expect(handle.result()).rejects.toThrow(/cancelled/);
