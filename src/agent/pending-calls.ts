@@ -27,7 +27,7 @@ export function pendingCallsOf(history: readonly Message[]): PendingCall[] {
 }
 
 /** The result that replaces a pending one when the user goes on without answering. */
-export function abandoned({ pending, ...result }: CallAnswer): CallAnswer {
+export function toUnanswered({ pending, ...result }: CallAnswer): CallAnswer {
   return pending
     ? { ...result, text: "The call was not approved before the next message, and did not run." }
     : result;
@@ -78,7 +78,10 @@ export function bindAnswers(history: readonly Message[], answers: Answers): Map<
 }
 
 /** Makes each call to `box` carry its answer. A refused call is not dispatched, so no middleware can answer it. */
-export function answering(box: ToolBox, answers: ReadonlyMap<string, StoredAnswer>): Pick<ToolBox, "call"> {
+export function withAnswersByCall(
+  box: ToolBox,
+  answers: ReadonlyMap<string, StoredAnswer>,
+): Pick<ToolBox, "call"> {
   return {
     call(name, input, options = {}) {
       const answer = answers.get(options.callId ?? "");

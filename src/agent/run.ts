@@ -1,27 +1,12 @@
-import { mayPause } from "../call/approval.js";
 import { withNullAsAbsent, type StoredAnswer } from "../call/call-options.js";
-import type { ToolDefinition } from "../call/tool-definition.js";
-import { messageOf } from "../call/tool-error.js";
-import type { ToolResult } from "../call/tool-result.js";
 import { copyJson } from "../json/json.js";
-import { toOwnBox } from "../toolbox/to-tool-box.js";
-import type { ToolBox } from "../toolbox/tool-box.js";
-import { askModel } from "./ask-model.js";
 import { withDistinctIds } from "./distinct-ids.js";
-import { reportingCalls } from "./events.js";
-import type {
-  AssistantMessage,
-  CallAnswer,
-  Message,
-  ModelCall,
-  ModelResponse,
-  UserMessage,
-} from "./model.js";
-import { answering, lastResultsOf, pendingCallsOf } from "./pending-calls.js";
-import { prepare, type StepSettings } from "./prepare-step.js";
-import { runCalls, toCallAnswer } from "./run-calls.js";
+import type { AssistantMessage, ModelResponse, UserMessage } from "./model.js";
+import { withAnswersByCall, lastResultsOf, pendingCallsOf } from "./pending-calls.js";
 import { RunLog } from "./run-log.js";
 import type { RunPlan } from "./run-plan.js";
+import { callMayPause, runStepCalls } from "./step-calls.js";
+import { prepareRequest, sendRequest, type PreparedStep } from "./step-request.js";
 import type { RunResult } from "./step.js";
 import type { Transcript } from "./transcript.js";
 import { NO_USAGE } from "./usage.js";
@@ -34,8 +19,6 @@ const BROKEN_TURNS = {
   refused: ["The model refused", "Change the prompt, or reset the history."],
   malformed: ["The model's turn was malformed", "Try again, or simplify the tools' parameters."],
 } as const;
-
-type Prepared = StepSettings & { readonly box: ToolBox };
 
 /** The loop of one run: ask the model, run its calls, and go on until it answers or a call is pending. */
 export class Run {
@@ -84,8 +67,10 @@ export class Run {
     for (let requests = 0; requests < maxSteps; requests++) {
       log.startStep();
       const messages = this.#transcript.messages();
-      const prepared = prepareStep ? await this.#prepare(log.steps.length, messages) : { box: tools };
-      const response = await this.#ask(prepared, messages, earlierRequests + requests);
+      const prepared = prepareStep
+        ? await prepareRequest(this.#plan, this.#log, log.steps.length, messages)
+        : { box: tools };
+      const response = await sendRequest(this.#plan, log, prepared, messages, earlierRequests + requests);
       const result = await this.#step(response, prepared);
       if (result) return result;
       log.throwIfAborted();
@@ -94,43 +79,8 @@ export class Run {
     throw log.error("max-steps", message);
   }
 
-  async #prepare(index: number, messages: Message[]): Promise<Prepared> {
-    const { prepareStep, tools, boxOf } = this.#plan;
-    return this.#log.attempt("prepare-step", "prepareStep failed", async () => {
-      const settings = prepareStep
-        ? await prepare(prepareStep, { index, messages, usage: this.#log.usage })
-        : {};
-      return { ...settings, box: settings.tools === undefined ? tools : boxOf(settings.tools) };
-    });
-  }
-
-  async #ask(prepared: Prepared, messages: Message[], step: number): Promise<ModelResponse> {
-    const plan = this.#plan;
-    const { answer } = plan;
-    const instructions = [prepared.instructions ?? plan.instructions, answer?.instructions];
-    const request = {
-      instructions: instructions.filter(Boolean).join("\n\n") || undefined,
-      messages: prepared.messages ?? messages,
-      tools: this.#definitionsOf(prepared.box),
-      toolChoice: prepared.toolChoice,
-      step,
-      output: answer?.jsonSchema,
-    };
-    return this.#log.attempt("model", "The request to the model failed", (signal) =>
-      askModel(prepared.model ?? plan.model, { ...request, signal }, plan),
-    );
-  }
-
-  #definitionsOf(box: ToolBox): readonly ToolDefinition[] {
-    try {
-      return box.definitions();
-    } catch (cause) {
-      throw this.#log.error("tools", `The tools could not be listed: ${messageOf(cause)}`, { cause });
-    }
-  }
-
   /** Acts on a turn and records it. Gives the run's result, if the turn ends the run. */
-  async #step(response: ModelResponse, prepared: Prepared): Promise<RunResult<unknown> | undefined> {
+  async #step(response: ModelResponse, prepared: PreparedStep): Promise<RunResult<unknown> | undefined> {
     const { message, stop, reason, retry, usage, id, model } = response;
     const transcript = this.#transcript;
     const log = this.#log;
@@ -151,12 +101,12 @@ export class Run {
     }
     this.#lostCalls = 0;
 
-    const turn = withDistinctIds(message, transcript.callIds, ({ name }) =>
-      this.#mayPause(prepared.box, name),
+    const turn = withDistinctIds(message, transcript.callIds, (call) =>
+      callMayPause(this.#plan, prepared.box, call),
     );
     if (turn.calls.length > 0) {
       const toolsOfStep = prepared.tools === undefined ? undefined : log.steps.length;
-      const { results, answers } = await this.#runCalls(prepared.box, turn.calls, toolsOfStep);
+      const { results, answers } = await runStepCalls(this.#plan, prepared.box, turn.calls, toolsOfStep);
       transcript.keep(turn, { role: "tool", results: answers });
       log.endStep({ ...bare, calls: turn.calls, results });
       log.throwIfAborted();
@@ -170,33 +120,6 @@ export class Run {
     return stop === "paused" ? undefined : this.#conclude(text, response);
   }
 
-  #mayPause(box: ToolBox, name: string): boolean {
-    try {
-      const resolved = toOwnBox(box).resolveTool(name);
-      return resolved !== undefined && mayPause(resolved, this.#plan.callOptions);
-    } catch {
-      // The call itself reports why the tool is unavailable.
-      return false;
-    }
-  }
-
-  /** `toolsOfStep` is the index of the step, if its tools came from `prepareStep`. */
-  async #runCalls(
-    box: Pick<ToolBox, "call">,
-    calls: readonly ModelCall[],
-    toolsOfStep: number | undefined,
-  ): Promise<{ results: ToolResult[]; answers: CallAnswer[] }> {
-    const { emit, callOptions } = this.#plan;
-    const results = await runCalls(reportingCalls(box, emit), copyJson(calls), callOptions);
-    const answers = calls.map((call, index) => {
-      // There is a result at the index of each call.
-      const result = results[index] as ToolResult;
-      const pending = !result.ok && result.error.pending;
-      return { ...toCallAnswer(call, result), ...(pending && { pending: { ...pending, toolsOfStep } }) };
-    });
-    return { results, answers };
-  }
-
   async #runAnswered(given: ReadonlyMap<string, StoredAnswer>): Promise<void> {
     const { history } = this.#transcript;
     const before = lastResultsOf(history);
@@ -207,8 +130,13 @@ export class Run {
     const { box } =
       toolsOfStep === undefined
         ? { box: this.#plan.tools }
-        : await this.#prepare(toolsOfStep, this.#transcript.messages().slice(0, -2));
-    const { results, answers } = await this.#runCalls(answering(box, given), calls, toolsOfStep);
+        : await prepareRequest(this.#plan, this.#log, toolsOfStep, this.#transcript.messages().slice(0, -2));
+    const { results, answers } = await runStepCalls(
+      this.#plan,
+      withAnswersByCall(box, given),
+      calls,
+      toolsOfStep,
+    );
     const byId = new Map(answers.map((answer) => [answer.callId, answer]));
     this.#transcript.replaceLastResults(before.map((answer) => byId.get(answer.callId) ?? answer));
     this.#log.endStep({ text: "", calls, results, stop: "complete", usage: NO_USAGE });

@@ -1,5 +1,5 @@
 import type { AssistantMessage, CallAnswer, Message, UserMessage } from "./model.js";
-import { abandoned, lastResultsOf } from "./pending-calls.js";
+import { toUnanswered, lastResultsOf } from "./pending-calls.js";
 
 /**
  * One run's way of adding to a history. A prompt or a paused turn is held back until the turn that follows it is
@@ -36,7 +36,7 @@ export class Transcript {
   say(message: Omit<UserMessage, "role">): void {
     this.#said.push({ role: "user", ...message });
     const results = lastResultsOf(this.history);
-    if (results.some((result) => result.pending)) this.#abandoned = results.map(abandoned);
+    if (results.some((result) => result.pending)) this.#abandoned = results.map(toUnanswered);
   }
 
   /** Holds back a turn that the model has yet to finish. */
