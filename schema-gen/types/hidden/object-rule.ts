@@ -2,7 +2,7 @@ import type { ts } from "../../compiler.js";
 import { mappedSource, spreadSources } from "../derived-types.js";
 import { resultTypes } from "../result-types.js";
 import { iterableItems } from "../stream-types.js";
-import { partsOf } from "../type-facts.js";
+import { isDependency, partsOf } from "../type-facts.js";
 import { transformerCalls } from "./marks.js";
 import {
   exposedGetters,
@@ -44,7 +44,9 @@ export function fillObjectRule(planner: Planner, node: RuleNode, type: ts.Type):
     ...reachableProperties(checker, type),
     ...returned
       .flatMap((each) => visibleProperties(checker, each))
-      .filter(({ name }) => isExtra(name) && !type.getStringIndexType()),
+      .filter(({ name }) => isExtra(name) && !type.getStringIndexType())
+      // A library's own members, such as the connection of a Mongoose document, would add hundreds of rules.
+      .filter(({ declarations = [] }) => !declarations.some((each) => isDependency(each.getSourceFile()))),
   ];
   node.properties = [...new Set(namesOf(reachable))].map((name) => [
     name,
