@@ -37,7 +37,15 @@ describe("the same, in an array in a union", () => {
     nestable.map(({ schema: { $defs, ...schema }, raw, expect: { args, error, orRefused }, ...rest }) => ({
       ...rest,
       schema: {
-        ...object({ job: { anyOf: [{ type: "null" }, object({ n: { type: "integer" } }), object({ steps: { type: "array", items: schema } })] } }),
+        ...object({
+          job: {
+            anyOf: [
+              { type: "null" },
+              object({ n: { type: "integer" } }),
+              object({ steps: { type: "array", items: schema } }),
+            ],
+          },
+        }),
         $defs,
       },
       raw: `{"job": {"steps": [${raw}]}}`,

@@ -39,7 +39,12 @@ const REPAIRED = [
   ["a wrapper around one wrapped row", list(list(integer)), { item: { item: [1, 2] } }, [[1, 2]]],
   ["a lone item with a property named item", list(object({ item: string })), { item: "a" }, [{ item: "a" }]],
   ["a wrapper in a string", list(string), '{"item": ["a"]}', ["a"]],
-  ["index keys for objects", list(open({ a: integer })), { 0: { a: 1 }, 1: { a: "2" } }, [{ a: 1 }, { a: 2 }]],
+  [
+    "index keys for objects",
+    list(open({ a: integer })),
+    { 0: { a: 1 }, 1: { a: "2" } },
+    [{ a: 1 }, { a: 2 }],
+  ],
   ["index keys for a tuple", { type: "array", prefixItems: [string, integer] }, { 0: "a", 1: 2 }, ["a", 2]],
   ["item markup with line breaks", days, "\n<item>mon</item>\n<item> FRI </item>\n", ["mon", "fri"]],
   ["item markup for one boolean", list(boolean), "<item>true</item>", [true]],
@@ -50,15 +55,55 @@ const REPAIRED = [
   ["a padded tag", anyOf(circle, square), { kind: "circle\n", radius: 1 }, { kind: "circle", radius: 1 }],
   ["a list of listed values in another case", days, "Mon, FRI", ["mon", "fri"]],
   ["an empty key beside others", size, { "": {}, width: 1, height: 2 }, { width: 1, height: 2 }],
-  ["null for another member's property", anyOf(circle, square), { kind: "circle", radius: 1, sideLength: null }, { kind: "circle", radius: 1 }],
-  ["a member that has a use for a null", anyOf(object({ a: integer }), object({ a: integer, b: nullable("string") })), { a: "1", b: null }, { a: 1, b: null }],
+  [
+    "null for another member's property",
+    anyOf(circle, square),
+    { kind: "circle", radius: 1, sideLength: null },
+    { kind: "circle", radius: 1 },
+  ],
+  [
+    "a member that has a use for a null",
+    anyOf(object({ a: integer }), object({ a: integer, b: nullable("string") })),
+    { a: "1", b: null },
+    { a: 1, b: null },
+  ],
   ['"" for an optional listed value', object({ a: { enum: ["x"] }, b: boolean }, []), { a: "", b: "" }, {}],
-  ["flattened keys beside the object", object({ size }), { size: { width: 1 }, "size.height": "2" }, { size: { width: 1, height: 2 } }],
-  ["flattened keys in other forms", object({ xs: list(size) }), { "xs.0.width": 1, "xs[0][height]": 2 }, { xs: [{ width: 1, height: 2 }] }],
-  ["flattened rows, out of order", object({ m: list(list(integer)) }), { "m[1][0]": 3, "m[0][1]": 2, "m[0][0]": 1 }, { m: [[1, 2], [3]] }],
-  ["flattened keys in a member", anyOf(object({ size }), circle), { "size.width": 1, "size.height": 2 }, { size: { width: 1, height: 2 } }],
-  ["a query and an emoji in a URI", uri, "https://example.org/?q=東京😀", "https://example.org/?q=%E6%9D%B1%E4%BA%AC%F0%9F%98%80"],
-  ["a UTC time without seconds", anyOf(dateTime, { type: "null" }), "2031-04-09T14:30Z", "2031-04-09T14:30:00Z"],
+  [
+    "flattened keys beside the object",
+    object({ size }),
+    { size: { width: 1 }, "size.height": "2" },
+    { size: { width: 1, height: 2 } },
+  ],
+  [
+    "flattened keys in other forms",
+    object({ xs: list(size) }),
+    { "xs.0.width": 1, "xs[0][height]": 2 },
+    { xs: [{ width: 1, height: 2 }] },
+  ],
+  [
+    "flattened rows, out of order",
+    object({ m: list(list(integer)) }),
+    { "m[1][0]": 3, "m[0][1]": 2, "m[0][0]": 1 },
+    { m: [[1, 2], [3]] },
+  ],
+  [
+    "flattened keys in a member",
+    anyOf(object({ size }), circle),
+    { "size.width": 1, "size.height": 2 },
+    { size: { width: 1, height: 2 } },
+  ],
+  [
+    "a query and an emoji in a URI",
+    uri,
+    "https://example.org/?q=東京😀",
+    "https://example.org/?q=%E6%9D%B1%E4%BA%AC%F0%9F%98%80",
+  ],
+  [
+    "a UTC time without seconds",
+    anyOf(dateTime, { type: "null" }),
+    "2031-04-09T14:30Z",
+    "2031-04-09T14:30:00Z",
+  ],
   [
     "a listed key's case",
     { type: "object", propertyNames: { enum: ["red", "green"] }, additionalProperties: integer },
@@ -120,8 +165,13 @@ const REPAIRED = [
 ];
 
 const REFUSED = [
-  ...[{ type: "array" }, list({}), list({ description: "Any." }), list({ type: "object" })].flatMap((schema) =>
-    [{ item: [{}] }, { item: {} }, { 0: {} }].map((sent) => [`${JSON.stringify(sent)} for ${JSON.stringify(schema)}`, schema, sent]),
+  ...[{ type: "array" }, list({}), list({ description: "Any." }), list({ type: "object" })].flatMap(
+    (schema) =>
+      [{ item: [{}] }, { item: {} }, { 0: {} }].map((sent) => [
+        `${JSON.stringify(sent)} for ${JSON.stringify(schema)}`,
+        schema,
+        sent,
+      ]),
   ),
   ["a wrapper around invalid open objects", list(open({ a: integer })), { item: [{ a: "x" }] }],
   ["a wrapper around text that may be a list", list(string), { item: "a, b" }],
@@ -138,9 +188,17 @@ const REFUSED = [
   ["a list, or one listed value", list({ enum: ["a", "b", "a,b"] }), "a,b"],
   ["a wrapper that has a meaning", size, { exclude: { width: 1, height: 2 } }],
   ["a wrapper in an open object", open({ term: string }), { params: { term: "x" } }],
-  ["null for another spelling of a nullable key", object({ dueDate: nullable("string") }), { dueDate: "x", due_date: null }],
+  [
+    "null for another spelling of a nullable key",
+    object({ dueDate: nullable("string") }),
+    { dueDate: "x", due_date: null },
+  ],
   ...[list(integer), dateTime].map((it) => [`"" for an optional ${it.type}`, object({ it }, []), { it: "" }]),
-  ["a flattened key that is there twice", object({ size }), { size: { width: 1, height: 2 }, "size.width": 3 }],
+  [
+    "a flattened key that is there twice",
+    object({ size }),
+    { size: { width: 1, height: 2 }, "size.width": 3 },
+  ],
   ["flattened indexes with a gap", object({ xs: list(integer) }), { "xs[0]": 1, "xs[2]": 2 }],
   ["a flattened key whose rest may be one key", object({ meta: { type: "object" } }), { "meta.a.b": 1 }],
   ["a flattened key under a scalar", object({ a: {} }), { a: 1, "a.b": 2 }],
@@ -274,7 +332,7 @@ describe("syntax", () => {
     ['{}{"a": 1}{"a": 2}', "two different values"],
     ['{"a": (1)}', "not valid JSON"],
     ['{"a": (1 + 2, 3)}', "not valid JSON"],
-    ['{“a”: “say “hi””}', "not valid JSON"],
+    ["{“a”: “say “hi””}", "not valid JSON"],
     ['{“a”: “x", "b": "y”}', "not valid JSON"],
     ['Here you go: {"a": 1}', "not valid JSON"],
     ['{"a": 1} Hope this helps', "not valid JSON"],
@@ -335,7 +393,9 @@ describe("an integer that a double cannot hold", () => {
   });
 
   test.each([integer, { type: ["string", "integer"] }, {}, list({})])("is refused for %j", async (id) => {
-    expect((await attempt(object({ id }), `{"id": ${ids[0]}}`)).result.text).toContain(`${ids[0]} is too large`);
+    expect((await attempt(object({ id }), `{"id": ${ids[0]}}`)).result.text).toContain(
+      `${ids[0]} is too large`,
+    );
   });
 
   test("is refused without repair, and once its digits are gone", async () => {

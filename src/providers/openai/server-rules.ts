@@ -42,7 +42,10 @@ export function openaiRules(
 }
 
 /** The `json_schema` format for a typed answer: strict if the schema has a strict form. */
-export function jsonSchemaFormat(output: JsonSchema | undefined, modelName: string): { name: string; schema: JsonSchema; strict: boolean } | undefined {
+export function jsonSchemaFormat(
+  output: JsonSchema | undefined,
+  modelName: string,
+): { name: string; schema: JsonSchema; strict: boolean } | undefined {
   const strict = outputSchema(output, strictDialect(modelName));
   const converted = strict ?? outputSchema(output, OPENAI);
   return converted && { name: "answer", schema: converted.schema, strict: strict !== undefined };
