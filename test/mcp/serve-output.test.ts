@@ -90,6 +90,34 @@ describe.each([...ERAS, "version 1"])("a %s client", (era) => {
     expect(Object.keys(listed[0].outputSchema.properties)).toEqual(Object.keys(order.properties));
   });
 
+  test.each([
+    ["a tuple", false, [1, "a"]],
+    ["a tuple with a rest element", string, [1, "a", "b"]],
+  ])("gets %s of draft 2020-12", async (_case, items, pair) => {
+    const tuple = object({ pair: { type: "array", prefixItems: [number, string], items } });
+    const { call } = await serve({ tuple });
+    expect((await call("tuple", { pair })).structuredContent).toEqual({ pair });
+  });
+
+  test.each([
+    ["a draft 7 tuple without $schema", { type: "array", items: [number, string] }, [1, "a"]],
+    ["nullable beside a type", { ...string, nullable: true }, null],
+    ["nullable without a type", { allOf: [string], nullable: true }, "a"],
+    ["an id of draft 4", { ...string, id: "name" }, "a"],
+  ])("gets a result whose schema has %s", async (_case, schema, value) => {
+    const { call } = await serve({ get: object({ value: schema }) });
+    expect((await call("get", { value })).content).toEqual([
+      { type: "text", text: JSON.stringify({ value }) },
+    ]);
+  });
+
+  test("gets the results of two tools whose schemas have the same $id", async () => {
+    const [a, b] = [number, string].map((id) => ({ $id: "https://example.com/result", ...object({ id }) }));
+    const { call } = await serve({ a, b });
+    const results = [await call("a", { id: 1 }), await call("b", { id: "x" })];
+    expect(results.map(({ structuredContent }) => structuredContent)).toEqual([{ id: 1 }, { id: "x" }]);
+  });
+
   test("gets the properties that fit, and the whole text, if one cannot be made to fit", async () => {
     const value = { id: "9007199254740993", status: "new" };
     const result = await (await serve({ order })).call("order", value);

@@ -31,9 +31,23 @@ function withoutConstraints(schema: JsonSchema): JsonSchema {
   return mapSubschemas(copy, withoutConstraints);
 }
 
+/** The schema without the keywords that the ajv of an official client refuses or misreads. */
+function forEveryClient(schema: JsonSchema, keepIds: boolean): JsonSchema {
+  const copy: Record<string, unknown> = { ...schema };
+  // Version 2 clients refuse an array as `items`. Version 1 clients apply `items` to the members of a tuple too.
+  if (Array.isArray(copy.items)) copy.prefixItems = copy.items;
+  if (copy.prefixItems) for (const keyword of ["items", "additionalItems"]) delete copy[keyword];
+  if (copy.nullable !== true || !copy.type) delete copy.nullable;
+  delete copy.id;
+  // Clients cache a validator by `$id`, so they would check one tool's result against another tool's schema.
+  if (!keepIds && !String(copy.$id).startsWith("#")) delete copy.$id;
+  return mapSubschemas(copy, (child) => forEveryClient(child, keepIds));
+}
+
 /** The output schema to list for a tool. It accepts a result's text, either as it is or under `FALLBACK_KEY`. */
 export function listedSchema(declared: JsonSchema): JsonSchema {
-  const schema = withoutConstraints(declared);
+  const refersById = /"\$ref":"[^#]/.test(JSON.stringify(declared));
+  const schema = forEveryClient(withoutConstraints(declared), refersById);
   const accepts = (value: unknown): boolean => outputIssues(schema, value).length === 0;
   if (accepts({ [FALLBACK_KEY]: ANY_TEXT }) || accepts(ANY_TEXT)) return schema;
 
