@@ -96,3 +96,27 @@ describe.each(ERAS)("in the %s era, a call whose connection breaks", (protocol) 
     ]);
   });
 });
+
+test.each([
+  ["JSON that is cut off", "application/json", () => '{"jsonrpc":"2.0","id":'],
+  ["a proxy's page", "text/html", () => "<h1>Please wait</h1>"],
+  [
+    "a malformed result",
+    "application/json",
+    (id) => JSON.stringify({ jsonrpc: "2.0", id, result: { content: 1 } }),
+  ],
+])("a call that is answered with %s says that it may have run", async (_case, type, bodyFor) => {
+  let runs = 0;
+  const handler = closing(await createMcpHandler(tool("order", () => void runs++)));
+  async function fetch(url, init) {
+    const response = await handler.fetch(new Request(url, init));
+    if (!init.body?.includes("tools/call")) return response;
+    await response.text();
+    return new Response(bodyFor(JSON.parse(init.body).id), { headers: { "content-type": type } });
+  }
+  const box = closing(await connectMcp({ url: "http://localhost/mcp", fetch, onError() {} }));
+  expect([(await box.call("order")).text, runs]).toEqual([
+    expect.stringContaining("may still have happened"),
+    1,
+  ]);
+});

@@ -63,11 +63,11 @@ export function isSessionExpired({ transport }: Link, error: unknown): boolean {
   );
 }
 
-/** Whether the connection failed after a request may have reached the server. */
+/** Whether a request may have reached the server, and its answer was lost or could not be read. */
 export function isOutcomeUnknown(link: Link, error: unknown): boolean {
-  const what = whatHappened(link, error);
-  return (
-    link.exitReason() !== undefined || /^closed the|HTTP 5|\((?:ECONNRESET|EPIPE|ETIMEDOUT)\)/.test(what)
+  if (link.exitReason() !== undefined) return true;
+  return /^closed the|^gave no usable|HTTP 5|\((?:ECONNRESET|EPIPE|ETIMEDOUT)\)/.test(
+    whatHappened(link, error),
   );
 }
 
