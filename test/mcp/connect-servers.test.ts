@@ -69,6 +69,9 @@ test.each([
   ["comments and trailing commas", (url) => `{\r\n// Mine\r\n"mcpServers":{"a":{/* x */"url":"${url}",},},}`],
   ["VS Code's keys", (url) => `{"inputs":[],"servers":{"a":{"type":"http","url":"${url}"}}}`],
   ["Windsurf's keys", (url) => `{"mcpServers":{"a":{"serverUrl":"${url}"}}}`],
+  ["an empty section beside a full one", (url) => `{"mcpServers":{},"servers":{"a":{"url":"${url}"}}}`],
+  ["every tool allowed", (url) => `{"mcpServers":{"a":{"url":"${url}","tools":["*"]}}}`],
+  ["a serverUrl entry at the root", (url) => `{"a":{"serverUrl":"${url}"}}`],
   ["its entries at the root", (url) => `{"a":{"url":"${url}"}}`],
 ])("a file with %s loads", async (_case, content) => {
   expect(closing(await connectMcpServers(saved(content(await remote())))).names()).toEqual([
@@ -86,6 +89,18 @@ test.each([
   const error = await connectMcpServers(saved(content)).catch((thrown) => thrown);
   expect(error.message).toMatch(message);
   expect(error.message).not.toContain("hunter2");
+});
+
+test.each(["includeTools", "tools"])("only the tools in %s are offered", async (key) => {
+  const mcpServers = { a: { url: await remote(), [key]: ["whoami"] } };
+  expect(closing(await connectMcpServers({ mcpServers })).names()).toEqual(["a_whoami"]);
+});
+
+test("the folder variables of a relative cwd are those of its absolute path", async () => {
+  const headers = { Authorization: "${workspaceFolder} ${workspaceFolderBasename}" };
+  const mcpServers = { a: { url: await remote(), headers } };
+  const tools = closing(await connectMcpServers({ mcpServers }, { cwd: "test" }));
+  expect((await tools.call("a_whoami")).text).toBe(`${join(process.cwd(), "test")} test`);
 });
 
 test("an HTTP+SSE server works, and is connected again after its stream ends", async () => {

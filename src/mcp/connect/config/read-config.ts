@@ -2,6 +2,7 @@ import { legacyHookDecode } from "@exodus/bytes/encoding.js";
 import type { ParseError } from "jsonc-parser";
 import { readFile } from "node:fs/promises";
 import { isObject } from "../../../json/json.js";
+import { urlOf } from "./server-entry.js";
 
 /** Reads a JSON file that may have comments, trailing commas and a byte order mark. An error never quotes the file. */
 export async function readConfig(path: string): Promise<unknown> {
@@ -23,11 +24,12 @@ export async function readConfig(path: string): Promise<unknown> {
 /** The entries of a configuration by server name. VS Code keeps them under `servers`, or `mcp.servers`. */
 export function serversIn(config: unknown, source: string): Record<string, unknown> {
   const root = isObject(config) ? config : {};
-  const servers = root.mcpServers ?? root.servers ?? (isObject(root.mcp) ? root.mcp.servers : undefined);
-  if (isObject(servers)) return servers;
+  // A file that several clients share may have more than one of these. For the same name, `mcpServers` wins.
+  const sections = [isObject(root.mcp) && root.mcp.servers, root.servers, root.mcpServers].filter(isObject);
+  if (sections.length > 0) return Object.fromEntries(sections.flatMap((section) => Object.entries(section)));
   // A plugin's .mcp.json has the entries at its root.
   const entries = Object.values(root);
-  if (entries.length > 0 && entries.every((entry) => isObject(entry) && (entry.command ?? entry.url)))
-    return root;
+  const isEntry = (entry: unknown): unknown => isObject(entry) && (entry.command ?? urlOf(entry));
+  if (entries.length > 0 && entries.every(isEntry)) return root;
   throw new TypeError(`${source} must have an "mcpServers" object, with one entry for each server.`);
 }

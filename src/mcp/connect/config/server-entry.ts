@@ -1,5 +1,5 @@
 import { homedir } from "node:os";
-import { resolve, sep } from "node:path";
+import { basename, resolve, sep } from "node:path";
 import { isObject, mapValues } from "../../../json/json.js";
 import type { ConnectOptions } from "../options.js";
 
@@ -20,7 +20,8 @@ export interface ServerEntry {
 /** Replaces `${NAME}`, `${env:NAME}`, `${NAME:-default}` and the folder variables of editors. */
 function expand(text: string, { folder, variables }: ConfigContext): string {
   const builtIn = new Map([
-    ["workspaceFolder", folder],
+    ["workspaceFolder", resolve(folder)],
+    ["workspaceFolderBasename", basename(resolve(folder))],
     ["userHome", homedir()],
     ["pathSeparator", sep],
     ["/", sep],
@@ -34,6 +35,11 @@ function expand(text: string, { folder, variables }: ConfigContext): string {
       throw new Error(`The variable ${name} is not set. Set it, or pass it in the variables option.`);
     },
   );
+}
+
+/** An entry's URL, under any of the keys that clients use. */
+export function urlOf(entry: Record<string, unknown>): unknown {
+  return entry.url ?? entry.serverUrl ?? entry.httpUrl;
 }
 
 /** Converts an entry to the options of `connectMcp`. Throws if it is malformed, without quoting any value. */
@@ -57,14 +63,17 @@ export function readEntry(entry: unknown, context: ConfigContext): ServerEntry {
   };
   const path = (value: string): string => value.replace(/^~(?=$|[/\\])/, () => homedir());
 
-  const included = list("includeTools");
+  // GitHub Copilot's name for the list is `tools`, and `"*"` in it means all of them.
+  const copilot = Array.isArray(entry.tools) && entry.tools.every((tool) => typeof tool === "string");
+  const included = list("includeTools") ?? (copilot ? list("tools") : undefined);
   const excluded = [...(list("excludeTools") ?? []), ...(list("disabledTools") ?? [])];
-  const allows = (tool: string): boolean => (included?.includes(tool) ?? true) && !excluded.includes(tool);
+  const allows = (tool: string): boolean =>
+    (!included || included.includes(tool) || included.includes("*")) && !excluded.includes(tool);
   const type = String(entry.type ?? entry.transport ?? entry.transportType ?? "http");
   if (!/^(?:stdio|local|sse|remote|(?:streamable[-_]?)?http)$/i.test(type))
     throw new TypeError('"type" must be "stdio", "http" or "sse".');
 
-  const url = entry.url ?? entry.serverUrl ?? entry.httpUrl;
+  const url = urlOf(entry);
   if (!url === !entry.command) throw new TypeError('The entry must have either "command" or "url".');
   if (url) {
     const address = text(url, "url");
