@@ -1,7 +1,7 @@
 import { node } from "../projects.js";
 import { checkBudget, median, printRatios } from "../report.js";
 
-/** Runs in a process of its own. Gives each step's time in µs, and the heap in bytes after every hundredth step. */
+/** Runs in a process of its own. Gives, for 15 runs, each step's time in µs and the heap after every 100th step. */
 async function probe() {
   const { Agent, defineTool } = await import("toolcrib");
   const { scriptedModel } = await import("toolcrib/testing");
@@ -21,19 +21,21 @@ async function probe() {
     await new Agent({ model, tools, maxSteps: 1001, onEvent }).run("Go.");
     return { times, heaps };
   }
-  for (let warmUp = 0; warmUp < 5; warmUp++) await run();
-  console.log(JSON.stringify(await run()));
+  const runs = [];
+  while (runs.length < 20) runs.push(await run());
+  console.log(JSON.stringify(runs.slice(5)));
 }
 
 export function longRun() {
-  const { times, heaps } = JSON.parse(
-    node(["--expose-gc", "--input-type=module", "-e", `await (${probe})()`]),
-  );
-  const [early, late] = ["steps 1 to 200", "steps 801 to 1,000"];
-  const time = { [early]: median(times.slice(0, 200)), [late]: median(times.slice(800, 1000)) };
+  const runs = JSON.parse(node(["--expose-gc", "--input-type=module", "-e", `await (${probe})()`]));
+  const [early, late] = ["steps 101 to 300", "steps 801 to 1,000"];
+  const timeFrom = (step) => median(runs.flatMap(({ times }) => times.slice(step, step + 200)));
+  const growthFrom = (step) =>
+    median(runs.map(({ heaps }) => (heaps[step / 100 + 2] - heaps[step / 100]) / 200_000));
+  const time = { [early]: timeFrom(100), [late]: timeFrom(800) };
   printRatios("A scripted run of 1,000 steps: time of a step", time, "µs", early);
   checkBudget(time[late] / time[early], 1.5, "×");
-  const growth = { [early]: (heaps[2] - heaps[0]) / 200_000, [late]: (heaps[10] - heaps[8]) / 200_000 };
+  const growth = { [early]: growthFrom(100), [late]: growthFrom(800) };
   printRatios("Heap that a step adds, with its history", growth, "kB", early);
   checkBudget(growth[late] / growth[early], 1.5, "×");
 }

@@ -4,6 +4,7 @@ import { withMessages } from "./lazy-messages.js";
 import { messageFault } from "./message-fault.js";
 import type { Model, ModelRequest, ModelResponse } from "./model.js";
 import type { RunPlan } from "./run-plan.js";
+import { TextRelay } from "./text-relay.js";
 import { addUsage, NO_USAGE } from "./usage.js";
 
 const STOPS: readonly unknown[] = ["complete", "paused", "cut-off", "refused", "malformed"];
@@ -18,17 +19,11 @@ export async function askModel(
   { stream, emit, instrumentRequest }: RunPlan,
 ): Promise<ModelResponse> {
   const { messages, ...rest } = request;
-  let hasStreamed = false;
-  let isOpen = true;
-  const pass = (type: "text" | "reasoning") => (text: string) => {
-    if (!isOpen || !text || request.signal?.aborted) return;
-    hasStreamed ||= type === "text";
-    emit({ type, text });
-  };
+  const relay = new TextRelay(emit, request.signal);
   const generate = async (): Promise<ModelResponse> => {
-    const onText = stream ? pass("text") : undefined;
+    const onText = stream ? relay.onText : undefined;
     const response = await model.generate(
-      withMessages({ ...rest, onText, onReasoning: pass("reasoning") }, messages),
+      withMessages({ ...rest, onText, onReasoning: relay.onReasoning }, messages),
     );
     const fault = responseFault(response);
     if (fault) throw new TypeError(`generate() must give a ModelResponse, but ${fault}.`);
@@ -44,10 +39,10 @@ export async function askModel(
       { model, request: withMessages({ ...rest }, messages) },
       generate,
     );
-    if (!hasStreamed) pass("text")(response.message.text);
+    if (!relay.hasText) relay.onText(response.message.text);
     return response;
   } finally {
-    isOpen = false;
+    relay.close();
   }
 }
 

@@ -1,0 +1,22 @@
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
+import { expect, test } from "@jest/globals";
+import { Agent } from "toolcrib";
+import { scriptedModel } from "toolcrib/testing";
+import { calling, toolNamed } from "./sample-tools.js";
+
+setFlagsFromString("--expose-gc");
+const collectGarbage = runInNewContext("gc");
+
+test("a late step keeps no more memory than an early one", async () => {
+  const heaps = [];
+  const onEvent = ({ type, index }) => {
+    if (type !== "step-end" || index % 500 !== 0) return;
+    collectGarbage();
+    heaps.push(process.memoryUsage().heapUsed);
+  };
+  const model = scriptedModel([...Array(2500).fill(calling("read")), { text: "Done." }]);
+  await new Agent({ model, tools: toolNamed("read", () => "x"), maxSteps: 2501, onEvent }).run("Go.");
+  // One array of the history for each step would be 36 kB by now.
+  expect((heaps[5] - heaps[4]) / 500).toBeLessThan(10_000);
+});
