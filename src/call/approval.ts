@@ -3,7 +3,7 @@ import { equalJson, isObject } from "../json/json.js";
 import { shorten } from "../json/shorten.js";
 import { answerOf, forwardDepthOf, pausesByDefault, precheckOf, type StoredAnswer } from "./call-options.js";
 import type { Call, ResolvedTool } from "./call.js";
-import { aborted, reported } from "./failures.js";
+import { aborted, reportFailure } from "./failures.js";
 import { jsonFormOf } from "./json-form.js";
 import { copyOfCall, isApproved } from "./merge-policy.js";
 import { toolCallOf } from "./middleware.js";
@@ -41,7 +41,7 @@ export async function askApproval(
   try {
     approval = await decide(call, shown, approve);
   } catch (cause) {
-    return reported(denied(name, "approval could not be obtained.", cause), options);
+    return reportFailure(denied(name, "approval could not be obtained.", cause), options);
   }
   if (approval === "later") approval = storedApproval(options, shown);
   if (approval === "later") return pendingFailure(name, shown, options);

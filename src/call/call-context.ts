@@ -1,5 +1,5 @@
 import type { Call } from "./call.js";
-import { reported } from "./failures.js";
+import { reportFailure } from "./failures.js";
 import type { CallOptions } from "./policy.js";
 import { failed } from "./tool-result.js";
 import type { ToolContext } from "./tool-settings.js";
@@ -36,7 +36,7 @@ export class CallContext implements ToolContext {
           ...(message !== undefined && { message }),
         });
       report().catch((cause: unknown) =>
-        reported(failed(this.#name, "execution", "onProgress failed", { cause }), this.#options),
+        reportFailure(failed(this.#name, "execution", "onProgress failed", { cause }), this.#options),
       );
     };
   }

@@ -1,6 +1,6 @@
 import { head } from "../json/shorten.js";
 import type { Policy } from "./policy.js";
-import { isTextOfJson, revised, textOf, type ToolResult } from "./tool-result.js";
+import { isTextOfJson, withChanges, textOf, type ToolResult } from "./tool-result.js";
 
 const DEFAULT_MAX_RESULT_CHARS = 100_000;
 const NOTICE = "\n[The result was cut here";
@@ -24,7 +24,7 @@ export function cutResult(result: ToolResult, policy: Policy): ToolResult {
   if (!result.ok && result.error.kind !== "llm" && text.length <= 2000) return result;
   if (text.length < limit + 100 && text.includes(NOTICE, text.length - 100)) return result;
   const kept = head(text, limit);
-  return revised(result, {
+  return withChanges(result, {
     text: `${kept}${NOTICE}: truncated to ${kept.length} of ${text.length} characters.]`,
   });
 }
@@ -32,7 +32,7 @@ export function cutResult(result: ToolResult, policy: Policy): ToolResult {
 /** The result of a stream that was stopped at the limit. */
 export function markIncomplete<R extends ToolResult>(result: R, policy: Policy): R {
   const kept = head(result.text, resultLimitOf(policy));
-  return revised(withoutJson(result), {
+  return withChanges(withoutJson(result), {
     text: kept + STOPPED,
   });
 }
@@ -44,7 +44,7 @@ export function isIncomplete({ text }: ToolResult): boolean {
 
 /** Part of a JSON value would pass for the whole, so none of it is kept. */
 function withoutJson<R extends ToolResult>(result: R): R {
-  const copy = revised(result, {});
+  const copy = withChanges(result, {});
   Reflect.deleteProperty(copy, "json");
   return copy;
 }

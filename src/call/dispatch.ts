@@ -9,7 +9,7 @@ import { withApprovedDefaults } from "./computed-defaults.js";
 import { cutResult } from "./cut-result.js";
 import { NO_DEADLINE, startDeadline } from "./deadline.js";
 import { drain, isStream } from "./drain.js";
-import { aborted, brokenSchema, invalidArguments, thrownBy, unavailable } from "./failures.js";
+import { aborted, brokenSchema, invalidArguments, failureFromError, unavailable } from "./failures.js";
 import { runMiddleware } from "./middleware.js";
 import { toPartialResult, toResult } from "./to-result.js";
 import { withName, type ToolResult } from "./tool-result.js";
@@ -32,7 +32,7 @@ export async function dispatch(call: Call): Promise<ToolResult> {
     if (!args.ok) return invalidArguments(name, args, options);
     result = await runMiddleware(call, parser, args, approveAndRun);
   } catch (thrown) {
-    result = thrownBy(name, thrown, options);
+    result = failureFromError(name, thrown, options);
   }
   return cutResult(withName(result, name), options);
 }
@@ -58,7 +58,10 @@ async function approveAndRun(call: Call, args: ValidArguments): Promise<ToolResu
     return (drained.isComplete ? toResult : toPartialResult)(call, drained.value, args.repairs);
   } catch (thrown) {
     // Without `params`, an `Injected` value is missing. The developer must hear of that, whatever `mapError` says.
-    return deadline.failure ?? thrownBy(name, thrown, params ? options : { ...options, mapError: undefined });
+    return (
+      deadline.failure ??
+      failureFromError(name, thrown, params ? options : { ...options, mapError: undefined })
+    );
   } finally {
     deadline.clear();
     CallContext.finish(context);

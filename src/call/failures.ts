@@ -9,7 +9,7 @@ import { messageOf, ToolError } from "./tool-error.js";
 import { failed, type ToolFailure } from "./tool-result.js";
 
 /** Hands a fault that the model is not shown to `onError`, and returns the failure. */
-export function reported(failure: ToolFailure, { onError }: Policy): ToolFailure {
+export function reportFailure(failure: ToolFailure, { onError }: Policy): ToolFailure {
   const { name, error } = failure;
   try {
     // A callback that fails, at once or later, must not take the call down with it.
@@ -22,12 +22,12 @@ export function reported(failure: ToolFailure, { onError }: Policy): ToolFailure
 }
 
 /** The failure for whatever a tool, or code around it, threw. */
-export function thrownBy(name: string, cause: unknown, policy: Policy): ToolFailure {
+export function failureFromError(name: string, cause: unknown, policy: Policy): ToolFailure {
   if (isLlmError(cause)) return failed(name, "llm", messageOf(cause), { cause });
   const mapped = mappedText(name, cause, policy);
   if (mapped) return failed(name, "llm", mapped, { cause });
   const detail = policy.exposeErrors ? `: ${messageOf(cause)}` : "";
-  return reported(failed(name, "execution", `Tool execution failed${detail}`, { cause }), policy);
+  return reportFailure(failed(name, "execution", `Tool execution failed${detail}`, { cause }), policy);
 }
 
 function mappedText(name: string, cause: unknown, policy: Policy): string | undefined {
@@ -37,7 +37,7 @@ function mappedText(name: string, cause: unknown, policy: Policy): string | unde
     Promise.resolve(text).catch(() => undefined);
     throw new TypeError("mapError must return a string, or nothing.");
   } catch (fault) {
-    reported(failed(name, "execution", "mapError failed", { cause: fault }), policy);
+    reportFailure(failed(name, "execution", "mapError failed", { cause: fault }), policy);
     return undefined;
   }
 }
@@ -59,7 +59,7 @@ export function invalidArguments(
 export function unavailable(name: string, cause: unknown, policy: Policy): ToolFailure {
   const kind =
     cause instanceof ToolError && cause.kind === "definitions-not-ready" ? cause.kind : "invalid-definition";
-  return reported(
+  return reportFailure(
     failed(name, kind, `Tool '${shorten(String(name), 200)}' is unavailable.`, { cause }),
     policy,
   );

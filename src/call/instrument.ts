@@ -1,5 +1,5 @@
 import { precheckOf } from "./call-options.js";
-import { reported } from "./failures.js";
+import { reportFailure } from "./failures.js";
 import type { CallOptions, ObservedCall } from "./policy.js";
 import type { ToolDefinition } from "./tool-definition.js";
 import { failed, type ToolResult } from "./tool-result.js";
@@ -27,7 +27,7 @@ export function instrumented(call: Observable, work: () => Promise<ToolResult>):
     wasApproved: () => call.isApproved === true,
   };
   return observe(instrument, observed, work, (cause) =>
-    reported(failed(call.name, "execution", "instrument failed", { cause }), call.options),
+    reportFailure(failed(call.name, "execution", "instrument failed", { cause }), call.options),
   );
 }
 

@@ -6,7 +6,7 @@ import {
   asToolResult,
   builderInputOf,
   isToolResult,
-  revised,
+  withChanges,
   succeeded,
   textOf,
   visibleValueOf,
@@ -26,7 +26,7 @@ export async function resultOfMiddleware<Changed>(
     const original = await rest(changed);
     // Middleware may put the value in another shape, where the tool's type no longer says what to hide.
     const visible = visibleValueOf(original);
-    const given = visible === undefined ? original : revised(original, { value: visible });
+    const given = visible === undefined ? original : withChanges(original, { value: visible });
     last = { original, given, snapshot: { ...given } };
     return given;
   });
@@ -41,7 +41,7 @@ export async function resultOfMiddleware<Changed>(
   const followed = followEdit(call, result, last.snapshot);
   const { value } = last.original;
   const isValueReplaced = followed.value === last.snapshot.value && followed.value !== value;
-  return isValueReplaced ? withVisibleValue(revised(followed, { value }), followed.value) : followed;
+  return isValueReplaced ? withVisibleValue(withChanges(followed, { value }), followed.value) : followed;
 }
 
 /** A plain object that did not come from `next`, as from a cache. Its value decides, and text of its own is kept. */
@@ -56,11 +56,11 @@ function followEdit(call: Rendering, result: ToolSuccess, before: ToolSuccess): 
   const { text, json, value } = result;
   const isTextEdited = text !== before.text;
   if (json !== before.json && json !== undefined)
-    return revised(result, isTextEdited ? {} : { text: textOf(json) });
+    return withChanges(result, isTextEdited ? {} : { text: textOf(json) });
   if (value !== before.value) return followValue(call, result, before);
   if (!isTextEdited) return result;
   // Text that was only added to hides nothing.
-  return revised(result, text.includes(before.text) || json === undefined ? {} : { json: text });
+  return withChanges(result, text.includes(before.text) || json === undefined ? {} : { json: text });
 }
 
 function followValue(call: Rendering, result: ToolSuccess, before: ToolSuccess): ToolSuccess {
@@ -74,13 +74,16 @@ function followValue(call: Rendering, result: ToolSuccess, before: ToolSuccess):
   const oldText = renderValue(call, before.value, []).text;
   const rendered = render();
   if (before.text.includes(oldText))
-    return revised(rendered, { text: before.text.replace(oldText, () => rendered.text) });
+    return withChanges(rendered, { text: before.text.replace(oldText, () => rendered.text) });
   // The text is somebody's own, and may have been written to hide what the value holds.
-  return revised(rendered, { text: before.text, ...(before.json === before.text && { json: before.text }) });
+  return withChanges(rendered, {
+    text: before.text,
+    ...(before.json === before.text && { json: before.text }),
+  });
 }
 
 function withMedia(result: ToolSuccess, more: readonly Content[]): ToolSuccess {
   return more.length > 0
-    ? revised(result, { content: [...new Set([...(result.content ?? []), ...more])] })
+    ? withChanges(result, { content: [...new Set([...(result.content ?? []), ...more])] })
     : result;
 }

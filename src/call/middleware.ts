@@ -1,7 +1,7 @@
 import type { ArgumentParser } from "../arguments/argument-parser.js";
 import type { ValidArguments } from "../arguments/parsed-arguments.js";
 import type { Call } from "./call.js";
-import { aborted, invalidArguments, thrownBy } from "./failures.js";
+import { aborted, invalidArguments, failureFromError } from "./failures.js";
 import { resultOfMiddleware } from "./middleware-result.js";
 import type { Middleware, ToolCall } from "./policy.js";
 import type { ToolResult } from "./tool-result.js";
@@ -40,7 +40,7 @@ function runOne(
   args: ValidArguments,
   rest: (changed: Pick<ToolCall, "args">) => Promise<ToolResult>,
 ): Promise<ToolResult> {
-  const toFailure = (thrown: unknown): ToolResult => thrownBy(call.name, thrown, call.options);
+  const toFailure = (thrown: unknown): ToolResult => failureFromError(call.name, thrown, call.options);
   const shown = toolCallOf(call, args.json);
   const next = (changed: Pick<ToolCall, "args"> = shown): Promise<ToolResult> =>
     rest(changed).catch(toFailure);

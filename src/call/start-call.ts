@@ -3,7 +3,7 @@ import { precheckOf } from "./call-options.js";
 import type { Call, CallRequest } from "./call.js";
 import { dispatch } from "./dispatch.js";
 import { dryRun, notRun } from "./dry-run.js";
-import { aborted, thrownBy } from "./failures.js";
+import { aborted, failureFromError } from "./failures.js";
 import { instrumented } from "./instrument.js";
 import { mergeLevels } from "./merge-policy.js";
 import type { ToolResult } from "./tool-result.js";
@@ -14,7 +14,8 @@ export function startCall(request: CallRequest): Promise<ToolResult> {
   const { tool, definition } = resolved;
   const { name } = definition;
   const options = mergeLevels(request, definition);
-  if ("delegate" in tool) return tool.delegate(request).catch((thrown) => thrownBy(name, thrown, options));
+  if ("delegate" in tool)
+    return tool.delegate(request).catch((thrown) => failureFromError(name, thrown, options));
   const call: Call = {
     resolved,
     input,

@@ -4,12 +4,12 @@ import { forwardDepthOf } from "./call-options.js";
 import type { Call } from "./call.js";
 import { isContent } from "./content.js";
 import { markIncomplete } from "./cut-result.js";
-import { thrownBy } from "./failures.js";
+import { failureFromError } from "./failures.js";
 import {
   builderInputOf,
   isToolResult,
   isUnreported,
-  revised,
+  withChanges,
   succeeded,
   textOf,
   withContent,
@@ -33,7 +33,10 @@ export function toResult(call: Call, value: unknown, repairs: readonly Repair[])
     );
   }
   const result = adoptResult(call, value);
-  return revised(result, { name: call.name, ...(result.ok && { repairs: [...repairs, ...result.repairs] }) });
+  return withChanges(result, {
+    name: call.name,
+    ...(result.ok && { repairs: [...repairs, ...result.repairs] }),
+  });
 }
 
 /** The result for the part of a stream that was read before the limit. */
@@ -76,15 +79,17 @@ export function renderValue(
   const result = succeeded(call.name, value, repairs, text, outgoing);
   if (visible !== value) withVisibleValue(result, visible);
   // A definition keeps its `output` beside `toText` only if the author asked for both.
-  return !options.toText || options.keepJson || definition.output ? result : revised(result, { json: text });
+  return !options.toText || options.keepJson || definition.output
+    ? result
+    : withChanges(result, { json: text });
 }
 
 /** Holds a result that a tool, a box or middleware made to the same rules as a value that a tool returned or threw. */
 export function adoptResult(call: Rendering, result: ToolResult): ToolResult {
   if (!result.ok) {
     if (!isUnreported(result)) return result;
-    const failure = thrownBy(call.name, result.error.cause, call.options);
-    return result.text === result.error.message ? failure : revised(failure, { text: result.text });
+    const failure = failureFromError(call.name, result.error.cause, call.options);
+    return result.text === result.error.message ? failure : withChanges(failure, { text: result.text });
   }
   const { value, json, text, repairs, content } = result;
   const { serialize } = call.options;

@@ -132,7 +132,7 @@ function failure(name: string, error: ToolError): ToolFailure {
 }
 
 /** A copy of a result with some fields replaced. */
-export function revised<R extends ToolResult>(
+export function withChanges<R extends ToolResult>(
   result: R,
   changes: Partial<Pick<ToolSuccess, "name" | "value" | "text" | "json" | "repairs" | "content">>,
 ): R {
@@ -153,12 +153,12 @@ export function visibleValueOf(result: ToolResult): unknown {
 
 /** The result under another name. */
 export function withName<R extends ToolResult>(result: R, name: string): R {
-  return result.name === name ? result : revised(result, { name });
+  return result.name === name ? result : withChanges(result, { name });
 }
 
 /** The result with more media. */
 export function withContent<T>(result: ToolSuccess<T>, more: readonly Content[] = []): ToolSuccess<T> {
-  return more.length > 0 ? revised(result, { content: [...(result.content ?? []), ...more] }) : result;
+  return more.length > 0 ? withChanges(result, { content: [...(result.content ?? []), ...more] }) : result;
 }
 
 /** The arguments of `ToolResult.success`, if it made this result. */

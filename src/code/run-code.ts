@@ -2,7 +2,7 @@ import { lazyParser } from "../arguments/lazy-parser.js";
 import { timeoutOf } from "../call/call-options.js";
 import type { Call, ExecutableTool } from "../call/call.js";
 import { resultLimitOf } from "../call/cut-result.js";
-import { reported } from "../call/failures.js";
+import { reportFailure } from "../call/failures.js";
 import { failed, ToolResult } from "../call/tool-result.js";
 import type { ToolContext } from "../call/tool-settings.js";
 import type { Json } from "../json/json.js";
@@ -74,7 +74,8 @@ async function runCode(code: string, { tools, limits, call, context }: Setting):
       ending.type === "aborted" || (ending.type === "limit" && ending.limit === "maxComputeMs");
     const rest = paragraphs(describeCalls(records), logged);
     const text = failureText(describeEnding(ending, code, limits), rest, resultLimitOf(call.options));
-    if (ending.type === "crash") return reported(failed(call.name, "execution", text, ending), call.options);
+    if (ending.type === "crash")
+      return reportFailure(failed(call.name, "execution", text, ending), call.options);
     return failed(call.name, isTimeout ? "timeout" : "execution", text);
   }
   const value = ending.json === "" ? undefined : (JSON.parse(ending.json) as Json);

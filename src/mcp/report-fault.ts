@@ -1,4 +1,4 @@
-import { reported } from "../call/failures.js";
+import { reportFailure } from "../call/failures.js";
 import type { Policy } from "../call/policy.js";
 import type { ToolErrorKind } from "../call/tool-error.js";
 import { failed, type ToolFailure } from "../call/tool-result.js";
@@ -11,5 +11,5 @@ export function reportFault(
   message: string,
   cause: unknown,
 ): ToolFailure {
-  return reported(failed(name, kind, message, { cause }), policy);
+  return reportFailure(failed(name, kind, message, { cause }), policy);
 }

@@ -9,7 +9,7 @@ import { isObservable, lastValueFrom } from "rxjs";
 import { untilAborted } from "../agent/until-aborted.js";
 import { denied } from "../call/approval.js";
 import type { CallRequest, ExecutableTool } from "../call/call.js";
-import { aborted, reported, thrownBy } from "../call/failures.js";
+import { aborted, reportFailure, failureFromError } from "../call/failures.js";
 import { instrumented } from "../call/instrument.js";
 import { mergeLevels } from "../call/merge-policy.js";
 import type { CallOptions } from "../call/policy.js";
@@ -37,7 +37,7 @@ export async function callInRequest(
       data: await dataOf(found, scope, host, callerOptions.data),
     };
   const admitted = await untilAborted(signal, admit).catch((thrown: unknown) =>
-    signal?.aborted ? aborted(name, signal, false) : thrownBy(name, thrown, options),
+    signal?.aborted ? aborted(name, signal, false) : failureFromError(name, thrown, options),
   );
   if ("ok" in admitted)
     return instrumented({ name, input, resolved, options }, () => Promise.resolve(admitted));
@@ -70,7 +70,7 @@ async function runGuards(
     const cause = new Error(
       `Tool \`${name}\` has guards, which need a request. Pass one to NestTools.for().`,
     );
-    return reported(denied(name, "the caller is not known.", cause), options);
+    return reportFailure(denied(name, "the caller is not known.", cause), options);
   }
   try {
     for (const guard of await scope.enhancersOf<CanActivate>("guards", found)) {
@@ -80,7 +80,7 @@ async function runGuards(
     }
     return undefined;
   } catch (thrown) {
-    const failure = thrownBy(name, thrown, options);
+    const failure = failureFromError(name, thrown, options);
     return failure.error.kind === "llm" ? denied(name, failure.text, thrown) : failure;
   }
 }

@@ -2,11 +2,11 @@ import { checkCount } from "../agent/check-count.js";
 import type { CallRequest, ResolvedTool } from "../call/call.js";
 import { checkPolicy } from "../call/check-policy.js";
 import { cutResult, resultLimitOf } from "../call/cut-result.js";
-import { reported } from "../call/failures.js";
+import { reportFailure } from "../call/failures.js";
 import { mergeLevels } from "../call/merge-policy.js";
 import { startCall } from "../call/start-call.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
-import { failed, revised, type ToolResult } from "../call/tool-result.js";
+import { failed, withChanges, type ToolResult } from "../call/tool-result.js";
 import { cached } from "../json/cached.js";
 import { head } from "../json/shorten.js";
 import { factsOf, OwnBox } from "../toolbox/own-box.js";
@@ -112,10 +112,10 @@ class LargeResultsBox extends OwnBox {
     if (cut.text === whole.text) return cut;
     try {
       const handle = this.#store.add(callerKeyOf(options.data, this.#callerId), whole.text);
-      return revised(cut, { text: previewOf(whole.text, handle, this.#previewChars, limit) });
+      return withChanges(cut, { text: previewOf(whole.text, handle, this.#previewChars, limit) });
     } catch (cause) {
       // The tool has run, so the model must not be told that it failed.
-      reported(failed(whole.name, "execution", "The result could not be stored", { cause }), options);
+      reportFailure(failed(whole.name, "execution", "The result could not be stored", { cause }), options);
       return cut;
     }
   }

@@ -9,7 +9,7 @@ import { innerCallOptions } from "../call/inner-call.js";
 import { instrumented } from "../call/instrument.js";
 import { mergeLevels } from "../call/merge-policy.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
-import { revised, type ToolResult } from "../call/tool-result.js";
+import { withChanges, type ToolResult } from "../call/tool-result.js";
 import { canonicalText, isObject } from "../json/json.js";
 import type { ToolBox } from "../toolbox/tool-box.js";
 
@@ -49,7 +49,7 @@ async function passOn(source: ToolBox, request: CallRequest): Promise<ToolResult
   // A `null` is how strict mode leaves `args` out.
   const result = await source.call(inner.name, inner.args ?? undefined, innerCallOptions(request));
   if (!result.ok || parsed.repairs.length === 0) return result;
-  return revised(result, { repairs: [...parsed.repairs, ...result.repairs] });
+  return withChanges(result, { repairs: [...parsed.repairs, ...result.repairs] });
 }
 
 /** Only the called tool's schema says what an integer too long for a `number` means, so it is passed on as text. */

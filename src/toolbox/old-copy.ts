@@ -2,7 +2,7 @@
 import { pendingFailure, storedApproval } from "../call/approval.js";
 import { answerOf, pausesByDefault } from "../call/call-options.js";
 import { cutResult } from "../call/cut-result.js";
-import { thrownBy } from "../call/failures.js";
+import { failureFromError } from "../call/failures.js";
 import { resultOfMiddleware } from "../call/middleware-result.js";
 import type { CallOptions, Middleware, ToolCall } from "../call/policy.js";
 import { adoptResult, type Rendering } from "../call/to-result.js";
@@ -44,12 +44,12 @@ export async function callOldCopy(
       }),
     // What `mapError` masks is reported below.
     ...(mapError && {
-      onError: (cause, about) => about.error.kind === "execution" || thrownBy(name, cause, known),
+      onError: (cause, about) => about.error.kind === "execution" || failureFromError(name, cause, known),
     }),
   });
 
   if (waiting && !result.ok) return pendingFailure(name, waiting, options);
   if (mapError && !result.ok && result.error.kind === "execution")
-    return thrownBy(name, result.error.cause, options);
+    return failureFromError(name, result.error.cause, options);
   return cutResult(adoptResult(rendering(options), result), options);
 }

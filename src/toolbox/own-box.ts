@@ -1,7 +1,7 @@
 import { notFoundText } from "../arguments/feedback/not-found-text.js";
 import type { ResolvedTool } from "../call/call.js";
 import { checkCallOptions } from "../call/check-policy.js";
-import { thrownBy, unavailable } from "../call/failures.js";
+import { failureFromError, unavailable } from "../call/failures.js";
 import { instrumented } from "../call/instrument.js";
 import { hasMark } from "../call/mark.js";
 import { withPolicy } from "../call/merge-policy.js";
@@ -77,7 +77,7 @@ export abstract class OwnBox implements ToolBox {
       checkCallOptions(callerOptions);
     } catch (cause) {
       const { onError } = typeof callerOptions.onError === "function" ? callerOptions : (this.#policy ?? {});
-      return Promise.resolve(thrownBy(name, cause, { onError }));
+      return Promise.resolve(failureFromError(name, cause, { onError }));
     }
     let failure: ToolFailure;
     try {

@@ -6,7 +6,7 @@ import type {
   ServerContext,
   StandardSchemaWithJSON,
 } from "@modelcontextprotocol/server";
-import { thrownBy } from "../../call/failures.js";
+import { failureFromError } from "../../call/failures.js";
 import type { Policy } from "../../call/policy.js";
 import { equalJson, type JsonSchema } from "../../json/json.js";
 import { toMcpAnnotations } from "../annotations.js";
@@ -53,7 +53,7 @@ export function registerTools(server: McpServer, policy: Policy, provider: ToolP
     const handle = server.registerTool(tool.wireName, config, (args, context) =>
       // The SDK would show the client the message of an error.
       provider.call(tool, args, context).catch((cause: unknown) => ({
-        content: [{ type: "text" as const, text: thrownBy(name, cause, policy).text }],
+        content: [{ type: "text" as const, text: failureFromError(name, cause, policy).text }],
         isError: true,
       })),
     );
