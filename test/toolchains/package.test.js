@@ -21,16 +21,17 @@ test.each(["20", "24"])(
     const folder = project({ fixtures: ["loads"] });
     const names = await report(folder, `node entries.cjs ${ENTRY_POINTS.join(" ")}`, onNode(major));
     expect(names.require).toEqual(names.import);
-    expect(ENTRY_POINTS.filter((entry) => names.import[entry].length === 0)).toEqual([]);
+    expect(ENTRY_POINTS.filter((entry) => names.import[entry].length === 0)).toEqual(["toolcrib/register"]);
   },
 );
 
 test("each entry point loads in jest's CommonJS sandbox, which cannot load ESM", async () => {
-  // The AI SDK is itself ESM only.
-  const entries = JSON.stringify(ENTRY_POINTS.filter((entry) => entry !== "toolcrib/ai-sdk"));
+  // The AI SDK and unplugin are ESM only, and jest forbids module hooks: it has `toolcrib/jest` for that.
+  const unloadable = ["toolcrib/ai-sdk", "toolcrib/plugin", "toolcrib/register"];
+  const entries = JSON.stringify(ENTRY_POINTS.filter((entry) => !unloadable.includes(entry)));
   const files = { "load.test.js": `test.each(${entries})("%s", (name) => void require(name));` };
   const results = await report(project({ fixtures: [], type: "commonjs", files }), "jest --json");
-  expect(results.numPassedTests).toBe(ENTRY_POINTS.length - 1);
+  expect(results.numPassedTests).toBe(ENTRY_POINTS.length - unloadable.length);
 });
 
 test("the declarations of each entry point compile, as ESM and as CommonJS", async () => {
