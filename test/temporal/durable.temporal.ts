@@ -1,25 +1,23 @@
 // Runs against a real Temporal server, so it is not part of `npm test`. Run it with `npm run test:temporal`.
 import { afterAll, afterEach, beforeAll, expect, test } from "@jest/globals";
-import { Client, Connection } from "@temporalio/client";
-import { execFileSync, fork, spawn } from "node:child_process";
+import { execFileSync, fork } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { condaProgram } from "../../scripts/other-node.js";
 import { root } from "../run-example.js";
+import { kill, startDevServer } from "./dev-server.js";
 
 const folder = mkdtempSync(join(tmpdir(), "toolcrib-temporal-"));
 const fixture = (name) => join(root, "test/temporal/fixtures", name);
 const bundle = join(folder, "bundle.js");
-let server, address, client;
+let stopServer, address, client;
 let workers = [];
 let queues = 0;
 
 async function until(attempt) {
-  for (let tries = 0; tries < 1200; tries++) {
+  for (const deadline = Date.now() + 110_000; Date.now() < deadline;) {
     const value = await Promise.resolve()
       .then(attempt)
       .catch(() => undefined);
@@ -29,33 +27,15 @@ async function until(attempt) {
   throw new Error(`Gave up waiting for ${attempt}`);
 }
 
-async function kill(child) {
-  if (child.exitCode === null && child.signalCode === null && child.kill("SIGKILL"))
-    await once(child, "exit");
-}
-
 beforeAll(async () => {
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address();
-  await once(probe.close(), "close");
-  address = `127.0.0.1:${port}`;
-  const temporal = process.env.TEMPORAL_CLI ?? condaProgram("temporalio-cli", "temporal");
-  server = spawn(
-    temporal,
-    ["server", "start-dev", "--headless", "--ip", "127.0.0.1", "--port", String(port)],
-    { stdio: "ignore" },
-  );
   execFileSync(process.execPath, [fixture("bundle.js"), bundle], { stdio: "pipe" });
-  client = new Client({ connection: await until(() => Connection.connect({ address })) });
-  await until(() => client.workflowService.describeNamespace({ namespace: "default" }));
+  ({ address, client, stop: stopServer } = await startDevServer());
 }, 600_000);
 
 afterEach(() => Promise.all(workers.map(kill)));
 
 afterAll(async () => {
-  await client?.connection.close();
-  if (server) await kill(server);
+  await stopServer?.();
   rmSync(folder, { recursive: true });
 });
 
