@@ -23,34 +23,40 @@ export function readInput(given: unknown, settings: ParseSettings, takesObject: 
   const maxBytes = settings.limits?.maxBytes ?? DEFAULT_MAX_BYTES;
   const maxDepth = settings.limits?.maxDepth ?? DEFAULT_MAX_DEPTH;
   const mayRepair = settings.repair === true;
-  const orEmptyObject = (input: Input): Input => {
-    if (input.value !== null || !mayRepair || !takesObject) return input;
-    const repair: Repair = { kind: "empty-arguments", path: [], message: "read nothing as {}" };
-    return { value: {}, repairs: [...input.repairs, repair] };
-  };
+  const nullIsEmpty = mayRepair && takesObject;
 
   if (typeof given !== "string" || settings.isValue) {
     const isAbsent = given === undefined && takesObject && !settings.isValue;
     const copied = copyInput(isAbsent ? {} : given, maxBytes, maxDepth, settings.isExact);
     if (copied instanceof Refusal) return copied;
-    return orEmptyObject({ value: copied.value, mayBeRounded: copied.mayBeRounded, repairs: [] });
+    if (copied.value === null && nullIsEmpty) return emptyArguments([]);
+    return { value: copied.value, mayBeRounded: copied.mayBeRounded, repairs: [] };
   }
 
   const parsed = parseText(given, maxBytes, maxDepth);
   if (parsed instanceof Refusal) {
     if (!parsed.cutOff || given.trim() !== "") return parsed;
-    if (mayRepair && takesObject) return orEmptyObject({ value: null, repairs: [] });
+    if (nullIsEmpty) return emptyArguments([]);
     return new Refusal(`expected JSON${takesObject ? ", such as {}" : ""}; got empty text`);
   }
-  const slips = parsed.slips.filter((slip) => slip !== "a long integer");
-  if (slips.length > 0 && !mayRepair) return new Refusal(`not valid JSON: it has ${slips.join(", ")}`);
-  return orEmptyObject({
-    value: parsed.value,
-    text: given,
-    repairs: slips.map(repairOf),
-    mayBeRounded: parsed.isRounded,
-    hasLongInteger: slips.length < parsed.slips.length,
-  });
+  const { value, isRounded } = parsed;
+  const repairs: Repair[] = [];
+  let hasLongInteger = false;
+  for (const slip of parsed.slips) {
+    if (slip === "a long integer") hasLongInteger = true;
+    else repairs.push(repairOf(slip));
+  }
+  if (repairs.length > 0 && !mayRepair) {
+    const slips = parsed.slips.filter((slip) => slip !== "a long integer");
+    return new Refusal(`not valid JSON: it has ${slips.join(", ")}`);
+  }
+  if (value === null && nullIsEmpty) return emptyArguments(repairs);
+  return { value, text: given, repairs, mayBeRounded: isRounded, hasLongInteger };
+}
+
+function emptyArguments(repairs: readonly Repair[]): Input {
+  const repair: Repair = { kind: "empty-arguments", path: [], message: "read nothing as {}" };
+  return { value: {}, repairs: [...repairs, repair] };
 }
 
 function repairOf(slip: Slip): Repair {
