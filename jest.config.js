@@ -7,6 +7,10 @@ export default {
   testMatch: ["**/*.test.ts"],
   testPathIgnorePatterns: ["/node_modules/", "/fixtures/"],
   modulePathIgnorePatterns: ["/fixtures/.*package\\.json$"],
+  // The default leaves one core idle, and many tests only wait for a child process.
+  maxWorkers: "100%",
+  // A worker keeps the ES modules of every file that it has run.
+  workerIdleMemoryLimit: "1GB",
   // Generous, because many tests start a compiler or a child process. No test measures time with it.
   testTimeout: 120_000,
   extensionsToTreatAsEsm: [".ts"],
