@@ -63,7 +63,9 @@ describe("code", () => {
       "[1, 2].forEach(async (n) => { await tools.write({ n }); await tools.fail({ n }); }); return 0;";
     const { text, written } = await run(code);
     expect(written).toEqual([1, 2]);
-    expect(text).toMatch(/^2 of 4 calls threw:\n- fail\({"n":1}\) failed: No such row.\n.*\n\nAwait.*\n\nReturned:\n0$/);
+    expect(text).toMatch(
+      /^2 of 4 calls threw:\n- fail\({"n":1}\) failed: No such row.\n.*\n\nAwait.*\n\nReturned:\n0$/,
+    );
   });
 
   test.each([
@@ -75,7 +77,8 @@ describe("code", () => {
   });
 
   test("is told of an exception in an async callback of forEach", async () => {
-    const code = "const rows = [{}];\nrows.forEach(async (row) => tools.write({ n: row.a.b }));\nreturn 'done';";
+    const code =
+      "const rows = [{}];\nrows.forEach(async (row) => tools.write({ n: row.a.b }));\nreturn 'done';";
     expect((await run(code)).text).toMatch(/^done\n\nLogs:\nUncaught in forEach: TypeError: .* at line 2$/);
   });
 
