@@ -9,7 +9,12 @@ const KEY = "toolcrib_unparsed_text";
 /** Whether `JSON.parse` gives an object that says all that `text` says. */
 export function parsesCleanly(text: string): boolean {
   const parsed = parseText(text, Infinity, DEFAULT_MAX_DEPTH);
-  return text.trimStart().startsWith("{") && "slips" in parsed && parsed.slips.length === 0;
+  return (
+    text.trimStart().startsWith("{") &&
+    "slips" in parsed &&
+    parsed.slips.length === 0 &&
+    !parsed.hasLongInteger
+  );
 }
 
 /** Arguments that carry the model's own text. */

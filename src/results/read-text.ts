@@ -59,7 +59,7 @@ export function select(text: string, pointer: string): string {
   if (!pointer.startsWith("/")) throw new LLMError('`path` must be a JSON Pointer, such as "/items/0/name".');
   const root = parsed.value;
   const part = atPointer(root, pointer);
-  if (typeof part === "object" && parsed.slips.includes("a long integer")) return canonicalText(part);
+  if (typeof part === "object" && parsed.hasLongInteger) return canonicalText(part);
   if (part !== undefined) return textOf(part as Json);
 
   let reached = "";

@@ -7,11 +7,12 @@ import { CLOSING_FENCE, END_TOKEN, Scanner, type Slip } from "./scanner.js";
 
 /** A parsed text, and the ways in which it was not JSON. */
 export interface ParsedText {
-  /** With the slip "a long integer", it holds a `bigint` for each integer that a double cannot hold. */
   readonly value: unknown;
   readonly slips: readonly Slip[];
   /** Whether it holds a number that will do as a quantity, but is not exactly the integer that was written. */
   readonly isRounded?: boolean;
+  /** Whether it holds a `bigint`, for an integer that a double cannot hold. */
+  readonly hasLongInteger?: boolean;
   /** The number of objects and arrays in it, if they were counted. */
   readonly containers?: number;
 }
@@ -54,7 +55,8 @@ export function parseLenient(text: string, maxDepth: number, maxContainers: numb
       else if (scanner.peek() === "`") value = oneOfTwo(value, block());
       else scanner.fail("the end of the text");
     }
-    return { value, slips: [...scanner.slips], isRounded: parser.isRounded, containers: parser.containers };
+    const { isRounded, hasLongInteger, containers } = parser;
+    return { value, slips: [...scanner.slips], isRounded, hasLongInteger, containers };
   } catch (thrown) {
     if (thrown instanceof Refusal) return thrown;
     throw thrown;

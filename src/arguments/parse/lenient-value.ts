@@ -30,6 +30,8 @@ export function inexactNumber(literal: string, path: Path): Refusal {
 export class ValueParser {
   /** Whether an integer was rounded to a double that prints as the same digits. */
   isRounded = false;
+  /** Whether an integer was read as a `bigint`. */
+  hasLongInteger = false;
   /** The number of objects and arrays read so far. */
   containers = 0;
   private readonly path: (string | number)[] = [];
@@ -60,7 +62,7 @@ export class ValueParser {
     if (this.path.length > 0 && (scanner.at === scanner.text.length || scanner.take(UNFINISHED_TOKEN)))
       scanner.fail("more digits");
     if (!/^-?\d{1,100}$/.test(literal)) throw inexactNumber(literal, this.path);
-    scanner.slips.add("a long integer");
+    this.hasLongInteger = true;
     return BigInt(literal);
   }
 

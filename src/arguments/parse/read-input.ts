@@ -15,7 +15,7 @@ export interface Input {
   /** Whether a whole number in it may not be the one that the model wrote. */
   readonly mayBeRounded?: boolean | undefined;
   /** Whether it holds a `bigint`, which only repair can turn into JSON. */
-  readonly hasLongInteger?: boolean;
+  readonly hasLongInteger?: boolean | undefined;
 }
 
 /** Parses text, or copies a value, within the limits. With `takesObject`, no input at all stands for `{}`. */
@@ -39,17 +39,9 @@ export function readInput(given: unknown, settings: ParseSettings, takesObject: 
     if (nullIsEmpty) return emptyArguments([]);
     return new Refusal(`expected JSON${takesObject ? ", such as {}" : ""}; got empty text`);
   }
-  const { value, isRounded } = parsed;
-  const repairs: Repair[] = [];
-  let hasLongInteger = false;
-  for (const slip of parsed.slips) {
-    if (slip === "a long integer") hasLongInteger = true;
-    else repairs.push(repairOf(slip));
-  }
-  if (repairs.length > 0 && !mayRepair) {
-    const slips = parsed.slips.filter((slip) => slip !== "a long integer");
-    return new Refusal(`not valid JSON: it has ${slips.join(", ")}`);
-  }
+  const { value, slips, isRounded, hasLongInteger } = parsed;
+  if (slips.length > 0 && !mayRepair) return new Refusal(`not valid JSON: it has ${slips.join(", ")}`);
+  const repairs = slips.map(repairOf);
   if (value === null && nullIsEmpty) return emptyArguments(repairs);
   return { value, text: given, repairs, mayBeRounded: isRounded, hasLongInteger };
 }

@@ -13,8 +13,7 @@ export type Slip =
   | "a Python tuple"
   | "a raw line break or tab"
   | "a repeated object"
-  | "an empty object before the arguments"
-  | "a long integer";
+  | "an empty object before the arguments";
 
 export const CLOSING_FENCE = /`{3,}/y;
 export const END_TOKEN =
