@@ -48,7 +48,7 @@ class Result {
 }
 
 /** A success whose text is its JSON form as text, so that one length stands for both. */
-class JsonResult<T> implements ToolSuccess<T> {
+class JsonResult<T> extends Result implements ToolSuccess<T> {
   readonly ok = true;
 
   constructor(
@@ -57,10 +57,8 @@ class JsonResult<T> implements ToolSuccess<T> {
     readonly text: string,
     readonly json: Json,
     readonly repairs: readonly Repair[],
-  ) {}
-
-  get [MARK](): true {
-    return true;
+  ) {
+    super();
   }
 }
 
