@@ -1,14 +1,10 @@
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { expect, test } from "@jest/globals";
 import { Agent } from "toolcrib";
 import { scriptedModel } from "toolcrib/testing";
+import { collectGarbage } from "../collect-garbage.js";
 import { calling, toolNamed } from "./sample-tools.js";
 
-setFlagsFromString("--expose-gc");
-const collectGarbage = runInNewContext("gc");
-
-test("a late step keeps no more memory than an early one", async () => {
+test("a late step of a long run keeps no copy of the history", async () => {
   const heaps = [];
   const onEvent = ({ type, index }) => {
     if (type !== "step-end" || index % 500 !== 0) return;

@@ -1,11 +1,7 @@
-import { setFlagsFromString } from "node:v8";
-import { runInNewContext } from "node:vm";
 import { expect, test } from "@jest/globals";
 import { codeMode } from "toolcrib/code";
 import { simple } from "../call/tools.js";
-
-setFlagsFromString("--expose-gc");
-const collectGarbage = runInNewContext("gc");
+import { collectGarbage } from "../collect-garbage.js";
 
 test("the host does not keep the results of a run's earlier calls", async () => {
   const big = simple("big", ({ n }) => "x".repeat(2e6) + n);
