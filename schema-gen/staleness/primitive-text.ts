@@ -41,8 +41,8 @@ function patternText(type: ts.Type): string | undefined {
   }
   if (!(type.flags & Flags.TemplateLiteral)) return undefined;
   const { texts, types } = type as ts.TemplateLiteralType;
-  const holes = types.map(patternText);
-  if (holes.includes(undefined)) return undefined;
+  const placeholders = types.map(patternText);
+  if (placeholders.includes(undefined)) return undefined;
   const escaped = texts.map((text) => quote(text).slice(1, -1).replace(/[`$]/g, "\\$&"));
-  return `\`${escaped.map((text, index) => (index > 0 ? `\${${holes[index - 1]}}${text}` : text)).join("")}\``;
+  return `\`${escaped.map((text, index) => (index > 0 ? `\${${placeholders[index - 1]}}${text}` : text)).join("")}\``;
 }

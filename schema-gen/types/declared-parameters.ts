@@ -3,7 +3,7 @@ import { isInjected } from "./caller/injected.js";
 import { overridden } from "./docs/inherited.js";
 import { writtenType } from "./docs/jsdoc-types.js";
 import { parametersOf } from "./docs/signature-docs.js";
-import { NO_SCOPE, type Origin, type Scope } from "./origins/origin.js";
+import { NO_SCOPE, type TypeSyntax, type Scope } from "./origins/origin.js";
 import type { Tracer } from "./origins/tracer.js";
 
 /** One parameter of a signature, as it was declared. */
@@ -12,7 +12,7 @@ export interface DeclaredParameter {
   readonly type: ts.Type;
   /** Its type annotation, if it has one. */
   readonly written: ts.TypeNode | undefined;
-  readonly origins: Origin[];
+  readonly origins: TypeSyntax[];
   /** Whether it is `Injected`, here or in a method that this one overrides. */
   readonly isInjected: boolean;
 }

@@ -14,7 +14,7 @@ export interface Decorator {
 }
 
 /** The decorators on a declaration, in source order. */
-export function decoratorsOf(node: ts.Node, checker: ts.TypeChecker): Decorator[] {
+export function resolvedDecorators(node: ts.Node, checker: ts.TypeChecker): Decorator[] {
   const decorators = (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
   return decorators.map(({ expression }) => resolveDecorator(expression, checker));
 }
@@ -50,3 +50,6 @@ function originalSymbol(name: ts.Node, checker: ts.TypeChecker): ts.Symbol | und
     : ts.isBindingElement(declaration);
   return (isAlias && checker.getTypeAtLocation(name).getSymbol()) || symbol;
 }
+
+/** @deprecated Use `resolvedDecorators`. */
+export const decoratorsOf = resolvedDecorators;

@@ -2,7 +2,7 @@
 // aliases and generics like any other tag.
 import { ts } from "../../compiler.js";
 import type { Doc } from "../docs/doc.js";
-import { basesOf, referenceName, type Origin } from "../origins/origin.js";
+import { basesOf, referenceName, type TypeSyntax } from "../origins/origin.js";
 import { ownExportName } from "../own-export.js";
 import { isDependency, membersOf, symbolAt } from "../type-facts.js";
 
@@ -21,9 +21,9 @@ export function isInjectedDoc({ node, tags }: Doc): boolean {
 }
 
 /** Whether a type was written as `Injected<T>`, alone or in a union with `null` or `undefined`. */
-export function isInjected(origins: readonly Origin[]): boolean {
-  const isMarked = ({ docs }: Origin) => docs.some(isInjectedDoc);
-  const isNullish = ({ type }: Origin) => type && membersOf(type).every(({ flags }) => flags & NULLISH);
+export function isInjected(origins: readonly TypeSyntax[]): boolean {
+  const isMarked = ({ docs }: TypeSyntax) => docs.some(isInjectedDoc);
+  const isNullish = ({ type }: TypeSyntax) => type && membersOf(type).every(({ flags }) => flags & NULLISH);
   return origins.some(isMarked) && origins.every((origin) => isMarked(origin) || isNullish(origin));
 }
 

@@ -1,7 +1,7 @@
 import { isFromModel } from "../../../src/arguments/generated-format.js";
 import { ts } from "../../compiler.js";
 import { diagnosticAt, type Diagnostic } from "../../diagnostic.js";
-import { decoratorsOf, type Decorator } from "../decorators.js";
+import { resolvedDecorators, type Decorator } from "../decorators.js";
 import { writtenType } from "../docs/jsdoc-types.js";
 import { referenceName } from "../origins/origin.js";
 import type { Parameter } from "../parameters.js";
@@ -42,7 +42,7 @@ export function callerWarnings(checker: ts.TypeChecker, tool: string, parameter:
 }
 
 function callerClue(checker: ts.TypeChecker, { node, type, binding }: Parameter): string | undefined {
-  const decorators = decoratorsOf(node, checker);
+  const decorators = resolvedDecorators(node, checker);
   const decorator = decorators.find(suppliesCaller);
   if (decorator) return `it has \`@${decorator.name}\``;
   if (decorators.some(({ name }) => CLIENT_DECORATOR.test(name))) return undefined;

@@ -3,11 +3,15 @@ import { lenient } from "../docs/doc.js";
 import { fits, split } from "./fits.js";
 import { infer, infersIn } from "./infer.js";
 import { lostIn } from "./lost.js";
-import { bind, lostAmong, OPAQUE, withDocs, type Origin, type Scope } from "./origin.js";
+import { bind, lostAmong, OPAQUE, withDocs, type TypeSyntax, type Scope } from "./origin.js";
 import type { TraceContext } from "./trace-context.js";
 
 /** The origins of `A extends B ? C : D`: those of the branch taken, or of both if the syntax does not tell. */
-export function traceConditional(tracer: TraceContext, node: ts.ConditionalTypeNode, scope: Scope): Origin[] {
+export function traceConditional(
+  tracer: TraceContext,
+  node: ts.ConditionalTypeNode,
+  scope: Scope,
+): TypeSyntax[] {
   const checked = tracer.trace(node.checkType, scope);
   const parameter = tracer.parameterOf(node.checkType);
   if (!parameter) return branch(tracer, node, scope, checked);
@@ -17,7 +21,7 @@ export function traceConditional(tracer: TraceContext, node: ts.ConditionalTypeN
 }
 
 /** The origins of `NoInfer<T>`, `Uppercase<T>` and the other types that the compiler works out itself. */
-export function traceIntrinsic(tracer: TraceContext, node: ts.Node, scope: Scope): Origin[] {
+export function traceIntrinsic(tracer: TraceContext, node: ts.Node, scope: Scope): TypeSyntax[] {
   const given = [...scope.values()][0]?.() ?? OPAQUE;
   const keeps = ts.isTypeAliasDeclaration(node.parent) && node.parent.name.text === "NoInfer";
   return keeps ? given : [lostIn(tracer, given)];
@@ -27,8 +31,8 @@ function branch(
   tracer: TraceContext,
   node: ts.ConditionalTypeNode,
   scope: Scope,
-  checked: Origin[],
-): Origin[] {
+  checked: TypeSyntax[],
+): TypeSyntax[] {
   const otherwise = () => tracer.trace(node.falseType, scope);
   const wanted = infersIn(node.extendsType);
   const closed = tracer.closedType(node.extendsType);
@@ -59,7 +63,7 @@ function branch(
   return withDocs(rebuilt ? lenient(checked[0]?.docs ?? []) : [], tracer.trace(node.trueType, inner));
 }
 
-function isOpaque({ leaves }: Origin): boolean {
+function isOpaque({ leaves }: TypeSyntax): boolean {
   return leaves.length === 0;
 }
 

@@ -1,7 +1,7 @@
 import { ts } from "../../compiler.js";
 import type { Doc } from "../docs/doc.js";
 import { idOf } from "../type-facts.js";
-import type { Leaf, Origin } from "./origin.js";
+import type { Leaf, TypeSyntax } from "./origin.js";
 import type { TraceContext } from "./trace-context.js";
 
 // Type arguments can be recursive, as in `type Json = Record<string, Json>`.
@@ -12,7 +12,7 @@ const cache = new WeakMap<Leaf, [string, Doc][][]>();
 /** The comments on `origins` and on their type arguments and elements, each with its path. */
 export function docsWithin(
   tracer: TraceContext,
-  origins: readonly Origin[],
+  origins: readonly TypeSyntax[],
   depth = MAX_DEPTH,
 ): [string, Doc][] {
   const found = origins.flatMap(({ docs, leaves }, index) =>
@@ -30,7 +30,7 @@ export function docsWithin(
 }
 
 /** A cache key that tells `Box<Int>` from `Box<number>`, which are the same type to the checker. */
-export function fingerprint(tracer: TraceContext, origin: Origin): string {
+export function fingerprint(tracer: TraceContext, origin: TypeSyntax): string {
   return docsWithin(tracer, [origin])
     .map(([way, doc]) => `${way}=${idOf(doc.node)}`)
     .join();
@@ -45,7 +45,7 @@ function below(tracer: TraceContext, leaf: Leaf, depth: number): [string, Doc][]
   ));
 }
 
-function held(tracer: TraceContext, { node, scope }: Leaf): Origin[][] {
+function held(tracer: TraceContext, { node, scope }: Leaf): TypeSyntax[][] {
   if (ts.isArrayTypeNode(node)) return [tracer.trace(node.elementType, scope)];
   if (ts.isTemplateLiteralTypeNode(node))
     return node.templateSpans.map(({ type }) => tracer.trace(type, scope));

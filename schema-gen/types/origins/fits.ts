@@ -2,7 +2,7 @@
 import { ts } from "../../compiler.js";
 import { membersOf } from "../type-facts.js";
 import { memberName } from "./infer.js";
-import { isRest, type Origin } from "./origin.js";
+import { isRest, type TypeSyntax } from "./origin.js";
 import { elementOrigins, propertyOrigins } from "./projections.js";
 import type { TraceContext } from "./trace-context.js";
 
@@ -10,7 +10,7 @@ import type { TraceContext } from "./trace-context.js";
 type Verdict = boolean | undefined;
 
 /** Whether the type of `sources` extends that of `targets`. */
-export function fits(tracer: TraceContext, sources: Origin[], targets: Origin[], depth = 3): Verdict {
+export function fits(tracer: TraceContext, sources: TypeSyntax[], targets: TypeSyntax[], depth = 3): Verdict {
   const verdicts = sources.flatMap(split).map((source) => {
     const each = targets.map((target) => fitsOne(tracer, source, target, depth));
     return each.includes(true) || (each.includes(undefined) ? undefined : false);
@@ -22,7 +22,7 @@ export function fits(tracer: TraceContext, sources: Origin[], targets: Origin[],
 }
 
 /** Splits the origin of an enum or `boolean` into one for each member, as a conditional type distributes over them. */
-export function split(origin: Origin): Origin[] {
+export function split(origin: TypeSyntax): TypeSyntax[] {
   const splits = origin.type?.isUnion() && origin.leaves.length > 0;
   return splits && origin.type ? membersOf(origin.type).map((type) => ({ ...origin, type })) : [origin];
 }
@@ -32,18 +32,18 @@ function all(verdicts: Verdict[]): Verdict {
 }
 
 /** `fits` for one pair. A generic target such as `{ kind: K }` has no resolved type, so its properties are compared. */
-function fitsOne(tracer: TraceContext, source: Origin, target: Origin, depth: number): Verdict {
+function fitsOne(tracer: TraceContext, source: TypeSyntax, target: TypeSyntax, depth: number): Verdict {
   if (source.type && target.type) return tracer.checker.isTypeAssignableTo(source.type, target.type);
   const [leaf, ...others] = target.leaves;
   if (!leaf || others.length > 0 || depth === 0) return undefined;
-  const compare = (held: Origin[] | undefined, wanted: Origin[] | undefined) =>
+  const compare = (held: TypeSyntax[] | undefined, wanted: TypeSyntax[] | undefined) =>
     held?.length && wanted && ![...held, ...wanted].some(({ guessed }) => guessed)
       ? fits(tracer, held, wanted, depth - 1)
       : undefined;
   const { node } = leaf;
   if (ts.isTupleTypeNode(node)) {
     // Only a tuple's first element is compared, as a discriminant. That can prove a mismatch, but not a match.
-    const first = (origin: Origin) => elementOrigins(tracer, [origin], 0);
+    const first = (origin: TypeSyntax) => elementOrigins(tracer, [origin], 0);
     const isTagged = node.elements[0] !== undefined && isRequired(node.elements[0]);
     return isTagged && compare(first(source), first(target)) === false ? false : undefined;
   }

@@ -1,7 +1,7 @@
 // Finds the origins for each `infer` in a conditional type. A "pattern" is the type after `extends`.
 import { ts } from "../../compiler.js";
 import { symbolAt } from "../type-facts.js";
-import { basesOf, isRest, referenceName, type Origin } from "./origin.js";
+import { basesOf, isRest, referenceName, type TypeSyntax } from "./origin.js";
 import {
   argumentOrigins,
   elementOrigins,
@@ -10,13 +10,13 @@ import {
   propertyOrigins,
   valueOrigins,
 } from "./projections.js";
-import { isBareSignature, signatureHoles, type Hole } from "./signatures.js";
+import { isBareSignature, signaturePairs, type PatternPair } from "./signatures.js";
 import type { TraceContext } from "./trace-context.js";
 
 // A named pattern may be recursive, as `Tree<infer T>` is.
 const MAX_DEPTH = 4;
 
-type Inferred = [ts.InferTypeNode, Origin[]][] | "unsupported";
+type Inferred = [ts.InferTypeNode, TypeSyntax[]][] | "unsupported";
 
 /** A piece of a pattern. Inside a named one, such as `Box<infer V>`, type parameters stand for its arguments. */
 interface Pattern {
@@ -34,7 +34,7 @@ export function infersIn(node: ts.Node): ts.InferTypeNode[] {
 }
 
 /** Matches a pattern against origins. An `infer` that finds nothing is left out. */
-export function infer(tracer: TraceContext, node: ts.Node, origins: Origin[]): Inferred {
+export function infer(tracer: TraceContext, node: ts.Node, origins: TypeSyntax[]): Inferred {
   return match(tracer, { node, given: new Map(), within: [] }, origins);
 }
 
@@ -43,24 +43,24 @@ export function memberName({ name }: ts.TypeElement): string {
   return name && "text" in name ? name.text : "";
 }
 
-function match(tracer: TraceContext, pattern: Pattern, origins: Origin[] | undefined): Inferred {
+function match(tracer: TraceContext, pattern: Pattern, origins: TypeSyntax[] | undefined): Inferred {
   const { node, given } = pattern;
-  if (!origins || !hasHole(tracer, pattern)) return [];
+  if (!origins || !hasInfer(tracer, pattern)) return [];
   if (ts.isInferTypeNode(node)) return [[node, origins]];
   const argument = given.get(tracer.parameterOf(node));
   if (argument) return match(tracer, argument, origins);
   const name = referenceName(node);
   const symbol = name && symbolAt(name, tracer.checker);
   if (symbol) return matchNamed(tracer, pattern, symbol, origins);
-  return matchAll(tracer, pattern, holes(tracer, pattern, origins));
+  return matchAll(tracer, pattern, childPairs(tracer, pattern, origins));
 }
 
-function matchAll(tracer: TraceContext, outer: Pattern, pairs: Hole[] | undefined): Inferred {
+function matchAll(tracer: TraceContext, outer: Pattern, pairs: PatternPair[] | undefined): Inferred {
   const results = pairs?.map(([node, held]) => (node ? match(tracer, { ...outer, node }, held) : []));
   return results?.every((result) => result !== "unsupported") ? results.flat() : "unsupported";
 }
 
-function hasHole(tracer: TraceContext, { node, given }: Pattern): boolean {
+function hasInfer(tracer: TraceContext, { node, given }: Pattern): boolean {
   const holds = (each: ts.Node): boolean =>
     ts.isInferTypeNode(each) ||
     (given.size > 0 && given.has(tracer.parameterOf(each))) ||
@@ -68,7 +68,7 @@ function hasHole(tracer: TraceContext, { node, given }: Pattern): boolean {
   return holds(node);
 }
 
-function holes(tracer: TraceContext, outer: Pattern, origins: Origin[]): Hole[] | undefined {
+function childPairs(tracer: TraceContext, outer: Pattern, origins: TypeSyntax[]): PatternPair[] | undefined {
   const { node: pattern } = outer;
   if (ts.isParenthesizedTypeNode(pattern) || ts.isTypeOperatorNode(pattern)) return [[pattern.type, origins]];
   if (ts.isOptionalTypeNode(pattern) || ts.isNamedTupleMember(pattern)) return [[pattern.type, origins]];
@@ -77,15 +77,19 @@ function holes(tracer: TraceContext, outer: Pattern, origins: Origin[]): Hole[] 
   if (ts.isIntersectionTypeNode(pattern)) return pattern.types.map((part) => [part, origins]);
   if (ts.isTupleTypeNode(pattern)) {
     const rest = pattern.elements.findIndex(isRest);
-    if (rest >= 0 && pattern.elements.slice(rest).some((node) => hasHole(tracer, { ...outer, node })))
+    if (rest >= 0 && pattern.elements.slice(rest).some((node) => hasInfer(tracer, { ...outer, node })))
       return undefined;
     return pattern.elements.map((element, index) => [element, elementOrigins(tracer, origins, index)]);
   }
-  if (ts.isTypeLiteralNode(pattern)) return memberHoles(tracer, pattern.members, origins);
-  return ts.isFunctionLike(pattern) ? signatureHoles(tracer, pattern, origins) : undefined;
+  if (ts.isTypeLiteralNode(pattern)) return memberPairs(tracer, pattern.members, origins);
+  return ts.isFunctionLike(pattern) ? signaturePairs(tracer, pattern, origins) : undefined;
 }
 
-function memberHoles(tracer: TraceContext, members: readonly ts.TypeElement[], origins: Origin[]): Hole[] {
+function memberPairs(
+  tracer: TraceContext,
+  members: readonly ts.TypeElement[],
+  origins: TypeSyntax[],
+): PatternPair[] {
   return members.map((member) => {
     if (isBareSignature(member)) return [member, origins];
     if (ts.isIndexSignatureDeclaration(member)) return [member.type, valueOrigins(tracer, origins)];
@@ -95,11 +99,16 @@ function memberHoles(tracer: TraceContext, members: readonly ts.TypeElement[], o
 }
 
 /** Matches a pattern such as `Box<infer V>`: by type arguments if the checked type is a `Box` too, else by members. */
-function matchNamed(tracer: TraceContext, pattern: Pattern, symbol: ts.Symbol, origins: Origin[]): Inferred {
+function matchNamed(
+  tracer: TraceContext,
+  pattern: Pattern,
+  symbol: ts.Symbol,
+  origins: TypeSyntax[],
+): Inferred {
   const given = (pattern.node as ts.NodeWithTypeArguments).typeArguments ?? [];
   const declarations = symbol.declarations ?? [];
   const isPlatform = declarations.some((each) => tracer.isPlatform(each));
-  const pairs = given.map((node, index): Hole => [
+  const pairs = given.map((node, index): PatternPair => [
     node,
     argumentOf(tracer, symbol, isPlatform, origins, index),
   ]);
@@ -114,7 +123,7 @@ function matchNamed(tracer: TraceContext, pattern: Pattern, symbol: ts.Symbol, o
   const entries = parameters.flatMap(({ name }, index): [ts.Symbol | undefined, Pattern][] => {
     const node = given[index];
     const argument = node && { ...pattern, node };
-    return argument && hasHole(tracer, argument)
+    return argument && hasInfer(tracer, argument)
       ? [[tracer.checker.getSymbolAtLocation(name), argument]]
       : [];
   });
@@ -126,8 +135,8 @@ function matchNamed(tracer: TraceContext, pattern: Pattern, symbol: ts.Symbol, o
     memberName(member) !== "" &&
     !propertyOrigins(tracer, origins, memberName(member));
   if (members.some(isMissing)) return [];
-  const bases = bodies.flatMap(basesOf).map((base): Hole => [base, origins]);
-  return matchAll(tracer, inner, [...memberHoles(tracer, members, origins), ...bases]);
+  const bases = bodies.flatMap(basesOf).map((base): PatternPair => [base, origins]);
+  return matchAll(tracer, inner, [...memberPairs(tracer, members, origins), ...bases]);
 }
 
 /** The origins of the type argument at `index`, if `origins` are an instance of the generic type `symbol`. */
@@ -135,9 +144,9 @@ function argumentOf(
   tracer: TraceContext,
   symbol: ts.Symbol,
   isPlatform: boolean,
-  origins: Origin[],
+  origins: TypeSyntax[],
   index: number,
-): Origin[] | undefined {
+): TypeSyntax[] | undefined {
   const family = (name: string) => (isPlatform ? name.replace(/^Readonly|Like$/g, "") : name);
   const wanted = family(symbol.name);
   if (isPlatform && wanted === "Record") {
@@ -146,7 +155,7 @@ function argumentOf(
   const isIterable = isPlatform && wanted === "Iterable";
   const elements = isIterable || (isPlatform && wanted === "Array");
   const accepted = (name: string) => family(name) === wanted || (isIterable && family(name) === "Set");
-  const named = (from: Origin[]): Origin[] | undefined => {
+  const named = (from: TypeSyntax[]): TypeSyntax[] | undefined => {
     const bases = from.flatMap(({ leaves }) => leaves).flatMap((leaf) => inherited(tracer, leaf));
     return argumentOrigins(from, accepted, index) ?? (bases.length > 0 ? named(bases) : undefined);
   };
@@ -154,7 +163,7 @@ function argumentOf(
 }
 
 /** Drops mapped types and functions, which `elementOrigins` would take for lists. */
-function lists(origins: Origin[]): Origin[] {
+function lists(origins: TypeSyntax[]): TypeSyntax[] {
   return origins.filter(({ leaves }) =>
     leaves.some(({ node }) => !ts.isMappedTypeNode(node) && !ts.isFunctionLike(node)),
   );

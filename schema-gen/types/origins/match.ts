@@ -1,7 +1,7 @@
 import { ts } from "../../compiler.js";
 import { constrains, type Doc } from "../docs/doc.js";
 import { definedMembers, isPrimitive, membersOf, partsOf, regular } from "../type-facts.js";
-import { lostAmong, NO_SCOPE, sharedDocs, type Leaf, type Origin } from "./origin.js";
+import { lostAmong, NO_SCOPE, sharedDocs, type Leaf, type TypeSyntax } from "./origin.js";
 import { elementOrigins, propertyOrigins } from "./projections.js";
 import { sortTypes } from "./stable-order.js";
 import type { TraceContext } from "./trace-context.js";
@@ -9,15 +9,19 @@ import type { TraceContext } from "./trace-context.js";
 /** One member of a resolved type, and one way in which it was written. */
 export interface Choice {
   readonly type: ts.Type;
-  readonly origin: Origin;
+  readonly origin: TypeSyntax;
 }
 
 /**
  * Pairs each member of a type with its origins, in the order of the source. `Email | Uuid` is one member with two
  * origins. Members that the syntax does not show come last, sorted.
  */
-export function matchOrigins(tracer: TraceContext, members: readonly ts.Type[], origins: Origin[]): Choice[] {
-  const exact = new Map<ts.Type, Origin[]>();
+export function matchOrigins(
+  tracer: TraceContext,
+  members: readonly ts.Type[],
+  origins: TypeSyntax[],
+): Choice[] {
+  const exact = new Map<ts.Type, TypeSyntax[]>();
   for (const origin of origins) {
     for (const member of origin.type ? membersOf(origin.type).map(regular) : []) {
       exact.set(member, [...(exact.get(member) ?? []), origin]);
@@ -28,7 +32,7 @@ export function matchOrigins(tracer: TraceContext, members: readonly ts.Type[], 
   const lost = lostAmong(origins);
   const ranked: [number, Choice][] = [];
   for (const type of sortTypes(tracer.checker, members)) {
-    const found = settle(exact.get(regular(type)) ?? closest(tracer, type, origins));
+    const found = firstBranch(exact.get(regular(type)) ?? closest(tracer, type, origins));
     for (const origin of found) {
       ranked.push([ranks.get(origin) ?? 0, { type, origin: complete(tracer, type, origin) }]);
     }
@@ -51,7 +55,7 @@ export function matchOrigins(tracer: TraceContext, members: readonly ts.Type[], 
 }
 
 /** Only one branch of a conditional type is real. Keeps the first, and marks tags as lost if the branches differ. */
-function settle(found: Origin[]): Origin[] {
+function firstBranch(found: TypeSyntax[]): TypeSyntax[] {
   const [first, ...others] = found.filter(({ guessed }) => guessed);
   if (!first || others.length === 0) return found;
   const rivals = [first, ...others];
@@ -61,7 +65,7 @@ function settle(found: Origin[]): Origin[] {
 }
 
 /** The origins that match the most parts of `type`. This is for generics, where an origin has no resolved type. */
-function closest(tracer: TraceContext, type: ts.Type, origins: Origin[]): Origin[] {
+function closest(tracer: TraceContext, type: ts.Type, origins: TypeSyntax[]): TypeSyntax[] {
   const parts = partsOf(type);
   const scores = origins.map(
     ({ leaves }) => parts.filter((part) => leaves.some((leaf) => shows(tracer, leaf, part))).length,
@@ -75,9 +79,14 @@ function closest(tracer: TraceContext, type: ts.Type, origins: Origin[]): Origin
 }
 
 /** Whether `origins` are consistent with `type`, compared down to `depth`. */
-function agrees(tracer: TraceContext, origins: Origin[] | undefined, type: ts.Type, depth: number): boolean {
+function agrees(
+  tracer: TraceContext,
+  origins: TypeSyntax[] | undefined,
+  type: ts.Type,
+  depth: number,
+): boolean {
   const { checker } = tracer;
-  const fits = (origin: Origin, member: ts.Type): boolean => {
+  const fits = (origin: TypeSyntax, member: ts.Type): boolean => {
     if (origin.type) return membersOf(origin.type).map(regular).includes(regular(member));
     if (depth === 0 || origin.leaves.length === 0 || isPrimitive(member)) return true;
     if (checker.isArrayType(member) || checker.isTupleType(member)) {
@@ -105,7 +114,7 @@ function shows({ checker }: TraceContext, { node, type }: Leaf, part: ts.Type): 
 }
 
 /** If the syntax could not be followed to a named type, falls back on that type's own declaration. */
-function complete(tracer: TraceContext, type: ts.Type, origin: Origin): Origin {
+function complete(tracer: TraceContext, type: ts.Type, origin: TypeSyntax): TypeSyntax {
   const followed = origin.leaves.some(({ node }) => !ts.isCallOrNewExpression(node));
   if (followed || isPrimitive(type)) return origin;
   const symbol = type.aliasSymbol && !type.aliasTypeArguments ? type.aliasSymbol : type.getSymbol();

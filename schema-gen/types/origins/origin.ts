@@ -5,7 +5,7 @@ import { ts } from "../../compiler.js";
 import type { Doc } from "../docs/doc.js";
 
 /** Maps each type parameter in scope to the origins of its argument. They are traced lazily, as they may be recursive. */
-export type Scope = ReadonlyMap<ts.Symbol, () => Origin[]>;
+export type Scope = ReadonlyMap<ts.Symbol, () => TypeSyntax[]>;
 
 /** The syntax that is left once aliases are resolved: a keyword, an array, an object type or an interface. */
 export interface Leaf {
@@ -16,7 +16,7 @@ export interface Leaf {
 }
 
 /** One way in which a type was written. A union has several. */
-export interface Origin {
+export interface TypeSyntax {
   /** Several for an intersection, and none where the syntax could not be followed. */
   readonly leaves: readonly Leaf[];
   /** The doc comments of the aliases and properties that led here, outermost first. */
@@ -32,31 +32,31 @@ export interface Origin {
 export const NO_SCOPE: Scope = new Map();
 
 /** The origins of a type whose syntax is unknown. */
-export const OPAQUE: Origin[] = [{ leaves: [], docs: [] }];
+export const OPAQUE: TypeSyntax[] = [{ leaves: [], docs: [] }];
 
 /** Whether an origin has neither syntax nor a resolved type. */
-export function isBlind({ leaves, type }: Origin): boolean {
+export function isUntraced({ leaves, type }: TypeSyntax): boolean {
   return leaves.length === 0 && !type;
 }
 
 /** The first comment with constraints that any of `origins` has lost. */
-export function lostAmong(origins: readonly Origin[]): Doc | undefined {
+export function lostAmong(origins: readonly TypeSyntax[]): Doc | undefined {
   return origins.find((origin) => origin.lost)?.lost;
 }
 
 /** `origins`, with `docs` added as their outermost comments. */
-export function withDocs(docs: readonly Doc[], origins: Origin[]): Origin[] {
+export function withDocs(docs: readonly Doc[], origins: TypeSyntax[]): TypeSyntax[] {
   if (docs.length === 0) return origins;
   return origins.map((origin) => ({ ...origin, docs: [...docs, ...origin.docs] }));
 }
 
 /** A copy of `scope` in which `parameter` stands for `origins`. */
-export function bind(scope: Scope, parameter: ts.Symbol | undefined, origins: Origin[]): Scope {
+export function bind(scope: Scope, parameter: ts.Symbol | undefined, origins: TypeSyntax[]): Scope {
   return parameter ? new Map(scope).set(parameter, () => origins) : scope;
 }
 
 /** The origins of an intersection: one for each way of picking a member from every part. */
-export function intersect(parts: Origin[][]): Origin[] {
+export function intersect(parts: TypeSyntax[][]): TypeSyntax[] {
   return parts.reduce((lefts, rights) =>
     lefts.flatMap((left) =>
       rights.map((right) => ({
@@ -97,3 +97,6 @@ export function basesOf(node: ts.Node): ts.ExpressionWithTypeArguments[] {
   const clauses = [...(node.heritageClauses ?? [])];
   return clauses.filter(({ token }) => token === ts.SyntaxKind.ExtendsKeyword).flatMap(({ types }) => types);
 }
+
+/** @deprecated Use `TypeSyntax`. */
+export type Origin = TypeSyntax;

@@ -12,12 +12,15 @@ import {
   OPAQUE,
   withDocs,
   type Leaf,
-  type Origin,
+  type TypeSyntax,
 } from "./origin.js";
 import type { TraceContext } from "./trace-context.js";
 
 /** Maps each leaf of each origin with `from`. Returns `undefined` if `from` finds nothing in any leaf. */
-export function project(origins: Origin[], from: (leaf: Leaf) => Origin[] | undefined): Origin[] | undefined {
+export function project(
+  origins: TypeSyntax[],
+  from: (leaf: Leaf) => TypeSyntax[] | undefined,
+): TypeSyntax[] | undefined {
   return projectWhole(origins, ({ leaves }) => {
     const parts = leaves.map(from).filter((part) => part !== undefined);
     return parts.length > 0 ? intersect(parts) : undefined;
@@ -26,9 +29,9 @@ export function project(origins: Origin[], from: (leaf: Leaf) => Origin[] | unde
 
 /** Like `project`, but maps whole origins. Where `from` finds nothing, lost constraints are still passed on. */
 export function projectWhole(
-  origins: Origin[],
-  from: (origin: Origin) => Origin[] | undefined,
-): Origin[] | undefined {
+  origins: TypeSyntax[],
+  from: (origin: TypeSyntax) => TypeSyntax[] | undefined,
+): TypeSyntax[] | undefined {
   const found = origins
     .map((origin) => from(origin) ?? (origin.lost && [{ leaves: [], docs: [], lost: origin.lost }]))
     .filter((each) => each !== undefined);
@@ -38,10 +41,10 @@ export function projectWhole(
 /** The origins of a property's type, with its comment. `key` is its name before a mapped type renamed it. */
 export function propertyOrigins(
   tracer: TraceContext,
-  origins: Origin[],
+  origins: TypeSyntax[],
   name: string,
   key = name,
-): Origin[] | undefined {
+): TypeSyntax[] | undefined {
   return project(origins, (leaf) => {
     const { node, scope } = leaf;
     if (ts.isMappedTypeNode(node)) {
@@ -65,11 +68,11 @@ export function propertyOrigins(
 /** The origins of an index signature's keys or values. `key` tells several signatures apart. */
 export function signatureOrigins(
   tracer: TraceContext,
-  origins: Origin[],
+  origins: TypeSyntax[],
   key: ts.Type,
   side: "key" | "value",
-): Origin[] | undefined {
-  const covers = (keys: Origin[]) => keys.some(({ type }) => !type || membersOf(type).includes(key));
+): TypeSyntax[] | undefined {
+  const covers = (keys: TypeSyntax[]) => keys.some(({ type }) => !type || membersOf(type).includes(key));
   return project(origins, (leaf) => {
     const { node, scope } = leaf;
     if (ts.isMappedTypeNode(node)) {
@@ -89,9 +92,9 @@ export function signatureOrigins(
 /** The origins of a tuple's element at `index`, or without one, of any element of an array or a tuple. */
 export function elementOrigins(
   tracer: TraceContext,
-  origins: Origin[],
+  origins: TypeSyntax[],
   index?: number,
-): Origin[] | undefined {
+): TypeSyntax[] | undefined {
   return project(origins, (leaf) => {
     const { node, scope } = leaf;
     if (ts.isArrayTypeNode(node)) return tracer.trace(node.elementType, scope);
@@ -112,10 +115,10 @@ export function elementOrigins(
 
 /** The origins of a type argument, such as the `V` of `Map<K, V>`, of an interface whose name is `accepted`. */
 export function argumentOrigins(
-  origins: Origin[],
+  origins: TypeSyntax[],
   accepted: (name: string) => boolean,
   index: number,
-): Origin[] | undefined {
+): TypeSyntax[] | undefined {
   return project(origins, ({ node, scope }) => {
     const named =
       (ts.isInterfaceDeclaration(node) || ts.isClassLike(node)) && accepted(node.name?.text ?? "");
@@ -124,7 +127,7 @@ export function argumentOrigins(
 }
 
 /** The origins of `keyof T`, in the order of the source. */
-export function keyOrigins(tracer: TraceContext, origins: Origin[]): Origin[] {
+export function keyOrigins(tracer: TraceContext, origins: TypeSyntax[]): TypeSyntax[] {
   if (origins.some(({ leaves }) => leaves.length === 0)) return OPAQUE;
   const keys = origins.flatMap(({ leaves }) => leaves.flatMap((leaf) => keysOfLeaf(tracer, leaf)));
   const seen = new Set<ts.Type | undefined>();
@@ -132,13 +135,17 @@ export function keyOrigins(tracer: TraceContext, origins: Origin[]): Origin[] {
 }
 
 /** The origins of every value of an object, named or not, or `undefined` if its keys are not known. */
-export function valueOrigins(tracer: TraceContext, origins: Origin[]): Origin[] | undefined {
+export function valueOrigins(tracer: TraceContext, origins: TypeSyntax[]): TypeSyntax[] | undefined {
   const keys = keyOrigins(tracer, origins);
   return keys.some(({ type }) => type) ? indexedOrigins(tracer, origins, keys) : undefined;
 }
 
 /** The origins of `T[K]`. */
-export function indexedOrigins(tracer: TraceContext, objects: Origin[], keys: Origin[]): Origin[] {
+export function indexedOrigins(
+  tracer: TraceContext,
+  objects: TypeSyntax[],
+  keys: TypeSyntax[],
+): TypeSyntax[] {
   return keys.flatMap(({ type }) =>
     (type ? membersOf(type) : [])
       .flatMap((key) => {
@@ -157,7 +164,7 @@ export function indexedOrigins(tracer: TraceContext, objects: Origin[], keys: Or
 }
 
 /** The origins of a property, including one that only the checker knows: static, computed, renamed or in a namespace. */
-function namedOrigins(tracer: TraceContext, objects: Origin[], name: string): Origin[] | undefined {
+function namedOrigins(tracer: TraceContext, objects: TypeSyntax[], name: string): TypeSyntax[] | undefined {
   return projectWhole(objects, (object) => {
     const property = object.type?.getProperty(name);
     const written = propertyOrigins(tracer, [object], name, property && keyBeforeMapping(property));
@@ -169,7 +176,7 @@ function namedOrigins(tracer: TraceContext, objects: Origin[], name: string): Or
 }
 
 /** The leaves of the types that a class or interface extends. */
-export function inherited(tracer: TraceContext, leaf: Leaf): Origin[] {
+export function inherited(tracer: TraceContext, leaf: Leaf): TypeSyntax[] {
   if (!ts.isInterfaceDeclaration(leaf.node) && !ts.isClassLike(leaf.node)) return [];
   const bases = (symbolOf(tracer, leaf)?.declarations ?? []).flatMap(basesOf);
   // The checker gives a type that extends itself no base types.
@@ -178,7 +185,7 @@ export function inherited(tracer: TraceContext, leaf: Leaf): Origin[] {
   return intersect(bases.map((base) => tracer.trace(base, leaf.scope)));
 }
 
-function keysOfLeaf(tracer: TraceContext, leaf: Leaf): Origin[] {
+function keysOfLeaf(tracer: TraceContext, leaf: Leaf): TypeSyntax[] {
   const { node, scope } = leaf;
   if (ts.isMappedTypeNode(node)) {
     return node.nameType ? OPAQUE : tracer.trace(node.typeParameter.constraint, scope);
@@ -197,21 +204,21 @@ function mappedValue(
   tracer: TraceContext,
   node: ts.MappedTypeNode,
   { scope }: Leaf,
-  key: Origin[],
-): Origin[] {
+  key: TypeSyntax[],
+): TypeSyntax[] {
   const parameter = tracer.checker.getSymbolAtLocation(node.typeParameter.name);
   const origins = tracer.trace(node.type, bind(scope, parameter, key));
   return origins.map((origin) => ({ ...origin, docs: origin.docs.flatMap(softenProperty) }));
 }
 
 /** Makes a property's tags lenient, since a mapped type may change its type so that they no longer apply. */
-function softenProperty(doc: Origin["docs"][number]) {
+function softenProperty(doc: TypeSyntax["docs"][number]) {
   return ts.isTypeElement(doc.node) || ts.isClassElement(doc.node) ? lenient([doc]) : [doc];
 }
 
 /** The elements of a tuple, an array literal or a parameter list. A rest element is one slot. */
-function slotsOf(tracer: TraceContext, { node, scope }: Leaf): Origin[][] | undefined {
-  const spread = (origins: Origin[]): Origin[][] => {
+function slotsOf(tracer: TraceContext, { node, scope }: Leaf): TypeSyntax[][] | undefined {
+  const spread = (origins: TypeSyntax[]): TypeSyntax[][] => {
     const [leaf, ...others] = origins.flatMap(({ leaves }) => leaves);
     const slots = leaf && others.length === 0 ? slotsOf(tracer, leaf) : undefined;
     return slots ?? [elementOrigins(tracer, origins) ?? OPAQUE];

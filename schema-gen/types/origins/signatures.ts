@@ -2,12 +2,12 @@
 import { ts } from "../../compiler.js";
 import { parametersOf } from "../docs/signature-docs.js";
 import { lostIn } from "./lost.js";
-import type { Leaf, Origin } from "./origin.js";
+import type { Leaf, TypeSyntax } from "./origin.js";
 import { elementOrigins, inherited, project, projectWhole } from "./projections.js";
 import type { TraceContext } from "./trace-context.js";
 
 /** A part of the pattern after `extends`, paired with the origins of the matching part of the checked type. */
-export type Hole = [ts.Node | undefined, Origin[] | undefined];
+export type PatternPair = [ts.Node | undefined, TypeSyntax[] | undefined];
 
 /** A leaf that is one signature. */
 interface Signature extends Leaf {
@@ -15,12 +15,12 @@ interface Signature extends Leaf {
 }
 
 /** Pairs the return type and the parameters of a function pattern with the origins that they match. */
-export function signatureHoles(
+export function signaturePairs(
   tracer: TraceContext,
   pattern: ts.SignatureDeclaration,
-  origins: Origin[],
-): Hole[] {
-  const fromSignatures = (read: (signature: Signature) => Origin[]) => {
+  origins: TypeSyntax[],
+): PatternPair[] {
+  const fromSignatures = (read: (signature: Signature) => TypeSyntax[]) => {
     const found = projectWhole(origins, (origin) => {
       const signature = signatureFor(tracer, pattern, origin);
       return signature && read(signature);
@@ -28,8 +28,8 @@ export function signatureHoles(
     return found?.length ? found : undefined;
   };
   // The leaf of a signature also represents the tuple of its parameters.
-  const listOf = ({ node, scope }: Signature): Origin[] => [{ leaves: [{ node, scope }], docs: [] }];
-  const restOf = (signature: Signature, start: number): Origin[] => {
+  const listOf = ({ node, scope }: Signature): TypeSyntax[] => [{ leaves: [{ node, scope }], docs: [] }];
+  const restOf = (signature: Signature, start: number): TypeSyntax[] => {
     const last = Math.max(signature.node.parameters.length - 1, start);
     const slots = Array.from({ length: last - start + 1 }, (_, offset) => start + offset);
     const held = slots.flatMap((index) => elementOrigins(tracer, listOf(signature), index) ?? []);
@@ -40,7 +40,7 @@ export function signatureHoles(
   );
   return [
     [pattern.type, instances ?? fromSignatures(({ node, scope }) => tracer.trace(node.type, scope))],
-    ...parametersOf(pattern).map(({ type, dotDotDotToken }, index): Hole => {
+    ...parametersOf(pattern).map(({ type, dotDotDotToken }, index): PatternPair => {
       if (!dotDotDotToken) return [type, elementOrigins(tracer, fromSignatures(listOf) ?? [], index)];
       return [type, fromSignatures((each) => (index === 0 ? listOf(each) : restOf(each, index)))];
     }),
@@ -51,7 +51,7 @@ export function signatureHoles(
 function signatureFor(
   tracer: TraceContext,
   pattern: ts.SignatureDeclaration,
-  origin: Origin,
+  origin: TypeSyntax,
 ): Signature | undefined {
   const all = origin.leaves.flatMap((leaf) => signaturesOf(tracer, leaf, constructs(pattern)));
   const siblings = ts.isTypeLiteralNode(pattern.parent) ? pattern.parent.members : [];

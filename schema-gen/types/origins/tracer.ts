@@ -6,7 +6,7 @@ import { ownExportName } from "../own-export.js";
 import { isPrimitive, membersOf, regular, symbolAt } from "../type-facts.js";
 import { traceConditional, traceIntrinsic } from "./conditional.js";
 import { bind, intersect, NO_SCOPE, OPAQUE, referenceName, withDocs } from "./origin.js";
-import type { Leaf, Origin, Scope } from "./origin.js";
+import type { Leaf, TypeSyntax, Scope } from "./origin.js";
 import { indexedOrigins, keyOrigins } from "./projections.js";
 import type { TraceContext } from "./trace-context.js";
 import { unionDocs, withoutPartDescriptions } from "./union-docs.js";
@@ -19,7 +19,7 @@ const MAX_STEPS = 50_000;
 export class Tracer implements TraceContext {
   readonly checker: ts.TypeChecker;
   private readonly closed = new Map<ts.Node, boolean>();
-  private readonly traced = new Map<ts.Node, Origin[]>();
+  private readonly traced = new Map<ts.Node, TypeSyntax[]>();
   private depth = 0;
   private steps = 0;
 
@@ -27,7 +27,7 @@ export class Tracer implements TraceContext {
     this.checker = program.getTypeChecker();
   }
 
-  trace(node: ts.Node | undefined, scope: Scope): Origin[] {
+  trace(node: ts.Node | undefined, scope: Scope): TypeSyntax[] {
     if (!node) return OPAQUE;
     const known = this.traced.get(node);
     if (known) return known;
@@ -50,7 +50,7 @@ export class Tracer implements TraceContext {
     return origins;
   }
 
-  traceDeclared(declaration: ts.Node | undefined, scope: Scope): Origin[] {
+  traceDeclared(declaration: ts.Node | undefined, scope: Scope): TypeSyntax[] {
     if (
       declaration &&
       (ts.isClassLike(declaration) || (ts.isFunctionLike(declaration) && !ts.isAccessor(declaration)))
@@ -71,22 +71,22 @@ export class Tracer implements TraceContext {
     return this.trace(type ?? initializer, scope);
   }
 
-  traceDocumented(declaration: ts.Node, scope: Scope): Origin[] {
+  traceDocumented(declaration: ts.Node, scope: Scope): TypeSyntax[] {
     return withDocs(docsOf(declaration), this.traceDeclared(declaration, scope));
   }
 
-  traceSymbol(symbol: ts.Symbol | undefined, given: readonly ts.Node[], outer: Scope): Origin[] {
+  traceSymbol(symbol: ts.Symbol | undefined, given: readonly ts.Node[], outer: Scope): TypeSyntax[] {
     const declarations = symbol?.declarations?.filter(isTypeDeclaration) ?? [];
     const [declaration] = declarations;
     if (!symbol || !declaration) return OPAQUE;
-    const scope = new Map<ts.Symbol, () => Origin[]>();
+    const scope = new Map<ts.Symbol, () => TypeSyntax[]>();
     const parameters = ts.isEnumDeclaration(declaration)
       ? []
       : ts.getEffectiveTypeParameterDeclarations(declaration);
     parameters.forEach((parameter, index) => {
       const argument = given[index];
       const key = this.checker.getSymbolAtLocation(parameter.name);
-      let origins: Origin[] | undefined;
+      let origins: TypeSyntax[] | undefined;
       const trace = () => (argument ? this.trace(argument, outer) : this.trace(parameter.default, scope));
       if (key) scope.set(key, () => (origins ??= trace()));
     });
@@ -126,7 +126,7 @@ export class Tracer implements TraceContext {
     return docs.map((doc) => ({ ...doc, description: "", tags: doc.tags.filter(isAboutValues) }));
   }
 
-  private unfold(node: ts.Node, scope: Scope): Origin[] {
+  private unfold(node: ts.Node, scope: Scope): TypeSyntax[] {
     const name = referenceName(node);
     if (name) {
       // In JSDoc, `Object<K, V>` means `Record<K, V>`.
@@ -175,7 +175,7 @@ export class Tracer implements TraceContext {
   }
 
   /** The origins of a value's type. `given` are the type arguments, as in `typeof make<Int>`. */
-  private unfoldValue(name: ts.Node, given: readonly ts.Node[] = [], outer = NO_SCOPE): Origin[] {
+  private unfoldValue(name: ts.Node, given: readonly ts.Node[] = [], outer = NO_SCOPE): TypeSyntax[] {
     const declared = given.length > 0 ? this.checker.getTypeAtLocation(name).getSymbol()?.declarations : [];
     let scope = NO_SCOPE;
     for (const generic of declared ?? []) {
@@ -192,7 +192,7 @@ export class Tracer implements TraceContext {
   }
 
   /** `{ [K in keyof T]: ... }` distributes over the members of `T`, and leaves primitives, sets and maps as they are. */
-  private unfoldMapped(node: ts.MappedTypeNode, scope: Scope): Origin[] {
+  private unfoldMapped(node: ts.MappedTypeNode, scope: Scope): TypeSyntax[] {
     const { constraint } = node.typeParameter;
     const source = constraint && ts.isTypeOperatorNode(constraint) && this.parameterOf(constraint.type);
     const members = source && scope.get(source)?.();

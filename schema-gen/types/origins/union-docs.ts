@@ -1,7 +1,7 @@
 import { ts } from "../../compiler.js";
 import { constrains, docsOf, type Doc } from "../docs/doc.js";
 import { isPrimitive } from "../type-facts.js";
-import type { Origin } from "./origin.js";
+import type { TypeSyntax } from "./origin.js";
 
 /**
  * Sorts the doc comments inside a union into those on the whole union and those on each member. A comment before
@@ -35,11 +35,11 @@ export function unionDocs(node: ts.UnionTypeNode): { whole: Doc[]; members: Doc[
  * `Auth & (Text | Blocks)` is a union whose members all start with `Auth`, but the comment on `Auth` does not describe
  * it. This drops the prose of such parts from the parts of an intersection, and keeps their tags.
  */
-export function withoutPartDescriptions(parts: Origin[][]): Origin[][] {
-  const isUnion = (part: Origin[]) => part.length > 1;
+export function withoutPartDescriptions(parts: TypeSyntax[][]): TypeSyntax[][] {
+  const isUnion = (part: TypeSyntax[]) => part.length > 1;
   const hasPrimitive = parts.flat().some(({ type }) => type && isPrimitive(type));
   if (hasPrimitive || !parts.some(isUnion)) return parts;
-  const silenced = (origin: Origin) => ({
+  const silenced = (origin: TypeSyntax) => ({
     ...origin,
     docs: origin.docs.map((doc) => ({ ...doc, description: "" })),
   });

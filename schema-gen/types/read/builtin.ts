@@ -1,7 +1,14 @@
 import { ts } from "../../compiler.js";
-import type { Origin } from "../origins/origin.js";
+import type { TypeSyntax } from "../origins/origin.js";
 import { argumentOrigins } from "../origins/projections.js";
-import { CustomType, objectOf, StringType, UnionType, withKeywords, type Model } from "../schema/model.js";
+import {
+  CustomType,
+  objectOf,
+  StringType,
+  UnionType,
+  withKeywords,
+  type SchemaNode,
+} from "../schema/model.js";
 import { definedMembers, hasObjectFlag, partsOf } from "../type-facts.js";
 import { readArray } from "./list.js";
 import { within, type Place, type ReadContext } from "./read-context.js";
@@ -38,7 +45,12 @@ export function unmapped(checker: ts.TypeChecker, type: ts.Type): ts.Type {
 }
 
 /** Reads a type that `builtinName` knows. */
-export function readBuiltin(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
+export function readBuiltin(
+  context: ReadContext,
+  type: ts.Type,
+  origin: TypeSyntax,
+  place: Place,
+): SchemaNode {
   const { name } = type.symbol;
   const text = (keywords: object) => withKeywords(new StringType(), { ...keywords });
   if (name === "Date") {
@@ -77,12 +89,12 @@ export function readBuiltin(context: ReadContext, type: ts.Type, origin: Origin,
 /** Adds `propertyNames` to `object`, so that each name must fit the type `key` or be one of `others`. */
 export function withKeyNames(
   context: ReadContext,
-  object: Model,
+  object: SchemaNode,
   key: ts.Type,
-  origins: Origin[] | undefined,
+  origins: TypeSyntax[] | undefined,
   place: Place,
   others: string[] = [],
-): Model {
+): SchemaNode {
   const isFree = partsOf(key).some(({ flags }) => flags & ts.TypeFlags.String);
   if (isFree && constraintsOf(origins ?? []).length === 0) return object;
   const names = context.read(key, origins, place);

@@ -2,7 +2,7 @@ import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import type { Kind } from "../docs/tag-names.js";
 import type { Choice } from "../origins/match.js";
-import { isBlind } from "../origins/origin.js";
+import { isUntraced } from "../origins/origin.js";
 import { tagAtRisk } from "../origins/tags-at-risk.js";
 import type { Tracer } from "../origins/tracer.js";
 import { partsOf } from "../type-facts.js";
@@ -19,7 +19,7 @@ export function lostTags(node: ts.Node): Refusal {
 /** A warning if the type at `place` could not be traced, and was computed from types with tags that could apply to it. */
 export function warnOfDroppedTags(tracer: Tracer, choices: Choice[], place: Place): Diagnostic | undefined {
   for (const { type, origin } of choices) {
-    const kind = isBlind(origin) ? kindOf(tracer.checker, type) : undefined;
+    const kind = isUntraced(origin) ? kindOf(tracer.checker, type) : undefined;
     const tag = kind && tagAtRisk(tracer, place.written ?? [], kind);
     if (!tag) continue;
     const cause = `has a type that tags cannot be followed through, so it may lack one such as the \`@${tag.name}\` at ${locationOf(tag.node)}`;

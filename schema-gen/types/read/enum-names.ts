@@ -2,10 +2,10 @@ import { ts } from "../../compiler.js";
 import { docsOf } from "../docs/doc.js";
 import { hasHidingTag } from "../hidden/marks.js";
 import type { Choice } from "../origins/match.js";
-import { withKeywords, type Model } from "../schema/model.js";
+import { withKeywords, type SchemaNode } from "../schema/model.js";
 
 /** `model`, with a note such as "0 = Low, 1 = High" if `choices` hold members of a numeric enum. */
-export function withEnumNames(model: Model, choices: readonly Choice[]): Model {
+export function withEnumNames(model: SchemaNode, choices: readonly Choice[]): SchemaNode {
   const entries = choices.flatMap(({ type }) => {
     const member = type.isNumberLiteral() ? memberOf(type) : undefined;
     if (!member || !type.isNumberLiteral()) return [];

@@ -1,9 +1,9 @@
 import { ts } from "../../compiler.js";
-import type { Origin } from "../origins/origin.js";
+import type { TypeSyntax } from "../origins/origin.js";
 import { signatureOrigins } from "../origins/projections.js";
 import { sortTypes } from "../origins/stable-order.js";
 import { findUnresolved } from "../origins/unresolved.js";
-import { CustomType, NeverType, objectOf, type Model, type Property } from "../schema/model.js";
+import { CustomType, NeverType, objectOf, type SchemaNode, type Property } from "../schema/model.js";
 import { definedMembers, partsOf } from "../type-facts.js";
 import { withKeyNames } from "./builtin.js";
 import { within, type Place, type ReadContext } from "./read-context.js";
@@ -14,17 +14,17 @@ import { constraintsOf, numberKeyPattern, patternOf } from "./string-pattern.js"
 export function withSignatures(
   context: ReadContext,
   type: ts.Type,
-  origin: Origin,
+  origin: TypeSyntax,
   place: Place,
   named: Property[],
-): Model {
+): SchemaNode {
   const { checker, tracer } = context;
   const infos = checker
     .getIndexInfosOfType(type)
     .filter(({ keyType }) => !(keyType.flags & ts.TypeFlags.ESSymbol));
   const keyTypes = infos.map(({ keyType }) => keyType);
   const text = checker.getStringType();
-  const keysOf = (key: ts.Type): Origin[] => {
+  const keysOf = (key: ts.Type): TypeSyntax[] => {
     // The checker folds `Email | "all"` into `string`, so the literal has no signature of its own.
     const isOwn = (each: ts.Type) => each === key || (key === text && checker.isTypeAssignableTo(each, text));
     const written = signatureOrigins(tracer, [origin], key, "key") ?? [];
@@ -54,8 +54,8 @@ export function withSignatures(
     return withKeyNames(context, objectOf(named, only.values), only.key, only.keys, place, names);
   }
 
-  const patterns: [string, Model][] = [];
-  let others: Model | false = false;
+  const patterns: [string, SchemaNode][] = [];
+  let others: SchemaNode | false = false;
   for (const { key, keys, values, isNumber } of signatures) {
     const isFree = partsOf(key).some(({ flags }) => flags & ts.TypeFlags.String);
     const pattern = isNumber ? numberKeyPattern(keys) : patternOf(tracer, key, keys[0] ?? origin);

@@ -1,7 +1,7 @@
 import { ts } from "../../compiler.js";
 import { isHiddenFromApi } from "../dto/api-property.js";
 import { hiddenMembers } from "../hidden/members.js";
-import type { Origin } from "../origins/origin.js";
+import type { TypeSyntax } from "../origins/origin.js";
 import { documented, NeverType, type Property } from "../schema/model.js";
 import { definedMembers, isDependency } from "../type-facts.js";
 import { foldedProperties, losesFoldedProperties, type FoldedProperty } from "./folded-properties.js";
@@ -15,7 +15,7 @@ export function readInputProperties(
   context: ReadContext,
   type: ts.Type,
   named: ts.Symbol[],
-  origin: Origin,
+  origin: TypeSyntax,
   place: Place,
 ): Property[] {
   const { checker } = context;

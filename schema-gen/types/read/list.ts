@@ -1,7 +1,7 @@
 import { ts } from "../../compiler.js";
-import type { Origin } from "../origins/origin.js";
+import type { TypeSyntax } from "../origins/origin.js";
 import { elementOrigins } from "../origins/projections.js";
-import { ArrayType, CustomType, NullType, withKeywords, type Model } from "../schema/model.js";
+import { ArrayType, CustomType, NullType, withKeywords, type SchemaNode } from "../schema/model.js";
 import { admitsUndefined, definedMembers, hasObjectFlag } from "../type-facts.js";
 import { within, type Place, type ReadContext } from "./read-context.js";
 import { unionOf } from "./union.js";
@@ -35,9 +35,9 @@ export function readList(
   context: ReadContext,
   type: ts.TypeReference,
   whole: ts.Type,
-  origin: Origin,
+  origin: TypeSyntax,
   place: Place,
-): Model {
+): SchemaNode {
   const { checker, tracer } = context;
   if (!checker.isTupleType(type)) {
     const element = type.getNumberIndexType() ?? checker.getUnknownType();
@@ -69,9 +69,9 @@ export function readList(
 export function readArray(
   context: ReadContext,
   element: ts.Type,
-  origins: Origin[] | undefined,
+  origins: TypeSyntax[] | undefined,
   place: Place,
-): Model {
+): SchemaNode {
   if (definedMembers(element).length > 0 || (context.output && admitsUndefined(element))) {
     return new ArrayType(readElement(context, element, origins, within(place, "[]")));
   }
@@ -87,9 +87,9 @@ export function readArray(
 function readElement(
   context: ReadContext,
   type: ts.Type,
-  origins: Origin[] | undefined,
+  origins: TypeSyntax[] | undefined,
   place: Place,
-): Model {
+): SchemaNode {
   const model = context.read(type, origins, place);
   return context.output && admitsUndefined(type) ? unionOf([model, new NullType()]) : model;
 }

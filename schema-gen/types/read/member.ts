@@ -1,9 +1,9 @@
 import { ts } from "../../compiler.js";
 import { detachedProperty } from "../docs/jsdoc-types.js";
 import { readInputObject, type InputContext } from "../dto/read-class.js";
-import type { Origin } from "../origins/origin.js";
+import type { TypeSyntax } from "../origins/origin.js";
 import { findUnresolvedBase } from "../origins/unresolved.js";
-import { documented, UnknownType, type Model } from "../schema/model.js";
+import { documented, UnknownType, type SchemaNode } from "../schema/model.js";
 import { hasSymbolKey, isCallable, isErrorType, isPrimitive, partsOf } from "../type-facts.js";
 import { builtinName, readBuiltin } from "./builtin.js";
 import { demandsFirst, listOf, readList } from "./list.js";
@@ -14,14 +14,19 @@ import { readResultObject } from "./result-object.js";
 import { TYPIA_TAG, typiaDocs } from "./typia-tags.js";
 
 /** Reads a type that is not a union. */
-export function readMember(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
+export function readMember(
+  context: ReadContext,
+  type: ts.Type,
+  origin: TypeSyntax,
+  place: Place,
+): SchemaNode {
   const model = readUntagged(context, type, origin, place);
   return context.output
     ? model
     : documented(model, typiaDocs(context.checker, type, place.declaration ?? place.root));
 }
 
-function readUntagged(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
+function readUntagged(context: ReadContext, type: ts.Type, origin: TypeSyntax, place: Place): SchemaNode {
   const { checker } = context;
   const parts = partsOf(type);
   if (isErrorType(type)) return context.refuse(place, ...unresolved());

@@ -1,6 +1,6 @@
 import { ts } from "../../compiler.js";
-import type { Origin } from "../origins/origin.js";
-import { CustomType, objectOf, type Model } from "../schema/model.js";
+import type { TypeSyntax } from "../origins/origin.js";
+import { CustomType, objectOf, type SchemaNode } from "../schema/model.js";
 import { hasObjectFlag, isCallable, partsOf } from "../type-facts.js";
 import { withSignatures } from "./index-signatures.js";
 import { readInputProperties } from "./input-properties.js";
@@ -17,10 +17,10 @@ import { unsendable, type Refusal } from "./refusals.js";
 export function readObject(
   context: ReadContext,
   type: ts.Type,
-  origin: Origin,
+  origin: TypeSyntax,
   place: Place,
   dataProperties?: ts.Symbol[],
-): Model {
+): SchemaNode {
   const { checker } = context;
   const refusal = dataProperties ? undefined : whyNotData(checker, type);
   if (refusal) return context.refuse(place, ...refusal);
@@ -43,7 +43,7 @@ export function isBraces(checker: ts.TypeChecker, type: ts.Type): boolean {
 }
 
 /** The model of `object`, `{}` or `Object`, which allow any properties. */
-function looseForm(checker: ts.TypeChecker, type: ts.Type): Model | undefined {
+function looseForm(checker: ts.TypeChecker, type: ts.Type): SchemaNode | undefined {
   const structured = [{ type: "object" }, { type: "array", items: {} }];
   if (partsOf(type).every(({ flags }) => flags & ts.TypeFlags.NonPrimitive)) {
     return new CustomType(() => ({ anyOf: structured }));

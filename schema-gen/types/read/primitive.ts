@@ -1,6 +1,6 @@
 import { ts } from "../../compiler.js";
 import { digitsOf } from "../docs/literal-value.js";
-import type { Origin } from "../origins/origin.js";
+import type { TypeSyntax } from "../origins/origin.js";
 import {
   LiteralType,
   NullType,
@@ -8,7 +8,7 @@ import {
   StringType,
   UnionType,
   withKeywords,
-  type Model,
+  type SchemaNode,
 } from "../schema/model.js";
 import { isPrimitive, literalOf, partsOf } from "../type-facts.js";
 import { isImpossiblePrimitive } from "./brand.js";
@@ -17,7 +17,12 @@ import { unsendable } from "./refusals.js";
 import { patternOf } from "./string-pattern.js";
 
 /** Reads a primitive type. A brand is ignored, since it does not exist at run time. */
-export function readPrimitive(context: ReadContext, branded: ts.Type, origin: Origin, place: Place): Model {
+export function readPrimitive(
+  context: ReadContext,
+  branded: ts.Type,
+  origin: TypeSyntax,
+  place: Place,
+): SchemaNode {
   const [type = branded, ...others] = partsOf(branded).filter(isPrimitive);
   const text = () => `\`${context.checker.typeToString(branded)}\``;
   if (!context.output && isImpossiblePrimitive(context.checker, branded)) {
@@ -49,7 +54,7 @@ export function readPrimitive(context: ReadContext, branded: ts.Type, origin: Or
   return context.refuse(place, cause, "Use `string` with a `@pattern` tag.");
 }
 
-function readBigInt(type: ts.Type, output: boolean): Model {
+function readBigInt(type: ts.Type, output: boolean): SchemaNode {
   const digits = type.flags & ts.TypeFlags.BigIntLiteral ? digitsOf(type) : undefined;
   const text = digits ? new LiteralType(digits) : withKeywords(new StringType(), { pattern: "^-?[0-9]+$" });
   if (output) return text;

@@ -5,11 +5,11 @@ import { inheritedDescription } from "../docs/inherited.js";
 import { writtenType } from "../docs/jsdoc-types.js";
 import { literalValue } from "../docs/literal-value.js";
 import { apiPropertyDocs } from "../dto/api-property.js";
-import { isBlind, NO_SCOPE, OPAQUE, withDocs, type Origin } from "../origins/origin.js";
+import { isUntraced, NO_SCOPE, OPAQUE, withDocs, type TypeSyntax } from "../origins/origin.js";
 import { keyOrigins, propertyOrigins } from "../origins/projections.js";
 import { sortProperties } from "../origins/stable-order.js";
 import { findUnresolved } from "../origins/unresolved.js";
-import { documented, type Model } from "../schema/model.js";
+import { documented, type SchemaNode } from "../schema/model.js";
 import { admitsUndefined, hasSymbolKey, keyBeforeMapping, literalOf, membersOf } from "../type-facts.js";
 import { isCarriedOver, isMapped, isPartial } from "./mapped-property.js";
 import type { Place, ReadContext } from "./read-context.js";
@@ -17,7 +17,7 @@ import { unresolved } from "./refusals.js";
 import { TYPIA_TAG, typiaDefault } from "./typia-tags.js";
 
 /** The properties of an object type that have a name, in the order of the source. */
-export function namedProperties(context: ReadContext, type: ts.Type, origin: Origin): ts.Symbol[] {
+export function namedProperties(context: ReadContext, type: ts.Type, origin: TypeSyntax): ts.Symbol[] {
   const written = () =>
     keyOrigins(context.tracer, [origin])
       .flatMap(({ type: key }) => (key ? membersOf(key) : []))
@@ -49,9 +49,9 @@ export function readProperty(
   context: ReadContext,
   property: ts.Symbol,
   type: ts.Type,
-  owner: Origin,
+  owner: TypeSyntax,
   place: Place,
-): Model {
+): SchemaNode {
   const { checker, tracer } = context;
   const declarations = property.declarations ?? [];
   const here = placeOf(property, place);
@@ -62,9 +62,9 @@ export function readProperty(
   }
 
   const traced = propertyOrigins(tracer, [owner], property.name, keyBeforeMapping(property));
-  const isUntraced = traced?.every(isBlind);
+  const hasNoSyntax = traced?.every(isUntraced);
   // `Pick<User, "gone">` does not compile, yet the checker gives it a property of the type `unknown`.
-  if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && isUntraced) {
+  if (type.flags & ts.TypeFlags.Unknown && declarations.length === 0 && hasNoSyntax) {
     return context.refuse(
       here,
       "is picked from a type that has no such property",
@@ -73,7 +73,7 @@ export function readProperty(
   }
   const [declaration] = declarations;
   const isDeclared =
-    isUntraced && declaration && !traced?.some(({ lost }) => lost) && isCarriedOver(property);
+    hasNoSyntax && declaration && !traced?.some(({ lost }) => lost) && isCarriedOver(property);
   const followed = isDeclared ? undefined : traced;
   const origins = followed ?? (declaration ? tracer.traceDeclared(declaration, NO_SCOPE) : OPAQUE);
   const seen = (doc: Doc) => origins.some(({ docs }) => docs.some(({ node }) => node === doc.node));

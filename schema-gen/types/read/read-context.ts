@@ -1,7 +1,7 @@
 import type { ts } from "../../compiler.js";
-import type { Origin } from "../origins/origin.js";
+import type { TypeSyntax } from "../origins/origin.js";
 import type { Tracer } from "../origins/tracer.js";
-import type { Model } from "../schema/model.js";
+import type { SchemaNode } from "../schema/model.js";
 
 /** Where a type occurs within a parameter. Diagnostics are built from it. */
 export interface Place {
@@ -38,11 +38,11 @@ export interface ReadContext {
   /** For a result, the classes that a value of `type` may be an instance of, other than its own. */
   readonly instanceClasses: (type: ts.Type) => ts.Type[];
   /** The model of a type, without `undefined`. */
-  read(type: ts.Type, origins: Origin[] | undefined, place: Place): Model;
+  read(type: ts.Type, origins: TypeSyntax[] | undefined, place: Place): SchemaNode;
   /** Runs `read`. If the value at `place` cannot be sent, warns that it is left out and returns `undefined`. */
-  readIfSendable(place: Place, read: () => Model): Model | undefined;
+  readIfSendable(place: Place, read: () => SchemaNode): SchemaNode | undefined;
   /** Reports an error about the value at `place`, and returns a placeholder. */
-  refuse(place: Place, ...refusal: Refusal): Model;
+  refuse(place: Place, ...refusal: Refusal): SchemaNode;
   /** Reports a warning about the value at `place`. */
   warn(place: Place, refusal: Refusal): void;
 }

@@ -1,6 +1,6 @@
 import { ts } from "../../compiler.js";
 import { CONSTRAINTS } from "../docs/tag-names.js";
-import type { Origin } from "../origins/origin.js";
+import type { TypeSyntax } from "../origins/origin.js";
 import type { Tracer } from "../origins/tracer.js";
 import { isPrimitive, membersOf, partsOf } from "../type-facts.js";
 
@@ -17,29 +17,31 @@ const CASES: Readonly<Record<string, string>> = {
 };
 
 /** The pattern for a template literal type, or for `Uppercase<string>` and the like, if there is an exact one. */
-export function patternOf(tracer: Tracer, type: ts.Type, origin: Origin): string | undefined {
+export function patternOf(tracer: Tracer, type: ts.Type, origin: TypeSyntax): string | undefined {
   if (!(type.flags & ts.TypeFlags.TemplateLiteral)) return anchored(placeholder(type, []));
   const { texts, types } = type as ts.TemplateLiteralType;
   const tags = placeholderTags(tracer, origin);
   if (tags.flat().length > 0 && tags.length !== types.length) return undefined;
-  const holes = types.map((each, index) => placeholder(each, tags[index] ?? []));
-  if (holes.includes(undefined)) return undefined;
+  const placeholders = types.map((each, index) => placeholder(each, tags[index] ?? []));
+  if (placeholders.includes(undefined)) return undefined;
   // The compiler ends a placeholder at the first delimiter. The pattern does the same, which also avoids backtracking.
-  const upTo = (hole = "", next = "", isLast: boolean) =>
-    hole === ANY_TEXT && next.length === 1 && !isLast ? `[^${escaped(next)}]*` : hole;
-  const bounded = holes.map((hole, index) => upTo(hole, texts[index + 1], index === holes.length - 1));
+  const upTo = (pattern = "", next = "", isLast: boolean) =>
+    pattern === ANY_TEXT && next.length === 1 && !isLast ? `[^${escaped(next)}]*` : pattern;
+  const bounded = placeholders.map((pattern, index) =>
+    upTo(pattern, texts[index + 1], index === placeholders.length - 1),
+  );
   return anchored(texts.map((text, index) => escaped(text) + (bounded[index] ?? "")).join(""));
 }
 
 /** The pattern for the keys of `Record<number, T>`: numbers as JavaScript writes them, so that a look-up finds them. */
-export function numberKeyPattern(origins: Origin[]): string | undefined {
+export function numberKeyPattern(origins: TypeSyntax[]): string | undefined {
   const tags = constraintsOf(origins);
   if (tags.some((tag) => tag !== "integer")) return undefined;
   return anchored(tags.length > 0 ? WHOLE : String.raw`${WHOLE}(?:\.[0-9]*[1-9])?`);
 }
 
 /** The names of the constraint tags on `origins`. */
-export function constraintsOf(origins: Origin[]): string[] {
+export function constraintsOf(origins: TypeSyntax[]): string[] {
   const tags = origins.flatMap(({ docs }) => docs).flatMap((doc) => doc.tags);
   return tags.map(({ name }) => name).filter((name) => CONSTRAINTS.has(name));
 }
@@ -59,8 +61,8 @@ function placeholder(branded: ts.Type, tags: string[]): string | undefined {
 }
 
 /** The constraint tags on each placeholder. Unions of literals are skipped, as the checker has expanded them. */
-function placeholderTags(tracer: Tracer, { leaves }: Origin): string[][] {
-  const isLiteral = ({ type }: Origin) =>
+function placeholderTags(tracer: Tracer, { leaves }: TypeSyntax): string[][] {
+  const isLiteral = ({ type }: TypeSyntax) =>
     type && membersOf(type).every(({ flags }) => flags & ts.TypeFlags.Unit);
   return leaves
     .flatMap(({ node, scope }) =>

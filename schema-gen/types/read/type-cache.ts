@@ -1,4 +1,4 @@
-import { SharedType, type Model } from "../schema/model.js";
+import { SharedType, type SchemaNode } from "../schema/model.js";
 import { ReadAborted, Unsendable } from "./refusals.js";
 
 const MAX_DEPTH = 200;
@@ -26,7 +26,7 @@ export class TypeCache {
    * unnamed array or union is read again instead, so that the definition is `Node` and not `Node[]`, unless the
    * cycle has no named type at all. `label` names the definition if the type is moved to `$defs` for its size.
    */
-  get(key: string, name: string | undefined, label: string, read: () => Model): Model {
+  get(key: string, name: string | undefined, label: string, read: () => SchemaNode): SchemaNode {
     const failure = this.failures.get(key);
     if (failure && this.isAttempting) throw failure;
     const known = this.models.get(key);
@@ -48,7 +48,7 @@ export class TypeCache {
   }
 
   /** Runs `read`. If it meets a value that cannot be sent, forgets what it read, which may refer to unfinished types. */
-  attempt(read: () => Model): Model | Unsendable {
+  attempt(read: () => SchemaNode): SchemaNode | Unsendable {
     const [depth, count] = [this.open.length, this.added.length];
     this.attempts++;
     try {

@@ -2,9 +2,9 @@ import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import { fingerprint } from "../origins/fingerprint.js";
 import { matchOrigins, type Choice } from "../origins/match.js";
-import { OPAQUE, sharedDocs, type Origin } from "../origins/origin.js";
+import { OPAQUE, sharedDocs, type TypeSyntax } from "../origins/origin.js";
 import type { Tracer } from "../origins/tracer.js";
-import { documented, NeverType, UnknownType, type Model } from "../schema/model.js";
+import { documented, NeverType, UnknownType, type SchemaNode } from "../schema/model.js";
 import { definedMembers, idOf, isPrimitive } from "../type-facts.js";
 import { unmapped } from "./builtin.js";
 import { labelOf, nameOf } from "./definition-name.js";
@@ -44,7 +44,7 @@ export class TypeReader implements ReadContext {
   }
 
   /** Reads the whole type of a parameter or a result. Problems are not thrown, but added to `diagnostics`. */
-  readRoot(type: ts.Type, origins: Origin[], place: Place): Model {
+  readRoot(type: ts.Type, origins: TypeSyntax[], place: Place): SchemaNode {
     try {
       const model = this.read(type, origins, place);
       if (this.leftOut.length > 0) this.warnings.set(place, leftOutWarning(place, this.leftOut.splice(0)));
@@ -57,7 +57,7 @@ export class TypeReader implements ReadContext {
     }
   }
 
-  read(type: ts.Type, origins: Origin[] | undefined, place: Place): Model {
+  read(type: ts.Type, origins: TypeSyntax[] | undefined, place: Place): SchemaNode {
     let members = [...new Set(definedMembers(type).map((member) => unmapped(this.checker, member)))];
     if (!this.output) members = withoutHiddenEnumMembers(members);
     if (place.inLibrary) members = withoutAmbiguousMembers(this.checker, members);
@@ -78,7 +78,7 @@ export class TypeReader implements ReadContext {
     return withEnumNames(this.readChoices(choices, place, alias), choices);
   }
 
-  readIfSendable(place: Place, read: () => Model): Model | undefined {
+  readIfSendable(place: Place, read: () => SchemaNode): SchemaNode | undefined {
     const { length } = this.leftOut;
     const result = this.cache.attempt(read);
     if (!(result instanceof Unsendable)) return result;
@@ -86,7 +86,7 @@ export class TypeReader implements ReadContext {
     return undefined;
   }
 
-  refuse(place: Place, ...refusal: Refusal): Model {
+  refuse(place: Place, ...refusal: Refusal): SchemaNode {
     if (this.output) throw new ReadAborted();
     const [cause, , kind] = refusal;
     if (kind === "unsendable" && this.cache.isAttempting) throw new Unsendable(place, cause);
@@ -99,7 +99,7 @@ export class TypeReader implements ReadContext {
   }
 
   /** Comments that all choices share go on the union. Those that only some share go on a union inside it. */
-  private readChoices(all: Choice[], place: Place, alias?: string): Model {
+  private readChoices(all: Choice[], place: Place, alias?: string): SchemaNode {
     const docs = sharedDocs(all.map(({ origin }) => origin.docs));
     const choices = all.map(({ type, origin }) => ({
       type,
@@ -122,7 +122,7 @@ export class TypeReader implements ReadContext {
   }
 
   /** Reads the members of a union, grouped by their outermost comment. */
-  private readGroups(choices: Choice[], place: Place): Model[] {
+  private readGroups(choices: Choice[], place: Place): SchemaNode[] {
     const byComment = new Map<object, Choice[]>();
     for (const choice of choices) {
       const key = choice.origin.docs[0]?.node ?? choice;
@@ -142,7 +142,12 @@ export class TypeReader implements ReadContext {
     return models.filter((model) => model !== undefined);
   }
 
-  private cached(choices: Choice[], name: string | undefined, place: Place, read: () => Model): Model {
+  private cached(
+    choices: Choice[],
+    name: string | undefined,
+    place: Place,
+    read: () => SchemaNode,
+  ): SchemaNode {
     const key = choices
       .map(({ type, origin }) => `${idOf(type)}:${fingerprint(this.tracer, origin)}`)
       .join("|");

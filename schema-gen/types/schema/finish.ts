@@ -7,7 +7,7 @@ import { ENDLESS, ReadAborted, refusalAt } from "../read/refusals.js";
 import { ambiguous, clashesIn } from "./ambiguous-unions.js";
 import { Annotator } from "./annotator.js";
 import { bytesOf, largestPart } from "./largest-part.js";
-import type { Draft, Model } from "./model.js";
+import type { Draft, SchemaNode } from "./model.js";
 import { unfold, type Unfolded } from "./unfold.js";
 
 /** A finished schema. If `diagnostics` has an error, the other fields must not be used. */
@@ -24,7 +24,11 @@ const MAX_INLINED_SCHEMAS = 10_000;
 const MAX_SCHEMAS = 100_000;
 
 /** Formats a model, applies its comments and checks its unions. `placeOf` locates a property of the root. */
-export function finish(context: ReadContext, model: Model, placeOf: (property?: string) => Place): Finished {
+export function finish(
+  context: ReadContext,
+  model: SchemaNode,
+  placeOf: (property?: string) => Place,
+): Finished {
   const inlined = tryFinish(context, model, placeOf, false);
   if (inlined && bytesOf(inlined.schema) <= LARGE_BYTES) return inlined;
   const shared = tryFinish(context, model, placeOf, true);
@@ -36,7 +40,7 @@ export function finish(context: ReadContext, model: Model, placeOf: (property?: 
 
 function tryFinish(
   context: ReadContext,
-  model: Model,
+  model: SchemaNode,
   placeOf: (property?: string) => Place,
   shareRepeated: boolean,
 ): Finished | undefined {

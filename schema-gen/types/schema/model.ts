@@ -25,7 +25,7 @@ export {
 } from "ts-json-schema-generator";
 
 /** A type in ts-json-schema-generator's model. */
-export type Model = BaseType;
+export type SchemaNode = BaseType;
 
 /** See `Draft`. */
 export const SOURCE = Symbol("source type");
@@ -49,7 +49,7 @@ export interface Draft {
 }
 
 /** Turns a model into a draft. */
-export type Format = (model: Model) => Draft;
+export type Format = (model: SchemaNode) => Draft;
 
 /** A type that writes its own schema, because the formatter would write it wrongly or in draft 7. */
 export class CustomType extends BaseType {
@@ -64,7 +64,7 @@ export class CustomType extends BaseType {
 
 /** A type that is read once, however often it is used. It is inlined unless it is recursive, or the schema is large. */
 export class SharedType extends CustomType {
-  body: Model | undefined;
+  body: SchemaNode | undefined;
   /** Its name in `$defs`, once it is known to be recursive. */
   name: string | undefined;
 
@@ -86,12 +86,12 @@ class WithKeywords extends AnnotatedType {
 /** One property of an object type. */
 export interface Property {
   readonly name: string;
-  readonly model: Model;
+  readonly model: SchemaNode;
   readonly required: boolean;
 }
 
 /** An object type with these properties and, if `others` is `false`, no more. */
-export function objectOf(properties: readonly Property[], others: Model | boolean): Model {
+export function objectOf(properties: readonly Property[], others: SchemaNode | boolean): SchemaNode {
   // The formatter strips quotes from a name and loses `__proto__`, so each name gets a temporary dot in front.
   const dotted = properties.map(
     ({ name, model, required }) => new ObjectProperty(`.${name}`, model, required),
@@ -108,12 +108,12 @@ export function objectOf(properties: readonly Property[], others: Model | boolea
 }
 
 /** `model`, with more keywords in its schema. */
-export function withKeywords(model: Model, keywords: Draft): Model {
+export function withKeywords(model: SchemaNode, keywords: Draft): SchemaNode {
   return new WithKeywords(model, keywords, false);
 }
 
 /** `model`, with comments whose text and tags go into its schema. */
-export function documented(model: Model, docs: readonly Doc[]): Model {
+export function documented(model: SchemaNode, docs: readonly Doc[]): SchemaNode {
   if (docs.length === 0) return model;
   return new CustomType((format) => {
     const draft = format(model);
@@ -133,3 +133,6 @@ export function createFormat(): Format {
   const format: Format = (model) => formatter.getDefinition(model) as Draft;
   return format;
 }
+
+/** @deprecated Use `SchemaNode`. */
+export type Model = SchemaNode;

@@ -1,7 +1,7 @@
 import { mapSubschemas } from "../../../src/schema/subschemas.js";
 import { constrains, type Doc } from "../docs/doc.js";
 import { ReadAborted } from "../read/refusals.js";
-import { createFormat, SOURCE, type Draft, type Model, type SharedType } from "./model.js";
+import { createFormat, SOURCE, type Draft, type SchemaNode, type SharedType } from "./model.js";
 import { repeatedTypes } from "./repeated-types.js";
 
 /** A schema as a tree in which no node is shared, so that nodes can be changed in place. */
@@ -17,7 +17,7 @@ export interface Unfolded {
  * Formats a model. Recursive types go to `$defs`, and with `shareRepeated` so do types that are used more than once.
  * Throws `ReadAborted` past `maxSchemas` subschemas.
  */
-export function unfold(model: Model, shareRepeated: boolean, maxSchemas: number): Unfolded {
+export function unfold(model: SchemaNode, shareRepeated: boolean, maxSchemas: number): Unfolded {
   const format = createFormat();
   const repeated = shareRepeated ? repeatedTypes(format(model), format) : new Set<SharedType>();
   const definitions = new Map<string, Draft>();
