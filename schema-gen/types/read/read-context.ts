@@ -1,3 +1,4 @@
+import type { Binding } from "../../../src/arguments/generated-format.js";
 import type { ts } from "../../compiler.js";
 import type { TypeSyntax } from "../origins/origin.js";
 import type { Tracer } from "../origins/tracer.js";
@@ -9,6 +10,8 @@ export interface Place {
   readonly subject: string;
   /** The parameter's node, which an error points at. */
   readonly root: ts.Node;
+  /** Absent for a result, and for the type argument of `schemaOf`. */
+  readonly parameter?: { readonly binding: Binding; readonly required: boolean };
   /** The path from the parameter, such as `.lines[].price`. */
   readonly path: string;
   /** The declaration of the nearest property. */
