@@ -16,6 +16,8 @@ export interface FoundTool {
   readonly place: Place;
   /** The place of each parameter, in the order of the bindings. */
   readonly parameterPlaces: readonly Place[];
+  /** False for a method that is only a resource or a prompt. */
+  readonly isTool?: boolean;
 }
 
 /** What a generated file records of a tool or a type, so that a later change to it can be detected. */

@@ -5,7 +5,7 @@ import type { Diagnostic } from "../diagnostic.js";
 import { derivesFromInjected, MISPLACED_INJECTED } from "./caller/injected.js";
 import { checkCode, type CheckCode, type DtoNote } from "./dto/check-code.js";
 import type { InputContext } from "./dto/read-class.js";
-import { NO_SCOPE, type Origin } from "./origins/origin.js";
+import { NO_SCOPE, type TypeSyntax } from "./origins/origin.js";
 import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
 import type { Parameter } from "./parameters.js";
@@ -15,7 +15,7 @@ import type { Place } from "./read/read-context.js";
 import { NEVER, refusalAt, unresolved } from "./read/refusals.js";
 import { finish } from "./schema/finish.js";
 import { takeMarkers } from "./schema/markers.js";
-import { documented, objectOf, type Draft, type Model } from "./schema/model.js";
+import { documented, objectOf, type Draft, type SchemaNode } from "./schema/model.js";
 import { admitsUndefined, definedMembers } from "./type-facts.js";
 
 /** The schema of an input. If the diagnostics hold an error, the other fields must not be used. */
@@ -24,8 +24,9 @@ export interface DescribedType extends Omit<GeneratedInput, "validate" | "check"
   readonly diagnostics: Diagnostic[];
 }
 
-class InputReader extends TypeReader implements InputContext {
-  readonly unkept: Diagnostic[] = [];
+/** Reads the types of one input. `site` is the node that is linked to the result. */
+export class InputReader extends TypeReader implements InputContext {
+  readonly unenforced: Diagnostic[] = [];
 
   constructor(
     tracer: Tracer,
@@ -54,11 +55,12 @@ export function describeInput(
 ): DescribedType {
   const reader = new InputReader(tracer, site);
   const parameters = all.filter(({ binding }) => isFromModel(binding));
-  const placeOf = ({ node, written, key, binding }: Parameter): Place => ({
+  const placeOf = ({ node, written, key, binding, required }: Parameter): Place => ({
     subject: `parameter \`${binding.name ?? key}\` of tool \`${tool}\``,
     root: node,
     path: "",
     inferred: !written,
+    parameter: { binding, required },
   });
   const read = (parameter: Parameter) => {
     const { written, type, origins, docs, binding, isInjected } = parameter;
@@ -92,10 +94,10 @@ function readWritten(
   reader: TypeReader,
   node: ts.TypeNode | undefined,
   type: ts.Type,
-  origins: Origin[],
+  origins: TypeSyntax[],
   place: Place,
   isRoot: boolean,
-): Model {
+): SchemaNode {
   const missing = findUnresolved(node, reader.checker);
   if (missing) return reader.refuse(place, ...unresolved(missing));
   if (derivesFromInjected(node, reader.checker)) return reader.refuse(place, ...MISPLACED_INJECTED);
@@ -112,7 +114,7 @@ function readWritten(
 
 function finishInput(
   reader: InputReader,
-  model: Model,
+  model: SchemaNode,
   placeOf: (property?: string) => Place,
   sole?: Parameter,
 ): DescribedType {
@@ -130,7 +132,7 @@ function finishInput(
     ...(dtos.size > 0 && {
       check: checkCode(dtos, sole !== undefined && emptyMeansAbsent(sole, parameters)),
     }),
-    diagnostics: distinct([...reader.warnings.values(), ...reader.unkept, ...diagnostics]),
+    diagnostics: distinct([...reader.warnings.values(), ...reader.unenforced, ...diagnostics]),
   };
 }
 

@@ -29,13 +29,15 @@ export interface Binding {
   readonly from: "property" | "rest" | "arguments" | "context" | "signal" | "injected";
   /** The parameter's name in the source. A destructured one has none. */
   readonly name?: string;
-  /** The property's name on the wire, if it is not `name`. */
+  /** The property's name on the wire, or for `injected` the key in `data`, if it is not `name`. */
   readonly key?: string;
   /**
    * For `arguments`: empty arguments mean that the parameter was left out.
    * For `injected`: the method also runs when `data` has no such value.
    */
   readonly optional?: true;
+  /** For `arguments`, `property` and `context`: the members of the object that the caller supplies, as `data[name]`. */
+  readonly members?: readonly { readonly name: string; readonly optional?: true }[];
 }
 
 /** Whether the model sends a parameter's value. Otherwise the caller supplies it. */

@@ -13,7 +13,7 @@ import { translate } from "./validator-keywords.js";
 type Keywords = Record<string, Json | undefined>;
 
 /** A constraint of `@ApiProperty` that cannot become a keyword. */
-export interface UnkeptConstraint {
+export interface UnenforcedConstraint {
   readonly decorator: Expanded;
   readonly cause: string;
 }
@@ -42,21 +42,21 @@ export function apiConstraints(
   { symbol, validators, initializer, isPartial }: DtoProperty,
   validatesAsSent: boolean,
   checker: ts.TypeChecker,
-): { docs: Doc[]; unkept: UnkeptConstraint[] } {
+): { docs: Doc[]; unenforced: UnenforcedConstraint[] } {
   const translations = validators.map((rule) => translate(rule, checker));
   const validated = validatesAsSent ? [] : translations.flatMap((each) => Object.keys(each?.keywords ?? {}));
   // A validator such as `@IsDateString()` accepts more than the "date-time" that is usually written beside it.
   if (validators.some(({ name }, at) => name.startsWith("Is") && !translations[at]?.isExact))
     validated.push("format");
   const docs: Doc[] = [];
-  const unkept: UnkeptConstraint[] = [];
+  const unenforced: UnenforcedConstraint[] = [];
   for (const decorator of apiProperties(symbol, checker)) {
     const options = optionsOf(decorator.args[0], checker);
     if (!options || !decorator.isCertain) {
       const mayConstrain =
         decorator.written.node === decorator.node ||
         [decorator, decorator.written].some(({ node }) => MENTIONS_CONSTRAINT.test(node.getText()));
-      if (mayConstrain) unkept.push({ decorator, cause: "has options that are not constants" });
+      if (mayConstrain) unenforced.push({ decorator, cause: "has options that are not constants" });
       continue;
     }
     const items = optionsOf(options.get("items"), checker) ?? new Map<string, ts.Expression>();
@@ -64,8 +64,9 @@ export function apiConstraints(
     for (const [name, value] of keywords.filter(([name]) => !validated.includes(name))) {
       const isUnknownFormat =
         name === "format" && typeof value === "string" && !Object.hasOwn(formats, value);
-      if (value === undefined) unkept.push({ decorator, cause: `has a \`${name}\` that is not a constant` });
-      else if (isUnknownFormat) unkept.push({ decorator, cause: `has the unknown format \`${value}\`` });
+      if (value === undefined)
+        unenforced.push({ decorator, cause: `has a \`${name}\` that is not a constant` });
+      else if (isUnknownFormat) unenforced.push({ decorator, cause: `has the unknown format \`${value}\`` });
       else {
         // On a list, swagger applies a keyword for strings or numbers to the elements.
         const each = !CONSTRAINTS.get(name)?.includes("array");
@@ -79,7 +80,7 @@ export function apiConstraints(
     docs.push({ ...decoratorDoc(decorator, { readOnly }), ...note, lenient: true });
   }
   // A validator that has no exact keywords is most likely the one that enforces the rest.
-  return { docs, unkept: translations.every((each) => each?.isExact) ? unkept : [] };
+  return { docs, unenforced: translations.every((each) => each?.isExact) ? unenforced : [] };
 }
 
 /** Whether a property has `@ApiHideProperty()`. */

@@ -1,5 +1,5 @@
 import { ts } from "../../compiler.js";
-import { decoratorsOf } from "../decorators.js";
+import { resolvedDecorators } from "../decorators.js";
 import type { Place } from "../read/read-context.js";
 import type { DtoNote } from "./check-code.js";
 import { classReference } from "./class-reference.js";
@@ -57,7 +57,9 @@ export function reachClass(
   }
   const reference = classReference(program, symbol, site);
   if (reference) return { class: reference };
-  const holderDecorators = place.declaration ? decoratorsOf(place.declaration, program.getTypeChecker()) : [];
+  const holderDecorators = place.declaration
+    ? resolvedDecorators(place.declaration, program.getTypeChecker())
+    : [];
   if (holderDecorators.some(({ name, library }) => name === "Type" && library === "class-transformer"))
     return {};
   return {

@@ -2,50 +2,55 @@ import { mapValues } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import { lenient } from "../docs/doc.js";
-import type { Origin } from "../origins/origin.js";
+import type { TypeSyntax } from "../origins/origin.js";
 import { readObject } from "../read/object.js";
 import { namedProperties } from "../read/properties.js";
 import type { Place, ReadContext } from "../read/read-context.js";
-import { CustomType, documented, type Draft, type Model } from "../schema/model.js";
+import { CustomType, documented, type Draft, type SchemaNode } from "../schema/model.js";
 import type { DtoNote } from "./check-code.js";
 import { classOf, librariesOf, propertyPlan, reachClass } from "./dto-class.js";
 import { dtoProperty, findRule, isExcluded, isSettable, type DtoProperty } from "./dto-property.js";
 import { constraintDocs, initializerDocs, isDiscriminant } from "./property-docs.js";
 import { rulesOf } from "./rules.js";
 import { translate } from "./validator-keywords.js";
-import { unkeptApiConstraints, unkeptOptions, unkeptRules } from "./warnings.js";
+import { unenforcedApiConstraints, unenforcedOptions, unenforcedRules } from "./warnings.js";
 
 /** The context for reading a tool's input. */
 export interface InputContext extends ReadContext {
   /** The class, function or `schemaOf` argument whose file gets the generated code. */
   readonly site: ts.Node;
   /** Warnings about declared constraints that cannot be kept. */
-  readonly unkept: Diagnostic[];
+  readonly unenforced: Diagnostic[];
 }
 
 /** Reads an object type that a model is to send, with the decorators and initialisers of the class behind it. */
-export function readInputObject(context: InputContext, type: ts.Type, origin: Origin, place: Place): Model {
-  const { checker, tracer, site, unkept } = context;
+export function readInputObject(
+  context: InputContext,
+  type: ts.Type,
+  origin: TypeSyntax,
+  place: Place,
+): SchemaNode {
+  const { checker, tracer, site, unenforced } = context;
   const isClassMember = ({ declarations = [] }: ts.Symbol) => declarations.some(ts.isClassElement);
   if (!type.getProperties().some(isClassMember)) return readObject(context, type, origin, place);
 
   const symbol = classOf(type);
   const properties = namedProperties(context, type, origin).map((each) => dtoProperty(each, checker));
   const owner = symbol?.valueDeclaration;
-  unkept.push(...properties.flatMap((property) => unkeptApiConstraints(property, checker)));
-  const annotated = (model: Model) => withPropertyDocs(model, properties, owner, checker);
+  unenforced.push(...properties.flatMap((property) => unenforcedApiConstraints(property, checker)));
+  const annotated = (model: SchemaNode) => withPropertyDocs(model, properties, owner, checker);
   const libraries = librariesOf(properties, owner ? rulesOf(owner, checker) : []);
   const reached =
     libraries.length > 0 ? reachClass(tracer.program, symbol, libraries, site, place) : undefined;
   if (!reached || "obstacle" in reached) {
-    if (reached) unkept.push(...unkeptRules(properties, owner, reached.obstacle, place, checker));
+    if (reached) unenforced.push(...unenforcedRules(properties, owner, reached.obstacle, place, checker));
     return annotated(readObject(context, type, origin, place));
   }
 
   const sent = properties.filter(
     (each) => isSettable(each, checker) && !isExcluded(each, owner ?? site, checker),
   );
-  unkept.push(...properties.flatMap((property) => unkeptOptions(property, checker)));
+  unenforced.push(...properties.flatMap((property) => unenforcedOptions(property, checker)));
   const note: DtoNote = { ...reached, ...propertyPlan(sent, checker), libraries };
   const symbols = sent.map((property) => property.symbol);
   const object = readObject(context, type, origin, place, symbols);
@@ -54,11 +59,11 @@ export function readInputObject(context: InputContext, type: ts.Type, origin: Or
 
 /** Adds keywords to the properties of an object and, if it is an instance of the class `owner`, defaults. */
 function withPropertyDocs(
-  model: Model,
+  model: SchemaNode,
   all: readonly DtoProperty[],
   owner: ts.Node | undefined,
   checker: ts.TypeChecker,
-): Model {
+): SchemaNode {
   const docsOf = (property: DtoProperty) => [
     ...(owner ? initializerDocs(property, checker) : []),
     ...constraintDocs(property, checker),

@@ -1,6 +1,6 @@
 import { cached } from "../../../src/json/cached.js";
 import { ts } from "../../compiler.js";
-import { decoratorsOf, resolveDecorator, type Decorator } from "../decorators.js";
+import { resolvedDecorators, resolveDecorator, type Decorator } from "../decorators.js";
 import { isLibrary, librariesBehind, type Library } from "./packages.js";
 
 /** One use of a library's decorator, directly or inside a decorator of the user's. */
@@ -32,7 +32,7 @@ export function swaggerDecoratorsOf(declaration: ts.Node, checker: ts.TypeChecke
 function expandAll(declaration: ts.Node, checker: ts.TypeChecker): Expanded[] {
   const known = cached(cache, checker, () => new WeakMap<ts.Node, Expanded[]>());
   return cached(known, declaration, () =>
-    decoratorsOf(declaration, checker).flatMap((written) => expand(written, checker)),
+    resolvedDecorators(declaration, checker).flatMap((written) => expand(written, checker)),
   );
 }
 

@@ -13,7 +13,7 @@ import { translate } from "./validator-keywords.js";
 export type Obstacle = readonly [cause: string, remedy: string];
 
 /** The warnings for a type that stays a plain object: one for each rule that only an instance of `owner` keeps. */
-export function unkeptRules(
+export function unenforcedRules(
   properties: readonly DtoProperty[],
   owner: ts.Node | undefined,
   [cause, remedy]: Obstacle,
@@ -34,7 +34,7 @@ export function unkeptRules(
 }
 
 /** The warnings for a property of a DTO: options that a tool's call cannot honour. */
-export function unkeptOptions(property: DtoProperty, checker: ts.TypeChecker): Diagnostic[] {
+export function unenforcedOptions(property: DtoProperty, checker: ts.TypeChecker): Diagnostic[] {
   const hasOption = ({ args }: Rule, name: string) =>
     args.some((each) => optionsOf(each, checker)?.has(name));
   const grouped = property.rules.find((rule) => hasOption(rule, "groups") && !hasOption(rule, "always"));
@@ -65,10 +65,10 @@ export function unkeptOptions(property: DtoProperty, checker: ts.TypeChecker): D
 }
 
 /** The warnings for the constraints in a property's `@ApiProperty` that nothing enforces. */
-export function unkeptApiConstraints(property: DtoProperty, checker: ts.TypeChecker): Diagnostic[] {
+export function unenforcedApiConstraints(property: DtoProperty, checker: ts.TypeChecker): Diagnostic[] {
   const remedy = "Write a literal or a known format, or add a class-validator decorator that checks it.";
-  return apiConstraints(property, validatesAsSent(property), checker).unkept.flatMap(({ decorator, cause }) =>
-    warning(decorator, property, `${cause}, so that is not enforced`, remedy),
+  return apiConstraints(property, validatesAsSent(property), checker).unenforced.flatMap(
+    ({ decorator, cause }) => warning(decorator, property, `${cause}, so that is not enforced`, remedy),
   );
 }
 
