@@ -1,9 +1,9 @@
+import { untilAborted } from "../call/abort.js";
 import { messageOf } from "../call/tool-error.js";
 import { AgentError, type AgentErrorKind } from "./agent-error.js";
 import type { Usage } from "./model.js";
 import type { RunPlan } from "./run-plan.js";
 import type { PendingCall, RunResult, Step } from "./step.js";
-import { untilAborted } from "./until-aborted.js";
 import { addUsage, NO_USAGE } from "./usage.js";
 
 /** The steps that a run has taken, and the result or error that it ends with. */

@@ -1,5 +1,8 @@
 import { cached } from "../json/cached.js";
 
+/** The longest delay that a timer takes. A longer one fires at once. */
+export const MAX_DELAY_MS = 2 ** 31 - 1;
+
 /** One real listener serves all the calls that share a signal, since Node warns of a leak from the eleventh on. */
 const waiting = /* @__PURE__ */ new WeakMap<AbortSignal, Set<() => void>>();
 
@@ -15,4 +18,34 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   return () => {
     if (listeners.delete(listener) && listeners.size === 0) signal.removeEventListener("abort", notify);
   };
+}
+
+/**
+ * Does `work`, but rejects as soon as `signal` aborts, even if the work takes no notice. The work gets a signal of
+ * its own, because SDKs leave their listeners behind, and those would pile up on the caller's.
+ */
+export async function untilAborted<T>(
+  signal: AbortSignal | undefined,
+  work: (signal: AbortSignal | undefined) => Promise<T>,
+): Promise<T> {
+  if (!signal) return work(undefined);
+  signal.throwIfAborted();
+  const own = new AbortController();
+  const stopWaiting = onAbort(signal, () => own.abort(signal.reason));
+  try {
+    return await new Promise<T>((resolve, reject) => {
+      own.signal.addEventListener("abort", () => reject(signal.reason));
+      Promise.resolve(work(own.signal)).then(resolve, reject);
+    });
+  } finally {
+    stopWaiting();
+  }
+}
+
+/** Waits for `ms`. On an abort it rejects with the signal's reason, and leaves no timer behind. */
+export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const wait = (): Promise<void> =>
+    new Promise((resolve) => (timer = setTimeout(resolve, Math.min(ms, MAX_DELAY_MS))));
+  return untilAborted(signal, wait).finally(() => clearTimeout(timer));
 }

@@ -1,6 +1,6 @@
 import type { Call } from "./call.js";
 import { reportFailure } from "./failures.js";
-import type { CallOptions } from "./policy.js";
+import type { CallOptions, Progress } from "./policy.js";
 import { failed } from "./tool-result.js";
 import type { ToolContext } from "./tool-settings.js";
 
@@ -26,19 +26,21 @@ export class CallContext implements ToolContext {
 
   /** A getter, so that it can be destructured. */
   get progress(): ToolContext["progress"] {
-    return (progress, total, message) => {
-      const { onProgress } = this.#options;
-      if (this.#isOver || !onProgress) return;
-      const report = async (): Promise<void> =>
-        onProgress({
-          progress,
-          ...(total !== undefined && { total }),
-          ...(message !== undefined && { message }),
-        });
-      report().catch((cause: unknown) =>
-        reportFailure(failed(this.#name, "execution", "onProgress failed", { cause }), this.#options),
-      );
-    };
+    return (progress, total, message) =>
+      CallContext.report(this, {
+        progress,
+        ...(total !== undefined && { total }),
+        ...(message !== undefined && { message }),
+      });
+  }
+
+  /** Passes progress on to the caller, for as long as the call lasts. */
+  static report(context: CallContext, progress: Progress): void {
+    const { onProgress } = context.#options;
+    if (context.#isOver || !onProgress) return;
+    new Promise((resolve) => resolve(onProgress(progress))).catch((cause: unknown) =>
+      reportFailure(failed(context.#name, "execution", "onProgress failed", { cause }), context.#options),
+    );
   }
 
   /** Ends the call: later progress is dropped. */

@@ -1,3 +1,4 @@
+import { checkOptionKeys } from "../json/option-keys.js";
 import type { CallOptions, Policy } from "./policy.js";
 
 type Rule = readonly [expected: string, test: (value: unknown) => boolean];
@@ -46,8 +47,20 @@ const CALL_OPTIONS: Readonly<Partial<Record<keyof CallOptions, Rule>>> = {
   signal: ["an AbortSignal", (value) => isFunction((value as Partial<AbortSignal>).addEventListener)],
 };
 
-/** The policy settings among `options`, or nothing if there are none. Throws on a bad one, naming `owner`. */
-export function checkPolicy(options: Policy, owner: string): Policy | undefined {
+/** `...telemetry()` can be spread into any policy, and brings these along for an agent. */
+const AGENT_INSTRUMENTS = ["instrumentRun", "instrumentRequest"];
+
+/**
+ * The policy settings among `options`, or nothing if there are none. Throws on a bad one, naming `owner`. Given the
+ * `otherKeys` that the options may have, it throws on an unknown key too.
+ */
+export function checkPolicy(
+  options: Policy,
+  owner: string,
+  otherKeys?: readonly string[],
+): Policy | undefined {
+  if (otherKeys)
+    checkOptionKeys(options, [...otherKeys, ...Object.keys(POLICY), ...AGENT_INSTRUMENTS], owner);
   const entries = Object.entries(POLICY).flatMap(([key, [expected, test]]) => {
     const value = options[key as keyof Policy];
     if (value === undefined) return [];

@@ -1,4 +1,5 @@
 import type { Limits } from "../arguments/issue.js";
+import type { Json } from "../json/json.js";
 import type { ToolDefinition } from "./tool-definition.js";
 import type { ToolError } from "./tool-error.js";
 import type { ToolResult } from "./tool-result.js";
@@ -46,6 +47,8 @@ export interface Progress {
   readonly progress: number;
   readonly total?: number | undefined;
   readonly message?: string | undefined;
+  /** For a stream: the item that has just come, as it may leave. */
+  readonly item?: Json | undefined;
 }
 
 /** The rules that calls run under. Sets, agents, servers and single calls all take one. */

@@ -9,6 +9,17 @@ export interface ToolAnnotations {
   readonly openWorld?: boolean;
 }
 
+/** A picture that an MCP client may show beside a name. */
+export interface Icon {
+  readonly src: string;
+  readonly mimeType?: string;
+  readonly sizes?: readonly string[];
+  readonly theme?: "light" | "dark";
+}
+
+/** What a source has beside its tools, for MCP. Each kind is a box of its own, so none is listed or called as a tool. */
+export type SideKind = "resource" | "prompt" | "completion";
+
 /** What a model is told about a tool. */
 export interface ToolDefinition {
   readonly name: string;
@@ -18,6 +29,14 @@ export interface ToolDefinition {
   /** The JSON Schema of a result's `json`. */
   readonly output?: JsonSchema;
   readonly annotations?: ToolAnnotations;
+  /** MCP's `_meta`. No model sees it. */
+  readonly meta?: Readonly<Record<string, unknown>>;
+  readonly icons?: readonly Icon[];
+  /** Absent on a tool. */
+  readonly kind?: "resource" | "prompt";
+  /** A resource's URI, or its template. */
+  readonly uri?: string;
+  readonly mimeType?: string;
 }
 
 /** The ways to render for people. */

@@ -1,4 +1,4 @@
-import type { Display, ToolAnnotations } from "./tool-definition.js";
+import type { Display, Icon, ToolAnnotations } from "./tool-definition.js";
 
 /** What a tool knows about the call that it serves. The model never sees a parameter of this type. */
 export interface ToolContext<Data = unknown> {
@@ -19,6 +19,10 @@ export interface ToolOptions<Params extends unknown[] = unknown[], Out = unknown
   /** The default is the doc comment. */
   readonly description?: string;
   readonly annotations?: ToolAnnotations;
+  /** What MCP clients get as the tool's `_meta`. No model sees it. */
+  readonly meta?: Readonly<Record<string, unknown>>;
+  /** Pictures that MCP clients may show beside its name. */
+  readonly icons?: readonly Icon[];
   /** How long it may run. This wins over any policy's timeout. */
   readonly timeoutMs?: number;
   /** Whether it runs only after `approve` has agreed. A predicate takes the tool's own parameters. */

@@ -38,7 +38,7 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
   description?: string | undefined;
 
   constructor(sources: ToolSource = [], options: ToolBoxSetOptions = {}) {
-    super({ owner: "a ToolBoxSet", isFixed: false }, checkPolicy(options, "ToolBoxSet"));
+    super({ owner: "a ToolBoxSet", isFixed: false }, checkPolicy(options, "ToolBoxSet", ["onDuplicate"]));
     this.#onDuplicate = options.onDuplicate ?? "warn";
     if (!["warn", "first", "error"].includes(this.#onDuplicate)) {
       throw new TypeError('ToolBoxSet: `onDuplicate` must be "warn", "first" or "error".');
