@@ -15,6 +15,8 @@ export interface DeclaredParameter {
   readonly origins: TypeSyntax[];
   /** Whether it is `Injected`, here or in a method that this one overrides. */
   readonly isInjected: boolean;
+  /** The name that the model uses, if it is not the parameter's own. `@rename` overrides it. */
+  readonly wireName?: string;
 }
 
 /** The parameters of a signature. `...args: Parameters<F>` stands for the parameters of `F`. */

@@ -52,7 +52,7 @@ export function bindParameters(
     const isRest = node.dotDotDotToken !== undefined;
     const isSole = sentCount === 1 && renamed === undefined && isPlainObject(checker, type);
     const from = supplied[index] ?? (isRest ? "rest" : isSole ? "arguments" : "property");
-    const key = renamed ?? name ?? documented ?? freeName(node, taken);
+    const key = renamed ?? parameter.wireName ?? name ?? documented ?? freeName(node, taken);
     const optional = isOptional(parameter);
     const binding: Binding = {
       from,

@@ -5,13 +5,14 @@ import type { Draft } from "./model.js";
 import { findClash, type Clash } from "./overlap.js";
 import type { Definitions } from "./subschemas.js";
 
-const CONVERTED: Readonly<Record<Conversion, string>> = {
+const CONVERTED: Readonly<Record<Conversion | "buffer", string>> = {
   date: "a `Date`",
   url: "a `URL`",
   bigint: "a `bigint`",
   set: "a `Set`",
   map: "a `Map`",
   bytes: "a `Uint8Array`",
+  buffer: "a `Buffer`",
 };
 
 /** The unions that cannot be told apart, each with the root's property that leads to it. */
