@@ -1,13 +1,15 @@
 import type { GeneratedInput, GeneratedTool } from "../src/arguments/generated-format.js";
 import type { Diagnostic } from "./diagnostic.js";
 import type { CheckCode } from "./types/dto/check-code.js";
+import type { ClassReference } from "./types/dto/class-reference.js";
 
 /** A position in a source file. */
 export type Place = Pick<Diagnostic, "file" | "line" | "column">;
 
 /** A generated input before it is written, when its functions are still source code. */
-export type Unwritten<Input extends GeneratedInput> = Omit<Input, "validate" | "check"> & {
+export type Unwritten<Input extends GeneratedInput> = Omit<Input, "validate" | "check" | "classes"> & {
   readonly check?: CheckCode;
+  readonly classes?: readonly ClassReference[];
 };
 
 /** A tool as it will be generated, with what reports need to point at it. */
@@ -51,5 +53,9 @@ export interface Entry {
 
 /** The classes that the link must hand to an entry. The generated file could not import them. */
 export function ownClassesOf({ schemas }: Entry): string[] {
-  return [...new Set(schemas.flatMap(({ check }) => check?.ownClasses ?? []))].sort();
+  const names = schemas.flatMap(({ check, classes = [] }) => [
+    ...(check?.ownClasses ?? []),
+    ...classes.filter(({ specifier }) => specifier === undefined).map(({ name }) => name),
+  ]);
+  return [...new Set(names)].sort();
 }

@@ -2,6 +2,7 @@ import { FORMAT } from "../../src/arguments/generated-format.js";
 import type { JsonSchema } from "../../src/json/json.js";
 import { ownClassesOf, type Entry } from "../entry.js";
 import { Code } from "./literal.js";
+import { References } from "./references.js";
 
 /** Compiles validators: `names[i]` is the function in `code` that checks `schemas[i]`. */
 export type Precompile = (schemas: JsonSchema[]) => { names: string[]; code: string };
@@ -28,6 +29,7 @@ export interface ExportCode {
 /** Turns entries into code. Without `precompile` it has no validators. */
 export function moduleCode(entries: ReadonlyMap<string, Entry>, precompile?: Precompile): ModuleCode {
   const validators = new Map<string, string>();
+  const references = new References();
 
   // Each validator has its own scope and is named after its tool. Adding a tool then changes no other line,
   // so that git can merge two branches that each add one.
@@ -45,6 +47,7 @@ export function moduleCode(entries: ReadonlyMap<string, Entry>, precompile?: Pre
     const inputs = entry.schemas.map((input, index) => ({
       ...input,
       check: input.check && new Code(input.check.code),
+      classes: input.classes?.map((each) => references.getter(each)),
       minifyProbe: entry.signatures?.[index]?.keepsNames ? new Code("(unminified) => unminified") : undefined,
       validate: validatorCall(
         isToolbox ? `${name}_${entry.tools[index]?.schema.name}` : name,
@@ -58,7 +61,9 @@ export function moduleCode(entries: ReadonlyMap<string, Entry>, precompile?: Pre
     return { name, entry, value, ownClasses: ownClassesOf(entry) };
   });
   const checks = [...entries.values()].flatMap(({ schemas }) => schemas.map(({ check }) => check));
-  const imports = [...new Set(checks.flatMap((check) => check?.imports ?? []))].sort();
+  const imports = [
+    ...new Set([...references.imports, ...checks.flatMap((check) => check?.imports ?? [])]),
+  ].sort();
   return { imports, exports, validators: [...validators.values()] };
 }
 

@@ -1,11 +1,12 @@
 // The shapes that `.tools.ts` files hold. Users commit those files, so every format must stay readable for good.
-// Format 2 only adds to format 1. Its number keeps an older toolcrib from ignoring what is new, such as `hidden`.
+// A format only adds to those before it. Its number keeps an older toolcrib from ignoring what is new.
 import type { HidePlan } from "./hide-plan.js";
+import type { ResultPlan } from "./result-plan.js";
 import type { StaleType } from "./stale-type.js";
 import type { JsonSchema } from "../json/json.js";
 
 /** The format that the generator writes. */
-export const FORMAT = 2;
+export const FORMAT = 3;
 
 /** A validator that ajv compiled. It only says yes or no. */
 export interface Validator {
@@ -53,6 +54,8 @@ export interface GeneratedInput {
    * `/$defs/Node/properties/seen`. In a union, the first member that accepts the value decides.
    */
   readonly conversions?: Readonly<Record<string, Conversion>>;
+  /** The keywords that the model is shown but that the user's own validator checks, by the JSON Pointer of their node. */
+  readonly unchecked?: Readonly<Record<string, readonly string[]>>;
   /** Absent with `--no-precompile`. */
   readonly validate?: Validator;
 }
@@ -62,7 +65,11 @@ export interface GeneratedTool extends GeneratedInput {
   readonly name: string;
   readonly description: string;
   readonly output?: JsonSchema;
-  /** The members to remove from each result. Absent if the return type hides none. */
+  /** What the return type lets leave. */
+  readonly result?: ResultPlan;
+  /** The classes that `result` refers to. */
+  readonly classes?: readonly (() => unknown)[];
+  /** Format 2 only: the members to remove from each result. Absent if the return type hides none. */
   readonly hidden?: HidePlan;
   /** One entry for each parameter, in order. */
   readonly bindings: readonly Binding[];
@@ -78,7 +85,7 @@ export interface GeneratedTool extends GeneratedInput {
  * or in format 1 to their number.
  */
 export interface ToolboxSchemas<Signatures = unknown> {
-  readonly format: 1 | 2;
+  readonly format: 1 | 2 | 3;
   /** The class's doc comment. */
   readonly description?: string;
   /** Inherited tools included. `method` is the property that holds the method. */
@@ -89,14 +96,14 @@ export interface ToolboxSchemas<Signatures = unknown> {
 
 /** The schema of one `functionTool`. `Signature` is the types of its parameters, or in format 1 their number. */
 export interface FunctionSchema<Signature = unknown> extends GeneratedTool {
-  readonly format: 1 | 2;
+  readonly format: 1 | 2 | 3;
   /** Never set: it carries `Signature` to the compiler. */
   readonly count?: Signature;
 }
 
 /** The schema of one `schemaOf<T>()`. Its `parameters` may describe any JSON value, not only an object. */
 export interface TypeSchema extends GeneratedInput {
-  readonly format: 1 | 2;
+  readonly format: 1 | 2 | 3;
 }
 
 /** A `TypeSchema` that the compiler can compare with a type. `Generated` is the type that it was made from. */

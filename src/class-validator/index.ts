@@ -13,18 +13,28 @@ import { validateInstances } from "./validate-instances.js";
 export function dtoCheck(
   options: DtoOptions,
 ): (valid: ValidArguments, graph: SchemaGraph) => Promise<ParsedArguments> {
-  const { objects, validator, transformer, optional } = options;
+  const { validator, transformer, optional } = options;
+  let objects: DtoOptions["objects"] | undefined;
   const finders = new WeakMap<SchemaGraph, DtoFinder>();
   return async (valid, graph) => {
     if (optional && Object.keys(valid.json as object).length === 0) return valid;
+    const plans = (objects ??= await loaded(options.objects));
     // class-transformer and the user's transforms may change what they are given.
     const plain = copyJson(valid.json);
-    const dtos = cached(finders, graph, () => dtoFinder(graph, objects))(plain);
+    const dtos = cached(finders, graph, () => dtoFinder(graph, plans))(plain);
     const value = buildInstances(plain, valid.value, dtos, transformer);
     const issues = validator ? await validateInstances(value, validator) : [];
     if (issues.length > 0) return { ok: false, issues };
     // An approver is shown the transformed value, since that is what the method gets.
-    const shown = () => withoutClasses(value, new Set(Object.values(objects).map((plan) => plan.class?.())));
+    const shown = () => withoutClasses(value, new Set(Object.values(plans).map((plan) => plan.class?.())));
     return { ...valid, value, keepsShape: true, shown };
   };
+}
+
+async function loaded(objects: DtoOptions["objects"]): Promise<DtoOptions["objects"]> {
+  const entries = Object.entries(objects).map(async ([pointer, plan]) => {
+    const Class = await plan.class?.();
+    return [pointer, Class ? { ...plan, class: () => Class } : plan] as const;
+  });
+  return Object.fromEntries(await Promise.all(entries));
 }

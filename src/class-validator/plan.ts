@@ -2,7 +2,7 @@
 
 /** How to build one object of the arguments. */
 export interface DtoPlan {
-  /** Its class. It is absent where the generated file cannot name it, and the parent's `@Type` does. */
+  /** Gives its class, or a promise of it. It is absent where the generated file cannot name it, and the parent's `@Type` does. */
   readonly class?: () => unknown;
   /** Properties whose `@Transform` expects the text of a query string, and so gets the value as JSON text. */
   readonly asText?: readonly string[];

@@ -1,6 +1,6 @@
-import { createHash } from "node:crypto";
 import type { DtoPlan } from "../../../src/class-validator/plan.js";
-import { Code, literal, quote } from "../../emit/literal.js";
+import { Code, literal } from "../../emit/literal.js";
+import { References } from "../../emit/references.js";
 import type { ClassReference } from "./class-reference.js";
 import type { Library } from "./packages.js";
 
@@ -22,30 +22,18 @@ export interface DtoNote extends Omit<DtoPlan, "class"> {
 
 /** Writes the check for the DTOs of one input, given by JSON Pointer. */
 export function checkCode(notes: ReadonlyMap<string, DtoNote>, optional: boolean): CheckCode {
-  const imports = new Set(['import { dtoCheck as dtoCheck$ } from "toolcrib/class-validator";']);
-  const ownClasses = new Set<string>();
-
-  // The class is wrapped in a function, because it may not exist yet when the generated file is loaded.
-  function classCode({ name, specifier }: ClassReference): Code {
-    if (specifier === undefined) {
-      ownClasses.add(name);
-      return new Code(`() => own$().${name}`);
-    }
-    // Classes in different files may share a name.
-    const local = `${name}$${createHash("sha256").update(specifier).digest("hex").slice(0, 6)}`;
-    imports.add(`import { ${name} as ${local} } from ${quote(specifier)};`);
-    return new Code(`() => ${local}`);
-  }
+  const references = new References();
+  references.addImport("toolcrib/class-validator", "dtoCheck");
 
   function libraryCode(library: Library, names: string[]): Code | undefined {
     if (![...notes.values()].some(({ libraries }) => libraries.includes(library))) return undefined;
-    imports.add(`import { ${names.map((name) => `${name} as ${name}$`).join(", ")} } from "${library}";`);
+    references.addImport(library, ...names);
     return new Code(`{ ${names.map((name) => `${name}: ${name}$`).join(", ")} }`);
   }
 
   const objects = [...notes].map(([pointer, note]) => [
     pointer,
-    { ...note, class: note.class && classCode(note.class), libraries: undefined },
+    { ...note, class: note.class && references.getter(note.class), libraries: undefined },
   ]);
   const options = {
     objects: Object.fromEntries(objects) as unknown,
@@ -54,5 +42,5 @@ export function checkCode(notes: ReadonlyMap<string, DtoNote>, optional: boolean
     optional: optional || undefined,
   };
   const code = `dtoCheck$(${literal(options).replace(/(?:,(?=\n *[}\]]))?\n */g, " ")})`;
-  return { code, imports: [...imports], ownClasses: [...ownClasses].sort() };
+  return { code, imports: [...references.imports], ownClasses: [...references.ownClasses].sort() };
 }

@@ -1,14 +1,17 @@
 import { dirname, posix } from "node:path";
 import { ts } from "../../compiler.js";
+import { wouldMakeCycle } from "./import-cycle.js";
 import { packageOf } from "./packages.js";
 
 /** How generated code names a class. Without `specifier`, it is a class of the source file, which the link passes in. */
 export interface ClassReference {
   readonly name: string;
   readonly specifier?: string;
+  /** A static import would make an import cycle, so the module is imported when it is first needed. */
+  readonly isLazy?: true;
 }
 
-/** A reference to a class for the generated file of the tool at `site`, if there can be one. */
+/** A reference to a class, or to any other value, for the generated file of the tool at `site`, if there can be one. */
 export function classReference(
   program: ts.Program,
   symbol: ts.Symbol,
@@ -39,7 +42,12 @@ export function classReference(
   const isOwnPackage = (file: ts.SourceFile) => packageOf(file.fileName)?.folder === ownFolder;
   if (isOwnPackage(home)) {
     const name = exportedBy(home);
-    return name === undefined ? undefined : { name, specifier: relativeSpecifier(source, home) };
+    if (name === undefined) return undefined;
+    if (!wouldMakeCycle(checker, source, home)) return { name, specifier: relativeSpecifier(source, home) };
+    // Under Node's module rules `import()` needs an extension, also in a CommonJS file.
+    const { module = ts.ModuleKind.None } = program.getCompilerOptions();
+    const isNode = module >= ts.ModuleKind.Node16 && module <= ts.ModuleKind.NodeNext;
+    return { name, specifier: relativeSpecifier(source, home, isNode), isLazy: true };
   }
   // Another package is imported under a name that this file, or else one that it imports, already uses for it.
   const files = new Set([source]);
@@ -68,7 +76,7 @@ function specifiersIn({ statements }: ts.SourceFile): ts.StringLiteral[] {
 }
 
 /** The path from one file to another, with the extension that the first file's own imports have. */
-function relativeSpecifier(source: ts.SourceFile, target: ts.SourceFile): string {
+function relativeSpecifier(source: ts.SourceFile, target: ts.SourceFile, withExtension = false): string {
   const path = posix.relative(dirname(source.fileName), target.fileName);
   const [, stem = path, kind = "", language] = /^(.*?)(?:\.d)?\.([cm]?)([jt])sx?$/.exec(path) ?? [];
   const own = specifiersIn(source)
@@ -79,6 +87,6 @@ function relativeSpecifier(source: ts.SourceFile, target: ts.SourceFile): string
     own.length > 0 ? own.some((text) => /\.[cm]?js$/.test(text)) : isModule && source.impliedNodeFormat;
   const keepsName =
     !target.isDeclarationFile && (language === "j" || own.some((text) => /\.[cm]?tsx?$/.test(text)));
-  const written = keepsName ? path : needsExtension || kind ? `${stem}.${kind}js` : stem;
+  const written = keepsName ? path : withExtension || needsExtension || kind ? `${stem}.${kind}js` : stem;
   return written.startsWith("../") ? written : `./${written}`;
 }
