@@ -1,0 +1,16 @@
+import type { ToolError } from "../call/tool-error.js";
+
+/** The `value` of a result, for a tool that returns `Out`. */
+export type ValueOf<Out> = Out extends {
+  readonly ok: true;
+  readonly repairs: readonly unknown[];
+  readonly value: infer T;
+}
+  ? T
+  : Out extends AsyncIterable<infer Item>
+    ? [Item] extends [Uint8Array]
+      ? unknown
+      : Item[]
+    : Out extends Blob | Response
+      ? unknown
+      : Exclude<Out, { readonly ok: false; readonly error: ToolError }>;
