@@ -1,6 +1,7 @@
 import type { FunctionSchema } from "../src/arguments/generated-format.js";
 import type { StaleParameters } from "../src/arguments/stale-type.js";
-import type { ToolHandle, ValueOf } from "../src/toolbox/define-tool.js";
+import type { ValueOf } from "../src/tool-types/value-of.js";
+import type { ToolHandle } from "../src/toolbox/define-tool.js";
 import { unavailable } from "../src/call/failures.js";
 import { FixedBox } from "../src/toolbox/fixed-box.js";
 import { TOOLBOX } from "../src/toolbox/own-box.js";

@@ -79,7 +79,7 @@ export class Runner {
       return afterEdits(warning, cache.read(file)?.text ?? "", analyses.get(file)?.edits ?? []);
     });
     return {
-      tools: entries.flatMap(({ tools }) => tools).length,
+      tools: entries.flatMap(({ tools }) => tools).filter(({ isTool }) => isTool !== false).length,
       written: paths("written"),
       linked,
       removed: paths("removed"),

@@ -21,7 +21,9 @@ export function targetDiagnostics(targets: readonly Target[], entries: readonly 
     entries.flatMap(({ tools, prefix = "" }) =>
       checkTarget(
         target,
-        tools.map(({ schema }) => ({ ...schema, name: prefix + schema.name })),
+        tools
+          .filter(({ isTool }) => isTool !== false)
+          .map(({ schema }) => ({ ...schema, name: prefix + schema.name })),
       ).map(({ tool: name, severity, pointer, message, remedy }) => {
         const tool = tools.find(({ schema }) => prefix + schema.name === name) ?? tools[0];
         return {

@@ -10,7 +10,7 @@ export interface Clues {
   readonly isGlobal: boolean;
 }
 
-const NAMES = /@(?:[\w$]+\.)?tool(?:box)?\b|\b(?:functionTool|schemaOf)\b/;
+const NAMES = /@(?:[\w$]+\.)?(?:tool|toolbox|resource|prompt)\b|\b(?:functionTool|schemaOf)\b/;
 const RENAME =
   /\b(?:functionTool|schemaOf)\s*(?:as\b|:)|(?:=|\bdefault)[\s(]*(?:[\w$]+\.)*(?:functionTool|schemaOf)\b(?!\s*[(<])/;
 /** An `@` that is neither in a package's name nor on an inner line of a doc comment. */
