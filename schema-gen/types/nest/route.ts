@@ -58,7 +58,10 @@ export function readRoute(
   return {
     declared: declared.map((parameter) => {
       const decorator = clientDecorator(checker, parameter.node);
-      return decorator ? asSent(checker, parameter, decorator, isRouted) : parameter;
+      if (decorator) return asSent(checker, parameter, decorator, isRouted);
+      // Any other decorator reads the request, so the route fills that parameter.
+      const isSupplied = isRouted && resolvedDecorators(parameter.node, checker).length > 0;
+      return isSupplied ? { ...parameter, isInjected: true } : parameter;
     }),
     description: operationText(checker, declaration),
     diagnostics: all.flatMap((decorator) => {
