@@ -20,6 +20,16 @@ export function onAbort(signal: AbortSignal, listener: () => void): () => void {
   };
 }
 
+/** Settles as `work` does, unless the signal aborts first. Then it rejects with the signal's reason. */
+export function raceAbort<T>(signal: AbortSignal, work: () => T | Promise<T>): Promise<T> {
+  let stopWaiting: (() => void) | undefined;
+  return new Promise<T>((resolve, reject) => {
+    if (signal.aborted) return reject(signal.reason);
+    stopWaiting = onAbort(signal, () => reject(signal.reason));
+    Promise.resolve(work()).then(resolve, reject);
+  }).finally(() => stopWaiting?.());
+}
+
 /**
  * Does `work`, but rejects as soon as `signal` aborts, even if the work takes no notice. The work gets a signal of
  * its own, because SDKs leave their listeners behind, and those would pile up on the caller's.
@@ -32,14 +42,7 @@ export async function untilAborted<T>(
   signal.throwIfAborted();
   const own = new AbortController();
   const stopWaiting = onAbort(signal, () => own.abort(signal.reason));
-  try {
-    return await new Promise<T>((resolve, reject) => {
-      own.signal.addEventListener("abort", () => reject(signal.reason));
-      Promise.resolve(work(own.signal)).then(resolve, reject);
-    });
-  } finally {
-    stopWaiting();
-  }
+  return raceAbort(own.signal, () => work(own.signal)).finally(stopWaiting);
 }
 
 /** Waits for `ms`. On an abort it rejects with the signal's reason, and leaves no timer behind. */

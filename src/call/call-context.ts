@@ -6,15 +6,15 @@ import type { ToolContext } from "./tool-settings.js";
 
 /** The context of one call. Most tools never look at it, so its signal is made on first use. */
 export class CallContext implements ToolContext {
-  readonly callId: string | undefined;
+  readonly callId: string;
   readonly data: unknown;
   readonly #name: string;
   readonly #options: CallOptions;
   #controller: AbortController | undefined;
   #isOver = false;
 
-  constructor({ name, options }: Call) {
-    this.callId = options.callId;
+  constructor({ name, id, options }: Call) {
+    this.callId = id;
     this.data = options.data;
     this.#name = name;
     this.#options = options;

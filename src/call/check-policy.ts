@@ -1,4 +1,4 @@
-import { checkOptionKeys } from "../json/option-keys.js";
+import { checkOptionKeys, unknownOption } from "../json/option-keys.js";
 import type { CallOptions, Policy } from "./policy.js";
 
 type Rule = readonly [expected: string, test: (value: unknown) => boolean];
@@ -31,18 +31,24 @@ const POLICY: Readonly<Record<keyof Policy, Rule>> = {
   mapError: FUNCTION,
   instrument: FUNCTION,
   injectTraceContext: FUNCTION,
+  annotateTrace: FUNCTION,
   onError: FUNCTION,
 };
 
-/** The options of a single call that cannot work with another type. A computed number, such as a time left, may be 0. */
-const CALL_OPTIONS: Readonly<Partial<Record<keyof CallOptions, Rule>>> = {
-  middleware: POLICY.middleware,
-  approve: FUNCTION,
-  serialize: FUNCTION,
-  mapError: FUNCTION,
-  instrument: FUNCTION,
-  injectTraceContext: FUNCTION,
-  onError: FUNCTION,
+const ANY: Rule = ["anything", () => true];
+
+/** The options of a single call. A computed number, such as a time left, may be 0. */
+const CALL_OPTIONS: Readonly<Record<keyof CallOptions, Rule>> = {
+  ...POLICY,
+  needsApproval: ANY,
+  repair: ANY,
+  exposeErrors: ANY,
+  timeoutMs: ANY,
+  maxResultChars: ANY,
+  callId: ANY,
+  data: ANY,
+  traceContext: ANY,
+  parent: FUNCTION,
   onProgress: FUNCTION,
   signal: ["an AbortSignal", (value) => isFunction((value as Partial<AbortSignal>).addEventListener)],
 };
@@ -70,11 +76,13 @@ export function checkPolicy(
   return entries.length > 0 ? (Object.fromEntries(entries) as Policy) : undefined;
 }
 
-/** Throws on an option of a single call that has the wrong type. A falsy one counts as absent. */
+/** Throws on an option of a single call that is unknown or has the wrong type. A falsy one counts as absent. */
 export function checkCallOptions(options: CallOptions): void {
   for (const key in options) {
     const rule = CALL_OPTIONS[key as keyof CallOptions];
     const value = options[key as keyof CallOptions];
+    if (!rule && !AGENT_INSTRUMENTS.includes(key))
+      throw unknownOption(key, Object.keys(CALL_OPTIONS), "call()");
     if (rule && value && !rule[1](value)) throw new TypeError(`call(): \`${key}\` must be ${rule[0]}.`);
   }
 }

@@ -2,9 +2,9 @@
 import { shorten } from "../json/shorten.js";
 import { feedback } from "../arguments/feedback/feedback.js";
 import type { Issue } from "../arguments/issue.js";
-import { nameForModel } from "./call-options.js";
+import type { Call } from "./call.js";
 import { LLMError } from "./llm-error.js";
-import type { CallOptions, Policy } from "./policy.js";
+import type { Policy } from "./policy.js";
 import { messageOf, ToolError } from "./tool-error.js";
 import { failed, type ToolFailure } from "./tool-result.js";
 
@@ -46,11 +46,12 @@ function mappedText(name: string, cause: unknown, policy: Policy): string | unde
 export function invalidArguments(
   name: string,
   refusal: { readonly issues: readonly Issue[]; readonly schemaError?: Error },
-  options: CallOptions,
+  options: Policy,
+  calledAs = name,
 ): ToolFailure {
   // The model can leave out a property that nothing satisfies, but the developer has to correct it.
   if (refusal.schemaError) unavailable(name, brokenSchema(name, refusal.schemaError), options);
-  const heading = `Invalid arguments for ${shorten(nameForModel(options, name), 128)}:`;
+  const heading = `Invalid arguments for ${shorten(calledAs, 128)}:`;
   const { text, issues } = feedback(heading, refusal.issues);
   return failed(name, "invalid-arguments", text, { issues });
 }
@@ -81,6 +82,13 @@ export function aborted(name: string, signal: AbortSignal, hasStarted = true): T
     ? "The call was aborted after the tool had started; its work may still have happened."
     : "The call was aborted before the tool started, so nothing ran.";
   return failed(name, "aborted", message, { cause: signal.reason });
+}
+
+/** The failure of a call that was stopped, with what its tool says that it had done by then. */
+export function withWorkDone({ describeWork }: Call, failure: ToolFailure): ToolFailure {
+  const done = describeWork?.();
+  const { name, error } = failure;
+  return done ? failed(name, error.kind, `${failure.text}\n\n${done}`, { cause: error.cause }) : failure;
 }
 
 /** An error often quotes the model's text, whose control codes must not drive the terminal. */

@@ -1,9 +1,14 @@
-import { forInnerCall } from "./call-options.js";
-import type { CallRequest } from "./call.js";
-import { mergeLevels } from "./merge-policy.js";
+// Deprecated: use `context.tools` of a tool that `wrapped` adds.
+import type { Call } from "./call.js";
 import type { CallOptions } from "./policy.js";
 
-/** The options for calls that a tool makes on the model's behalf: every level's policy sees them under their real names. */
-export function innerCallOptions(request: CallRequest): CallOptions {
-  return forInnerCall(mergeLevels(request));
+export function innerCallOptions(call: Call): CallOptions {
+  return {
+    data: call.options.data,
+    parent: (start: object, definition: object) => ({
+      ...start,
+      defaults: call.defaults,
+      outerLevels: call.levels.map(({ policy }) => ({ policy, definition })),
+    }),
+  };
 }

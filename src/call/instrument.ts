@@ -1,34 +1,55 @@
-import { precheckOf } from "./call-options.js";
+import type { Call, Level } from "./call.js";
 import { reportFailure } from "./failures.js";
-import type { CallOptions, ObservedCall } from "./policy.js";
-import type { ToolDefinition } from "./tool-definition.js";
+import type { CallOptions } from "./policy.js";
 import { failed, type ToolResult } from "./tool-result.js";
 
-/** A `Call`, or as much of one as is known when no tool was found. */
-interface Observable {
-  readonly name: string;
-  readonly input: unknown;
-  readonly options: CallOptions;
-  readonly resolved?: { readonly definition: ToolDefinition };
-  readonly isApproved?: boolean;
+/** Does `work` inside the `instrument` of every level. A function that several levels have watches once. */
+export function instrumented<C extends Call<unknown>>(
+  call: C,
+  work: (call: C) => Promise<ToolResult>,
+): Promise<ToolResult>;
+/** @deprecated Use `around`, which runs inside the instruments. */
+export function instrumented(
+  call: { name: string; input: unknown; options: CallOptions; resolved?: unknown },
+  work: () => Promise<ToolResult>,
+): Promise<ToolResult>;
+export function instrumented(given: object, work: (call: never) => Promise<ToolResult>): Promise<ToolResult> {
+  const call = given as Call<unknown>;
+  if (!call.levels) {
+    const levels = [{ policy: call.options, definition: { name: call.name } }];
+    return instrumented({ ...call, levels } as unknown as Call, work as never);
+  }
+  if (!call.levels.some(hasInstrument) || call.precheck?.isDryRun) return work(call as never);
+  const { input, tool, options } = call;
+  const { callId, data, traceContext } = options;
+  const wasApproved = (): boolean => call.isApproved;
+  const onFault = (cause: unknown): unknown =>
+    reportFailure(failed(call.name, "execution", "instrument failed", { cause }), options);
+
+  const levels = call.levels.filter(hasInstrument);
+  const watch = (index: number): Promise<ToolResult> => {
+    const level = levels[index];
+    if (!level) return work(call as never);
+    const { policy, definition } = level;
+    if (levels.findIndex((outer) => outer.policy.instrument === policy.instrument) < index)
+      return watch(index + 1);
+    const known = tool === undefined ? undefined : definition;
+    const observed = {
+      name: definition.name,
+      input,
+      definition: known,
+      callId,
+      data,
+      traceContext,
+      wasApproved,
+    };
+    return observe(policy.instrument, observed, () => watch(index + 1), onFault);
+  };
+  return watch(0);
 }
 
-/** Does `work` inside the policy's `instrument`. */
-export function instrumented(call: Observable, work: () => Promise<ToolResult>): Promise<ToolResult> {
-  const { instrument, callId, data, traceContext } = call.options;
-  if (!instrument || precheckOf(call.options)?.isDryRun) return work();
-  const observed: ObservedCall = {
-    name: call.name,
-    input: call.input,
-    definition: call.resolved?.definition,
-    callId,
-    data,
-    traceContext,
-    wasApproved: () => call.isApproved === true,
-  };
-  return observe(instrument, observed, work, (cause) =>
-    reportFailure(failed(call.name, "execution", "instrument failed", { cause }), call.options),
-  );
+function hasInstrument({ policy, isRepeat, isSameTool }: Level): boolean {
+  return Boolean(policy.instrument) && !(isRepeat && isSameTool);
 }
 
 /** Does `work` inside a hook that only watches. Whatever the hook does, the work runs once and its outcome is returned. */

@@ -1,21 +1,11 @@
-// How the policies of several levels become one.
-import { copyJson } from "../json/json.js";
+// Deprecated: pass `policies` to `OwnBox.start`.
+import { copyOfCall, isApproved } from "./approval.js";
 import type { CallRequest } from "./call.js";
-import type { Approval, CallOptions, Middleware, Policy, ToolCall } from "./policy.js";
-import type { ToolDefinition } from "./tool-definition.js";
-import { withName, type ToolResult } from "./tool-result.js";
+import type { CallOptions, Policy } from "./policy.js";
 
-/**
- * The caller's options merged with every level's policy. If the result's callbacks will be called with `shown`,
- * pass it, and each level sees the tool under its own name. Without it, all see whatever they are called with.
- */
-export function mergeLevels({ resolved, callerOptions }: CallRequest, shown?: ToolDefinition): CallOptions {
-  const view = <P extends Policy>(policy: P, definition: ToolDefinition): P =>
-    !shown || definition === shown ? policy : seenAs(policy, definition);
-  let merged = view(callerOptions, resolved.definition);
-  for (const level of resolved.levels) merged = withPolicy(merged, view(level.policy, level.definition));
-  return merged;
-}
+export { isApproved };
+export const mergeLevels = (request: CallRequest, _shown?: unknown): CallOptions =>
+  (request as CallRequest & { options: CallOptions }).options;
 
 /** Adds an inner level's policy to a call's options. docs/policy.md has the rule for each setting. */
 export function withPolicy(outer: CallOptions | undefined, inner: Policy): CallOptions {
@@ -52,6 +42,7 @@ export function withPolicy(outer: CallOptions | undefined, inner: Policy): CallO
     maxResultChars: outer.maxResultChars ?? inner.maxResultChars,
     exposeErrors: outer.exposeErrors ?? inner.exposeErrors,
     injectTraceContext: outer.injectTraceContext ?? inner.injectTraceContext,
+    annotateTrace: outer.annotateTrace ?? inner.annotateTrace,
     onError: outer.onError ?? inner.onError,
   };
 }
@@ -75,36 +66,4 @@ function nestInstruments(outer: Instrument, inner: Instrument): Instrument {
     });
     return Promise.all([outerOutcome, innerOutcome]);
   };
-}
-
-/** A policy whose callbacks see the tool as `definition`: a rule about `fs_delete` must not miss `delete`. */
-function seenAs<P extends Policy>(policy: P, definition: ToolDefinition): P {
-  const { name } = definition;
-  const { middleware, approve, needsApproval, onError, instrument } = policy;
-  const renamed = <C>(call: C): C => ({ ...call, name, definition });
-  const rename =
-    (step: Middleware): Middleware =>
-    (call, next) => {
-      const shown = renamed(call);
-      return step(shown, async (changed = shown): Promise<ToolResult> => withName(await next(changed), name));
-    };
-  const callbacks: Policy = {
-    middleware: middleware && middleware.map(rename),
-    approve: approve && ((call) => approve(renamed(call))),
-    needsApproval:
-      typeof needsApproval === "function" ? (call) => needsApproval(renamed(call)) : needsApproval,
-    onError: onError && ((cause, about) => onError(cause, { ...about, name })),
-    instrument: instrument && ((call, run) => instrument(renamed(call), run)),
-  };
-  return { ...policy, ...callbacks };
-}
-
-/** Whether an approver's answer is a plain yes. */
-export function isApproved(answer: Approval | undefined): boolean {
-  return answer === true || (typeof answer === "object" && answer?.approved === true);
-}
-
-/** A call with its own copy of the arguments, so that one callback cannot change what the next one sees. */
-export function copyOfCall(call: ToolCall): ToolCall {
-  return { ...call, args: copyJson(call.args) };
 }

@@ -77,6 +77,8 @@ export interface Policy {
   readonly instrument?: ((call: ObservedCall, run: () => Promise<ToolResult>) => unknown) | undefined;
   /** Gives the current trace context as W3C headers, for a box that calls another process. */
   readonly injectTraceContext?: (() => Record<string, string>) | undefined;
+  /** Adds attributes to the span of the current call, for a box or server that knows more about it. */
+  readonly annotateTrace?: ((attributes: Readonly<Record<string, string | undefined>>) => void) | undefined;
   /** Gets what a tool threw, and other faults that the model is not shown. The default is standard error. */
   readonly onError?: ((cause: unknown, about: { name: string; error: ToolError }) => void) | undefined;
 }
@@ -84,11 +86,13 @@ export interface Policy {
 /** The settings of one call. */
 export interface CallOptions extends Policy {
   readonly signal?: AbortSignal | undefined;
-  /** The provider's id for this call. */
+  /** The provider's id for this call. The tool gets it as `context.callId`, so leave it out unless it is unique. */
   readonly callId?: string | undefined;
   /** Anything the tool should know and the model should not, such as the signed-in user. */
   readonly data?: unknown;
   /** The W3C trace context (`traceparent`, `tracestate`, `baggage`) of a call that came from another process. */
   readonly traceContext?: Readonly<Record<string, string>> | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
+  /** In the options that a hand-written box gets. Passed on with them, it puts a call under the outer call's policy. */
+  readonly parent?: object | undefined;
 }

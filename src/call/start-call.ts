@@ -1,47 +1,103 @@
-import { onAbort } from "./abort.js";
-import { precheckOf } from "./call-options.js";
-import type { Call, CallRequest } from "./call.js";
-import { dispatch } from "./dispatch.js";
-import { dryRun, notRun } from "./dry-run.js";
-import { aborted, failureFromError } from "./failures.js";
+import { raceAbort } from "./abort.js";
+import { runAround } from "./around.js";
+import { legacyOf, withLegacy } from "./call-options.js";
+import { settingsOf } from "./call-settings.js";
+import type { Call, CallRequest, CallStart, ForwardingTool, Level, ResolvedTool } from "./call.js";
+import { aborted, failureFromError, withWorkDone } from "./failures.js";
 import { instrumented } from "./instrument.js";
-import { mergeLevels } from "./merge-policy.js";
-import type { ToolResult } from "./tool-result.js";
+import type { CallOptions } from "./policy.js";
+import type { ToolDefinition } from "./tool-definition.js";
+import { type ToolFailure, type ToolResult } from "./tool-result.js";
+import { uniqueId } from "./unique-id.js";
 
-/** Builds the `Call` for a resolved tool and dispatches it. It never rejects. */
-export function startCall(request: CallRequest): Promise<ToolResult> {
-  const { resolved, input, callerOptions } = request;
-  const { tool, definition } = resolved;
-  const { name } = definition;
-  const options = mergeLevels(request, definition);
-  if ("delegate" in tool)
-    return tool.delegate(request).catch((thrown) => failureFromError(name, thrown, options));
-  const call: Call = {
-    resolved,
-    input,
-    callerOptions,
-    name,
+/** Runs a call to a resolved tool: instruments → each level's `around` → dispatch. It never rejects. */
+export function runCall(start: CallStart, resolved: ResolvedTool): Promise<ToolResult> {
+  const { tool } = resolved;
+  if ("invoke" in tool) return instrumented(callOf(start, resolved, tool), untilStopped);
+  const call = callOf(start, resolved, tool as ForwardingTool);
+  const forwarded = "delegate" in tool ? tool.delegate(legacyRequest(call, resolved)) : tool.forward(call);
+  return forwarded.catch((thrown: unknown) => failureFromError(call.name, thrown, call.options));
+}
+
+/** Ends a call that goes to no tool, in sight of the instruments and `onError` of its caller and of `levels`. */
+export function refuseCall(
+  start: CallStart,
+  levels: readonly Level[],
+  failure: (settings: Call["options"]) => ToolFailure,
+): Promise<ToolResult> {
+  const call = callOf(start, { definition: unknownTool(start.name), levels }, undefined);
+  const result = failure(call.options);
+  return instrumented(call, () => Promise.resolve(result));
+}
+
+/** Stands for the definition of a name that no tool has. */
+export function unknownTool(name: string): ToolDefinition {
+  return { name: String(name), description: "", parameters: {} };
+}
+
+function callOf<Tool>(start: CallStart, resolved: Omit<ResolvedTool, "tool">, tool: Tool): Call<Tool> {
+  const { definition } = resolved;
+  const { options, policies, outerLevels } = start;
+  const levels: Level[] = options ? [{ policy: options, definition }] : [];
+  if (policies) for (const policy of policies) levels.push({ policy, definition });
+  if (outerLevels) levels.push(...outerLevels);
+  for (const level of resolved.levels) levels.push(level);
+  const settings = settingsOf(start, levels);
+  return {
+    name: definition.name,
+    id: start.id ?? options?.callId ?? uniqueId(),
+    calledAs: start.calledAs ?? definition.name,
+    input: start.input,
     tool,
-    options,
+    definition,
+    levels,
+    options: start.depth ? withLegacy(settings, { depth: start.depth }) : settings,
+    defaults: start.defaults,
+    nullAsAbsent: start.nullAsAbsent,
+    credentials: start.credentials,
+    answer: start.answer,
+    precheck: start.precheck,
+    approvedArgs: start.approvedArgs,
+    depth: start.depth ?? 0,
+    isInner: start.isInner,
+    hasMiddleware: levels.some(({ policy }) => policy.middleware?.length),
     isApproved: false,
     hasStarted: false,
     isSerialized: false,
+    innerCalls: 0,
+    describeWork: undefined,
   };
-  if (precheckOf(options)?.isDryRun) return untilAborted(call, () => dryRun(call).catch(() => notRun(name)));
-  return instrumented(call, () => untilAborted(call, dispatch));
 }
 
 /** An abort also ends the wait for middleware or for an approver. */
-function untilAborted(call: Call, work: (call: Call) => Promise<ToolResult>): Promise<ToolResult> {
+function untilStopped(call: Call): Promise<ToolResult> {
   const { signal } = call.options;
-  if (!signal) return work(call);
-  if (signal.aborted) return Promise.resolve(aborted(call.name, signal, false));
-  return new Promise((resolve) => {
-    const finish = (result: ToolResult): void => {
-      stopWaiting();
-      resolve(result);
-    };
-    const stopWaiting = onAbort(signal, () => finish(aborted(call.name, signal, call.hasStarted)));
-    void work(call).then(finish);
-  });
+  if (!signal) return runAround(call);
+  return raceAbort(signal, () => runAround(call)).catch(() =>
+    withWorkDone(call, aborted(call.name, signal, call.hasStarted)),
+  );
+}
+
+function legacyRequest(call: Call<unknown>, resolved: ResolvedTool): CallRequest {
+  const { id, calledAs, nullAsAbsent, answer, precheck, defaults, depth, levels, approvedArgs } = call;
+  const { signal, callId, data, traceContext, onProgress } = call.options;
+  const more = {
+    id,
+    calledAs,
+    nullAsAbsent,
+    answer,
+    precheck,
+    defaults,
+    depth,
+    approvedArgs,
+    outerLevels: levels,
+  };
+  const callerOptions: CallOptions = withLegacy({ signal, callId, data, traceContext, onProgress }, more);
+  return { ...call, resolved, callerOptions };
+}
+
+/** @deprecated Use `OwnBox.start`. */
+export function startCall({ resolved, input, callerOptions: options }: CallRequest): Promise<ToolResult> {
+  const start = { name: resolved.definition.name, input, options, ...legacyOf(options) };
+  return runCall(start, { ...resolved, levels: [] });
 }

@@ -4,8 +4,8 @@ import type { Display, Icon, ToolAnnotations } from "./tool-definition.js";
 export interface ToolContext<Data = unknown> {
   /** Fires when the caller aborts or the time is up. */
   readonly signal: AbortSignal;
-  /** The provider's id for this call. It stays the same when a paused call is resumed, so it can be an idempotency key. */
-  readonly callId: string | undefined;
+  /** An id that no other call has. It stays the same when a paused call is resumed, so it can be an idempotency key. */
+  readonly callId: string;
   /** Whatever the caller passed as `data`. */
   readonly data: Data;
   /** Tells the caller how far the work has come. */

@@ -1,18 +1,13 @@
 import { checkCount } from "../agent/check-count.js";
-import type { CallRequest, ResolvedTool } from "../call/call.js";
-import { checkPolicy } from "../call/check-policy.js";
+import type { Around, WrapperCall } from "../call/around.js";
+import { callerKeyOf } from "../call/caller-key.js";
 import { cutResult, resultLimitOf } from "../call/cut-result.js";
-import { reportFailure } from "../call/failures.js";
-import { mergeLevels } from "../call/merge-policy.js";
-import { startCall } from "../call/start-call.js";
-import type { ToolDefinition } from "../call/tool-definition.js";
-import { failed, withChanges, type ToolResult } from "../call/tool-result.js";
-import { cached } from "../json/cached.js";
+import { withChanges } from "../call/tool-result.js";
+import { checkOptionKeys } from "../json/option-keys.js";
 import { head } from "../json/shorten.js";
-import { factsOf, OwnBox } from "../toolbox/own-box.js";
-import { toOwnBox, type ToolSource } from "../toolbox/to-tool-box.js";
+import { toToolBox, type ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolBox } from "../toolbox/tool-box.js";
-import { callerKeyOf } from "./caller-key.js";
+import { wrapped } from "../toolbox/wrapped.js";
 import { READ_RESULT, readResultTool } from "./read-result.js";
 import { ResultStore } from "./result-store.js";
 
@@ -30,101 +25,71 @@ export interface LargeResultsOptions {
   readonly maxStoredChars?: number | undefined;
   /** How long a result can be read. The default is one hour. */
   readonly expiresInMs?: number | undefined;
-  /** Identifies the caller that `data` belongs to. The default is `data` as JSON. */
+  /** Identifies the caller that `data` belongs to. The default is `data` itself, compared by value where it is plain. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a user name the type of their own data
   readonly callerId?: ((data: any) => string | number) | undefined;
 }
 
 /** Keeps results that are longer than `maxResultChars`. The model gets a preview, and a handle for `read_result`. */
-export function largeResults(source: ToolSource, options: LargeResultsOptions = {}): ToolBox {
-  return new LargeResultsBox(toOwnBox(source), options);
-}
-
-class LargeResultsBox extends OwnBox {
-  readonly #source: OwnBox & ToolBox;
-  readonly #store: ResultStore;
-  readonly #reader: ResolvedTool;
-  readonly #previewChars: number;
-  readonly #maxKeptChars: number;
-  readonly #callerId: LargeResultsOptions["callerId"];
-  readonly #lists = new WeakMap<readonly ToolDefinition[], readonly ToolDefinition[]>();
-
-  constructor(source: OwnBox, options: LargeResultsOptions) {
-    const { maxResultChars, callerId, previewChars = DEFAULTS.previewChars } = options;
-    const { maxStoredChars = DEFAULTS.maxStoredChars, expiresInMs = DEFAULTS.expiresInMs } = options;
-    super(factsOf(source), checkPolicy({ maxResultChars }, "largeResults"));
-    checkCount("previewChars", previewChars, 0);
-    checkCount("maxStoredChars", maxStoredChars, 1);
-    checkCount("expiresInMs", expiresInMs, 1);
-    if (callerId !== undefined && typeof callerId !== "function")
-      throw new TypeError("largeResults: `callerId` must be a function.");
-    const maxKeptChars = Math.floor(maxStoredChars * MAX_SHARE);
-    if (maxKeptChars <= resultLimitOf({ maxResultChars }))
-      throw new TypeError(
-        "largeResults: nothing would be stored. Make `maxStoredChars` more than five times `maxResultChars`.",
-      );
-    if (source.resolveTool(READ_RESULT))
-      throw new TypeError(
-        `largeResults: the source has a tool named "${READ_RESULT}". Rename it with prefixed().`,
-      );
-    this.#source = source;
-    this.#store = new ResultStore(maxStoredChars, expiresInMs);
-    this.#previewChars = previewChars;
-    this.#maxKeptChars = maxKeptChars;
-    this.#callerId = callerId;
-    const tool = readResultTool((data, handle) => this.#store.get(callerKeyOf(data, callerId), handle));
-    this.#reader = { definition: tool.definition, tool, levels: [] };
-  }
-
-  get description(): string | undefined {
-    return this.#source.description;
-  }
-
-  definitions(): readonly ToolDefinition[] {
-    const list = this.#source.definitions();
-    return cached(this.#lists, list, () =>
-      Object.freeze([...list.filter(({ name }) => name !== READ_RESULT), this.#reader.definition]),
+export function largeResults(given: ToolSource, options: LargeResultsOptions = {}): ToolBox {
+  checkOptionKeys(options, ["maxResultChars", "callerId", ...Object.keys(DEFAULTS)], "largeResults");
+  const { maxResultChars, callerId, previewChars = DEFAULTS.previewChars } = options;
+  const { maxStoredChars = DEFAULTS.maxStoredChars, expiresInMs = DEFAULTS.expiresInMs } = options;
+  checkCount("previewChars", previewChars, 0);
+  checkCount("maxStoredChars", maxStoredChars, 1);
+  checkCount("expiresInMs", expiresInMs, 1);
+  if (callerId !== undefined && typeof callerId !== "function")
+    throw new TypeError("largeResults: `callerId` must be a function.");
+  const maxKeptChars = Math.floor(maxStoredChars * MAX_SHARE);
+  if (maxKeptChars <= resultLimitOf({ maxResultChars }))
+    throw new TypeError(
+      "largeResults: nothing would be stored. Make `maxStoredChars` more than five times `maxResultChars`.",
     );
-  }
+  const source = toToolBox(given);
+  if (source.definitions().some(({ name }) => name === READ_RESULT))
+    throw new TypeError(
+      `largeResults: the source has a tool named "${READ_RESULT}". Rename it with prefixed().`,
+    );
 
-  onChange(listener: () => void): () => void {
-    return this.#source.onChange?.(listener) ?? (() => undefined);
-  }
+  const store = new ResultStore(maxStoredChars, expiresInMs);
+  const callerOf = ({ data, credentials }: WrapperCall): string =>
+    callerKeyOf(callerId ? data : [credentials, data], { callerId, owner: "largeResults", byIdentity: true });
 
-  protected findTool(name: string): ResolvedTool | undefined {
-    if (name === READ_RESULT) return this.#reader;
-    const found = this.#source.resolveTool(name);
-    if (!found) return undefined;
-    const { tool } = found;
-    const delegate = (request: CallRequest): Promise<ToolResult> =>
-      this.#run({ ...request, resolved: { ...request.resolved, tool } });
-    return { ...found, tool: { definition: tool.definition, options: tool.options, delegate } };
-  }
-
-  /** Not middleware: the whole call runs first, so what any level's middleware redacts is never stored. */
-  async #run(request: CallRequest): Promise<ToolResult> {
-    const options = mergeLevels(request, request.resolved.definition);
-    const limit = resultLimitOf(options);
-    if (limit >= this.#maxKeptChars) return startCall(request);
-    const callerOptions = { ...request.callerOptions, maxResultChars: this.#maxKeptChars };
-    const whole = await startCall({ ...request, callerOptions });
-    const cut = cutResult(whole, options);
+  // Not middleware: the whole call runs first, so what any level's middleware redacts is never stored.
+  const around: Around = async (call, next) => {
+    const limit = call.settings.maxResultChars;
+    if (call.isInner || call.name === READ_RESULT || limit >= maxKeptChars) return next();
+    const whole = await next({ maxResultChars: maxKeptChars });
+    const cut = cutResult(whole, call.settings);
     if (cut.text === whole.text) return cut;
     try {
-      const handle = this.#store.add(callerKeyOf(options.data, this.#callerId), whole.text);
-      return withChanges(cut, { text: previewOf(whole.text, handle, this.#previewChars, limit) });
+      const isCut = whole.text.length > maxKeptChars;
+      const handle = store.add(callerOf(call), { text: whole.text, isCut });
+      return withChanges(cut, { text: previewOf(whole.text, isCut, handle, previewChars, limit) });
     } catch (cause) {
       // The tool has run, so the model must not be told that it failed.
-      reportFailure(failed(whole.name, "execution", "The result could not be stored", { cause }), options);
+      call.reportError(cause);
       return cut;
     }
-  }
+  };
+  const reader = readResultTool((call, handle) => store.get(callerOf(call), handle));
+  // An MCP client cannot use a handle in a resource or a prompt.
+  return Object.assign(wrapped(source, { maxResultChars, around, tools: [reader] }), {
+    sideBox: source.sideBox?.bind(source),
+  });
 }
 
 /** The preview and its note fit within `limit` together, so that no outer dispatcher cuts the handle off. */
-function previewOf(text: string, handle: string, previewChars: number, limit: number): string {
+function previewOf(
+  text: string,
+  isCut: boolean,
+  handle: string,
+  previewChars: number,
+  limit: number,
+): string {
   const note = (shown: number): string =>
     `\n[The result was cut here, at offset ${shown} of ${text.length} characters. ` +
+    (isCut ? "Even those are only its start: the rest was too long to keep. " : "") +
     `For more, call ${READ_RESULT} with handle "${handle}".]`;
   const shown = head(text, Math.max(0, Math.min(previewChars, limit - note(text.length).length)));
   return shown + note(shown.length);

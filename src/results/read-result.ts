@@ -1,11 +1,13 @@
-import { lazyParser } from "../arguments/lazy-parser.js";
-import type { ExecutableTool } from "../call/call.js";
-import { resultLimitOf } from "../call/cut-result.js";
+import type { WrapperCall } from "../call/around.js";
 import { LLMError } from "../call/llm-error.js";
 import { ToolResult } from "../call/tool-result.js";
+import type { AddedTool } from "../toolbox/added-tool.js";
 import { matches, page, select } from "./read-text.js";
+import type { StoredResult } from "./result-store.js";
 
 export const READ_RESULT = "read_result";
+const ONLY_START =
+  "[Only the start of this result was kept, so nothing is known of the rest. Ask the tool for less to see that.]\n";
 
 const parameters = {
   type: "object",
@@ -25,7 +27,6 @@ const parameters = {
   required: ["handle"],
   additionalProperties: false,
 };
-const parser = lazyParser({ parameters });
 
 interface Arguments {
   readonly handle: string;
@@ -34,28 +35,29 @@ interface Arguments {
   readonly path?: string;
 }
 
-/** The `read_result` tool. `lookUp` gives the text of a handle, if the caller with this `data` may read it. */
+/** The `read_result` tool. `lookUp` gives the result of a handle, if this caller may read it. */
 export function readResultTool(
-  lookUp: (data: unknown, handle: string) => string | undefined,
-): ExecutableTool {
-  const description =
-    "Reads more of a result that was cut: the next page, the places that hold a text, or one JSON part.";
+  lookUp: (call: WrapperCall, handle: string) => StoredResult | undefined,
+): AddedTool<Arguments> {
   return {
-    definition: { name: READ_RESULT, description, parameters, annotations: { readOnly: true } },
-    parser,
-    options: {},
-    bind: (value) => [value],
-    invoke([args], { options }) {
-      const { handle, offset = 0, find, path } = args as Arguments;
-      const stored = lookUp(options.data, handle);
+    name: READ_RESULT,
+    description:
+      "Reads more of a result that was cut: the next page, the places that hold a text, or one JSON part.",
+    parameters,
+    annotations: { readOnly: true },
+    execute({ handle, offset = 0, find, path }, context) {
+      const stored = lookUp(context, handle);
       // Another caller's handle gets the same answer as one that never existed.
       if (stored === undefined)
         throw new LLMError(
           "No result has this handle. It may have expired; repeat the call only if it changes nothing.",
         );
-      const part = path ? select(stored, path) : stored;
-      const limit = resultLimitOf(options);
-      const text = find ? matches(part, find, offset, limit) : page(part, offset, limit);
+      const notice = stored.isCut ? ONLY_START : "";
+      if (path && stored.isCut)
+        throw new LLMError(`${notice}It is not whole JSON, so use \`find\` or \`offset\`.`);
+      const part = path ? select(stored.text, path) : stored.text;
+      const limit = context.settings.maxResultChars - notice.length;
+      const text = notice + (find ? matches(part, find, offset, limit) : page(part, offset, limit));
       // With its own text, the page is not changed by `serialize`, which has seen the result already.
       return ToolResult.success(READ_RESULT, text, { text });
     },

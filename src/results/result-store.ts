@@ -1,9 +1,15 @@
 /** What an entry costs besides its text, so that many small results are bounded too. */
 const ENTRY_CHARS = 200;
 
-interface Entry {
-  readonly caller: string;
+/** A result's text, as far as it is kept. */
+export interface StoredResult {
   readonly text: string;
+  /** Whether the result was longer than this. */
+  readonly isCut: boolean;
+}
+
+interface Entry extends StoredResult {
+  readonly caller: string;
   readonly size: number;
   readonly expiresAt: number;
 }
@@ -19,22 +25,28 @@ export class ResultStore {
   ) {}
 
   /** Stores a text, and gives its handle, which cannot be guessed. */
-  add(caller: string, text: string): string {
+  add(caller: string, { text, isCut }: StoredResult): string {
     const handle = crypto.randomUUID().replaceAll("-", "");
     const size = text.length + caller.length + ENTRY_CHARS;
     this.#makeRoom(size);
     // A copy, because a slice keeps the whole string that it was cut from in memory.
-    const entry = { caller, text: structuredClone(text), size, expiresAt: Date.now() + this.expiresInMs };
+    const entry = {
+      caller,
+      text: structuredClone(text),
+      isCut,
+      size,
+      expiresAt: Date.now() + this.expiresInMs,
+    };
     this.#entries.set(handle, entry);
     this.#size += size;
     return handle;
   }
 
   /** The text of a handle, if it is still kept and belongs to this caller. */
-  get(caller: string, handle: string): string | undefined {
+  get(caller: string, handle: string): StoredResult | undefined {
     this.#makeRoom(0);
     const entry = this.#entries.get(handle);
-    return entry?.caller === caller ? entry.text : undefined;
+    return entry?.caller === caller ? entry : undefined;
   }
 
   #makeRoom(needed: number): void {

@@ -2,16 +2,11 @@ import { lazyParser } from "../arguments/lazy-parser.js";
 import { readInput } from "../arguments/parse/read-input.js";
 import type { ParseSettings } from "../arguments/parsed-arguments.js";
 import { Refusal } from "../arguments/refusal.js";
-import { parseSettingsOf } from "../call/call-options.js";
-import type { CallRequest, DelegatingTool } from "../call/call.js";
+import { parseSettingsOf } from "../call/call-settings.js";
 import { invalidArguments } from "../call/failures.js";
-import { innerCallOptions } from "../call/inner-call.js";
-import { instrumented } from "../call/instrument.js";
-import { mergeLevels } from "../call/merge-policy.js";
-import type { ToolDefinition } from "../call/tool-definition.js";
 import { withChanges, type ToolResult } from "../call/tool-result.js";
 import { canonicalText, isObject } from "../json/json.js";
-import type { ToolBox } from "../toolbox/tool-box.js";
+import type { AddedTool, ForwardContext } from "../toolbox/added-tool.js";
 
 const name = { type: "string", description: "The tool's exact name." };
 const args = { type: "object", description: "Its arguments.", additionalProperties: true };
@@ -22,32 +17,24 @@ const parameters = {
   additionalProperties: false,
 };
 
-const definition: ToolDefinition = {
-  name: "call_tool",
-  description: "Calls a tool that search_tools has found. Those tools cannot be called directly.",
-  parameters,
-};
-
 /** It takes any `args`, so that the called tool repairs or refuses them as it would in a direct call. */
 const parser = lazyParser({ parameters: { ...parameters, properties: { name, args: {} } } });
 
-/** The `call_tool` tool. Policy sees only the call that it passes on to `source`. */
-export function callTool(source: ToolBox): DelegatingTool {
-  return { definition, options: {}, delegate: (request) => passOn(source, request) };
-}
+/** The `call_tool` tool. Policy sees only the call that it passes on. */
+export const callTool: AddedTool = {
+  name: "call_tool",
+  description: "Calls a tool that search_tools has found. Those tools cannot be called directly.",
+  parameters,
+  forward,
+};
 
-async function passOn(source: ToolBox, request: CallRequest): Promise<ToolResult> {
-  const { input, resolved } = request;
-  const options = mergeLevels(request, definition);
-  const settings = parseSettingsOf(options);
+async function forward(input: unknown, context: ForwardContext): Promise<ToolResult> {
+  const settings = parseSettingsOf(context.settings);
   const parsed = await (await parser()).parse(withExactArgs(input, settings), settings);
-  if (!parsed.ok) {
-    const call = { name: resolved.definition.name, input, resolved, options };
-    return instrumented(call, () => Promise.resolve(invalidArguments(call.name, parsed, options)));
-  }
+  if (!parsed.ok) return invalidArguments(context.name, parsed, {});
   const inner = parsed.json as { name: string; args?: unknown };
   // A `null` is how strict mode leaves `args` out.
-  const result = await source.call(inner.name, inner.args ?? undefined, innerCallOptions(request));
+  const result = await context.tools.call(inner.name, inner.args ?? undefined);
   if (!result.ok || parsed.repairs.length === 0) return result;
   return withChanges(result, { repairs: [...parsed.repairs, ...result.repairs] });
 }

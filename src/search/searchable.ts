@@ -1,16 +1,18 @@
-import type { DelegatingTool, ResolvedTool } from "../call/call.js";
-import type { ToolDefinition } from "../call/tool-definition.js";
-import type { ToolContext } from "../call/tool-settings.js";
 import { checkCount } from "../agent/check-count.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
 import { equalJson } from "../json/json.js";
-import { OwnBox } from "../toolbox/own-box.js";
-import { toOwnBox, type ToolSource } from "../toolbox/to-tool-box.js";
+import { checkOptionKeys } from "../json/option-keys.js";
+import type { AddedTool, InnerTools } from "../toolbox/added-tool.js";
+import { toToolBox, type ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolBox } from "../toolbox/tool-box.js";
+import { wrapped } from "../toolbox/wrapped.js";
+import { checkAlways } from "./always.js";
 import { callTool } from "./call-tool.js";
 import { KeywordIndex } from "./keyword-index.js";
-import { OfferedTools } from "./offered-tools.js";
 import { searchTool } from "./search-tool.js";
 
+const LEAD =
+  "Finds more tools than those listed here. Search before you decide that something cannot be done.";
 const DEFAULT_LIMIT = 5;
 
 /**
@@ -41,84 +43,100 @@ export interface SearchableToolBox extends ToolBox {
   search(query: string, limit?: number): Promise<ToolDefinition[]>;
 }
 
-/** Keeps a source's tools out of the prompt. The model finds them with `search_tools`, and runs them with `call_tool`. */
-export function searchable(source: ToolSource, options: SearchOptions = {}): SearchableToolBox {
-  return new SearchBox(toOwnBox(source), options);
+/** What a searchable box is made of, so that `codeMode` can offer the same search in its own words. */
+export interface SearchParts {
+  readonly source: ToolBox;
+  readonly always: readonly string[];
+  readonly description: string | undefined;
+  /** A `search_tools` over the source. `usage` tells the model what it gets, and `render` writes that. */
+  searchTool(usage: string, render?: (hits: readonly ToolDefinition[]) => string): AddedTool;
 }
 
-/** @internal */
-export class SearchBox extends OwnBox implements SearchableToolBox {
-  readonly source: OwnBox;
-  readonly offered: OfferedTools;
-  readonly callTool: DelegatingTool;
-  /** Not the source's, which grows with the number of its classes. */
-  readonly description: string | undefined;
-  readonly #limit: number;
-  readonly #rank: Ranker | undefined;
-  #tools: readonly ToolDefinition[] = [];
-  #index: KeywordIndex | undefined;
+const PARTS = /* @__PURE__ */ Symbol.for("toolcrib.searchParts");
 
-  constructor(source: OwnBox, { always = [], limit = DEFAULT_LIMIT, description, rank }: SearchOptions) {
-    super({ owner: "searchable()", isFixed: always?.length === 0 });
-    checkCount("limit", limit, 1);
-    if (rank !== undefined && typeof rank !== "function")
-      throw new TypeError("searchable: `rank` must be a function.");
-    this.source = source;
-    this.description = description;
-    this.#limit = limit;
-    this.#rank = rank;
-    this.callTool = callTool(source);
-    const added = [this.searchTool("Gives their definitions, for use with call_tool."), this.callTool];
-    this.offered = new OfferedTools("searchable", source, always, () => added);
-  }
+/** Keeps a source's tools out of the prompt. The model finds them with `search_tools`, and runs them with `call_tool`. */
+export function searchable(given: ToolSource, options: SearchOptions = {}): SearchableToolBox {
+  checkOptionKeys(options, ["always", "limit", "description", "rank"], "searchable");
+  const { always = [], limit = DEFAULT_LIMIT, description, rank } = options;
+  const source = toToolBox(given);
+  checkAlways("searchable", source, always);
+  checkCount("limit", limit, 1);
+  if (rank !== undefined && typeof rank !== "function")
+    throw new TypeError("searchable: `rank` must be a function.");
 
-  definitions(): readonly ToolDefinition[] {
-    return this.offered.definitions();
-  }
+  const search = searchIn(source, rank);
+  const parts: SearchParts = {
+    source,
+    always,
+    description,
+    searchTool: (usage, render) =>
+      searchTool({
+        description: [LEAD, usage, description].filter(Boolean).join(" "),
+        search: (query, { tools, signal }) => search(query, limit, tools.show, signal),
+        render,
+      }),
+  };
+  const tools = [parts.searchTool("Gives their definitions, for use with call_tool."), callTool];
+  // The source's own description grows with the number of its classes, so it is not passed on.
+  return Object.assign(wrapped(source, { offer: always, tools, description }), {
+    search: (query: string, count = limit) => search(query, count, (tool) => tool),
+    [PARTS]: parts,
+  });
+}
 
-  onChange(listener: () => void): () => void {
-    return this.offered.onChange(listener);
-  }
+/** The parts of a box that `searchable` made, unless its `call` has been replaced since. */
+export function searchPartsOf(box: object): SearchParts | undefined {
+  return Object.hasOwn(box, "call") ? undefined : (box as { [PARTS]?: SearchParts })[PARTS];
+}
 
-  async search(query: string, limit = this.#limit, signal?: AbortSignal): Promise<ToolDefinition[]> {
+/** The source's own tools are ranked, so that one index serves every caller, whatever `show` hides from each. */
+function searchIn(
+  source: ToolBox,
+  rank: Ranker | undefined,
+): (
+  query: string,
+  limit: number,
+  show: InnerTools["show"],
+  signal?: AbortSignal,
+) => Promise<ToolDefinition[]> {
+  let known = { tools: [] as readonly ToolDefinition[], byName: new Map<string, ToolDefinition>() };
+  let index: KeywordIndex | undefined;
+  // A source may make new definitions for each listing. Comparing them is far quicker than indexing them.
+  const current = (): typeof known => {
+    const tools = source.definitions();
+    if (equalJson(known.tools, tools)) return known;
+    index = undefined;
+    return (known = { tools, byName: new Map(tools.map((tool) => [tool.name, tool])) });
+  };
+
+  return async (query, limit, show, signal) => {
     if (typeof query !== "string") throw new TypeError("search: `query` must be a string.");
     checkCount("limit", limit, 0);
-    const tools = this.#currentTools();
-    const ranked = this.#rank
-      ? await this.#rank(query, tools, { limit, signal })
-      : (this.#index ??= new KeywordIndex(tools)).rank(query);
+    const { tools } = current();
+    const shown = tools.map((tool) => show(tool));
+    const ranked = rank
+      ? await rank(query, tools, { limit: limit + shown.filter((tool) => !tool).length, signal })
+      : (index ??= new KeywordIndex(tools)).rank(query);
     if (!Array.isArray(ranked as unknown))
       throw new TypeError("searchable: `rank` must return an array of definitions or names.");
-    const names = ranked.map((hit) => (typeof hit === "string" ? hit : hit.name));
-    const hits: ToolDefinition[] = [];
+    const named = tools[shown.findIndex((tool) => tool?.name === query.trim())]?.name ?? query.trim();
     // The source has the last word: a ranker may be out of date, and the tools may have changed while it ran.
-    for (const name of new Set([query.trim(), ...names])) {
+    const { byName } = current();
+    const hits: ToolDefinition[] = [];
+    for (const name of new Set([named, ...ranked.map((hit) => (typeof hit === "string" ? hit : hit.name))])) {
       if (hits.length === limit) break;
-      const found = this.source.resolveTool(name);
-      if (found) hits.push(found.definition);
+      const tool = byName.get(name);
+      const hit = tool && show(tool);
+      if (hit) hits.push(hit);
     }
     return hits;
-  }
+  };
+}
 
-  /** A `search_tools` over this box. `usage` tells the model what it gets, and `render` writes that. */
-  searchTool(usage: string, render?: (hits: readonly ToolDefinition[]) => string): ResolvedTool["tool"] {
-    const lead =
-      "Finds more tools than those listed here. Search before you decide that something cannot be done.";
-    return searchTool({
-      description: [lead, usage, this.description].filter(Boolean).join(" "),
-      search: (query, { signal }: ToolContext) => this.search(query, undefined, signal),
-      render,
-    });
-  }
-
-  protected findTool(name: string): ResolvedTool | undefined {
-    return this.offered.find(name);
-  }
-
-  /** A source may make new definitions for each listing. Comparing them is far quicker than indexing them. */
-  #currentTools(): readonly ToolDefinition[] {
-    const tools = this.source.definitions();
-    if (!equalJson(this.#tools, tools)) [this.#tools, this.#index] = [tools, undefined];
-    return this.#tools;
-  }
+/** @deprecated Use `searchPartsOf`. */
+export class SearchBox {
+  declare source: import("../toolbox/own-box.js").OwnBox;
+  declare offered: { always: readonly string[] };
+  declare callTool: import("../call/call.js").ExecutableTool;
+  declare searchTool: (usage: string, render: unknown) => import("../call/call.js").ExecutableTool;
 }

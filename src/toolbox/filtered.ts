@@ -1,10 +1,13 @@
 import type { ToolDefinition } from "../call/tool-definition.js";
 import type { ToolSource } from "./to-tool-box.js";
-import type { ToolBox } from "./tool-box.js";
+import type { ToolBoxOf } from "./tool-box.js";
 import { wrapped } from "./wrapped.js";
 
 /** Shows and runs only the tools that `keep` accepts. It is asked on every listing and every call. */
-export function filtered(source: ToolSource, keep: (tool: ToolDefinition) => boolean): ToolBox {
+export function filtered<const Source extends ToolSource>(
+  source: Source,
+  keep: (tool: ToolDefinition) => boolean,
+): ToolBoxOf<Source> {
   if (typeof keep !== "function") throw new TypeError("filtered(source, keep): `keep` must be a function.");
   return wrapped(source, {
     mapTool(tool) {

@@ -1,5 +1,5 @@
 import type { ResolvedTool } from "../call/call.js";
-import type { ToolDefinition } from "../call/tool-definition.js";
+import type { SideKind, ToolDefinition } from "../call/tool-definition.js";
 import { OwnBox } from "./own-box.js";
 
 /** A box whose tools never change: that of a decorated instance, or of a single tool. */
@@ -11,6 +11,7 @@ export class FixedBox extends OwnBox {
     owner: string,
     tools: readonly ResolvedTool["tool"][],
     readonly description?: string | undefined,
+    private readonly sides?: Partial<Record<SideKind, FixedBox>>,
   ) {
     super({ owner, isFixed: true });
     this.#tools = new Map(
@@ -25,5 +26,9 @@ export class FixedBox extends OwnBox {
 
   protected findTool(name: string): ResolvedTool | undefined {
     return this.#tools.get(name);
+  }
+
+  protected override makeSideBox(kind: SideKind): FixedBox | undefined {
+    return this.sides?.[kind];
   }
 }

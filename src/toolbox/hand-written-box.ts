@@ -1,15 +1,13 @@
 import { lazyParser, type LazyParser } from "../arguments/lazy-parser.js";
 import { OWN_DEFAULTS } from "../arguments/validate/standard-schema.js";
-import type { ExecutableTool, ResolvedTool } from "../call/call.js";
+import type { ResolvedTool } from "../call/call.js";
 import type { Policy } from "../call/policy.js";
-import type { Display, ToolDefinition } from "../call/tool-definition.js";
-import { asToolResult } from "../call/tool-result.js";
-import type { ToolContext } from "../call/tool-settings.js";
+import type { SideKind, ToolDefinition } from "../call/tool-definition.js";
 import { copyJson, equalJson } from "../json/json.js";
 import { DefinitionIndex } from "./definition-index.js";
-import { forwardOptions } from "./forward-options.js";
 import { argumentsSourceOf, inputSourceOf } from "./input-source.js";
 import { OwnBox, ownerName } from "./own-box.js";
+import { passingOn } from "./pass-on.js";
 import type { ToolBox } from "./tool-box.js";
 
 interface Settings {
@@ -18,21 +16,23 @@ interface Settings {
   /** What to call the box in a message to the developer. */
   readonly owner?: string;
   readonly policy?: Policy | undefined;
+  /** Brings the box's list up to date, if it is not. A call waits for that before its arguments are checked. */
+  readonly refresh?: () => Promise<void> | undefined;
 }
 
 /** Puts the dispatcher in front of a user's box, so that its `call` gets parsed, valid and approved arguments. */
 export class HandWrittenBox extends OwnBox {
   readonly #box: ToolBox;
   readonly #index: DefinitionIndex;
-  readonly #isRemote: boolean;
+  readonly #settings: Settings;
   readonly #parsers = new Map<string, { parameters: unknown; parser: LazyParser }>();
   #list: readonly ToolDefinition[] = [];
 
-  constructor(box: ToolBox, { isRemote = false, owner = ownerName(box), policy }: Settings = {}) {
-    super({ owner, isFixed: false }, policy);
+  constructor(box: ToolBox, settings: Settings = {}) {
+    super({ owner: settings.owner ?? ownerName(box), isFixed: false }, settings.policy);
     this.#box = box;
     this.#index = new DefinitionIndex(box);
-    this.#isRemote = isRemote;
+    this.#settings = settings;
   }
 
   get description(): string | undefined {
@@ -56,22 +56,15 @@ export class HandWrittenBox extends OwnBox {
   protected findTool(name: string): ResolvedTool | undefined {
     const definition = this.#index.find(name);
     if (!definition) return undefined;
-    const box = this.#box;
-    const tool: ExecutableTool = {
-      definition,
-      parser: () => this.#parserOf(definition)(),
-      options: {
-        get display(): Display | undefined {
-          return box.display?.(name);
-        },
-      },
-      bind: (value, context) => [value, context],
-      async invoke([args, context], call) {
-        const result = await box.call(name, args, forwardOptions(call, args, context as ToolContext));
-        return asToolResult(result, `call() of ${ownerName(box)}`);
-      },
-    };
-    return { definition, tool, levels: [] };
+    const current = (): ReturnType<LazyParser> => this.#parserOf(this.#index.find(name) ?? definition)();
+    const parser: LazyParser = () =>
+      this.#settings.refresh?.()?.then(current) ?? this.#parserOf(definition)();
+    return { definition, tool: passingOn(this.#box, definition, parser), levels: [] };
+  }
+
+  protected override makeSideBox(kind: SideKind): ToolBox | undefined {
+    const side = this.#box.sideBox?.(kind);
+    return side && new HandWrittenBox(side, this.#settings);
   }
 
   /** A box may build its definitions anew each time; an equal schema is not compiled again. */
@@ -80,10 +73,11 @@ export class HandWrittenBox extends OwnBox {
     if (known && equalJson(known.parameters, parameters)) return known.parser;
     // A copy, because the box may change a list inside its schema in place.
     const copy = copyJson(parameters);
+    const { isRemote = false } = this.#settings;
     const parser = lazyParser({
       ...argumentsSourceOf(inputSourceOf(copy)),
-      isRemote: this.#isRemote,
-      fillsDefaults: !this.#isRemote && !(OWN_DEFAULTS in parameters),
+      isRemote,
+      fillsDefaults: !isRemote && !(OWN_DEFAULTS in parameters),
     });
     this.#parsers.set(name, { parameters: copy, parser });
     return parser;

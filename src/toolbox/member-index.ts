@@ -1,6 +1,6 @@
 import type { ResolvedTool } from "../call/call.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
-import { factsOf, type OwnBox } from "./own-box.js";
+import { factsOf, isIndexable, type OwnBox } from "./own-box.js";
 
 interface Entry {
   readonly box: OwnBox;
@@ -27,7 +27,7 @@ export class MemberIndex {
   }
 
   add(box: OwnBox, list: readonly ToolDefinition[] | undefined): void {
-    const entry = { box, position: this.#entries.length, list: box.isIndexable() ? list : undefined };
+    const entry = { box, position: this.#entries.length, list: isIndexable(box) ? list : undefined };
     this.#entries.push(entry);
     if (!factsOf(box).isFixed) this.#changing.push(entry);
     if (!entry.list) this.#unindexed.push(entry);
@@ -64,7 +64,7 @@ export class MemberIndex {
 
 function listOf(box: OwnBox): readonly ToolDefinition[] | undefined {
   try {
-    return box.isIndexable() ? box.definitions() : undefined;
+    return isIndexable(box) ? box.definitions() : undefined;
   } catch {
     // Left out of the index, the box fails only the calls to its own tools.
     return undefined;

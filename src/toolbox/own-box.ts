@@ -1,39 +1,38 @@
 import { notFoundText } from "../arguments/feedback/not-found-text.js";
-import type { ResolvedTool } from "../call/call.js";
+import { legacyOf } from "../call/call-options.js";
+import type { CallStart, Level, LevelPolicy, ResolvedTool } from "../call/call.js";
 import { checkCallOptions } from "../call/check-policy.js";
 import { failureFromError, unavailable } from "../call/failures.js";
-import { instrumented } from "../call/instrument.js";
 import { hasMark } from "../call/mark.js";
-import { withPolicy } from "../call/merge-policy.js";
-import type { CallOptions, Policy } from "../call/policy.js";
-import { startCall } from "../call/start-call.js";
-import type { Display, ToolDefinition } from "../call/tool-definition.js";
+import type { CallOptions } from "../call/policy.js";
+import { refuseCall, runCall, unknownTool } from "../call/start-call.js";
+import type { Display, SideKind, ToolDefinition } from "../call/tool-definition.js";
 import { failed, type ToolFailure, type ToolResult } from "../call/tool-result.js";
+import { passingOn, withParent } from "./pass-on.js";
 import type { ToolBox } from "./tool-box.js";
 
-const FACTS = /* @__PURE__ */ Symbol.for("toolcrib.box");
-const NO_OPTIONS: CallOptions = {};
+/** Copies with this mark resolve names in each other's boxes. A release that changes `ResolvedTool` or `Call` changes it. */
+const FACTS = /* @__PURE__ */ Symbol.for("toolcrib.box.3");
 
 /** The method that `@toolbox` and `functionTool` add. It returns a box that dispatches. */
 export const TOOLBOX = /* @__PURE__ */ Symbol.for("toolcrib.toolbox");
 
-/** What any copy of the package can ask of a box. */
+/** What a set or a wrapper asks of a box. */
 export interface BoxFacts {
   /** What to call the box in a message to the developer. */
   readonly owner: string;
   /** Whether its list of tools can never change. */
   readonly isFixed: boolean;
-  /** Absent on a box of 0.1.0, which knows no `serialize` or `instrument`. */
-  readonly protocol?: 2;
 }
 
 /** The base of all our boxes. A subclass lists tools and resolves a name, and `call` does the rest. */
 export abstract class OwnBox implements ToolBox {
   readonly #facts: BoxFacts;
-  readonly #policy: Policy | undefined;
+  readonly #policy: LevelPolicy | undefined;
+  #sideBoxes: Partial<Record<SideKind, ToolBox | undefined>> | undefined;
 
-  constructor(facts: BoxFacts, policy?: Policy) {
-    this.#facts = { ...facts, protocol: 2 };
+  constructor(facts: BoxFacts, policy?: LevelPolicy) {
+    this.#facts = facts;
     this.#policy = policy;
   }
 
@@ -62,39 +61,47 @@ export abstract class OwnBox implements ToolBox {
     return this.#facts.isFixed;
   }
 
-  /** @internal */
+  /**
+   * What a name stands for. If a subclass or an assignment has replaced `call`, that is reached like a hand-written box.
+   * @internal
+   */
   resolveTool(name: string): ResolvedTool | undefined {
-    const found = this.findTool(name);
-    if (!found || !this.#policy) return found;
-    const { definition, tool, levels } = found;
-    return { definition, tool, levels: [{ policy: this.#policy, definition }, ...levels] };
+    const found = this.#resolve(name);
+    if (!found || !this.#hasOtherCall()) return found;
+    const { definition, tool } = found;
+    return {
+      definition,
+      tool: passingOn(this, definition, "parser" in tool ? tool.parser : undefined),
+      levels: [],
+    };
   }
 
   /** Runs a tool on the model's JSON text, or on a value already parsed. It never rejects. */
   call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult> {
-    const callerOptions = options ?? NO_OPTIONS;
-    try {
-      checkCallOptions(callerOptions);
-    } catch (cause) {
-      const { onError } = typeof callerOptions.onError === "function" ? callerOptions : (this.#policy ?? {});
-      return Promise.resolve(failureFromError(name, cause, { onError }));
-    }
-    let failure: ToolFailure;
-    try {
-      const resolved = typeof name === "string" ? this.resolveTool(name) : undefined;
-      if (resolved) return startCall({ resolved, input: args, callerOptions });
-      failure = notFound(name, this.suggestibleNames());
-    } catch (cause) {
-      failure = unavailable(name, cause, withPolicy(callerOptions, this.#policy ?? {}));
-    }
-    const call = { name: String(name), input: args, options: withPolicy(callerOptions, this.#policy ?? {}) };
-    return instrumented(call, () => Promise.resolve(failure));
+    const start = { name, input: args, options: options ?? undefined };
+    return this.#run(options ? { ...start, ...legacyOf(options) } : start, this.#resolve);
+  }
+
+  /**
+   * `call`, for an agent, a server or an adapter, which knows more about a call than its options say.
+   * @internal
+   */
+  start(start: CallStart): Promise<ToolResult> {
+    return this.#run(start, this.resolveTool);
   }
 
   /** A tool's own rendering for people. */
   display(name: string): Display | undefined {
     return this.findTool(String(name))?.tool.options.display as Display | undefined;
   }
+
+  /** Its resources, its prompts or their completions, as a box of their own. They would get round a replaced `call`. */
+  sideBox(kind: SideKind): ToolBox | undefined {
+    return this.#hasOtherCall() ? undefined : ((this.#sideBoxes ??= {})[kind] ??= this.makeSideBox?.(kind));
+  }
+
+  /** @internal */
+  protected makeSideBox?(kind: SideKind): ToolBox | undefined;
 
   /**
    * The names to suggest after a call to an unknown one.
@@ -103,6 +110,46 @@ export abstract class OwnBox implements ToolBox {
   protected suggestibleNames(): string[] {
     return this.definitions().map((definition) => definition.name);
   }
+
+  /**
+   * The levels that this box puts above a tool that it lists as `definition`.
+   * @internal
+   */
+  protected levelsFor(definition: ToolDefinition): readonly Level[] {
+    return this.#policy ? [{ policy: this.#policy, definition }] : [];
+  }
+
+  #hasOtherCall(): boolean {
+    return this.call !== OwnBox.prototype.call;
+  }
+
+  #resolve(name: string): ResolvedTool | undefined {
+    const found = this.findTool(name);
+    if (!found || !this.#policy) return found;
+    const { definition, tool, levels } = found;
+    return { definition, tool, levels: [{ policy: this.#policy, definition }, ...levels] };
+  }
+
+  #run(start: CallStart, resolve: OwnBox["resolveTool"]): Promise<ToolResult> {
+    const { name, options } = start;
+    try {
+      if (options) checkCallOptions(options);
+    } catch (cause) {
+      const { onError } = typeof options?.onError === "function" ? options : (this.#policy ?? {});
+      return Promise.resolve(failureFromError(name, cause, { onError }));
+    }
+    let failure: Parameters<typeof refuseCall>[2];
+    try {
+      const resolved = typeof name === "string" ? resolve.call(this, name) : undefined;
+      if (resolved) return runCall(withParent(start, resolved.definition), resolved);
+      const names = this.suggestibleNames();
+      failure = () => notFound(name, names);
+    } catch (cause) {
+      failure = (settings) => unavailable(name, cause, settings);
+    }
+    const definition = unknownTool(name);
+    return refuseCall(withParent(start, definition), this.levelsFor(definition), failure);
+  }
 }
 
 /** The failure for an unknown name, with the nearest names to choose from. */
@@ -110,9 +157,14 @@ export function notFound(name: string, knownNames: Iterable<string>): ToolFailur
   return failed(name, "not-found", notFoundText(typeof name === "string" ? name : "", knownNames));
 }
 
-/** Whether a box was made by any copy of this package, and so has a dispatcher behind it. */
-export function hasDispatcher(value: unknown): value is ToolBox {
+/** Whether a box was made by this release, which may be loaded twice. */
+export function isOwnBox(value: unknown): value is OwnBox {
   return hasMark(value, FACTS);
+}
+
+/** Whether a set can index a box. A set of another copy does not say when it gains tools. */
+export function isIndexable(box: OwnBox): boolean {
+  return factsOf(box).isFixed || (box instanceof OwnBox && box.isIndexable());
 }
 
 /** The facts about any box. */

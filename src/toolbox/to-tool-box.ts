@@ -1,16 +1,17 @@
 import type { OwnBox } from "./own-box.js";
 import { ToolBoxSet } from "./tool-box-set.js";
-import type { ToolBox } from "./tool-box.js";
-import { boxOf, ownBoxOf, type ToolSource } from "./tool-source.js";
+import type { ToolBox, ToolBoxOf } from "./tool-box.js";
+import { ownBoxOf, type ToolSource } from "./tool-source.js";
 
 export { isToolSource, type ToolSource } from "./tool-source.js";
 
 /** A box for any source. Every call to it goes through the dispatcher. Throws if schemas are missing or stale. */
-export function toToolBox(source: ToolSource): ToolBox {
-  return Array.isArray(source) ? new ToolBoxSet(source) : boxOf(source);
+export function toToolBox<const Source extends ToolSource>(source: Source): ToolBoxOf<Source> {
+  const box: ToolBox = toOwnBox(source);
+  return box;
 }
 
 /** Like `toToolBox`, for code that resolves names in the box. */
 export function toOwnBox(source: ToolSource): OwnBox {
-  return ownBoxOf(toToolBox(source));
+  return Array.isArray(source) ? new ToolBoxSet(source) : ownBoxOf(source);
 }

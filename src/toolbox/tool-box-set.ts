@@ -1,13 +1,14 @@
 import type { ResolvedTool } from "../call/call.js";
 import { checkPolicy } from "../call/check-policy.js";
 import type { Policy } from "../call/policy.js";
-import type { ToolDefinition } from "../call/tool-definition.js";
+import type { SideKind, ToolDefinition } from "../call/tool-definition.js";
 import { ToolError } from "../call/tool-error.js";
+import type { ToolTypes } from "../tool-types/tool-types.js";
 import type { ToolHandle } from "./define-tool.js";
 import { MemberIndex } from "./member-index.js";
 import { describeClash, MergedList, type ShadowedTool } from "./merged-list.js";
 import { factsOf, OwnBox } from "./own-box.js";
-import type { ToolBox } from "./tool-box.js";
+import type { ToolBox, ToolBoxOf } from "./tool-box.js";
 import { ownBoxOf, type ToolSource } from "./tool-source.js";
 
 /** The settings of a set: its policy, and what to do about two tools of one name. */
@@ -24,7 +25,10 @@ interface Member {
 }
 
 /** Many sources as one `ToolBox`, under one policy, and the registry to look tools up in. */
-export class ToolBoxSet extends OwnBox implements ToolBox {
+// eslint-disable-next-line @typescript-eslint/no-explicit-any -- every set fits a plain `ToolBoxSet`
+export class ToolBoxSet<const Sources extends ToolSource = any> extends OwnBox implements ToolBox {
+  /** Never set: it carries the types of the tools to the compiler. */
+  declare readonly "~tools"?: { readonly tools: ToolTypes<Sources> };
   readonly #onDuplicate: NonNullable<ToolBoxSetOptions["onDuplicate"]>;
   readonly #members: Member[] = [];
   /** The members whose tools can change. They are asked, not subscribed to, so that a dropped set can be collected. */
@@ -32,18 +36,21 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
   readonly #index = new MemberIndex();
   readonly #listeners = new Set<() => void>();
   readonly #warned = new Set<string>();
+  readonly #options: ToolBoxSetOptions;
+  readonly #sideSets = new Map<SideKind, ToolBoxSet>();
   #merged = new MergedList([]);
   #isListing = false;
   /** The descriptions of the sources that have one, such as the comments of their classes. */
   description?: string | undefined;
 
-  constructor(sources: ToolSource = [], options: ToolBoxSetOptions = {}) {
+  constructor(sources?: Sources, options: ToolBoxSetOptions = {}) {
     super({ owner: "a ToolBoxSet", isFixed: false }, checkPolicy(options, "ToolBoxSet", ["onDuplicate"]));
+    this.#options = options;
     this.#onDuplicate = options.onDuplicate ?? "warn";
     if (!["warn", "first", "error"].includes(this.#onDuplicate)) {
       throw new TypeError('ToolBoxSet: `onDuplicate` must be "warn", "first" or "error".');
     }
-    this.#add(sources);
+    this.#add(sources === undefined ? [] : sources);
   }
 
   /** The number of tools. */
@@ -52,8 +59,11 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
   }
 
   /** Adds sources. If one of them is refused, none is added. */
+  add<const More extends ToolSource[]>(...sources: More): this & ToolBoxOf<More>;
   add(...sources: ToolSource[]): this {
+    const before = this.#members.length;
     this.#add(sources);
+    for (const [kind, set] of this.#sideSets) set.add(sideBoxesOf(this.#members.slice(before), kind));
     MemberIndex.invalidateAll();
     this.#notify();
     return this;
@@ -110,18 +120,33 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
 
   /** @internal */
   protected findTool(name: string): ResolvedTool | undefined {
+    if (this.#hasOtherList() && !this.definitions().some((tool) => tool.name === name)) return undefined;
     return this.#index.resolve(name);
   }
 
   /** @internal */
+  protected override makeSideBox(kind: SideKind): ToolBox | undefined {
+    if (this.#hasOtherList()) return undefined;
+    const set = new ToolBoxSet(sideBoxesOf(this.#members, kind), this.#options);
+    this.#sideSets.set(kind, set);
+    return set;
+  }
+
+  /** @internal */
   override isIndexable(): boolean {
-    return this.#index.isComplete();
+    return !this.#hasOtherList() && this.#index.isComplete();
   }
 
   /** @internal */
   protected override suggestibleNames(): string[] {
+    if (this.#hasOtherList()) return this.names();
     this.#refresh();
     return this.#merged.definitions().map((definition) => definition.name);
+  }
+
+  /** A subclass may hide tools by overriding `definitions`. */
+  #hasOtherList(): boolean {
+    return this.definitions !== ToolBoxSet.prototype.definitions;
   }
 
   #add(sources: ToolSource): void {
@@ -210,4 +235,8 @@ export class ToolBoxSet extends OwnBox implements ToolBox {
     const { name } = definition;
     return { name, definition, call: (args, options) => this.call(name, args, options) };
   }
+}
+
+function sideBoxesOf(members: readonly Member[], kind: SideKind): ToolBox[] {
+  return members.flatMap(({ box }) => box.sideBox(kind) ?? []);
 }

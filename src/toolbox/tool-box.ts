@@ -1,6 +1,7 @@
 import type { CallOptions } from "../call/policy.js";
-import type { Display, ToolDefinition } from "../call/tool-definition.js";
+import type { Display, SideKind, ToolDefinition } from "../call/tool-definition.js";
 import type { ToolResult } from "../call/tool-result.js";
+import type { PrefixedTools, ToolTypes } from "../tool-types/tool-types.js";
 
 /** A group of tools. Implement it by hand for full control. */
 export interface ToolBox {
@@ -14,4 +15,12 @@ export interface ToolBox {
   onChange?(listener: () => void): () => void;
   /** A tool's own rendering for people. */
   display?(name: string): Display | undefined;
+  /** Its resources, its prompts or their completions, as a box of their own. It is the same object each time. */
+  sideBox?(kind: SideKind): ToolBox | undefined;
+}
+
+/** A `ToolBox` with the tools of `Source`, and their types. */
+export interface ToolBoxOf<Source, Prefix extends string = ""> extends ToolBox {
+  /** Never set: it carries the types of the tools to the compiler. */
+  readonly "~tools"?: { readonly tools: PrefixedTools<ToolTypes<Source>, Prefix> };
 }

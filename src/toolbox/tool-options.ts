@@ -50,7 +50,7 @@ function checkInstanceKeys(tool: object, known: readonly string[], owner: string
   if (misspelt) throw unknownOption(misspelt, known, owner);
 }
 
-/** A definition that has no key for what is absent. */
+/** A definition that has no key for what is absent. Its `parameters` are a copy, by which the tool can be known. */
 export function definitionOf(
   {
     name,
@@ -63,7 +63,7 @@ export function definitionOf(
   return {
     name,
     description,
-    parameters,
+    parameters: Object.defineProperties({}, Object.getOwnPropertyDescriptors(parameters)),
     ...(output && { output }),
     ...(annotations && { annotations }),
     ...(meta && { meta }),

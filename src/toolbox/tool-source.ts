@@ -1,9 +1,9 @@
+import { hasMark } from "../call/mark.js";
 import { cached } from "../json/cached.js";
 import { isObject } from "../json/json.js";
 import { boxOfTool } from "./define-tool.js";
-import { ForeignBox } from "./foreign-box.js";
 import { HandWrittenBox } from "./hand-written-box.js";
-import { hasDispatcher, OwnBox, ownerName, TOOLBOX } from "./own-box.js";
+import { isOwnBox, ownerName, TOOLBOX, type BoxFacts, type OwnBox } from "./own-box.js";
 import type { ToolBox } from "./tool-box.js";
 import type { Tool } from "./tool.js";
 
@@ -13,6 +13,9 @@ import type { Tool } from "./tool.js";
  */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a literal's `execute` name its own argument type
 export type ToolSource = Tool<any> | ToolBox | object | readonly ToolSource[];
+
+/** Every box of an older release has this mark. */
+const OLDER_BOX = /* @__PURE__ */ Symbol.for("toolcrib.box");
 
 const adapters = /* @__PURE__ */ new WeakMap<object, OwnBox>();
 
@@ -25,10 +28,15 @@ export function isToolSource(value: unknown): value is ToolSource {
 }
 
 /** The box of a source that is not an array. */
-export function boxOf(source: unknown): ToolBox {
+export function ownBoxOf(source: unknown): OwnBox {
   if (isObject(source)) {
-    if (TOOLBOX in source) return (source[TOOLBOX] as () => ToolBox)();
-    if (hasDispatcher(source)) return source;
+    if (TOOLBOX in source) return ownBoxOf((source[TOOLBOX] as () => ToolBox)());
+    if (isOwnBox(source)) return source;
+    if (hasMark(source, OLDER_BOX)) {
+      throw new TypeError(
+        `The tools of ${(source[OLDER_BOX as never] as BoxFacts).owner} were made with an older copy of toolcrib. Update the package that has them, or run \`npm dedupe\`; \`npm ls toolcrib\` shows the copies.`,
+      );
+    }
     if (isBox(source))
       return cached(adapters, source, () => new HandWrittenBox(source as unknown as ToolBox));
     if (isTool(source)) return boxOfTool(source as unknown as Tool);
@@ -36,14 +44,6 @@ export function boxOf(source: unknown): ToolBox {
   throw new TypeError(
     `Expected an instance of a @toolbox class, a Tool or a ToolBox, but got ${mistake(source)}.`,
   );
-}
-
-/** The box of a source that is not an array, in the form in which names can be resolved. */
-export function ownBoxOf(source: unknown): OwnBox {
-  const box = boxOf(source);
-  // Resolving would skip the methods that a user's subclass overrides, or a `call` that has been replaced by now.
-  const isUnchanged = Object.getPrototypeOf(box.constructor) === OwnBox && box.call === OwnBox.prototype.call;
-  return isUnchanged ? (box as OwnBox) : cached(adapters, box, () => new ForeignBox(box));
 }
 
 function isBox(value: Record<string, unknown>): boolean {

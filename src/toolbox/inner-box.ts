@@ -1,0 +1,82 @@
+import type { Call, CallStart, Level, ResolvedTool } from "../call/call.js";
+import type { CallOptions } from "../call/policy.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
+import type { ToolResult } from "../call/tool-result.js";
+import { factsOf, OwnBox } from "./own-box.js";
+
+/** The tools that a call can call in turn, under its own levels: their policies, filters and renamings all hold. */
+export class InnerBox extends OwnBox {
+  readonly #source: OwnBox;
+  readonly #outer: Call<unknown>;
+
+  constructor(source: OwnBox, outer: Call<unknown>) {
+    super({ owner: factsOf(source).owner, isFixed: false });
+    this.#source = source;
+    this.#outer = outer;
+  }
+
+  definitions(): readonly ToolDefinition[] {
+    const list = this.#source.definitions();
+    return this.#outer.levels.some(({ view }) => view) ? list.flatMap((tool) => this.show(tool) ?? []) : list;
+  }
+
+  /** One of the source's tools as the outermost level lists it, or nothing if a level hides it. */
+  show(definition: ToolDefinition): ToolDefinition | undefined {
+    return this.#outer.levels.reduceRight<ToolDefinition | undefined>(
+      (shown, { view }) => (shown && view ? view.show(shown) : shown),
+      definition,
+    );
+  }
+
+  /** A call that the running tool makes for itself. It has an id of its own, and no approval carries over to it. */
+  callInside(name: string, input: unknown, signal: AbortSignal, given?: CallOptions): Promise<ToolResult> {
+    const outer = this.#outer;
+    const suffix = `.${++outer.innerCalls}`;
+    const { data, callId = outer.id } = outer.options;
+    const options = { data, signal, callId: callId + suffix, ...given };
+    return this.start({ ...insideOf(outer), name, input, options, id: outer.id + suffix });
+  }
+
+  /** A call that takes the place of the outer one, with its id and its answer. Only the first can. */
+  callInstead(name: string, input: unknown, given?: CallOptions): Promise<ToolResult> {
+    const outer = this.#outer;
+    if (outer.innerCalls++ > 0)
+      throw new TypeError(`\`forward\` of \`${outer.name}\` may make only one call.`);
+    const { id, defaults, credentials, answer, precheck, depth, isInner } = outer;
+    const { data, signal, callId, traceContext, onProgress } = outer.options;
+    const options = { data, signal, callId, traceContext, onProgress, ...given };
+    return this.start({ name, input, options, id, defaults, credentials, answer, precheck, depth, isInner });
+  }
+
+  /** A tool answers to the name that it is shown under, and to the source's, by which a wrapper's own code knows it. */
+  protected findTool(name: string): ResolvedTool | undefined {
+    const sourceName = this.#outer.levels.reduce<string | undefined>(
+      (outerName, { view }) => (outerName !== undefined && view ? view.sourceName(outerName) : outerName),
+      name,
+    );
+    const shown = sourceName === undefined ? undefined : this.#resolveInSource(sourceName);
+    return shown?.definition.name === name || sourceName === name ? shown : this.#resolveInSource(name);
+  }
+
+  protected override levelsFor(definition: ToolDefinition): readonly Level[] {
+    return this.#outer.levels.map(({ policy }) => ({ policy, definition }));
+  }
+
+  #resolveInSource(name: string): ResolvedTool | undefined {
+    const found = this.#source.resolveTool(name);
+    if (!found) return undefined;
+    const levels = [...found.levels];
+    let definition: ToolDefinition | undefined = found.definition;
+    for (const { policy, view } of [...this.#outer.levels].reverse()) {
+      if (view) definition = view.show(definition);
+      if (!definition) return undefined;
+      levels.unshift({ policy, definition, view });
+    }
+    return { definition, tool: found.tool, levels };
+  }
+}
+
+/** What a call inherits from the running tool that makes it. */
+export function insideOf({ defaults, credentials, depth }: Call<unknown>): Partial<CallStart> {
+  return { defaults, credentials, depth: depth + 1, isInner: true };
+}
