@@ -14,7 +14,7 @@ import { runCodeTool } from "./run-code.js";
 const USAGE = `Runs TypeScript that calls tools. \`code\` is the body of an async function: \
 \`const rows = await tools.some_tool({ id: 1 }); return rows.length;\`. You see only what it returns or passes to \
 console.log, so filter and combine results in the code. Use Promise.all for calls that can run together. A failed call \
-throws. There are no imports, timers, files or network, and nothing is kept between runs.`;
+throws. There are no imports, timers, files, network or locales, and nothing is kept between runs.`;
 
 /** The settings of `codeMode`. */
 export interface CodeModeOptions extends Partial<CodeLimits> {

@@ -1,27 +1,25 @@
+import { SLIP_CHECKS_SOURCE } from "./slip-checks-source.js";
+
 /** The file name that stack traces show for the model's code. */
 export const CODE_FILE = "code.ts";
 
 /**
- * The script that runs inside QuickJS before the model's code. It makes `tools` and `console`, and gives the two
- * functions that the worker calls. `post` is its only way out, and takes only a string. The code
+ * The script that runs inside QuickJS before the model's code. It makes `tools` and `console`, and gives the
+ * functions that the worker calls. `post` and `collate` are its only ways out, and take only strings. The code
  * can tamper with all of this, so no limit or check that matters to the host is made here.
  */
-export const GUEST_SOURCE = String.raw`(post, namesJson) => {
+export const GUEST_SOURCE = String.raw`(post, collate, namesJson) => {
   const { parse, stringify } = JSON;
   // As JSON, because a plain string would end at its first NUL.
   const send = (type, text, detail = "") => post(stringify([type, text, detail]));
   const names = parse(namesJson);
   const waiting = new Map();
   let callCount = 0;
-
-  function refusePromise(value) {
-    if (value instanceof Promise) throw new TypeError("a promise is not a value; await it first");
-  }
+  const { track, unhandled } = (${SLIP_CHECKS_SOURCE})((message, stack) => send("throw", message, stack), collate);
 
   // JSON.stringify would turn these into null or {}, and the tool would run on that.
   function asArgument(key, value) {
     const original = this[key];
-    refusePromise(original);
     const kind = typeof value === "object" && value ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
     const lost =
       kind === "number" ? !Number.isFinite(value) && String(value)
@@ -33,7 +31,6 @@ export const GUEST_SOURCE = String.raw`(post, namesJson) => {
   }
 
   function asOutput(key, value) {
-    refusePromise(value);
     if (typeof value === "function") return "[a function that was not called]";
     if (typeof value === "bigint" || value instanceof Error || value instanceof RegExp) return String(value);
     return value instanceof Map || value instanceof Set ? [...value] : value;
@@ -45,7 +42,7 @@ export const GUEST_SOURCE = String.raw`(post, namesJson) => {
     // Made now, so that its stack has the line of the call.
     const error = new Error();
     send("call", text, name);
-    return new Promise((resolve, reject) => waiting.set(callCount++, { resolve, reject, error }));
+    return track(new Promise((resolve, reject) => waiting.set(callCount++, { resolve, reject, error })));
   }
 
   function log(...values) {
@@ -66,17 +63,12 @@ export const GUEST_SOURCE = String.raw`(post, namesJson) => {
   });
   globalThis.console = { log, info: log, warn: log, error: log, debug: log, dir: log, table: log };
 
-  // QuickJS reports no unhandled rejections, and forEach discards the promises of an async callback.
-  // A ToolError is left out, because the host reports every failed call.
-  const logUncaught = (error) => error?.name === "ToolError" || log("Uncaught in forEach:", String(error), error?.stack?.match(/${CODE_FILE}:\d+/)?.[0].replace(/.*:/, "at line ") ?? "");
-  for (const { prototype } of [Array, Map, Set]) {
-    const { forEach } = prototype;
-    prototype.forEach = function (callback, self) {
-      forEach.call(this, (...values) => {
-        const result = callback.apply(self, values);
-        if (result instanceof Promise) result.catch(logUncaught);
-      });
-    };
+  function fail(error, remedy = "") {
+    let text = "an exception that cannot be shown";
+    try {
+      text = error instanceof Error ? String(error) : (stringify(error, asOutput) ?? "undefined");
+    } catch {}
+    send("throw", text + remedy, typeof error?.stack === "string" ? error.stack : "");
   }
 
   return {
@@ -84,12 +76,14 @@ export const GUEST_SOURCE = String.raw`(post, namesJson) => {
       try {
         send("return", stringify(await main(), asOutput) ?? "");
       } catch (error) {
-        let text = "an exception that cannot be shown";
-        try {
-          text = error instanceof Error ? String(error) : (stringify(error, asOutput) ?? "undefined");
-        } catch {}
-        send("throw", text, typeof error?.stack === "string" ? error.stack : "");
+        fail(error);
       }
+    },
+    // A rejection may still find its handler while the code only waits, but not once it acts again or has ended.
+    checkRejections(hasNewCalls) {
+      if (!hasNewCalls && waiting.size > 0) return;
+      for (const error of unhandled.values())
+        fail(error, "\nNothing awaited the promise that failed. Await every call and async function, as in 'await Promise.all(list.map(async ...))'.");
     },
     settle(answerJson) {
       const { id, value, failure } = parse(answerJson);

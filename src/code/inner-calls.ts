@@ -8,19 +8,18 @@ import type { ToolContext } from "../call/tool-settings.js";
 import { shorten } from "../json/shorten.js";
 import type { ToolBox } from "../toolbox/tool-box.js";
 import type { CodeLimits } from "./limits.js";
-import type { Answer } from "./sandbox.js";
+import type { Answer, Deliver } from "./sandbox.js";
 
 /** A result is in the sandbox's memory as UTF-8, as a string and as a value at once. */
 const RESULT_SHARE_OF_MEMORY = 1 / 8;
 const MAX_MEDIA = 20;
-const NOT_STARTED: Answer = { failure: { kind: "aborted", message: "The code has ended." } };
 
 /** One call that the code made, with short texts for the model. */
 export interface CallRecord {
   readonly name: string;
   readonly args: string;
   /** `failed` means that the tool may have done part of its work, and `refused` that it never started. */
-  readonly outcome: "succeeded" | "failed" | "refused";
+  readonly outcome: "running" | "succeeded" | "failed" | "refused";
   readonly text: string;
   /** Whether the code got an exception. */
   readonly isThrown: boolean;
@@ -38,10 +37,12 @@ export class InnerCalls {
   /** The images, audio and documents of the results. Code cannot use them, so they go to the model. */
   readonly media: Content[] = [];
   droppedMedia = 0;
+  /** The calls that were started, in the code's order. */
+  readonly records: CallRecord[] = [];
   readonly #options: CallOptions;
   readonly #maxResultChars: number;
   readonly #idPrefix: string;
-  readonly #made: Promise<CallRecord | undefined>[] = [];
+  readonly #results: Promise<unknown>[] = [];
   readonly #queue: (() => void)[] = [];
   #freeSlots: number;
   #finished = 0;
@@ -66,40 +67,35 @@ export class InnerCalls {
     };
   }
 
-  /** Makes one call, when its turn comes. It never rejects. */
-  call(name: string, argsJson: string): Promise<Answer> {
-    const done = this.#inTurn(name, argsJson, `${this.#idPrefix}.${this.#made.length + 1}`);
-    this.#made.push(done.then(({ record }) => record));
-    return done.then(({ answer }) => answer);
-  }
-
-  /** Starts no more calls, and waits for those under way. Gives all that were started, in the code's order. */
-  async close(): Promise<CallRecord[]> {
-    this.#isClosed = true;
-    return (await Promise.all(this.#made)).filter((record) => record !== undefined);
-  }
-
-  async #inTurn(
-    name: string,
-    argsJson: string,
-    callId: string,
-  ): Promise<{ answer: Answer; record?: CallRecord }> {
+  /** Makes one call, when its turn comes. It keeps its place until the code has read the answer, so none pile up. */
+  async call(name: string, argsJson: string, deliver: Deliver): Promise<void> {
     if (this.#freeSlots > 0) this.#freeSlots--;
     else await new Promise<void>((resolve) => this.#queue.push(resolve));
-    try {
-      if (this.#isClosed || this.context.signal.aborted) return { answer: NOT_STARTED };
-      const result = await this.tools.call(name, parsedOrText(argsJson), { ...this.#options, callId });
-      this.context.progress(++this.#finished);
-      const answer = this.#answerFor(result);
-      const text = shorten("failure" in answer ? answer.failure.message : result.text, 300);
-      // A copy, because a slice keeps the whole string that it was cut from in memory.
-      const shown = structuredClone({ name: shorten(name, 128), args: shorten(argsJson, 200), text });
-      return { answer, record: { ...shown, outcome: outcomeOf(result), isThrown: "failure" in answer } };
-    } finally {
-      const next = this.#queue.shift();
-      if (next) next();
-      else this.#freeSlots++;
-    }
+    if (this.#isClosed || this.context.signal.aborted) return;
+    const answer = this.#start(name, argsJson);
+    this.#results.push(answer.then(ignore, ignore));
+    await answer.then(deliver);
+    const next = this.#queue.shift();
+    if (next) next();
+    else this.#freeSlots++;
+  }
+
+  /** Starts no more calls, and waits for those under way. */
+  async close(): Promise<void> {
+    this.#isClosed = true;
+    await Promise.all(this.#results);
+  }
+
+  async #start(name: string, argsJson: string): Promise<Answer> {
+    const shown = { name: excerpt(name, 128), args: excerpt(argsJson, 200) };
+    const number = this.records.push({ ...shown, outcome: "running", text: "", isThrown: false });
+    const callId = `${this.#idPrefix}.${number}`;
+    const result = await this.tools.call(name, parsedOrText(argsJson), { ...this.#options, callId });
+    this.context.progress(++this.#finished);
+    const answer = this.#answerFor(result);
+    const text = excerpt("failure" in answer ? answer.failure.message : result.text, 300);
+    this.records[number - 1] = { ...shown, outcome: outcomeOf(result), text, isThrown: "failure" in answer };
+    return answer;
   }
 
   #answerFor(result: ToolResult): Answer {
@@ -121,6 +117,13 @@ export class InnerCalls {
     const message = `${result.name} ran, but its result is too large for code: the limit is ${this.#maxResultChars} characters.`;
     return { failure: { kind: "execution", message } };
   }
+}
+
+function ignore(): void {}
+
+/** A copy, because a slice keeps the whole string that it was cut from in memory. */
+function excerpt(text: string, maxChars: number): string {
+  return structuredClone(shorten(text, maxChars));
 }
 
 /** As a value, an integer that JavaScript has rounded is refused. As text, its digits would be taken for exact. */

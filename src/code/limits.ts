@@ -1,6 +1,6 @@
 /** The limits on one run of a model's code. The policy's `timeoutMs` limits its whole duration, waiting included. */
 export interface CodeLimits {
-  /** How long the code may compute. Waiting for tools does not count. The default is 5,000. */
+  /** How much CPU time the code may use. Waiting for tools or for a core does not count. The default is 5,000. */
   readonly maxComputeMs: number;
   /** The sandbox's memory, from 16 MiB to 2 GiB. One tool's result may take an eighth of it. The default is 128 MiB. */
   readonly maxMemoryBytes: number;
@@ -10,6 +10,8 @@ export interface CodeLimits {
   readonly maxCalls: number;
   /** How many of them may run at once. The default is 16. */
   readonly concurrency: number;
+  /** A run waits its turn while this many are under way in the process. The default is 16. */
+  readonly maxRuns: number;
 }
 
 const MIB = 1024 * 1024;
@@ -21,6 +23,7 @@ const RANGES: Readonly<Record<keyof CodeLimits, { usual: number; least: number; 
   maxOutputChars: { usual: 1_000_000, least: 1, most: 256 * MIB },
   maxCalls: { usual: 500, least: 0, most: 1_000_000 },
   concurrency: { usual: 16, least: 1, most: 1_000_000 },
+  maxRuns: { usual: 16, least: 1, most: 1_000_000 },
 };
 
 /** The limits among `options`, with defaults. Throws on one that is out of range. */
@@ -37,5 +40,6 @@ export function limitsOf(options: { readonly [Key in keyof CodeLimits]?: number 
     maxOutputChars: limit("maxOutputChars"),
     maxCalls: limit("maxCalls"),
     concurrency: limit("concurrency"),
+    maxRuns: limit("maxRuns"),
   };
 }

@@ -4,7 +4,12 @@ import type { CallRecord } from "./inner-calls.js";
 import type { CodeLimits } from "./limits.js";
 import type { Ending } from "./sandbox.js";
 
-const OUTCOMES = { succeeded: "succeeded", failed: "failed", refused: "did not run" };
+const OUTCOMES = {
+  running: "was under way",
+  succeeded: "succeeded",
+  failed: "failed",
+  refused: "did not run",
+};
 /** A longer list of calls leaves out what the successful ones returned. */
 const MAX_CALLS_WITH_RESULTS = 20;
 const MAX_FAILURES_SHOWN = 10;
@@ -58,7 +63,7 @@ export function describeCalls(records: readonly CallRecord[]): string {
 
 /** For code that returned nothing or returned early. It may have skipped calls, and the model may send it again. */
 export function describeUnawaited(records: readonly CallRecord[]): string {
-  return `Await every async function: one that is not awaited can fail unseen. ${describeTotals(records)}`;
+  return `Await every call and async function, and return what you need. ${describeTotals(records)}`;
 }
 
 function describeTotals(records: readonly CallRecord[]): string {
@@ -81,6 +86,6 @@ export function describeFailures(records: readonly CallRecord[]): string | undef
 }
 
 function lineFor({ name, args, outcome, text, isThrown }: CallRecord, withResult: boolean): string {
-  const detail = isThrown || withResult ? `: ${text.replace(/\s*\n\s*/g, " ")}` : "";
+  const detail = text && (isThrown || withResult) ? `: ${text.replace(/\s*\n\s*/g, " ")}` : "";
   return `- ${name}(${args}) ${OUTCOMES[outcome]}${detail}`;
 }

@@ -62,10 +62,11 @@ async function runCode(code: string, { tools, limits, call, context }: Setting):
     names: tools.names(),
     limits,
     signal: context.signal,
-    call: (name, argsJson) => calls.call(name, argsJson),
+    call: (...request) => calls.call(...request),
     log: (line) => logs.push(line),
   });
-  const records = await calls.close();
+  await calls.close();
+  const { records } = calls;
   const logged = logs.length > 0 ? `Logs:\n${logs.join("\n")}` : undefined;
 
   if (ending.type !== "return") {

@@ -7,15 +7,13 @@ import type { CodeLimits } from "./limits.js";
 import { WORKER_SOURCE } from "./worker-source.js";
 
 const VARIANT = "@jitl/quickjs-wasmfile-release-sync";
-const PACKAGES = { core: "quickjs-emscripten-core", variant: VARIANT, sucrase: "sucrase" };
+const PACKAGES = { core: "quickjs-emscripten-core", variant: VARIANT, sucrase: "sucrase", acorn: "acorn" };
 
 /** What a worker needs for one run. */
 export interface WorkerInput {
   readonly code: string;
   readonly names: readonly string[];
   readonly limits: CodeLimits;
-  /** Shared memory, where the worker writes the time by which it must be idle again. */
-  readonly deadline: Float64Array;
 }
 
 /** Compiled code holds no state, so all runs share it. */

@@ -1,3 +1,5 @@
+import { REWRITE_SOURCE } from "./rewrite-source.js";
+
 /**
  * The worker thread's script. It is text, so that it needs no file of its own in any build of the package. It strips
  * the code's types, starts one QuickJS instance, and passes messages between that and the host. Nothing is disposed
@@ -5,13 +7,14 @@
  */
 export const WORKER_SOURCE = String.raw`
 const { parentPort, workerData } = require("node:worker_threads");
-const { paths, wasmModule, code, codeFile, guestSource, names, limits, deadline } = workerData;
+const { paths, wasmModule, code, codeFile, guestSource, names, limits } = workerData;
 const post = (type, text = "", detail = "") => parentPort.postMessage({ type, text, detail });
 const stop = (...message) => (post(...message), process.exit());
 
 async function main() {
   const { newQuickJSWASMModuleFromVariant, newVariant } = require(paths.core);
   const { transform } = require(paths.sucrase);
+  const { parse } = require(paths.acorn);
 
   // QuickJS's own memory limit misses strings and buffers, so the instance gets a memory that cannot grow.
   // The system provides its pages only as they are used.
@@ -24,7 +27,9 @@ async function main() {
   const vm = runtime.newContext();
 
   // What leaves is counted here, since messages would pile up in the host faster than it could end the thread.
-  const left = { log: limits.maxOutputChars, call: limits.maxMemoryBytes, calls: limits.maxCalls, ms: limits.maxComputeMs };
+  const left = { log: limits.maxOutputChars, call: limits.maxMemoryBytes, calls: limits.maxCalls };
+  // Calls wait for the end of the turn, so that none starts if the same turn ends in a slip.
+  const newCalls = [];
   const send = vm.newFunction("send", (message) => {
     const [type, text, detail] = JSON.parse(vm.getString(message)).map(String);
     if (type === "log") {
@@ -33,12 +38,13 @@ async function main() {
     } else if (type === "call") {
       if (--left.calls < 0) stop("limit", "maxCalls");
       if ((left.call -= text.length + detail.length) < 0) stop("limit", "maxMemoryBytes");
-      post(type, text, detail);
+      newCalls.push([type, text, detail]);
     } else if (type === "return") {
       if (text.length > limits.maxOutputChars) stop("limit", "maxOutputChars");
       post(type, text);
     } else stop("throw", text.slice(0, 10000), detail.slice(0, 10000));
   });
+  const collate = vm.newFunction("collate", (a, b) => vm.newNumber(vm.getString(a).localeCompare(vm.getString(b), "en")));
 
   const unwrap = (result) => {
     if (!result.error) return result.value;
@@ -46,33 +52,31 @@ async function main() {
     stop("throw", name + ": " + message, String(stack));
   };
   const start = unwrap(vm.evalCode(guestSource, "sandbox.js"));
-  const guest = unwrap(vm.callFunction(start, vm.undefined, send, vm.newString(JSON.stringify(names))));
-  const [run, settle] = ["run", "settle"].map((name) => vm.getProp(guest, name));
-  // The host ends the thread if the deadline passes. There is none while the code waits for tools.
-  const turn = (entry, makeArgument) => {
-    deadline[0] = Date.now() + left.ms;
-    const argument = makeArgument();
+  const guest = unwrap(vm.callFunction(start, vm.undefined, send, collate, vm.newString(JSON.stringify(names))));
+  const [run, settle, checkRejections] = ["run", "settle", "checkRejections"].map((name) => vm.getProp(guest, name));
+  const turn = (entry, argument) => {
     unwrap(vm.callFunction(entry, vm.undefined, argument)).dispose();
     argument.dispose();
     unwrap(runtime.executePendingJobs());
-    left.ms = deadline[0] - Date.now();
-    deadline[0] = Infinity;
-    if (left.ms < 0) stop("limit", "maxComputeMs");
+    unwrap(vm.callFunction(checkRejections, vm.undefined, newCalls.length > 0 ? vm.true : vm.false));
+    for (const call of newCalls.splice(0)) post(...call);
     post("idle");
   };
-  parentPort.on("message", (answer) => turn(settle, () => vm.newString(answer)));
-  turn(run, () => unwrap(vm.evalCode(withoutTypes(transform), codeFile, { type: "global" })));
+  parentPort.on("message", (answer) => turn(settle, vm.newString(answer)));
+  post("ready");
+  turn(run, unwrap(vm.evalCode(compile(transform, parse), codeFile, { type: "global" })));
 }
 
-function withoutTypes(transform) {
+function compile(transform, parse) {
   try {
     // The code starts on the first line, and sucrase keeps lines where they are.
     const options = { transforms: ["typescript"], disableESTransforms: true, keepUnusedImports: true };
-    return transform("(async function () {'use strict'; " + code + "\n})", options).code;
+    const source = transform("(async function () {'use strict'; " + code + "\n})", options).code;
+    return withChecks(source, parse(source, { ecmaVersion: "latest", preserveParens: true }));
   } catch (error) {
     stop("throw", "SyntaxError: " + error.message.replace(/ \(\d+:\d+\)$/, ""), codeFile + ":" + error.loc?.line);
   }
 }
-
+${REWRITE_SOURCE}
 main();
 `;

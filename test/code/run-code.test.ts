@@ -58,28 +58,12 @@ describe("code", () => {
     expect(text).not.toContain("SECRET");
   });
 
-  test("that forgets to await still makes its calls, and is told which failed", async () => {
-    const code =
-      "[1, 2].forEach(async (n) => { await tools.write({ n }); await tools.fail({ n }); }); return 0;";
-    const { text, written } = await run(code);
-    expect(written).toEqual([1, 2]);
-    expect(text).toMatch(
-      /^2 of 4 calls threw:\n- fail\({"n":1}\) failed: No such row.\n.*\n\nAwait.*\n\nReturned:\n0$/,
-    );
-  });
-
   test.each([
     "await tools.write({ n: 1 });",
-    "async function main() { (await tools.write({ n: 1 })).a.b; await tools.write({ n: 2 }); } main();",
-    "tools.write({ n: 1 }).then(() => tools.write({ n: NaN })); return 'done';",
+    "async function main() { await tools.write({ n: 1 }); } main();",
+    "[1].forEach(async (n) => { await tools.write({ n }); }); return 'done';",
   ])("that returns nothing or returns early is told what ran: %s", async (code) => {
     expect((await run(code)).text).toMatch(/^Await every .* Calls made: write succeeded \(1\)\. Nothing was/);
-  });
-
-  test("is told of an exception in an async callback of forEach", async () => {
-    const code =
-      "const rows = [{}];\nrows.forEach(async (row) => tools.write({ n: row.a.b }));\nreturn 'done';";
-    expect((await run(code)).text).toMatch(/^done\n\nLogs:\nUncaught in forEach: TypeError: .* at line 2$/);
   });
 
   test("reaches a tool of the source that has the name of a search tool", async () => {
@@ -88,7 +72,7 @@ describe("code", () => {
   });
 
   test("cannot send arguments that JSON would change", async () => {
-    const code = `const bad = [NaN, [undefined], new Map(), () => 1, new Date(NaN), Promise.resolve(), 12345678901234567891];
+    const code = `const bad = [NaN, [undefined], new Map(), () => 1, new Date(NaN), 12345678901234567891];
       const calls = [...bad.map((x) => () => tools.open({ x })), () => tools.open({}, 2), () => tools["open\\0"]()];
       return (await Promise.allSettled(calls.map(async (call) => call()))).filter((r) => r.status !== "rejected");`;
     const open = simple("open", () => 1, { parameters: { type: "object" } });
@@ -217,6 +201,33 @@ describe("the sandbox", () => {
     await stopped.promise;
     await new Promise(setImmediate);
     expect([error.kind, written]).toEqual(["aborted", []]);
+  });
+
+  test("makes runs past `maxRuns` wait, but not one that a tool of a run starts", async () => {
+    let [running, most] = [0, 0];
+    const inner = codeMode([], { maxRuns: 1 });
+    const nest = simple("nest", async () => {
+      most = Math.max(most, ++running);
+      const { value } = await inner.call("run_code", { code: "return 7;" });
+      return (running--, value);
+    });
+    const start = (options) =>
+      run("return tools.nest();", { tools: [nest], limits: { maxRuns: 1 }, ...options });
+    const results = await Promise.all([start(), start({ timeoutMs: 1 }), start()]);
+    expect([results.map(({ value, error }) => value ?? error.kind), most]).toEqual([[7, "timeout", 7], 1]);
+  });
+
+  test("starts no further call while the code has yet to read the results that it has", async () => {
+    const starts = [];
+    const stamp = simple("stamp", () => starts.push(Date.now()));
+    const code = `const [first, second] = [tools.stamp(), tools.stamp()];
+      await first;
+      for (const end = Date.now() + 200; Date.now() < end; );
+      const readAt = Date.now();
+      await second;
+      return readAt;`;
+    const { value } = await run(code, { tools: [stamp], limits: { concurrency: 1 } });
+    expect(starts[1]).toBeGreaterThanOrEqual(value);
   });
 
   test.each([{ maxMemoryBytes: 1 }, { maxCalls: "5" }, { maxComputeMs: Infinity }])(
