@@ -1,5 +1,6 @@
 import { context, propagation } from "@opentelemetry/api";
 import type { AgentOptions } from "../agent/options.js";
+import { checkOptionKeys } from "../json/option-keys.js";
 import { traceCall } from "./trace-call.js";
 import { traceRequest, traceRun } from "./trace-run.js";
 import type { TelemetryOptions } from "./with-span.js";
@@ -19,6 +20,7 @@ export type Telemetry = Pick<
  * new Agent({ model, tools, ...telemetry({ agentName: "support" }) });
  */
 export function telemetry(options: TelemetryOptions = {}): Telemetry {
+  checkOptionKeys(options, ["recordContent", "agentName", "tracerProvider", "meterProvider"], "telemetry");
   return {
     instrument: (call, run) => traceCall(call, run, options),
     injectTraceContext() {

@@ -31,7 +31,7 @@ export async function traceCall(
     name: name ? `execute_tool ${name}` : "execute_tool",
     kind: SpanKind.INTERNAL,
     parent: parentOf(call).setValue(TRACED_CALL, call.wasApproved),
-    metric: "gen_ai.execute_tool.duration",
+    metrics: ["gen_ai.execute_tool.duration"],
     dimensions: { "gen_ai.operation.name": "execute_tool", ...(name && { "gen_ai.tool.name": name }) },
     attributes: {
       "gen_ai.tool.name": shorten(call.name, 200),

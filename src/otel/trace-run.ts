@@ -2,7 +2,8 @@ import { SpanKind, type Attributes } from "@opentelemetry/api";
 import type { Model, ModelRequest, ModelResponse, Usage } from "../agent/model.js";
 import type { RunResult } from "../agent/step.js";
 import { toConventionMessage } from "./messages.js";
-import { record, withSpan, type TelemetryOptions } from "./with-span.js";
+import { meterOf, recordUsage, tokenCounts } from "./metrics.js";
+import { withSpan, type TelemetryOptions } from "./with-span.js";
 
 const FINISH_REASONS = {
   complete: "stop",
@@ -22,7 +23,7 @@ export function traceRun(
   const operation = {
     name: agentName ? `invoke_agent ${agentName}` : "invoke_agent",
     kind: SpanKind.INTERNAL,
-    metric: "gen_ai.invoke_agent.duration",
+    metrics: ["gen_ai.invoke_agent.duration"],
     dimensions: {
       ...dimensionsOf("invoke_agent", model),
       ...(agentName && { "gen_ai.agent.name": agentName }),
@@ -45,18 +46,7 @@ export function traceRequest(
 ): Promise<void> {
   const dimensions = dimensionsOf("chat", model);
   function describe({ id, model: answeredBy, message, stop, usage }: ModelResponse): Attributes {
-    for (const type of ["input", "output"] as const) {
-      const count = usage[`${type}Tokens`];
-      // A server that counts no tokens must not look like one that used none.
-      if (count > 0)
-        record(
-          "gen_ai.client.token.usage",
-          "{token}",
-          count,
-          { ...dimensions, "gen_ai.token.type": type },
-          options,
-        );
-    }
+    recordUsage(meterOf(options.meterProvider), usage, dimensions);
     const reason = stop === "complete" && message.calls.length > 0 ? "tool_call" : FINISH_REASONS[stop];
     return {
       ...usageAttributes(usage),
@@ -73,7 +63,7 @@ export function traceRequest(
   const operation = {
     name: model.info ? `chat ${model.info.name}` : "chat",
     kind: SpanKind.CLIENT,
-    metric: "gen_ai.client.operation.duration",
+    metrics: ["gen_ai.client.inference.duration", "gen_ai.client.operation.duration"],
     dimensions,
     attributes: {
       "gen_ai.output.type": request.output && "json",
@@ -100,11 +90,5 @@ function contentOf({ instructions, messages }: ModelRequest): Attributes {
 }
 
 function usageAttributes(usage: Usage): Attributes {
-  return {
-    "gen_ai.usage.input_tokens": usage.inputTokens,
-    "gen_ai.usage.output_tokens": usage.outputTokens,
-    "gen_ai.usage.cache_read.input_tokens": usage.cacheReadTokens,
-    "gen_ai.usage.cache_creation.input_tokens": usage.cacheWriteTokens,
-    "gen_ai.usage.reasoning.output_tokens": usage.reasoningTokens,
-  };
+  return Object.fromEntries(tokenCounts(usage).map(([name, count]) => [`gen_ai.usage.${name}`, count]));
 }

@@ -1,6 +1,5 @@
 import {
   context,
-  metrics,
   SpanStatusCode,
   trace,
   type Attributes,
@@ -9,14 +8,7 @@ import {
   type SpanKind,
   type TracerProvider,
 } from "@opentelemetry/api";
-
-const SCOPE = "toolcrib";
-
-/** The bucket boundaries that the conventions advise. */
-const BUCKETS = {
-  s: Array.from({ length: 14 }, (_, power) => 0.01 * 2 ** power),
-  "{token}": Array.from({ length: 14 }, (_, power) => 4 ** power),
-};
+import { meterOf, record, SCOPE } from "./metrics.js";
 
 /** The settings of `telemetry`. */
 export interface TelemetryOptions {
@@ -35,8 +27,8 @@ interface Operation<T> {
   readonly name: string;
   readonly kind: SpanKind;
   readonly parent?: Context;
-  /** The histogram of its durations. */
-  readonly metric: string;
+  /** The histograms of its durations. */
+  readonly metrics: readonly string[];
   /** Attributes with few possible values, which go on the metric as well. */
   readonly dimensions: Attributes;
   readonly attributes: Attributes;
@@ -46,7 +38,7 @@ interface Operation<T> {
 
 /** Does `run` with a new span active, and records how long it took. */
 export async function withSpan<T>(
-  { name, kind, parent = context.active(), metric, dimensions, attributes, describe }: Operation<T>,
+  { name, kind, parent = context.active(), metrics, dimensions, attributes, describe }: Operation<T>,
   run: () => Promise<T>,
   options: TelemetryOptions,
 ): Promise<void> {
@@ -59,7 +51,8 @@ export async function withSpan<T>(
     if (errorType) span.setStatus({ code: SpanStatusCode.ERROR });
     span.end();
     const seconds = (performance.now() - started) / 1000;
-    record(metric, "s", seconds, { ...dimensions, ...(errorType && { "error.type": errorType }) }, options);
+    const all = { ...dimensions, ...(errorType && { "error.type": errorType }) };
+    for (const metric of metrics) record(meterOf(options.meterProvider), metric, "s", seconds, all);
   };
   // An error's message may quote content, so only its type is recorded.
   await context.with(trace.setSpan(parent, span), run).then(
@@ -68,22 +61,9 @@ export async function withSpan<T>(
   );
 }
 
-/** Records a value in a histogram. The meter is looked up each time, since the SDK may be started later. */
-export function record(
-  name: string,
-  unit: keyof typeof BUCKETS,
-  value: number,
-  dimensions: Attributes,
-  options: TelemetryOptions,
-): void {
-  const meter = (options.meterProvider ?? metrics).getMeter(SCOPE);
-  meter
-    .createHistogram(name, { unit, advice: { explicitBucketBoundaries: BUCKETS[unit] } })
-    .record(value, dimensions);
-}
-
-/** An `AgentError`'s kind, an HTTP status, or the name of the error's class. */
+/** An `AgentError`'s kind, an HTTP status, or the error's class. The SDKs' errors all have the `name` "Error". */
 function typeOf(error: unknown): string {
-  const { kind, status, name } = Object(error) as Record<string, unknown>;
-  return String(kind ?? status ?? name ?? "_OTHER");
+  const { kind, status, statusCode, name, constructor } = Object(error) as Record<string, unknown>;
+  const className = name === "Error" && typeof constructor === "function" ? constructor.name : name;
+  return String(kind ?? status ?? statusCode ?? (className || "_OTHER"));
 }

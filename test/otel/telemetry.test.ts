@@ -87,6 +87,9 @@ test("durations and tokens are measured", async () => {
     metrics.map(({ descriptor, dataPoints }) => [descriptor.name, dataPoints[0].value]),
   );
   expect(byName).toMatchObject({
+    "gen_ai.client.inference.operation.input_tokens": { sum: 9 },
+    "gen_ai.client.inference.usage.cache_read.input_tokens": 4,
+    "gen_ai.client.inference.duration": { count: 2 },
     "gen_ai.client.token.usage": { sum: 9 },
     "gen_ai.client.operation.duration": { count: 2 },
     "gen_ai.execute_tool.duration": { count: 1 },
@@ -118,11 +121,14 @@ test.each([
   },
 );
 
-test("a failed request marks its span and the run's, without the message", async () => {
-  const error = Object.assign(new Error("secret"), { status: 429 });
+test.each([
+  ["429", Object.assign(new Error("secret"), { status: 429 })],
+  ["503", Object.assign(new Error("secret"), { statusCode: 503 })],
+  ["ConnectionError", new (class ConnectionError extends Error {})("secret")],
+])("a request that fails with %s marks its span and the run's, without the message", async (type, error) => {
   await expect(new Agent({ model: scriptedModel([{ error }]), ...telemetry() }).run("Go.")).rejects.toThrow();
   expect([attributesOf("chat")["error.type"], attributesOf("invoke_agent")["error.type"]]).toEqual([
-    "429",
+    type,
     "model",
   ]);
   expect(allAttributes()).not.toContain("secret");
