@@ -115,3 +115,6 @@ export const GEMINI: Dialect = {
 
 /** For a framework that does not say which provider is behind it. */
 export const PORTABLE: Dialect = { ...OPENAI, prepare: splitAllTypes };
+
+/** The same, with the property names that Anthropic takes. */
+export const PORTABLE_NAMES: Dialect = { ...PORTABLE, propertyNames: ANTHROPIC_PROPERTY_NAMES };

@@ -1,3 +1,4 @@
+import { escapeToken } from "../json/json-pointer.js";
 import { cached } from "../json/cached.js";
 import { isObject, type JsonSchema } from "../json/json.js";
 import { isDraft4, modernize } from "../schema/modernize.js";
@@ -44,7 +45,7 @@ function pointersIn(root: object): Map<unknown, string> {
   for (const [parent, pointer] of pointers) {
     for (const [key, child] of Object.entries(parent as object)) {
       if (typeof child !== "object" || child === null) continue;
-      pointers.set(child, `${pointer}/${key.replaceAll("~", "~0").replaceAll("/", "~1")}`);
+      pointers.set(child, `${pointer}/${escapeToken(key)}`);
     }
   }
   return pointers;

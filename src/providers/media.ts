@@ -16,6 +16,8 @@ export interface MediaRules {
   readonly imageTypes: readonly string[];
   /** The most base64 characters that an image may have. */
   readonly maxImageLength?: number;
+  /** The most characters that the texts and files of one request may have. */
+  readonly maxRequestLength?: number;
   /** Checks an image against the provider's limit in pixels. */
   hasTooManyPixels?(image: Content): boolean;
 }
@@ -41,6 +43,22 @@ function realType({ data, mimeType }: Content): string {
   }
 }
 
+function labelOf({ type, name, mimeType }: Content): string {
+  return `${type}${name ? ` ${JSON.stringify(name)}` : ""} (${mimeType})`;
+}
+
+/** What the model reads in place of a file. */
+export function leftOutNotice(file: Content, why: string): string {
+  return `[The ${labelOf(file)} is left out: ${why}.]`;
+}
+
+/** A prompt or a result as it is sent. Its text has the notices too. */
+export interface SplitMessage {
+  text: string;
+  readonly files: Attachment[];
+  readonly notices: string[];
+}
+
 /**
  * Splits a message into its text and the files that the provider takes. A text document joins the text, which any
  * model reads. Any other file is replaced by a notice: in a history, it would fail every later request.
@@ -49,21 +67,20 @@ export function splitMedia(
   message: Pick<CallAnswer, "text" | "content">,
   rules: MediaRules,
   kinds: MediaOption["media"] = ["image", "document"],
-): { text: string; files: Attachment[]; notices: string[] } {
+): SplitMessage {
   const texts = [message.text];
   const files: Attachment[] = [];
   const notices: string[] = [];
   for (const item of message.content ?? []) {
     const mimeType = realType(item);
-    const label = `${item.type}${item.name ? ` ${JSON.stringify(item.name)}` : ""} (${mimeType})`;
     const leaveOut = (why: string): void => {
-      const notice = `[The ${label} is left out: ${why}.]`;
+      const notice = leftOutNotice({ ...item, mimeType }, why);
       texts.push(notice);
       notices.push(notice);
     };
     const type = mimeType === PDF ? "document" : rules.imageTypes.includes(mimeType) ? "image" : undefined;
     const text = type ? undefined : documentText(item);
-    if (text !== undefined) texts.push(`[The ${label}:]\n${text}`);
+    if (text !== undefined) texts.push(`[The ${labelOf({ ...item, mimeType })}:]\n${text}`);
     else if (!item.data) leaveOut("it is empty");
     else if (!type || !kinds.includes(type)) leaveOut("this model cannot take it");
     else if (type === "image" && isTooLarge(item, rules)) leaveOut("it is too large for this model");

@@ -1,11 +1,18 @@
-import type { AssistantMessage, CallAnswer, Message, UserMessage } from "../agent/model.js";
+import type { AssistantMessage, CallAnswer, Message } from "../agent/model.js";
 import { copyJson, type Json } from "../json/json.js";
 import { notFoundText } from "../arguments/feedback/not-found-text.js";
 import type { ToolPlan } from "../dialects/plan-tools.js";
 import { isLegalName, type NameRule, substituteName } from "../dialects/tool-names.js";
 import type { Written } from "./context-hash.js";
 import { type NativeContents, wasEdited } from "./edited-turn.js";
-import { type Attachment, type MediaOption, type MediaRules, splitMedia } from "./media.js";
+import {
+  type Attachment,
+  type MediaOption,
+  type MediaRules,
+  splitMedia,
+  type SplitMessage,
+} from "./media.js";
+import { dropOldFiles } from "./request-size.js";
 import { toWireCall, type WireCall } from "./wire-calls.js";
 
 /** Call ids that every provider takes. */
@@ -56,8 +63,7 @@ function userText(text: string, files: readonly Attachment[]): string {
 }
 
 /** A file in a new prompt that cannot be sent is an error, since the user can still replace it. */
-function checkPrompt(prompt: UserMessage, rules: MediaRules): void {
-  const [notice] = splitMedia(prompt, rules).notices;
+function checkPrompt({ notices: [notice] }: SplitMessage, rules: MediaRules): void {
   if (!notice) return;
   const types = [...rules.imageTypes, "PDF"].join(", ");
   throw new TypeError(
@@ -80,6 +86,16 @@ export function writeHistory<Entry>(
   const usedIds = new Set([...nativeTurns].flatMap(({ calls }) => calls.map(({ id }) => id)));
   const wireIds = new Map<string, string>();
   let turn: Entry[] = [];
+  // One for each prompt and each answer, in the order in which they are written below.
+  const splits = messages
+    .flatMap<Pick<CallAnswer, "text" | "content">>((message) => {
+      if (message.role !== "tool") return message.role === "user" ? message : [];
+      return message.results.map((answer) => ({ ...answer, text: withWireNames(answer, plan) }));
+    })
+    .map((message) => splitMedia(message, format.media, media));
+  dropOldFiles(splits, format.media.maxRequestLength ?? Infinity);
+  let written = 0;
+  const nextSplit = (): SplitMessage => splits[written++] as SplitMessage;
 
   /** Local servers use the same ids in each turn, and Anthropic wants them unique in the request. */
   function claimId(id: string): string {
@@ -90,16 +106,16 @@ export function writeHistory<Entry>(
   }
 
   function toWireAnswer(answer: CallAnswer): WireAnswer {
-    const { text, files } = splitMedia({ ...answer, text: withWireNames(answer, plan) }, format.media, media);
+    const { text, files } = nextSplit();
     const id = wireIds.get(answer.callId) ?? answer.callId;
     return { id, name: plan.names.toWire(answer.name), ok: answer.ok, text: wellFormed(text), files };
   }
 
   function write(message: Message): Entry[] {
     if (message.role === "user") {
-      if (message === messages.at(-1) && !media) checkPrompt(message, format.media);
-      const { text, files } = splitMedia(message, format.media, media);
-      return format.user(userText(text, files), files);
+      const prompt = nextSplit();
+      if (message === messages.at(-1) && !media) checkPrompt(prompt, format.media);
+      return format.user(userText(prompt.text, prompt.files), prompt.files);
     }
     if (message.role === "tool") {
       return message.results.length > 0 ? format.answers(message.results.map(toWireAnswer), turn) : [];
@@ -126,6 +142,8 @@ export function entriesOf<Entry>(history: readonly Written<Entry>[]): Entry[] {
 /** `AssistantMessage.native`, with the container in which Anthropic ran the turn's hosted tools. */
 export type NativeTurn = NonNullable<AssistantMessage["native"]> & {
   readonly container?: { readonly id: string; readonly expires_at: string } | undefined;
+  /** What Anthropic's model was told before this turn, in place of a forced tool choice. */
+  readonly demand?: string | undefined;
 };
 
 /** A turn as plain JSON, for `AssistantMessage.native`. */

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
-import { Agent } from "toolcrib";
-import { toAnthropicTools } from "toolcrib/anthropic";
+import { Agent, document } from "toolcrib";
+import { anthropic, toAnthropicTools } from "toolcrib/anthropic";
 import { messages, object, recorder, startFake } from "./fakes/apis.js";
 
 const integer = { type: "integer" };
@@ -79,4 +79,49 @@ test.each([
     stop_reason: "tool_use",
   });
   expect(received).toEqual([]);
+});
+
+test("a turn that may outlast the 300 s for which fetch waits is streamed", async () => {
+  const { outcome, requests } = await run([], { settings: { thinking: { type: "adaptive" } } });
+  expect([outcome.text, requests[0].stream]).toEqual(["Done.", true]);
+});
+
+test("a model that refuses a forced call is asked in words, which later requests keep", async () => {
+  const tools = [recorder("t", ODD).tool, recorder("other", ODD).tool];
+  const refusal = { status: 400, message: 'tool_choice: type "tool" is not supported for this model.' };
+  const fake = await startFake(messages, [
+    refusal,
+    { calls: [{ name: "t", args: { [year]: 1 } }] },
+    { text: "A" },
+    { text: "B" },
+  ]);
+  const agent = new Agent({ model: fake.model({ tool_choice: { type: "tool", name: "t" } }), tools });
+  expect([(await agent.run("Go.")).text, (await agent.run("Again.")).text]).toEqual(["A", "B"]);
+  const sent = fake.requests.map(({ tool_choice, messages }) => [
+    tool_choice.type,
+    JSON.stringify(messages).split("you must call the tool t.").length - 1,
+  ]);
+  expect(sent).toEqual([
+    ["tool", 0],
+    ["auto", 1],
+    ["auto", 1],
+    ["auto", 2],
+  ]);
+});
+
+test("old files make room in a request that would pass 32 MB, several at a time", async () => {
+  const bodies = [];
+  const create = async (body) => (
+    bodies.push(body),
+    { content: [{ type: "text", text: "Seen." }], stop_reason: "end_turn" }
+  );
+  const agent = new Agent({ model: anthropic({ messages: { create } }, "m") });
+  const pdf = (length) => document(`JVBERi0x${"A".repeat(length)}`);
+  for (let turn = 0; turn < 6; turn++) await agent.run(["Read.", pdf(6e6)]);
+  const files = bodies.map((body) =>
+    body.messages.flatMap(({ content }) => content).filter(({ type }) => type === "document"),
+  );
+  expect(files.map(({ length }) => length)).toEqual([1, 2, 3, 4, 2, 3]);
+  expect(JSON.stringify(bodies[5].messages[0])).toContain("the request has no room for it");
+  await expect(agent.run(["Read.", pdf(33e6)])).rejects.toThrow(/cannot be sent.*no room/);
 });

@@ -1,5 +1,5 @@
 import { expect, test } from "@jest/globals";
-import { LLMError } from "toolcrib";
+import { Agent, LLMError } from "toolcrib";
 import { runGeminiToolCalls } from "toolcrib/gemini";
 import { generateContent, object, recorder, startFake } from "./fakes/apis.js";
 
@@ -54,4 +54,23 @@ test("a call that comes in pieces does not run without its arguments", async () 
   const { tool, received } = recorder("t", object({ city: { type: "string" } }, []));
   await runGeminiToolCalls(tool, reply([{ functionCall: { name: "t", willContinue: true } }], "STOP"));
   expect(received).toEqual([]);
+});
+
+test("beside cachedContent go neither tools nor instructions, and the tools must be in the cache", async () => {
+  const { tool, received } = recorder("t");
+  const fake = await startFake(generateContent, [
+    { calls: [{ name: "t", args: { city: "Oslo" } }] },
+    { text: "Done." },
+  ]);
+  const run = (settings) =>
+    new Agent({
+      model: fake.model({ cachedContent: "c", ...settings }),
+      tools: tool,
+      instructions: "Be brief.",
+    }).run("Go.");
+  await expect(run({})).rejects.toThrow(/toolsInCache/);
+  await run({ toolsInCache: true });
+  const { tools, systemInstruction, contents } = fake.requests[0];
+  expect([received.length, tools, systemInstruction]).toEqual([1, undefined, undefined]);
+  expect(contents).toEqual([{ role: "user", parts: [{ text: "Be brief." }, { text: "Go." }] }]);
 });

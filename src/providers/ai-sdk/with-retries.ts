@@ -1,22 +1,11 @@
+import { sleep } from "../../call/abort.js";
 import { isObject } from "../../json/json.js";
+import { retryAfterMs } from "../retry-after.js";
 
 /** The wait that the server asked for, up to a minute, or else one that doubles from half a second. */
-function delayOf({ responseHeaders }: Record<string, unknown>, attempt: number): number {
-  const headers = isObject(responseHeaders) ? responseHeaders : {};
-  const asked = Number(headers["retry-after-ms"] ?? Number(headers["retry-after"]) * 1000);
-  return asked >= 0 && asked <= 60_000 ? asked : 500 * 2 ** attempt;
-}
-
-function sleep(milliseconds: number, signal: AbortSignal | undefined): Promise<void> {
-  return new Promise((resolve) => {
-    const wake = (): void => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", wake);
-      resolve();
-    };
-    const timer = setTimeout(wake, milliseconds);
-    signal?.addEventListener("abort", wake);
-  });
+function delayOf(error: unknown, attempt: number): number {
+  const asked = retryAfterMs(error) ?? Infinity;
+  return asked <= 60_000 ? asked : 500 * 2 ** attempt;
 }
 
 /** Repeats a request that failed with a retryable error. The AI SDK does so in `generateText`, not in its models. */

@@ -28,6 +28,8 @@ export function imageLimits(messages: readonly Message[]): MediaRules {
   return {
     imageTypes: WEB_IMAGES,
     maxImageLength: 5 * 1024 * 1024,
+    // Of 32 MB. The rest is for the tools, the instructions and the model's own turns.
+    maxRequestLength: 28_000_000,
     hasTooManyPixels: (file) => longestSide(file) > (count > 20 ? 2000 : 8000),
   };
 }

@@ -8,7 +8,7 @@ import { notAReply } from "../not-a-reply.js";
 import { readCalls } from "../read-calls.js";
 import { toUsage } from "../usage.js";
 import { objectOf } from "../wire-calls.js";
-import { nativeTurn } from "../write-history.js";
+import { nativeTurn, type NativeTurn } from "../write-history.js";
 import { ANTHROPIC_FORMAT, textOf } from "./messages-format.js";
 
 /** A block of a reply. The `input` of a streamed call is still the model's text. */
@@ -38,8 +38,12 @@ function usageOf({ usage }: AnthropicReply): Usage {
   });
 }
 
-/** Reads a reply from the Messages API. `context` is the hash of the request. */
-export function readAnthropicReply(reply: AnthropicReply, plan: ToolPlan, context?: string): Turn {
+/** Reads a reply from the Messages API. `about` is what the turn keeps of its request. */
+export function readAnthropicReply(
+  reply: AnthropicReply,
+  plan: ToolPlan,
+  about?: Pick<NativeTurn, "context" | "demand">,
+): Turn {
   if (!Array.isArray(reply?.content as unknown)) throw notAReply(reply, "content");
   const stop = stopFor(reply.stop_reason) ?? "cut-off";
   // A turn that broke its schema must not be sent back at all.
@@ -57,7 +61,7 @@ export function readAnthropicReply(reply: AnthropicReply, plan: ToolPlan, contex
   const container = reply.container
     ? { id: reply.container.id, expires_at: reply.container.expires_at }
     : undefined;
-  const native = nativeTurn(ANTHROPIC_FORMAT, turn, { context, container });
+  const native = nativeTurn(ANTHROPIC_FORMAT, turn, { ...about, container });
   return {
     message: {
       role: "assistant",

@@ -5,10 +5,12 @@ import type { ToolPlan } from "../../dialects/plan-tools.js";
 import { TARGET_RULES, type TargetRules } from "../../dialects/targets.js";
 import { answerReply, type ReplyOptions } from "../answer-reply.js";
 import { checkSetup } from "../check-setup.js";
+import type { Turn } from "../finish-turn.js";
 import { type OfferOptions, offerTools, type StrictOption } from "../offer-tools.js";
 import { apiSettings, type CommonSettings, providerModel } from "../provider-model.js";
 import { chooseTools } from "../tool-choice.js";
 import { deferTools, type ToolSearchOption } from "../tool-search.js";
+import { demandFor, refusesToolChoice, withDemands } from "./forced-choice.js";
 import { ANTHROPIC_FORMAT, anthropicTools } from "./messages-format.js";
 import { containerOf, isStaleThinking, lacksThinking, writeMessages } from "./messages-history.js";
 import { readAnthropicReply } from "./messages-reply.js";
@@ -22,8 +24,8 @@ import {
 import { joinAnthropicStream } from "./messages-stream.js";
 
 const SEARCH_TOOL = { type: "tool_search_tool_bm25_20251119", name: "tool_search_tool_bm25" } as const;
-/** Above this the SDK refuses a request that does not stream. */
-const MAX_TOKENS_UNSTREAMED = 21_333;
+/** Node's `fetch` waits 300 s for headers, in which the SDK expects 128,000 tokens an hour. A longer turn must stream. */
+const MAX_TOKENS_UNSTREAMED = 10_666;
 
 /**
  * The settings of `anthropic`: ours, and any other parameter of a Messages request. Its `tools`, such as web
@@ -80,13 +82,16 @@ export function anthropic(
     ? []
     : [SEARCH_TOOL];
 
-  async function send(request: ModelRequest, plan: ToolPlan, keepsThinking = true) {
+  let takesForcedChoice = parameters.thinking?.type !== "enabled";
+
+  async function send(request: ModelRequest, plan: ToolPlan, keepsThinking: boolean) {
     const { signal } = request;
     const choice = chooseTools(request, tool_choice, ANTHROPIC_CHOICE, plan);
     const tools = [...deferTools(anthropicTools(plan), { toolSearch, plan, choice, search }), ...hosted];
     const system = request.instructions?.trim() ? request.instructions : undefined;
+    const demand = takesForcedChoice || tools.length === 0 ? undefined : demandFor(choice);
     const options = { system, tools, media: settings.media, keepsThinking };
-    const { messages, context } = await writeMessages(request.messages, plan, options);
+    const { messages, context } = await writeMessages(withDemands(request.messages, demand), plan, options);
     const format = parameters.output_config?.format ?? outputFormat(request.output, plan);
     const body = withCaching(cache, {
       ...parameters,
@@ -95,7 +100,10 @@ export function anthropic(
       system,
       messages,
       container: containerOf(request.messages, parameters.container),
-      ...(tools.length > 0 && { tools, tool_choice: choice }),
+      ...(tools.length > 0 && {
+        tools,
+        tool_choice: choice && demand ? ANTHROPIC_CHOICE.unforced(choice) : choice,
+      }),
       ...(format && { output_config: { ...parameters.output_config, format } }),
       ...(parameters.thinking?.type === "enabled" && lacksThinking(messages) && { thinking: undefined }),
     });
@@ -106,17 +114,22 @@ export function anthropic(
             await client.messages.create({ ...body, stream: true }, { signal }),
             request,
           );
-    return readAnthropicReply(reply, plan, context);
+    return readAnthropicReply(reply, plan, { context, demand });
+  }
+
+  async function sendAsAccepted(request: ModelRequest, plan: ToolPlan, keepsThinking = true): Promise<Turn> {
+    const mayBeForced = takesForcedChoice;
+    try {
+      return await send(request, plan, keepsThinking);
+    } catch (error) {
+      if (mayBeForced && refusesToolChoice(error)) takesForcedChoice = false;
+      // A history from an older release, or one with hand-written turns, does not say what its thinking followed.
+      else if (keepsThinking && isStaleThinking(error)) keepsThinking = false;
+      else throw error;
+      return sendAsAccepted(request, plan, keepsThinking);
+    }
   }
 
   const info = { provider: "anthropic", name: modelName };
-  return providerModel(
-    { info, rules: withHostedCosts(rulesFor(strict), hosted), settings },
-    (request, plan) =>
-      send(request, plan).catch((error: unknown) => {
-        // A history from an older release, or one with hand-written turns, does not say what its thinking followed.
-        if (!isStaleThinking(error)) throw error;
-        return send(request, plan, false);
-      }),
-  );
+  return providerModel({ info, rules: withHostedCosts(rulesFor(strict), hosted), settings }, sendAsAccepted);
 }

@@ -18,6 +18,7 @@ import { outputSchema } from "../output-schema.js";
 import { apiSettings, type CommonSettings, providerModel } from "../provider-model.js";
 import { chooseTools } from "../tool-choice.js";
 import { entriesOf, writeHistory } from "../write-history.js";
+import { besideCache } from "./cached-content.js";
 import { geminiFormat, geminiTools, isBeforeGemini3 } from "./content-format.js";
 import { readGeminiReply } from "./content-reply.js";
 import { joinGeminiStream } from "./content-stream.js";
@@ -30,6 +31,8 @@ export interface GeminiSettings
     CommonSettings {
   /** Gemini's own tools, such as search. They are sent after the agent's. */
   readonly tools?: readonly Tool[] | undefined;
+  /** Says that `cachedContent` was created with the agent's tools, which a request then cannot send. */
+  readonly toolsInCache?: boolean | undefined;
 }
 
 /** The `config.tools` for `models.generateContent`. */
@@ -84,7 +87,7 @@ export function gemini(
   settings: GeminiSettings = {},
 ): Model {
   checkSetup("gemini", "GoogleGenAI", client?.models?.generateContent, modelName);
-  const { tools: hosted = [], toolConfig, httpOptions, ...parameters } = apiSettings(settings);
+  const { tools: hosted = [], toolConfig, httpOptions, toolsInCache, ...parameters } = apiSettings(settings);
   const format = geminiFormat(modelName);
   const isOld = isBeforeGemini3(modelName);
   const info = { provider: client.vertexai ? "gcp.vertex_ai" : "gcp.gemini", name: modelName };
@@ -98,9 +101,8 @@ export function gemini(
     const takesFormat =
       !parameters.responseMimeType && (settings.structuredOutput ?? (tools.length === 0 || !isOld));
     const output = takesFormat && outputSchema(request.output, TARGET_RULES.gemini.dialect);
-    const body = {
-      model: modelName,
-      contents: alternate(entriesOf(writeHistory(request.messages, format, plan, settings.media))),
+    const whole = {
+      contents: entriesOf(writeHistory(request.messages, format, plan, settings.media)),
       config: {
         ...parameters,
         httpOptions: withRetries(client, httpOptions),
@@ -112,6 +114,8 @@ export function gemini(
         ...(output && { responseMimeType: "application/json", responseJsonSchema: output.schema }),
       },
     };
+    const { contents, config } = besideCache(whole, toolsInCache);
+    const body = { model: modelName, contents: alternate(contents), config };
     const reply = request.onText
       ? await joinGeminiStream(await client.models.generateContentStream(body), request)
       : await client.models.generateContent(body);
