@@ -9,7 +9,9 @@ export const LOWEST_PEERS = {
   "@modelcontextprotocol/client": "2.0.0",
   "@modelcontextprotocol/node": "2.0.0",
   "@modelcontextprotocol/server": "2.5.0",
+  "@nestjs/core": "11.0.0",
   "@openai/agents": "0.2.0",
+  "@temporalio/activity": "1.13.0",
   ai: "6.0.0",
   openai: "4.87.0",
 };

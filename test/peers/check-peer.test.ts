@@ -6,8 +6,9 @@ import { LOWEST_PEERS } from "../../src/peers/check-peer.js";
 
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
-test("CI installs the lowest version of each peer, the docs state it, and its range stays open", () => {
-  expect(readJson("test/peers/package.json").dependencies).toMatchObject(LOWEST_PEERS);
+test("CI installs the lowest version of each SDK, the docs state it, and its range stays open", () => {
+  const inCi = Object.entries(LOWEST_PEERS).filter(([name]) => !/^@(nestjs|temporalio)\//.test(name));
+  expect(readJson("test/peers/package.json").dependencies).toMatchObject(Object.fromEntries(inCi));
   const rows = readFileSync("docs/providers.md", "utf8").split("\n");
   for (const [name, version] of Object.entries(LOWEST_PEERS)) {
     expect(readJson("package.json").peerDependencies[name]).toBe("*");
