@@ -5,7 +5,7 @@ import { mapSubschemas } from "../src/schema/subschemas.js";
 import { lazyParser } from "../src/arguments/lazy-parser.js";
 import { ArgumentParser } from "../src/arguments/argument-parser.js";
 import type { ParsedArguments } from "../src/arguments/parsed-arguments.js";
-import { GENERATED } from "../src/toolbox/input-source.js";
+import { GENERATED, generatedSource } from "../src/toolbox/input-source.js";
 import { generatedOrThrow } from "./not-ready.js";
 
 /** What `schemaOf<T>()` gives: a Standard Schema that also has a JSON Schema. */
@@ -24,7 +24,7 @@ export function schemaOf<T>(schema?: FreshTypeSchema<T>): SchemaOf<T> {
   // Some libraries refuse a `validate` that is asynchronous, so this one is so only where it must be.
   function validate(value: unknown): StandardSchemaV1.Result<T> | Promise<StandardSchemaV1.Result<T>> {
     if (!parser) {
-      const source = { ...generated(), isGenerated: true };
+      const source = generatedSource(generated());
       parser = source.validate ? new ArgumentParser(source) : lazyParser(source)();
     }
     const settings = { repair: false, isValue: true };
@@ -39,7 +39,7 @@ export function schemaOf<T>(schema?: FreshTypeSchema<T>): SchemaOf<T> {
     if (target !== "draft-07" && target !== "draft-2020-12")
       throw new Error(`schemaOf gives draft-2020-12 and draft-07, not ${target}.`);
     // Some libraries edit the schema that they are given.
-    const copy = copyJson(generated().parameters);
+    const copy = copyJson(generatedSource(generated()).parameters);
     return target === "draft-07" ? withDraft7Tuples(copy) : copy;
   }
 

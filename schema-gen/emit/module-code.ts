@@ -1,4 +1,5 @@
 import { FORMAT } from "../../src/arguments/generated-format.js";
+import { checkedSchemaOf } from "../../src/arguments/validate/checked-schema.js";
 import type { JsonSchema } from "../../src/json/json.js";
 import { ownClassesOf, type Entry } from "../entry.js";
 import { Code } from "./literal.js";
@@ -46,12 +47,13 @@ export function moduleCode(entries: ReadonlyMap<string, Entry>, precompile?: Pre
     const isToolbox = entry.kind === "toolbox";
     const inputs = entry.schemas.map((input, index) => ({
       ...input,
-      check: input.check && new Code(input.check.code),
+      check: input.check?.code && new Code(input.check.code),
+      complete: input.check?.complete && new Code(input.check.complete),
       classes: input.classes?.map((each) => references.getter(each)),
       minifyProbe: entry.signatures?.[index]?.keepsNames ? new Code("(unminified) => unminified") : undefined,
       validate: validatorCall(
         isToolbox ? `${name}_${entry.tools[index]?.schema.name}` : name,
-        input.parameters,
+        checkedSchemaOf(input),
       ),
     }));
     const value = {

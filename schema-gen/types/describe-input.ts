@@ -16,6 +16,7 @@ import { NEVER, refusalAt, unresolved } from "./read/refusals.js";
 import { finish } from "./schema/finish.js";
 import { takeMarkers } from "./schema/markers.js";
 import { documented, objectOf, type Draft, type SchemaNode } from "./schema/model.js";
+import { takeSchemaUses } from "./standard/schema-uses.js";
 import { admitsUndefined, definedMembers } from "./type-facts.js";
 
 /** The schema of an input. If the diagnostics hold an error, the other fields must not be used. */
@@ -126,11 +127,14 @@ function finishInput(
     if (injected) diagnostics.push(refusalAt(placeOf(property), MISPLACED_INJECTED));
   }
   const dtos = new Map(markers.flatMap(({ pointer, dto }) => (dto ? [[pointer, dto as DtoNote]] : [])));
+  const uses = takeSchemaUses(parameters);
+  // A schema may say that it takes anything, but arguments are an object.
+  if (sole && uses.has("")) Object.assign(parameters, { type: "object" });
   return {
     parameters,
     ...rest,
-    ...(dtos.size > 0 && {
-      check: checkCode(dtos, sole !== undefined && emptyMeansAbsent(sole, parameters)),
+    ...(dtos.size + uses.size > 0 && {
+      check: checkCode(dtos, uses, sole !== undefined && emptyMeansAbsent(sole, parameters)),
     }),
     diagnostics: distinct([...reader.warnings.values(), ...reader.unenforced, ...diagnostics]),
   };

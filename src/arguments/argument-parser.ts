@@ -9,7 +9,7 @@ import { openWrapperFinder, unwrapRoot } from "./repair/rules/open-wrapper.js";
 import type { compile } from "./validate/compile.js";
 import { converter } from "./validate/conversions.js";
 import { defaultFiller } from "./validate/defaults.js";
-import { LEFT_TO_THE_LIBRARY, standardCheck } from "./validate/standard-check.js";
+import { checkedSchemaOf } from "./validate/checked-schema.js";
 import { validatorOf, type CompiledSchema } from "./validate/validator.js";
 
 /** Takes input through parse → validate → (repair → validate) → defaults → conversion → the schema's own check. */
@@ -26,15 +26,15 @@ export class ArgumentParser {
     private readonly schema: ArgumentSchema,
     compiler?: typeof compile,
   ) {
-    const { standard, fillsDefaults = true, conversions = {} } = schema;
+    const { fillsDefaults = true, conversions = {} } = schema;
     const compiled = compiledFormOf(schema, compiler);
     this.graph = new SchemaGraph(compiled.root, compiled.formats);
     assertSatisfiable(this.graph);
     this.isValid = validatorOf(compiled, this.graph);
     this.findOpenWrapper = openWrapperFinder(this.graph);
-    this.fillDefaults = fillsDefaults && !standard ? defaultFiller(this.graph, this.isValid) : undefined;
+    this.fillDefaults = fillsDefaults ? defaultFiller(this.graph, this.isValid) : undefined;
     this.convert = Object.keys(conversions).length > 0 ? converter(this.graph, conversions) : undefined;
-    this.check = standard ? standardCheck(standard) : schema.check;
+    this.check = schema.check;
   }
 
   /** It gives a promise, and may reject, only if the schema has a check of its own. */
@@ -84,13 +84,11 @@ export class ArgumentParser {
 }
 
 function compiledFormOf(schema: ArgumentSchema, compiler: typeof compile | undefined): CompiledSchema {
-  const { parameters, validate, standard, isGenerated, isRemote } = schema;
+  const { validate, isGenerated, isRemote } = schema;
+  const parameters = checkedSchemaOf(schema);
   if (validate) return { root: parameters, validate, formats: validate.formats as CompiledSchema["formats"] };
   if (!compiler) throw new TypeError("A schema without a validator needs the compiler");
-  const compiled = compiler(parameters, {
-    keywords: standard ? LEFT_TO_THE_LIBRARY : [],
-    foreignPatterns: isRemote,
-  });
+  const compiled = compiler(parameters, { foreignPatterns: isRemote });
   // Conversions point into a generated schema as it is written.
   return isGenerated ? { ...compiled, root: parameters } : compiled;
 }

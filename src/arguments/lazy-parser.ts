@@ -3,7 +3,11 @@ import type { ArgumentSchema } from "./parsed-arguments.js";
 import type { compile } from "./validate/compile.js";
 
 /** Gives the parser of one schema. It throws or rejects if the schema is broken. */
-export type LazyParser = () => ArgumentParser | Promise<ArgumentParser>;
+export interface LazyParser {
+  (): ArgumentParser | Promise<ArgumentParser>;
+  /** What it parses against, where that is known beforehand. */
+  readonly schema?: ArgumentSchema;
+}
 
 let compiler: typeof compile | undefined;
 let loading: Promise<void> | undefined;
@@ -20,9 +24,10 @@ function loadCompiler(): Promise<void> | undefined {
 export function lazyParser(schema: ArgumentSchema): LazyParser {
   let parser: ArgumentParser | undefined;
   const build = (): ArgumentParser => (parser ??= new ArgumentParser(schema, compiler));
-  return () => {
+  const get: LazyParser = () => {
     // Every call waits for an import that is under way, so that a later call cannot overtake an earlier one.
     const pending = schema.validate ? loading?.catch(() => {}) : loadCompiler()?.then(() => {});
     return pending ? pending.then(build) : build();
   };
+  return Object.assign(get, { schema });
 }

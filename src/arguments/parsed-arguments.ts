@@ -1,14 +1,13 @@
 import type { SchemaGraph } from "../schema/schema-graph.js";
 import type { GeneratedInput } from "./generated-format.js";
 import type { Issue, Limits, Repair } from "./issue.js";
-import type { StandardSchema } from "./validate/standard-schema.js";
 
 /** A schema to parse arguments against, and how to use it. */
 export interface ArgumentSchema extends GeneratedInput {
   /** Whether `parameters` came from our generator, and so needs no normalizing. */
   readonly isGenerated?: boolean;
-  /** A schema of another library, whose own checks, defaults and transforms run last. */
-  readonly standard?: StandardSchema;
+  /** On a generated input whose types come from the user's schemas: gives it with those schemas put in. */
+  readonly complete?: ((generated: ArgumentSchema) => ArgumentSchema) | undefined;
   /** A further check of arguments that fit the schema. It runs last, and may refuse them or replace `value`. */
   readonly check?: ((valid: ValidArguments, graph: SchemaGraph) => Promise<ParsedArguments>) | undefined;
   /** `false` leaves absent properties absent, for a tool that fills its own defaults. */

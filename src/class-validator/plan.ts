@@ -12,6 +12,12 @@ export interface DtoPlan {
   readonly unset?: readonly string[];
 }
 
+/** The properties that a type such as `Partial<Dto>` takes from one class. */
+export interface DerivedPart {
+  readonly class: () => unknown;
+  readonly keys: readonly string[];
+}
+
 /** A DTO class. */
 export type Constructor = new () => object;
 

@@ -13,7 +13,6 @@ type Scope = ReadonlyMap<string, unknown>;
 
 /** The checks that someone else makes, and that are left out of the normalized schema. */
 export interface SkippedChecks {
-  readonly keywords?: readonly string[];
   /** Whether to leave out a pattern that JavaScript cannot run, instead of throwing. */
   readonly foreignPatterns?: boolean | undefined;
 }
@@ -55,7 +54,6 @@ class Normalizer {
     const checkable = this.skipped.foreignPatterns ? withoutForeignPatterns(source) : source;
     const node: Record<string, unknown> = {};
     for (const [keyword, value] of Object.entries(modernize(checkable, this.isDraft4))) {
-      if (this.skipped.keywords?.includes(keyword)) continue;
       const normalized = this.keyword(keyword, value, `${at}/${keyword}`, scope);
       if (normalized !== undefined) node[keyword] = normalized;
     }

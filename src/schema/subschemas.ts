@@ -1,4 +1,5 @@
 // The keywords that hold subschemas, and the functions that visit them. All code that walks a schema uses these.
+import { toPointer } from "../json/json-pointer.js";
 import { isObject, mapValues } from "../json/json.js";
 
 /** What one keyword holds, and what its subschemas apply to. */
@@ -71,6 +72,13 @@ export function subschemasOf<Node extends object>(
     if (!appliesTo || SUBSCHEMA_KEYWORDS.get(keyword)?.appliesTo === appliesTo) found.push(child);
   });
   return found;
+}
+
+/** `schema` and every subschema in it, each with its JSON Pointer, parents first. */
+export function subschemasByPointer<Node extends object>(schema: Node, pointer = ""): [string, Node][] {
+  const found: [string, Node][][] = [[[pointer, schema]]];
+  mapSubschemas(schema, (child, steps) => found.push(subschemasByPointer(child, pointer + toPointer(steps))));
+  return found.flat();
 }
 
 /** `schema` and every subschema in it, at any depth, parents first. */

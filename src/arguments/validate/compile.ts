@@ -54,7 +54,8 @@ export function compileInto(ajv: Ajv2020, prepared: AjvSchema, key: string): Val
 
 /**
  * A hand-written schema in normalized form, with its validator. There is no validator for the `unevaluated`
- * keywords, because ajv's tracking for them throws on `patternProperties` beside a union.
+ * keywords, because ajv's tracking for them throws on `patternProperties` beside a union, and none where the platform
+ * forbids generating code. The interpreter then takes its place.
  */
 export function compile(schema: JsonSchema, skipped?: SkippedChecks): CompiledSchema {
   const prepared = prepare(schema, skipped);
@@ -65,8 +66,13 @@ export function compile(schema: JsonSchema, skipped?: SkippedChecks): CompiledSc
     // `normalize` has refused the patterns that do not compile.
     regExp: Object.assign((pattern: string) => regExpOf(pattern) as RegExp, { code: "new RegExp" }),
   });
-  const validate = compileInto(ajv, prepared, "tool");
-  return { root, formats, validate: prepared.remembers ? (data) => validate.call([], data) : validate };
+  try {
+    const validate = compileInto(ajv, prepared, "tool");
+    return { root, formats, validate: prepared.remembers ? (data) => validate.call([], data) : validate };
+  } catch (error) {
+    if ((error as Error | undefined)?.name === "EvalError") return { root, formats };
+    throw error;
+  }
 }
 
 /** JSON Schema's own schemas, which a tool that takes a schema may refer to. */

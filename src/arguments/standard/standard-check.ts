@@ -1,36 +1,38 @@
-import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import type { StandardSchemaV1 } from "@standard-schema/spec";
+import { cached } from "../../json/cached.js";
+import { isObject } from "../../json/json.js";
 import type { Issue, Path } from "../issue.js";
-import { copyJson, isObject } from "../../json/json.js";
-import type { ValidArguments, ParsedArguments } from "../parsed-arguments.js";
-import type { StandardSchema } from "./standard-schema.js";
+import type { InvalidArguments } from "../parsed-arguments.js";
+import type { StandardSchema } from "../validate/standard-schema.js";
+import { writtenSchemaOf } from "./json-schema-of.js";
 
-const MAX_ISSUES = 100;
+/** The model is told of no more problems than this. */
+export const MAX_ISSUES = 100;
 
-/** The keywords that a library checks more exactly than its JSON Schema says: a pattern loses its flags there. */
-export const LEFT_TO_THE_LIBRARY = ["format", "pattern"];
+const shapeKeepers = /* @__PURE__ */ new WeakMap<StandardSchema, boolean>();
 
-/** The last step of parsing for a schema of another library: its own checks, defaults and transforms. */
-export function standardCheck(schema: StandardSchema): (valid: ValidArguments) => Promise<ParsedArguments> {
-  const keepsShape = keepsShapeOfInput(schema);
-  return async (valid) => {
-    const result = await schema["~standard"].validate(copyJson(valid.json));
-    if (result.issues) return { ok: false, issues: Array.from(result.issues.slice(0, MAX_ISSUES), issueOf) };
-    // zod takes the first member of a union that fits once it has stripped the keys that the member lacks.
-    const issues: Issue[] = [];
-    if (keepsShape) findDropped(valid.json, result.value, [], issues);
-    return issues.length > 0 ? { ok: false, issues } : { ...valid, value: result.value, keepsShape };
-  };
+/** Runs a library's own checks, defaults and transforms on a value. */
+export async function runSchema(
+  schema: StandardSchema,
+  given: unknown,
+): Promise<{ ok: true; value: unknown; keepsShape: boolean } | InvalidArguments> {
+  const result = await schema["~standard"].validate(given);
+  if (result.issues) return { ok: false, issues: Array.from(result.issues.slice(0, MAX_ISSUES), issueOf) };
+  const keepsShape = cached(shapeKeepers, schema, () => keepsShapeOfInput(schema));
+  // zod takes the first member of a union that fits once it has stripped the keys that the member lacks.
+  const issues: Issue[] = [];
+  if (keepsShape) findDropped(given, result.value, [], issues);
+  return issues.length > 0 ? { ok: false, issues } : { ok: true, value: result.value, keepsShape };
 }
 
 /** Whether the schema's output has the same JSON Schema as its input, apart from defaults. A transform changes it. */
 function keepsShapeOfInput(schema: StandardSchema): boolean {
-  const { jsonSchema } = schema["~standard"] as unknown as StandardJSONSchemaV1.Props;
   const differsAnyway = (key: string, value: unknown): boolean =>
     key === "default" ||
     (key === "required" && Array.isArray(value)) ||
     (key === "additionalProperties" && value === false);
   const shape = (side: "input" | "output"): string =>
-    JSON.stringify(jsonSchema[side]({ target: "draft-2020-12" }), (key, value: unknown) =>
+    JSON.stringify(writtenSchemaOf(schema, side), (key, value: unknown) =>
       differsAnyway(key, value)
         ? undefined
         : isObject(value)
