@@ -8,11 +8,12 @@ import { asRequire, moduleCode, type ExportCode, type Precompile } from "./modul
 
 const VALIDATORS = "// Validators, precompiled by ajv.";
 
-/** The text of a generated file. Without `precompile` it has no validators. */
+/** The text of a generated file. Without `precompile` it has no validators. `declarations` type its tools for callers. */
 export function generatedText(
   entries: ReadonlyMap<string, Entry>,
   language: Language,
   precompile?: Precompile,
+  declarations = "",
 ): string {
   const { imports, exports, validators } = moduleCode(entries, precompile);
   const typeOnly = language === "typescript" && !precompile ? "type " : "";
@@ -21,6 +22,7 @@ export function generatedText(
     [headerFor(language), ...(language === "commonjs" ? statements.map(asRequire) : statements)].join("\n"),
     ...exports.map((each) => exportText(each, localName(each.name, [...entries.keys()]), language)),
   ];
+  if (declarations) parts.push(declarations);
   if (precompile) parts.push([VALIDATORS, ...validators].join("\n"));
   return `${parts.join("\n\n")}\n`;
 }
@@ -35,7 +37,7 @@ function exportText(
   local: string,
   language: Language,
 ): string {
-  const annotation = annotationOf(name, entry);
+  const annotation = annotationOf(name, entry, language);
   let { type } = annotation;
   let code = literal(value, "", Infinity);
   if (ownClasses.length > 0) {

@@ -95,10 +95,12 @@ export interface ToolboxSchemas<Signatures = unknown> {
 }
 
 /** The schema of one `functionTool`. `Signature` is the types of its parameters, or in format 1 their number. */
-export interface FunctionSchema<Signature = unknown> extends GeneratedTool {
+export interface FunctionSchema<Signature = unknown, Declared = unknown> extends GeneratedTool {
   readonly format: 1 | 2 | 3;
   /** Never set: it carries `Signature` to the compiler. */
   readonly count?: Signature;
+  /** Never set: it carries the types for callers to the compiler. */
+  readonly declared?: Declared;
 }
 
 /** The schema of one `schemaOf<T>()`. Its `parameters` may describe any JSON value, not only an object. */

@@ -1,5 +1,5 @@
 import { cached } from "../json/cached.js";
-import { isObject } from "../json/json.js";
+import { isObject, type JsonSchema } from "../json/json.js";
 import { lazyParser } from "../arguments/lazy-parser.js";
 import { isStandardSchema } from "../arguments/validate/standard-schema.js";
 import { unavailable } from "../call/failures.js";
@@ -13,6 +13,8 @@ import { messageOf, ToolError } from "../call/tool-error.js";
 import { checkToolOptions, definitionOf } from "./tool-options.js";
 import type { ToolResult } from "../call/tool-result.js";
 import type { ToolOptions } from "../call/tool-settings.js";
+import type { DefinedTools } from "../tool-types/defined-tools.js";
+import type { ValueOf } from "../tool-types/value-of.js";
 import type { Tool } from "./tool.js";
 
 /** One tool behind the dispatcher. */
@@ -23,20 +25,12 @@ export interface ToolHandle<Out = unknown> {
   call(args?: unknown, options?: CallOptions): Promise<ToolResult<Out>>;
 }
 
-/** The `value` of a result, for a tool that returns `Out`. */
-export type ValueOf<Out> = Out extends {
-  readonly ok: true;
-  readonly repairs: readonly unknown[];
-  readonly value: infer T;
+/** What `defineTool` gives. The model sends `Sent`, where a schema turns that into `In`. */
+export interface DefinedTool<In, Out, Name extends string = string, Sent = unknown>
+  extends Tool<In, Out>, ToolHandle<ValueOf<Out>> {
+  /** Never set: it carries the types of the tool to the compiler. */
+  readonly "~tools"?: { readonly tools: DefinedTools<Name, Sent, In, Out> };
 }
-  ? T
-  : Out extends AsyncIterable<infer Item>
-    ? [Item] extends [Uint8Array]
-      ? unknown
-      : Item[]
-    : Out extends Blob | Response
-      ? unknown
-      : Exclude<Out, { readonly ok: false; readonly error: ToolError }>;
 
 const MEMBERS = [
   "name",
@@ -54,9 +48,18 @@ const MEMBERS = [
 const boxes = /* @__PURE__ */ new WeakMap<object, FixedBox>();
 
 /** Checks a hand-written tool and infers its types. Its schema is compiled on the first call. */
-export function defineTool<In = Record<string, unknown>, Out = unknown>(
-  tool: Tool<In, Out>,
-): Tool<In, Out> & ToolHandle<ValueOf<Out>> {
+export function defineTool<
+  In = Record<string, unknown>,
+  Out = unknown,
+  Name extends string = string,
+  Sent = unknown,
+>(
+  tool: Tool<In, Out> & {
+    readonly name: Name;
+    readonly parameters:
+      JsonSchema | { readonly "~standard": { readonly types?: { readonly input: Sent } | undefined } };
+  },
+): DefinedTool<In, Out, Name, Sent> {
   // A class keeps its methods on the prototype, where a spread would lose them, `needsApproval` among them.
   const members = MEMBERS.flatMap((key) => {
     const value: unknown = (tool as Tool | undefined)?.[key];
@@ -78,7 +81,7 @@ export function defineTool<In = Record<string, unknown>, Out = unknown>(
     },
   };
   const [definition] = boxOfTool(defined as Tool).definitions();
-  return Object.assign(defined, { definition }) as Tool<In, Out> & ToolHandle<ValueOf<Out>>;
+  return Object.assign(defined, { definition }) as DefinedTool<In, Out, Name, Sent>;
 }
 
 /** The box that holds just this tool. Throws if the tool lacks a part. */
