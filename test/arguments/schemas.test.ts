@@ -263,7 +263,7 @@ describe("Standard Schemas", () => {
   });
 
   test.each([
-    ["has no JSON form", z.object({ at: z.date() })],
+    ["has no JSON form", z.object({ at: z.symbol() })],
     ["is not an object", z.string()],
     [
       "cannot give JSON Schema",

@@ -48,7 +48,12 @@ export async function loaded(project: ReturnType<typeof dtoProject>) {
 }
 
 /** One toolbox with a tool for each parameter list. Each tool records what it was given. */
-export function dtoTools(declarations: string, signatures: Record<string, string>, files = {}) {
+export function dtoTools(
+  declarations: string,
+  signatures: Record<string, string>,
+  files = {},
+  libraries = LIBRARIES,
+) {
   const methods = Object.entries(signatures).map(
     ([name, parameters]) => `/** A tool. */ @tool ${name}(${parameters}) { received.push(arguments[0]); }`,
   );
@@ -70,7 +75,7 @@ export function dtoTools(declarations: string, signatures: Record<string, string
     },
   };
   beforeAll(async () => {
-    Object.assign(tools, await loaded(dtoProject({ ...files, "main.ts": main })));
+    Object.assign(tools, await loaded(dtoProject({ ...files, "main.ts": main }, {}, libraries)));
   });
   return tools;
 }

@@ -18,13 +18,19 @@ export interface SchemaMark extends Doc {
 export function withSchemaMark(tracer: TraceContext, node: ts.Node, origins: TypeSyntax[]): TypeSyntax[] {
   const type = origins.length === 1 || ts.isTypeQueryNode(node) ? tracer.closedType(node) : undefined;
   const found = type && schemaBehind(tracer.checker, node, type);
-  if (!found) return origins;
+  if (!found) return origins.map(withMarkAsDoc);
   const [inner] = marksOf(origins[0]);
   // An alias of `typeof Pay` adds nothing, but a variable may be one that generated code can reach.
   if (inner?.schema === found.schema && !pathOf(found.node)) return origins;
   const mark: SchemaMark = { ...found, description: "", tags: [] };
   const docs = found.holder ? (origins[0]?.docs ?? []).filter((doc) => !isSchemaMark(doc)) : [];
   return [{ leaves: [], docs: [...docs, mark], type, lost: mark }];
+}
+
+/** A mapped type such as `Readonly` passes on the docs of its argument as a whole, but not what that has lost. */
+function withMarkAsDoc(origin: TypeSyntax): TypeSyntax {
+  const { docs, lost } = origin;
+  return isSchemaMark(lost) && !docs.includes(lost) ? { ...origin, docs: [...docs, lost] } : origin;
 }
 
 function schemaBehind(
