@@ -7,6 +7,7 @@ import { allOrNothing, describeInput, emptyMeansAbsent, type DescribedType } fro
 import { describeResult, type DescribedResult } from "./describe-output.js";
 import { paragraphs } from "./docs/description.js";
 import { signatureDocs } from "./docs/signature-docs.js";
+import { readRoute, unsentParameters } from "./nest/route.js";
 import { NO_SCOPE, type Scope } from "./origins/origin.js";
 import { functionScope, methodScope } from "./origins/tool-scope.js";
 import type { Tracer } from "./origins/tracer.js";
@@ -60,7 +61,9 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
     declared.map(({ node }) => node),
   );
   const { diagnostics } = docs;
-  const parameters = bindParameters(checker, declared, docs.parameters, diagnostics);
+  const route = readRoute(tracer, name, declaration, declared);
+  const parameters = bindParameters(checker, route.declared, docs.parameters, diagnostics);
+  diagnostics.push(...route.diagnostics, ...unsentParameters(checker, name, declaration, parameters));
   diagnostics.push(...parameters.flatMap((parameter) => callerWarnings(checker, name, parameter)));
   const linked = site.owner ?? site.value ?? declaration;
   const input = describeInput(tracer, name, declaration, parameters, linked);
@@ -70,7 +73,10 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
     binding === absent ? { ...binding, optional: true } : binding,
   );
   return {
-    description: paragraphs([docs.description, docs.returns && `Returns: ${docs.returns}`]),
+    description: paragraphs([
+      docs.description || route.description,
+      docs.returns && `Returns: ${docs.returns}`,
+    ]),
     ...input,
     ...(absent && { parameters: allOrNothing(input.parameters) }),
     ...result,
