@@ -11,6 +11,7 @@ import { foldedProperties } from "./read/folded-properties.js";
 import { listOf } from "./read/list.js";
 import { isBraces } from "./read/object.js";
 import { typiaDefault } from "./read/typia-tags.js";
+import { sentTypeOf } from "./standard/schema-mark.js";
 import {
   admitsUndefined,
   definedMembers,
@@ -50,7 +51,10 @@ export function bindParameters(
     const name = ts.isIdentifier(node.name) ? node.name.text : undefined;
     const renamed = wireName(docs, diagnostics);
     const isRest = node.dotDotDotToken !== undefined;
-    const isSole = sentCount === 1 && renamed === undefined && isPlainObject(checker, type);
+    const isSole =
+      sentCount === 1 &&
+      renamed === undefined &&
+      [type, sentTypeOf(checker, type, parameter.origins)].every((each) => isPlainObject(checker, each));
     const from = supplied[index] ?? (isRest ? "rest" : isSole ? "arguments" : "property");
     const key = renamed ?? parameter.wireName ?? name ?? documented ?? freeName(node, taken);
     const optional = isOptional(parameter);

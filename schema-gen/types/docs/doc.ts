@@ -67,7 +67,7 @@ export function lenient(docs: readonly Doc[]): Doc[] {
 
 /** Whether a doc changes which values are accepted, or who supplies them. */
 export function constrains(doc: Doc): boolean {
-  return doc.tags.some((tag) => CONSTRAINTS.has(tag.name) || tag.name === "injected");
+  return "schema" in doc || doc.tags.some((tag) => CONSTRAINTS.has(tag.name) || tag.name === "injected");
 }
 
 /** A default value in the code, as a doc. `value` is absent if it is not a constant. */

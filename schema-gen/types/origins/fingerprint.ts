@@ -15,9 +15,9 @@ export function docsWithin(
   origins: readonly TypeSyntax[],
   depth = MAX_DEPTH,
 ): [string, Doc][] {
-  const found = origins.flatMap(({ docs, leaves }, index) =>
+  const found = origins.flatMap(({ docs, leaves, lost }, index) =>
     [
-      ...docs.map((doc): [string, Doc] => ["", doc]),
+      ...(lost ? [...docs, lost] : docs).map((doc): [string, Doc] => ["", doc]),
       ...leaves.flatMap((leaf) => below(tracer, leaf, depth)),
     ].map(([way, doc]): [string, Doc] => [`${index}${way}`, doc]),
   );

@@ -3,6 +3,7 @@ import { docsOf, lenient, type Doc } from "../docs/doc.js";
 import { isJSDocWrapper, writtenType } from "../docs/jsdoc-types.js";
 import { bare } from "../docs/literal-value.js";
 import { ownExportName } from "../own-export.js";
+import { withSchemaMark } from "../standard/schema-mark.js";
 import { isPrimitive, membersOf, regular, symbolAt } from "../type-facts.js";
 import { traceConditional, traceIntrinsic } from "./conditional.js";
 import { bind, intersect, NO_SCOPE, OPAQUE, referenceName, withDocs } from "./origin.js";
@@ -43,6 +44,7 @@ export class Tracer implements TraceContext {
       const leaves = only.leaves.length === 1 ? only.leaves.map((leaf) => ({ ...leaf, type })) : only.leaves;
       origins = [{ ...only, type, leaves }];
     }
+    if (closed) origins = withSchemaMark(this, node, origins);
     // A comment may stand inside a type, as on a tuple's element. One at the start of the parent node is the parent's.
     const hasOwnComment = ts.isTypeNode(node) && !ts.isUnionTypeNode(node) && node.pos !== node.parent.pos;
     if (hasOwnComment) origins = withDocs(docsOf(node), origins);

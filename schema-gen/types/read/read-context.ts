@@ -22,6 +22,8 @@ export interface Place {
   readonly written?: readonly ts.Node[];
   /** True inside an object type that a library declares or computes. */
   readonly inLibrary?: boolean;
+  /** True inside the input type of a schema of the user's, such as one from zod. */
+  readonly inSchema?: boolean;
   /** True if this is only one member of the union at `path`. */
   readonly isUnionMember?: boolean;
 }

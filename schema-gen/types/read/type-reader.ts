@@ -5,6 +5,7 @@ import { matchOrigins, type Choice } from "../origins/match.js";
 import { OPAQUE, sharedDocs, type TypeSyntax } from "../origins/origin.js";
 import type { Tracer } from "../origins/tracer.js";
 import { documented, NeverType, UnknownType, type SchemaNode } from "../schema/model.js";
+import { readSchemaTypes } from "../standard/read-schema.js";
 import { definedMembers, idOf, isPrimitive } from "../type-facts.js";
 import { unmapped } from "./builtin.js";
 import { labelOf, nameOf } from "./definition-name.js";
@@ -68,6 +69,11 @@ export class TypeReader implements ReadContext {
       return this.refuse(place, ...UNTYPED);
     }
     if (choices.length === 0) return new NeverType();
+    const readOthers = (others: Choice[]) => this.readTraced(type, others, place);
+    return readSchemaTypes(this, choices, place, readOthers) ?? readOthers(choices);
+  }
+
+  private readTraced(type: ts.Type, choices: Choice[], place: Place): SchemaNode {
     const lost = this.output ? undefined : choices.find(({ origin }) => origin.lost)?.origin.lost;
     if (lost) return this.refuse(place, ...lostTags(lost.node));
     if (!this.output && !this.warnings.has(place.root)) {
