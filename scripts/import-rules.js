@@ -6,7 +6,16 @@ import { builtinModules } from "node:module";
 /** @import { IConfiguration, IForbiddenRuleType } from "dependency-cruiser" */
 
 const MIDDLE = ["src/agent/", "src/dialects/", "src/display/"];
-const CORE = ["src/toolbox/", "src/call/", "src/arguments/", "src/schema/", "src/json/", "src/peers/"];
+const CORE = [
+  "src/toolbox/",
+  "src/tool-types/",
+  "src/call/",
+  "src/output/",
+  "src/arguments/",
+  "src/schema/",
+  "src/json/",
+  "src/peers/",
+];
 /** Every other folder in src/ is an entry point to another system, such as src/mcp/. */
 const OUTER = `(?!${[...MIDDLE, ...CORE].join("|")})src/[^/]+/`;
 

@@ -49,7 +49,7 @@ export interface ClassMatch {
   readonly required?: readonly string[];
 }
 
-/** One member of a union, and how to recognise its values. */
+/** One member of a union, and how to recognise its values. Without `required` it always applies, as an array's does. */
 export interface UnionMember extends ClassMatch {
   /** True if it has private members, so that a plain object cannot be one. */
   readonly nominal?: true;
