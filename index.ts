@@ -32,3 +32,6 @@ export type { ShadowedTool } from "./src/toolbox/merged-list.js";
 export { wrapped, type WrapperOptions } from "./src/toolbox/wrapped.js";
 export * from "./src/agent/index.js";
 export * from "./src/display/index.js";
+export type { Around, AroundCall } from "./src/call/around.js";
+export type { Claim } from "./src/call/claim.js";
+export type { AddedTool, InnerTools, WrapperContext } from "./src/toolbox/added-tool.js";

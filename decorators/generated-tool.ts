@@ -3,6 +3,7 @@ import { lazyParser } from "../src/arguments/lazy-parser.js";
 import type { ExecutableTool } from "../src/call/call.js";
 import { hideMembers } from "../src/call/hide-members.js";
 import type { ToolOptions } from "../src/call/tool-settings.js";
+import { generatedSource } from "../src/toolbox/input-source.js";
 import { definitionOf } from "../src/toolbox/tool-options.js";
 import { bindParameters } from "./bind-parameters.js";
 
@@ -13,9 +14,10 @@ export function toExecutable(generated: GeneratedTool, options: ToolOptions): Om
   // `toText` replaces the JSON that the return type describes.
   const output = options.toText && !options.keepJson ? undefined : generated.output;
   const soleName = bindings.find((binding) => binding.from === "arguments")?.name;
+  const source = generatedSource(generated);
   return {
-    definition: definitionOf({ ...generated, name, description, output }, options),
-    parser: lazyParser({ ...generated, isGenerated: true, soleName }),
+    definition: definitionOf({ parameters: source.parameters, name, description, output }, options),
+    parser: lazyParser({ ...source, soleName }),
     options,
     bindings,
     bind: (args, context) => bindParameters(name, bindings, args as Record<string, unknown>, context),

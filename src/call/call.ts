@@ -1,5 +1,6 @@
 import type { Binding } from "../arguments/generated-format.js";
 import type { LazyParser } from "../arguments/lazy-parser.js";
+import type { Shape } from "../output/shape.js";
 import type { Around } from "./around.js";
 import type { Approval, CallOptions, Policy } from "./policy.js";
 import type { ToolDefinition } from "./tool-definition.js";
@@ -21,6 +22,8 @@ export interface ExecutableTool {
   /** For the method of a class: its name, and where each of its parameters comes from. */
   readonly method?: string;
   readonly bindings?: readonly Binding[];
+  /** What its return type lets leave. */
+  readonly shape?: Shape | undefined;
   /** The returned value without the members that its type hides. */
   readonly hide?: ((value: unknown) => unknown) | undefined;
 }

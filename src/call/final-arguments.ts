@@ -4,7 +4,7 @@ import type { ArgumentParser } from "../arguments/argument-parser.js";
 import type { Limits } from "../arguments/issue.js";
 import type { ValidArguments } from "../arguments/parsed-arguments.js";
 import { copyJson, equalJson, setOwn } from "../json/json.js";
-import { jsonFormOf } from "./json-form.js";
+import { jsonFormOf } from "../output/writer.js";
 
 type Container = Record<string, unknown>;
 
