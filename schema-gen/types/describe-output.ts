@@ -22,6 +22,8 @@ const MAX_OUTPUT_BYTES = 100_000;
 export interface DescribedResult {
   /** The schema of the result's JSON form, if it has one. */
   readonly output?: JsonSchema;
+  /** For a tool that may return `undefined`, and so has no `output`: the schema of its other results. */
+  readonly optionalOutput?: JsonSchema;
   /** The members to remove from each result, if the type hides any. */
   readonly hidden?: HidePlan;
   readonly diagnostics: Diagnostic[];
