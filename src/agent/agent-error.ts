@@ -18,6 +18,7 @@ export type AgentErrorKind =
   | "prepare-step"
   | "pending"
   | "not-pending"
+  | "claim"
   | "busy"
   | "invalid-history";
 

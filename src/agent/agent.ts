@@ -1,17 +1,18 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import { observe } from "../call/instrument.js";
 import { copyJson, type JsonSchema } from "../json/json.js";
+import type { ToolHandle } from "../toolbox/define-tool.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { ToolBoxSet } from "../toolbox/tool-box-set.js";
 import { AgentError } from "./agent-error.js";
-import type { Message } from "./model.js";
+import type { Message, UserMessage } from "./model.js";
 import { checkSettings, MODEL_HINT, type AgentOptions, type RunOptions } from "./options.js";
-import { bindAnswers, pendingCallsOf, type Answers } from "./pending-calls.js";
+import { checkAnswers, pendingCallsOf, type Answers } from "./pending-calls.js";
 import { toUserMessage, type Prompt } from "./prompt.js";
 import { planRun } from "./run-plan.js";
-import { Run } from "./run.js";
+import { Run, watchRun } from "./run.js";
 import { readHistory, toSavedHistory, type HistorySource, type SavedHistory } from "./saved-history.js";
 import type { PendingCall, RunResult } from "./step.js";
+import { subAgentTool, type SubAgentOptions } from "./sub-agent.js";
 import { Transcript } from "./transcript.js";
 
 interface Conversation {
@@ -31,11 +32,11 @@ export class Agent {
 
   constructor(options: AgentOptions) {
     if (!options?.model) throw new TypeError(`new Agent({ model }) needs a model. ${MODEL_HINT}`);
-    checkSettings(options, "Agent");
     for (const option of ["output", "signal"]) {
       if (Reflect.get(options, option) === undefined) continue;
       throw new TypeError(`\`${option}\` belongs to a run: pass it as agent.run(prompt, { ${option} }).`);
     }
+    checkSettings(options, "Agent");
     const { history, tools = [], ...settings } = options;
     this.#options = settings;
     this.tools = new ToolBoxSet([tools], { onDuplicate: options.onDuplicate });
@@ -46,6 +47,11 @@ export class Agent {
   addTools(...sources: ToolSource[]): this {
     this.tools.add(...sources);
     return this;
+  }
+
+  /** This agent as a tool that takes `{ prompt }`. Each call is a new conversation, under its caller's policy too. */
+  asTool(options: SubAgentOptions): ToolHandle<string> {
+    return subAgentTool(this.#options, this.tools, options);
   }
 
   /** A copy of the conversation so far. Every call in it has its result, even during a run. */
@@ -88,7 +94,7 @@ export class Agent {
   async run(prompt: Prompt, options: RunOptions = {}): Promise<RunResult<unknown>> {
     const message = toUserMessage(prompt);
     checkSettings(options, "run");
-    return this.#execute(options, () => (run) => run.answer(message));
+    return this.#execute(options, { message });
   }
 
   /** Answers pending calls, and goes on until the model gives an answer that fits `output`. */
@@ -100,18 +106,13 @@ export class Agent {
   resume<Output = unknown>(answers?: Answers, options?: RunOptions): Promise<RunResult<Output>>;
   async resume(answers: Answers = {}, options: RunOptions = {}): Promise<RunResult<unknown>> {
     checkSettings(options, "resume");
-    return this.#execute({ ...this.#conversation.lastOptions, ...options }, (history) => {
-      const bound = bindAnswers(history, answers);
-      return (run) => run.resume(bound);
-    });
+    return this.#execute({ ...this.#conversation.lastOptions, ...options }, { answers });
   }
 
-  /** `check` runs once the conversation is free, and gives the work to do. */
   async #execute(
     options: RunOptions,
-    check: (history: readonly Message[]) => (run: Run) => Promise<RunResult<unknown>>,
+    task: { message: UserMessage } | { answers: Answers },
   ): Promise<RunResult<unknown>> {
-    const plan = planRun(this.#options, this.tools, options);
     const conversation = this.#conversation;
     // An aborted run is about to end, so "stop, and do this instead" need not wait for it by hand.
     while (conversation.running?.signal?.aborted) await conversation.running.ended;
@@ -122,26 +123,22 @@ export class Agent {
         "This agent is already running. Await or abort that run first, or use one Agent for each conversation.",
       );
     }
-    const work = check(conversation.messages);
-    const lastMessage = conversation.messages.at(-1);
+    const { messages } = conversation;
+    const lastMessage = messages.at(-1);
+    const demand = "answers" in task && lastMessage?.role === "tool" ? lastMessage.demand : undefined;
+    const given = "answers" in task ? checkAnswers(messages, task.answers) : task.message;
+    const plan = planRun(this.#options, this.tools, options, demand);
+    const run = new Run(plan, new Transcript(messages));
     let end = (): void => {};
     conversation.running = { signal: options.signal, ended: new Promise((resolve) => (end = resolve)) };
 
-    try {
-      const run = new Run(plan, new Transcript(conversation.messages));
-      const about = { id: plan.id, model: plan.model };
-      const result = await observe(plan.instrumentRun, about, () => work(run)).finally(() => {
-        // A signal and a listener belong to one request.
-        const { signal: _signal, onEvent: _onEvent, ...lasting } = options;
-        if (conversation.messages.at(-1) !== lastMessage) conversation.lastOptions = lasting;
-        conversation.running = undefined;
-        end();
-      });
-      plan.emit({ type: "run-end", result });
-      return result;
-    } catch (error) {
-      if (error instanceof AgentError) plan.emit({ type: "run-error", error });
-      throw error;
-    }
+    const release = (): void => {
+      // A signal and a listener belong to one request.
+      const { signal: _signal, onEvent: _onEvent, ...lasting } = options;
+      if (messages.at(-1) !== lastMessage) conversation.lastOptions = lasting;
+      conversation.running = undefined;
+      end();
+    };
+    return watchRun(plan, () => (given instanceof Map ? run.resume(given) : run.answer(given)), release);
   }
 }

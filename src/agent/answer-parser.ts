@@ -1,7 +1,6 @@
 import { feedback } from "../arguments/feedback/feedback.js";
 import { lazyParser } from "../arguments/lazy-parser.js";
-import { parseSettingsOf } from "../call/call-options.js";
-import type { CallOptions } from "../call/policy.js";
+import type { ParseSettings } from "../arguments/parsed-arguments.js";
 import type { JsonSchema } from "../json/json.js";
 import { inputSourceOf } from "../toolbox/input-source.js";
 import type { StandardSchema } from "../toolbox/tool.js";
@@ -14,7 +13,7 @@ export interface AnswerParser {
   /** Gives the value, or the feedback for the model. */
   parse(
     text: string,
-    options: CallOptions,
+    settings: ParseSettings,
   ): Promise<{ ok: true; value: unknown } | { ok: false; text: string }>;
 }
 
@@ -25,8 +24,8 @@ export function answerParser(schema: JsonSchema | StandardSchema): AnswerParser 
   return {
     jsonSchema: source.parameters,
     ready: async () => parser(),
-    async parse(text, options) {
-      const parsed = await (await parser()).parse(text, parseSettingsOf(options));
+    async parse(text, settings) {
+      const parsed = await (await parser()).parse(text, settings);
       return parsed.ok ? parsed : { ok: false, text: feedback("Invalid answer:", parsed.issues).text };
     },
   };

@@ -1,29 +1,38 @@
 import { canonicalText } from "../json/json.js";
-import type { AssistantMessage, ModelCall } from "./model.js";
+import type { AssistantMessage } from "./model.js";
+
+/** Gives each call of a conversation an id of its own, although some providers number the calls of every turn from 0. */
+export class CallIds {
+  /** Each id that is taken, with the number to try next after it. */
+  readonly #taken = new Map<string, number>();
+
+  /** `id`, or `id_2`, `id_3` and so on if that is taken. */
+  take(id: string): string {
+    let distinct = id;
+    for (let n = this.#taken.get(id) ?? 2; this.#taken.has(distinct); n++) {
+      distinct = `${id}_${n}`;
+      this.#taken.set(id, n + 1);
+    }
+    this.#taken.set(distinct, 2);
+    return distinct;
+  }
+}
 
 /**
- * Drops an exact repeat of a call, and renames other calls whose id is taken, so that each result belongs to one call.
- * A turn with a native form may reuse the id of an earlier turn, since its provider evidently allows that and its
- * signatures are worth keeping. A call that may pause never does: a repeated answer would approve it unseen.
+ * A turn without exact repeats of a call, and a distinct id for each call, so that a repeated answer cannot approve a
+ * later one unseen. A turn with a native form keeps the ids of earlier turns, and with them its signatures.
  */
 export function withDistinctIds(
   turn: AssistantMessage,
-  earlierIds: ReadonlySet<string>,
-  mayPause: (call: ModelCall) => boolean,
-): AssistantMessage {
+  ids: CallIds,
+): { turn: AssistantMessage; callIds: string[] } {
   const { native, ...plain } = turn;
-  const seen = new Set<string>();
-  const taken = new Set<string>();
-  const calls = turn.calls.flatMap((call) => {
-    const whole = canonicalText([call.id, call.name, call.args]);
-    if (seen.has(whole)) return [];
-    seen.add(whole);
-    let id = call.id;
-    for (let n = 2; taken.has(id) || (earlierIds.has(id) && (!native || mayPause(call))); n++)
-      id = `${call.id}_${n}`;
-    taken.add(id);
-    return id === call.id ? call : { ...call, id };
-  });
+  const unique = [
+    ...new Map(turn.calls.map((call) => [canonicalText([call.id, call.name, call.args]), call])).values(),
+  ];
+  const calls = unique.map((call) => ({ ...call, id: ids.take(call.id) }));
+  const callIds = calls.map(({ id }) => id);
   // After a change, the native form would contradict the results.
-  return turn.calls.every((call, index) => call === calls[index]) ? turn : { ...plain, calls };
+  const keepsNative = native && new Set(turn.calls.map(({ id }) => id)).size === turn.calls.length;
+  return { turn: keepsNative ? turn : { ...plain, calls }, callIds };
 }

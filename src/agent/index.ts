@@ -9,3 +9,4 @@ export type { Answers } from "./pending-calls.js";
 export type { PrepareStep, StepContext, StepSettings } from "./prepare-step.js";
 export type { Prompt } from "./prompt.js";
 export { shortenOldResults } from "./shorten-old-results.js";
+export type { SubAgentOptions } from "./sub-agent.js";

@@ -50,9 +50,13 @@ export function messageFault(message: unknown, path: string): string | undefined
     }
     case "tool": {
       const ok = must("a boolean", (value) => typeof value === "boolean");
-      const pending = optional(record({ name: text, args: record({}) }));
+      const ids = { callId: optional(words), uniqueId: optional(words), approvalId: optional(words) };
+      const subAgent = optional(record({ uniqueId: words, messages: listOf(present) }));
+      const pending = optional(record({ name: text, args: record({}), ...ids, subAgent }));
+      const count = must("true, 1 or 2", (value) => value === true || value === 1 || value === 2);
+      const demand = optional(record({ needsApproval: optional(count), approvers: optional(count) }));
       const answer = record({ callId: words, name: text, ok, text, content, pending });
-      return record({ results: listOf(answer) })(message, path);
+      return record({ results: listOf(answer), demand })(message, path);
     }
     default:
       return record({ role: oneOf("user", "assistant", "tool") })(message, path);

@@ -40,6 +40,28 @@ export interface AssistantMessage {
   readonly native?: { readonly format: string; readonly turn: Json; readonly context?: string };
 }
 
+/** What a history keeps of a call that waits. Histories of earlier releases lack the three ids. */
+export interface PendingRecord extends PendingApproval {
+  /** What an answer is given under. It differs from the provider's id if that has been used before. */
+  readonly callId?: string;
+  /** The tool's `context.callId`. */
+  readonly uniqueId?: string;
+  /** What an answer claims, so that it is used once. */
+  readonly approvalId?: string;
+  /** The index of its step, if `prepareStep` chose the tools. */
+  readonly toolsOfStep?: number | undefined;
+  /** Set if the call is to a sub-agent, and what waits are the calls that its conversation ends with. */
+  readonly subAgent?: { readonly uniqueId: string; readonly messages: readonly Message[] };
+}
+
+/** What a run's own and its agent's options demanded, which a resumed run must demand too. */
+export interface ApprovalDemand {
+  /** `true` if every call needed approval, or else how many predicates picked the calls that did. */
+  readonly needsApproval?: true | number;
+  /** How many approvers had to agree, if the run had one of its own. */
+  readonly approvers?: number;
+}
+
 /** What the model reads in answer to one call. */
 export interface CallAnswer {
   readonly callId: string;
@@ -47,14 +69,15 @@ export interface CallAnswer {
   readonly ok: boolean;
   readonly text: string;
   readonly content?: readonly Content[];
-  /** Set while the call waits for approval. `toolsOfStep` is its step's index, if `prepareStep` chose the tools. */
-  readonly pending?: PendingApproval & { readonly toolsOfStep?: number | undefined };
+  /** Set while the call waits for approval. */
+  readonly pending?: PendingRecord;
 }
 
 /** The answers to all the calls of the turn before it, in their order. */
 export interface ToolMessage {
   readonly role: "tool";
   readonly results: readonly CallAnswer[];
+  readonly demand?: ApprovalDemand | undefined;
 }
 
 /** One entry of a conversation. It is plain JSON. */

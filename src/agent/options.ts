@@ -1,6 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { isObject, type JsonSchema } from "../json/json.js";
 import { checkPolicy } from "../call/check-policy.js";
+import type { Claim } from "../call/claim.js";
 import type { Policy } from "../call/policy.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { checkCount } from "./check-count.js";
@@ -22,6 +23,8 @@ interface Settings extends Policy {
   readonly outputRetries?: number | undefined;
   /** What tools get as `context.data`, such as the signed-in user. The model never sees it. */
   readonly data?: unknown;
+  /** Records in a store that all your processes share that an answer is used. The default is a list in this process. */
+  readonly claim?: Claim | undefined;
   /** Watches runs. The agent's listener and the run's both get every event. */
   readonly onEvent?: ((event: AgentEvent) => unknown) | undefined;
   /** Whether the model streams its text. By default it does if there is an `onEvent`. */
@@ -63,10 +66,32 @@ export interface RunOptions extends Settings {
 export const MODEL_HINT =
   'Pass one such as openaiResponses(client, name) or openaiChat(client, name) from "toolcrib/openai", or scriptedModel(turns) from "toolcrib/testing".';
 
+const TYPES = {
+  instructions: "string",
+  onEvent: "function",
+  stream: "boolean",
+  claim: "function",
+  prepareStep: "function",
+  instrumentRun: "function",
+  instrumentRequest: "function",
+} as const;
+const SETTINGS = [
+  "model",
+  "tools",
+  "maxSteps",
+  "concurrency",
+  "outputRetries",
+  "data",
+  ...Object.keys(TYPES),
+];
+
 /** Throws a `TypeError` for a setting that could only fail later, or silently do nothing. */
-export function checkSettings(settings: RunOptions, owner: string): void {
+export function checkSettings(settings: RunOptions, owner: "Agent" | "run" | "resume"): void {
   if (!isObject(settings as unknown)) throw new TypeError("The options must be an object.");
-  checkPolicy(settings, owner);
+  checkPolicy(settings, owner, [
+    ...SETTINGS,
+    ...(owner === "Agent" ? ["history", "onDuplicate"] : ["signal", "output"]),
+  ]);
   const { model, signal, output } = settings;
   if (output !== undefined && !isObject(output) && typeof output !== "function") {
     throw new TypeError("`output` must be schemaOf<T>(), a Standard Schema or a JSON Schema object.");
@@ -80,16 +105,8 @@ export function checkSettings(settings: RunOptions, owner: string): void {
   checkCount("maxSteps", settings.maxSteps, 1);
   checkCount("concurrency", settings.concurrency, 1);
   checkCount("outputRetries", settings.outputRetries, 0);
-  const types = {
-    instructions: "string",
-    onEvent: "function",
-    stream: "boolean",
-    prepareStep: "function",
-    instrumentRun: "function",
-    instrumentRequest: "function",
-  } as const;
-  for (const [option, type] of Object.entries(types)) {
-    const value = settings[option as keyof typeof types];
+  for (const [option, type] of Object.entries(TYPES)) {
+    const value = settings[option as keyof typeof TYPES];
     if (value !== undefined && typeof value !== type) throw new TypeError(`\`${option}\` must be a ${type}.`);
   }
 }

@@ -1,13 +1,9 @@
 // A pending call is stored as a failed result with a `pending` record, so a paused history can be sent to any model.
-import { denied } from "../call/approval.js";
-import { withAnswer, type StoredAnswer } from "../call/call-options.js";
-import { instrumented } from "../call/instrument.js";
-import { isApproved } from "../call/merge-policy.js";
 import type { Approval } from "../call/policy.js";
-import { copyJson, isObject } from "../json/json.js";
-import type { ToolBox } from "../toolbox/tool-box.js";
+import { hashOf } from "../json/hash.js";
+import { canonicalText, copyJson, isObject } from "../json/json.js";
 import { AgentError } from "./agent-error.js";
-import type { CallAnswer, Message } from "./model.js";
+import type { CallAnswer, Message, PendingRecord } from "./model.js";
 import type { PendingCall } from "./step.js";
 
 /** A person's answers to pending calls, by `callId`. A call without an answer stays pending. */
@@ -19,18 +15,41 @@ export function lastResultsOf(history: readonly Message[]): readonly CallAnswer[
   return last?.role === "tool" ? last.results : [];
 }
 
+/** A call that waits, with all of its ids. */
+export type WaitingCall = PendingRecord & Required<Pick<PendingRecord, "callId" | "uniqueId" | "approvalId">>;
+
+/** For each of the last results, its call if that waits. */
+export function waitingCallsOf(history: readonly Message[]): (WaitingCall | undefined)[] {
+  let hash: string | undefined;
+  return lastResultsOf(history).map(({ callId, pending }) => {
+    if (!pending) return undefined;
+    // An earlier release saved no ids, so the conversation up to the call has to stand for one.
+    const approvalId =
+      pending.approvalId ?? `${(hash ??= hashOf(canonicalText(history.slice(0, -1))))}-${callId}`;
+    return { callId, uniqueId: callId, ...pending, approvalId };
+  });
+}
+
+/** The calls that a person answers for one that waits: itself, or those inside the sub-agent that it goes to. */
+export function questionsOf(call: WaitingCall | undefined): WaitingCall[] {
+  if (!call) return [];
+  return call.subAgent ? waitingCallsOf(call.subAgent.messages).flatMap(questionsOf) : [call];
+}
+
 /** The calls that a history waits on. */
 export function pendingCallsOf(history: readonly Message[]): PendingCall[] {
-  return lastResultsOf(history).flatMap(({ callId, pending }) =>
-    pending ? { callId, name: pending.name, args: copyJson(pending.args) } : [],
-  );
+  return waitingCallsOf(history)
+    .flatMap(questionsOf)
+    .map(({ callId, name, args }) => ({ callId, name, args: copyJson(args) }));
 }
 
 /** The result that replaces a pending one when the user goes on without answering. */
 export function toUnanswered({ pending, ...result }: CallAnswer): CallAnswer {
-  return pending
-    ? { ...result, text: "The call was not approved before the next message, and did not run." }
-    : result;
+  if (!pending) return result;
+  const text = pending.subAgent
+    ? `${result.text} No approval came before the next message, so the agent has ended there.`
+    : "The call was not approved before the next message, and did not run.";
+  return { ...result, text };
 }
 
 /** The error for answers that cannot be used, given the ids of the pending calls. */
@@ -57,38 +76,17 @@ export function isAnswer(approval: Approval | undefined): approval is Exclude<Ap
   return approval !== undefined && approval !== "later";
 }
 
-/** Binds each answer to the tool and arguments of its call. Throws, before anything runs, if one is not usable. */
-export function bindAnswers(history: readonly Message[], answers: Answers): Map<string, StoredAnswer> {
+/** The answers that are given now. Throws, before anything runs, if one is not usable. */
+export function checkAnswers(history: readonly Message[], answers: Answers): Map<string, Approval> {
   const fault = answersFault(
     answers,
     pendingCallsOf(history).map(({ callId }) => callId),
   );
   if (fault) throw fault;
-  const bound = new Map<string, StoredAnswer>();
-  for (const { callId, pending } of lastResultsOf(history)) {
-    const approval = Object.hasOwn(answers, callId) ? answers[callId] : undefined;
-    if (pending && isAnswer(approval)) bound.set(callId, { ...pending, approval });
-  }
   if (history.length === 0 || history.at(-1)?.role === "assistant")
     throw new AgentError(
       "not-pending",
       "There is nothing to resume. Load the history of a paused run, or call run().",
     );
-  return bound;
-}
-
-/** Makes each call to `box` carry its answer. A refused call is not dispatched, so no middleware can answer it. */
-export function withAnswersByCall(
-  box: ToolBox,
-  answers: ReadonlyMap<string, StoredAnswer>,
-): Pick<ToolBox, "call"> {
-  return {
-    call(name, input, options = {}) {
-      const answer = answers.get(options.callId ?? "");
-      if (isApproved(answer?.approval)) return box.call(name, input, withAnswer(options, answer));
-      const reason = isObject(answer?.approval) ? answer.approval.reason : undefined;
-      const refused = { name: answer?.name ?? name, input, options };
-      return instrumented(refused, () => Promise.resolve(denied(refused.name, reason)));
-    },
-  };
+  return new Map(Object.entries(answers).flatMap(([id, answer]) => (isAnswer(answer) ? [[id, answer]] : [])));
 }

@@ -1,8 +1,10 @@
-import { calledAs, withNullAsAbsent } from "../call/call-options.js";
+import type { CallStart } from "../call/call.js";
 import type { CallOptions } from "../call/policy.js";
-import type { ToolBox } from "../toolbox/tool-box.js";
 import { ToolError } from "../call/tool-error.js";
 import { ToolResult } from "../call/tool-result.js";
+import { uniqueId } from "../call/unique-id.js";
+import { toOwnBox } from "../toolbox/to-tool-box.js";
+import type { ToolBox } from "../toolbox/tool-box.js";
 import { checkCount } from "./check-count.js";
 import type { CallAnswer, ModelCall, ModelResponse } from "./model.js";
 
@@ -16,31 +18,36 @@ export interface RunCallsOptions extends CallOptions {
 
 /** Runs the calls of one turn, several at a time, and gives one result for each, in their order. */
 export async function runCalls(
-  box: Pick<ToolBox, "call">,
+  box: ToolBox,
   calls: readonly ModelCall[],
-  options: RunCallsOptions = {},
+  { concurrency, ...shared }: RunCallsOptions = {},
 ): Promise<ToolResult[]> {
-  const { concurrency = DEFAULT_CONCURRENCY, ...shared } = options;
   checkCount("concurrency", concurrency, 1);
+  return runEach(calls, concurrency, (start, call) =>
+    toOwnBox(box).start({ ...start, id: uniqueId(), options: { ...shared, callId: call.id } }),
+  );
+}
+
+/** Has `run` start each call that may run, several at a time, and gives one result for each call, in their order. */
+export async function runEach<Call extends ModelCall>(
+  calls: readonly Call[],
+  concurrency = DEFAULT_CONCURRENCY,
+  run: (start: CallStart, call: Call) => Promise<ToolResult>,
+): Promise<ToolResult[]> {
   const results: ToolResult[] = [];
   // The workers share one iterator, so each call is taken once.
   const waiting = calls.entries();
   const work = async (): Promise<void> => {
     for (const [index, call] of waiting) {
+      const { name, args: input, calledAs, nullAsAbsent, problem } = call;
       results[index] =
-        call.problem === undefined
-          ? await box.call(call.name, call.args, optionsFor(call, shared))
-          : ToolResult.failure(call.name, new ToolError("invalid-arguments", call.problem));
+        problem === undefined
+          ? await run({ name, input, calledAs, nullAsAbsent }, call)
+          : ToolResult.failure(name, new ToolError("invalid-arguments", problem));
     }
   };
   await Promise.all(Array.from({ length: Math.min(concurrency, calls.length) }, work));
   return results;
-}
-
-function optionsFor(call: ModelCall, shared: CallOptions): CallOptions {
-  const own = { ...shared, callId: call.id };
-  const named = call.calledAs === undefined ? own : calledAs(own, call.calledAs);
-  return call.nullAsAbsent ? withNullAsAbsent(named) : named;
 }
 
 /** The results for the calls of a turn that was not complete, none of which may run. */

@@ -13,6 +13,7 @@ export class RunLog {
   readonly #plan: RunPlan;
   readonly #started = Date.now();
   #stepStarted = 0;
+  #stepUsage: Usage = NO_USAGE;
 
   constructor(plan: RunPlan) {
     this.#plan = plan;
@@ -20,17 +21,24 @@ export class RunLog {
 
   startStep(): void {
     this.#stepStarted = Date.now();
+    this.#stepUsage = NO_USAGE;
     this.#plan.emit({ type: "step-start", index: this.steps.length });
   }
 
   addUsage(usage: Usage): void {
     this.usage = addUsage(this.usage, usage);
+    this.#stepUsage = addUsage(this.#stepUsage, usage);
     this.#plan.emit({ type: "usage", usage, total: this.usage });
   }
 
-  endStep(outcome: Omit<Step, "id" | "durationMs">): void {
+  endStep(outcome: Omit<Step, "id" | "usage" | "durationMs">): void {
     const index = this.steps.length;
-    const step = { id: `${this.#plan.id}:${index}`, ...outcome, durationMs: since(this.#stepStarted) };
+    const step = {
+      id: `${this.#plan.id}:${index}`,
+      ...outcome,
+      usage: this.#stepUsage,
+      durationMs: since(this.#stepStarted),
+    };
     this.steps.push(step);
     this.#plan.emit({ type: "step-end", index, step });
   }
@@ -62,7 +70,7 @@ export class RunLog {
   }
 
   throwIfAborted(): void {
-    const { signal } = this.#plan.callOptions;
+    const { signal } = this.#plan;
     if (signal?.aborted) throw this.error("aborted", "The run was aborted.", { cause: signal.reason });
   }
 
@@ -73,7 +81,7 @@ export class RunLog {
     work: (signal?: AbortSignal) => T | Promise<T>,
   ): Promise<T> {
     try {
-      return await untilAborted(this.#plan.callOptions.signal, async (signal) => work(signal));
+      return await untilAborted(this.#plan.signal, async (signal) => work(signal));
     } catch (cause) {
       this.throwIfAborted();
       throw this.error(kind, `${what}: ${messageOf(cause)}`, { cause });

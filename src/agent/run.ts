@@ -1,15 +1,18 @@
-import { withNullAsAbsent, type StoredAnswer } from "../call/call-options.js";
-import { copyJson } from "../json/json.js";
+import { parseSettingsOf } from "../call/call-settings.js";
+import { observe } from "../call/instrument.js";
+import { messageOf } from "../call/tool-error.js";
+import { uniqueId } from "../call/unique-id.js";
+import { AgentError } from "./agent-error.js";
 import { withDistinctIds } from "./distinct-ids.js";
-import type { AssistantMessage, ModelResponse, UserMessage } from "./model.js";
-import { withAnswersByCall, lastResultsOf, pendingCallsOf } from "./pending-calls.js";
+import type { ModelResponse, UserMessage } from "./model.js";
+import { lastResultsOf, pendingCallsOf } from "./pending-calls.js";
+import { answeredCalls, claimAnswers, type AnswerMap } from "./resume-calls.js";
 import { RunLog } from "./run-log.js";
 import type { RunPlan } from "./run-plan.js";
-import { callMayPause, runStepCalls } from "./step-calls.js";
+import { runStepCalls } from "./step-calls.js";
 import { prepareRequest, sendRequest, type PreparedStep } from "./step-request.js";
 import type { RunResult } from "./step.js";
 import type { Transcript } from "./transcript.js";
-import { NO_USAGE } from "./usage.js";
 
 /** How many turns in a row may lose their call before the run fails. */
 const MAX_LOST_CALLS = 3;
@@ -43,7 +46,7 @@ export class Run {
   }
 
   /** Runs the pending calls that have an answer, and goes on if none is left. */
-  async resume(answers: ReadonlyMap<string, StoredAnswer>): Promise<RunResult<unknown>> {
+  async resume(answers: AnswerMap): Promise<RunResult<unknown>> {
     this.#start("");
     if (this.#plan.answer) await this.#checkSchema();
     if (answers.size > 0) await this.#runAnswered(answers);
@@ -85,7 +88,7 @@ export class Run {
     const transcript = this.#transcript;
     const log = this.#log;
     const about = { ...(id && { responseId: id }), ...(model && { model }) };
-    const bare = { text: message.text, calls: [], results: [], stop, usage, ...about };
+    const bare = { text: message.text, calls: [], results: [], stop, ...about };
     const text = transcript.pausedText() + message.text;
     log.addUsage(usage);
 
@@ -101,13 +104,17 @@ export class Run {
     }
     this.#lostCalls = 0;
 
-    const turn = withDistinctIds(message, transcript.callIds, (call) =>
-      callMayPause(this.#plan, prepared.box, call),
-    );
+    const { turn, callIds } = withDistinctIds(message, transcript.callIds);
     if (turn.calls.length > 0) {
+      const { callIdPrefix, demand } = this.#plan;
       const toolsOfStep = prepared.tools === undefined ? undefined : log.steps.length;
-      const { results, answers } = await runStepCalls(this.#plan, prepared.box, turn.calls, toolsOfStep);
-      transcript.keep(turn, { role: "tool", results: answers });
+      const calls = turn.calls.map((call, index) => ({
+        ...call,
+        callId: callIdPrefix + callIds[index],
+        uniqueId: uniqueId(),
+      }));
+      const { results, answers } = await runStepCalls(this.#plan, log, prepared.box, calls, toolsOfStep);
+      transcript.keep(turn, { role: "tool", results: answers, demand });
       log.endStep({ ...bare, calls: turn.calls, results });
       log.throwIfAborted();
       return this.#paused(text);
@@ -120,26 +127,42 @@ export class Run {
     return stop === "paused" ? undefined : this.#conclude(text, response);
   }
 
-  async #runAnswered(given: ReadonlyMap<string, StoredAnswer>): Promise<void> {
-    const { history } = this.#transcript;
-    const before = lastResultsOf(history);
-    // A valid history has the calls right before their results.
-    const calls = copyJson((history.at(-2) as AssistantMessage).calls.filter(({ id }) => given.has(id)));
-    this.#log.startStep();
+  async #runAnswered(given: AnswerMap): Promise<void> {
+    const [plan, log, transcript] = [this.#plan, this.#log, this.#transcript];
+    const before = lastResultsOf(transcript.history);
+    log.startStep();
     const toolsOfStep = before.find((result) => result.pending)?.pending?.toolsOfStep;
     const { box } =
       toolsOfStep === undefined
-        ? { box: this.#plan.tools }
-        : await prepareRequest(this.#plan, this.#log, toolsOfStep, this.#transcript.messages().slice(0, -2));
-    const { results, answers } = await runStepCalls(
-      this.#plan,
-      withAnswersByCall(box, given),
-      calls,
-      toolsOfStep,
-    );
-    const byId = new Map(answers.map((answer) => [answer.callId, answer]));
-    this.#transcript.replaceLastResults(before.map((answer) => byId.get(answer.callId) ?? answer));
-    this.#log.endStep({ text: "", calls, results, stop: "complete", usage: NO_USAGE });
+        ? { box: plan.tools }
+        : await prepareRequest(plan, log, toolsOfStep, transcript.messages().slice(0, -2));
+
+    const { claimed, fault } = await claimAnswers(plan, transcript.history, given);
+    // Without a step's end, a listener does not save this stale history over that of the run which got the claim.
+    if (claimed.size > 0) {
+      const calls = answeredCalls(transcript.history, claimed);
+      const { results, answers } = await runStepCalls(plan, log, box, calls, toolsOfStep);
+      const byId = new Map(answers.map((answer) => [answer.callId, answer]));
+      transcript.replaceLastResults(
+        before.map((answer) => byId.get(answer.callId) ?? answer),
+        plan.demand,
+      );
+      const made = calls.map(({ callId: _callId, uniqueId: _uniqueId, answer: _answer, ...call }) => call);
+      log.endStep({ text: "", calls: made, results, stop: "complete" });
+    }
+    if (!fault) return;
+    const { callId, cause } = fault;
+    const call = `call ${JSON.stringify(callId)}`;
+    throw "cause" in fault
+      ? log.error(
+          "claim",
+          `The answer to ${call} could not be claimed, so it did not run: ${messageOf(cause)}`,
+          { cause },
+        )
+      : log.error(
+          "not-pending",
+          `The ${call} has been answered already, from another copy of this history, and did not run again. Load the history that was saved after that answer.`,
+        );
   }
 
   #paused(text: string): RunResult<unknown> | undefined {
@@ -149,16 +172,12 @@ export class Run {
 
   /** The run's result, or nothing if the answer does not fit its schema and the model is to try again. */
   async #conclude(text: string, { nullAsAbsent }: ModelResponse): Promise<RunResult<unknown> | undefined> {
-    const { answer, outputRetries, callOptions } = this.#plan;
+    const { answer, outputRetries, parsing } = this.#plan;
     if (!answer) return this.#log.result(text, undefined);
 
     // Repair would read an empty turn as `{}`, which the model never said.
-    const options = !text.trim()
-      ? { repair: false }
-      : nullAsAbsent
-        ? withNullAsAbsent(callOptions)
-        : callOptions;
-    const parsed = await this.#usingSchema(() => answer.parser.parse(text, options));
+    const settings = text.trim() ? parseSettingsOf(parsing, nullAsAbsent) : { repair: false };
+    const parsed = await this.#usingSchema(() => answer.parser.parse(text, settings));
     if (parsed.ok) return this.#log.result(text, parsed.value);
     if (++this.#wrongAnswers > outputRetries) {
       const advice = "Raise outputRetries, or describe the fields better.";
@@ -175,5 +194,21 @@ export class Run {
 
   #usingSchema<T>(work: () => Promise<T>): Promise<T> {
     return this.#log.attempt("invalid-output", "The `output` schema is broken", work);
+  }
+}
+
+/** Does the `work` of a run inside its instrument, then `release`s its conversation, and tells its listeners the end. */
+export async function watchRun(
+  { id, model, instrumentRun, emit }: RunPlan,
+  work: () => Promise<RunResult<unknown>>,
+  release?: () => void,
+): Promise<RunResult<unknown>> {
+  try {
+    const result = await observe(instrumentRun, { id, model }, work).finally(release);
+    emit({ type: "run-end", result });
+    return result;
+  } catch (error) {
+    if (error instanceof AgentError) emit({ type: "run-error", error });
+    throw error;
   }
 }

@@ -42,7 +42,7 @@ export function readHistory(source: HistorySource): Message[] {
 export function conversationFault(entries: readonly unknown[]): string | undefined {
   // The order is looked at only once every entry has proved to be a message.
   const messages = entries as readonly Message[];
-  for (const faultOf of [messageFault, orderFault]) {
+  for (const faultOf of [messageFault, orderFault, subAgentFault]) {
     for (const [index, message] of messages.entries()) {
       const fault = faultOf(message, `messages[${index}]`, messages[index - 1], messages[index + 1]);
       if (fault) return fault;
@@ -53,7 +53,7 @@ export function conversationFault(entries: readonly unknown[]): string | undefin
 
 function parse(source: unknown): unknown {
   try {
-    return JSON.parse(typeof source === "string" ? source : JSON.stringify(source));
+    return JSON.parse(typeof source === "string" ? source.replace(/^\uFEFF/, "") : JSON.stringify(source));
   } catch (cause) {
     throw damaged("it is not JSON", { cause });
   }
@@ -73,6 +73,14 @@ function orderFault(message: Message, path: string, before?: Message, after?: Me
   const results = after?.role === "tool" ? after.results : [];
   const open = calls.find((call, index) => results[index]?.callId !== call.id);
   return open && `call ${JSON.stringify(open.id)} of ${path} has no result in its place in the next message`;
+}
+
+function subAgentFault(message: Message, path: string): string | undefined {
+  for (const { pending } of message.role === "tool" ? message.results : []) {
+    const fault = pending?.subAgent && conversationFault(pending.subAgent.messages);
+    if (fault) return `in the sub-agent of ${path}, ${fault}`;
+  }
+  return undefined;
 }
 
 function damaged(fault: string, options?: { cause: unknown }): AgentError {

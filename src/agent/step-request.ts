@@ -1,7 +1,7 @@
 // From the transcript to the model's response, for one step.
 import type { ToolDefinition } from "../call/tool-definition.js";
 import { messageOf } from "../call/tool-error.js";
-import type { ToolBox } from "../toolbox/tool-box.js";
+import type { OwnBox } from "../toolbox/own-box.js";
 import { askModel } from "./ask-model.js";
 import type { Message, ModelResponse } from "./model.js";
 import { prepare, type StepSettings } from "./prepare-step.js";
@@ -9,7 +9,7 @@ import type { RunLog } from "./run-log.js";
 import type { RunPlan } from "./run-plan.js";
 
 /** What `prepareStep` has replaced, and the box that the step's calls go to. */
-export type PreparedStep = StepSettings & { readonly box: ToolBox };
+export type PreparedStep = StepSettings & { readonly box: OwnBox };
 
 /** Asks `prepareStep` about a step. */
 export function prepareRequest(
@@ -47,7 +47,7 @@ export function sendRequest(
   );
 }
 
-function definitionsOf(box: ToolBox, log: RunLog): readonly ToolDefinition[] {
+function definitionsOf(box: OwnBox, log: RunLog): readonly ToolDefinition[] {
   try {
     return box.definitions();
   } catch (cause) {

@@ -12,6 +12,7 @@ export interface Step {
   readonly results: readonly ToolResult[];
   /** Why the model's turn ended. */
   readonly stop: ModelResponse["stop"];
+  /** That of the turn, and of the sub-agents that it called. */
   readonly usage: Usage;
   /** The time of the request and the calls together. */
   readonly durationMs: number;

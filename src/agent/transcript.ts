@@ -1,4 +1,5 @@
-import type { AssistantMessage, CallAnswer, Message, UserMessage } from "./model.js";
+import { CallIds } from "./distinct-ids.js";
+import type { ApprovalDemand, AssistantMessage, CallAnswer, Message, UserMessage } from "./model.js";
 import { toUnanswered, lastResultsOf } from "./pending-calls.js";
 
 /**
@@ -8,7 +9,7 @@ import { toUnanswered, lastResultsOf } from "./pending-calls.js";
  */
 export class Transcript {
   /** The ids of all calls so far. */
-  readonly callIds = new Set<string>();
+  readonly callIds = new CallIds();
   readonly history: Message[];
   #said: Message[] = [];
   #paused: AssistantMessage[] = [];
@@ -17,7 +18,8 @@ export class Transcript {
 
   constructor(history: Message[]) {
     this.history = history;
-    history.forEach((message) => this.#track(message));
+    for (const message of history)
+      if (message.role === "assistant") for (const { id } of message.calls) this.callIds.take(id);
   }
 
   /** What the model is to see next. These are not copies. */
@@ -68,20 +70,13 @@ export class Transcript {
   }
 
   /** Replaces the results that the history ends with. */
-  replaceLastResults(results: readonly CallAnswer[]): void {
+  replaceLastResults(results: readonly CallAnswer[], demand?: ApprovalDemand): void {
     this.history.pop();
-    this.#append([{ role: "tool", results }]);
+    this.#append([{ role: "tool", results, demand }]);
   }
 
   /** Messages are stored in the form that saving and loading would give them. */
   #append(messages: Message[]): void {
-    for (const message of JSON.parse(JSON.stringify(messages)) as Message[]) {
-      this.history.push(message);
-      this.#track(message);
-    }
-  }
-
-  #track(message: Message): void {
-    if (message.role === "assistant") for (const { id } of message.calls) this.callIds.add(id);
+    this.history.push(...(JSON.parse(JSON.stringify(messages)) as Message[]));
   }
 }

@@ -2,7 +2,10 @@ import type { ParseSettings } from "../arguments/parsed-arguments.js";
 import type { CallSettings, CallStart, Level } from "./call.js";
 
 /** The one value of each setting that the levels of a call give. docs/policy.md has the rule for each. */
-export function settingsOf({ options = {}, defaults }: CallStart, levels: readonly Level[]): CallSettings {
+export function settingsOf(
+  { options = {}, defaults }: Pick<CallStart, "options" | "defaults">,
+  levels: readonly Level[],
+): CallSettings {
   let settings: CallSettings = options;
   for (const level of levels) if (level.policy !== options) settings = withInnerLevel(settings, level);
   const isTimed = settings.timeoutMs !== undefined || defaults?.timeoutMs === undefined;

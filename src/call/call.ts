@@ -122,6 +122,8 @@ export interface CallStart {
   readonly nullAsAbsent?: boolean | undefined;
   /** Who a server's request has proved to be. */
   readonly credentials?: string | undefined;
+  /** The agent's run that the call is part of, for a sub-agent to report to. */
+  readonly agentRun?: object | undefined;
   /** Resumes a pending call: it stands in for an approver's `"later"`. */
   readonly answer?: StoredAnswer | undefined;
   readonly precheck?: Precheck | undefined;

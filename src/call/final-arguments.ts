@@ -24,24 +24,27 @@ export async function finalArguments(
   limits: Limits | undefined,
   approved?: unknown,
 ): Promise<FinalArguments> {
-  const withDefaults = async (values: unknown, filled: unknown): Promise<ValidArguments | undefined> => {
-    const json = copyJson(given.json);
-    fillDefaults(json, filled, values);
-    if (equalJson(json, given.json)) return undefined;
-    const parsed = await parser.parse(json, { repair: false, limits, isValue: true, isExact: true });
-    return parsed.ok ? { ...parsed, repairs: given.repairs } : undefined;
-  };
+  const isComplete = given.keepsShape && approved === undefined;
+  const args = isComplete ? given : await pinnedDefaults(parser, given, limits, approved);
+  return { args, shown: args.keepsShape ? outputOf(args) : args.json };
+}
 
-  if (given.value === given.json) return { args: given, shown: given.json };
+/** The same arguments with their defaults written into `json`, so that parsing that again gives them again. */
+export async function pinnedDefaults(
+  parser: ArgumentParser,
+  given: ValidArguments,
+  limits: Limits | undefined,
+  approved?: unknown,
+): Promise<ValidArguments> {
+  if (given.value === given.json) return given;
   const output = outputOf(given);
-  if (given.keepsShape) {
-    const args = (await withDefaults(approved, output)) ?? given;
-    return { args, shown: outputOf(args) };
-  }
-  // After a transform, a value of the output is a default only if it gives the same output again.
-  const pinned = await withDefaults(approved ?? output, output);
-  const args = pinned && (approved !== undefined || equalJson(outputOf(pinned), output)) ? pinned : given;
-  return { args, shown: args.json };
+  const json = copyJson(given.json);
+  fillDefaults(json, output, approved ?? output);
+  if (equalJson(json, given.json)) return given;
+  const parsed = await parser.parse(json, { repair: false, limits, isValue: true, isExact: true });
+  // A transform may have made a value of the output. It is a default only if it gives the same output again.
+  const isSame = parsed.ok && (approved !== undefined || equalJson(outputOf(parsed), output));
+  return isSame ? { ...parsed, repairs: given.repairs } : given;
 }
 
 function outputOf({ value, shown, keepsShape }: ValidArguments): unknown {

@@ -55,6 +55,7 @@ function callOf<Tool>(start: CallStart, resolved: Omit<ResolvedTool, "tool">, to
     defaults: start.defaults,
     nullAsAbsent: start.nullAsAbsent,
     credentials: start.credentials,
+    agentRun: start.agentRun,
     answer: start.answer,
     precheck: start.precheck,
     approvedArgs: start.approvedArgs,

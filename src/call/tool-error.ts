@@ -22,10 +22,10 @@ export interface PendingApproval {
   /** The final arguments, after repair, defaults and middleware. */
   readonly args: Record<string, unknown>;
   /**
-   * How many hand-written boxes had passed the call on.
+   * How many running tools the call was inside of.
    * @internal
    */
-  readonly depth?: number;
+  readonly depth?: number | undefined;
 }
 
 /** The error of a failed call, whose `message` the model reads. Registration throws it too, for the developer. */

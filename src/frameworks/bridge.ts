@@ -1,7 +1,9 @@
 import type { JsonSchema } from "../json/json.js";
 import { mayPause } from "../call/approval.js";
-import { calledAs } from "../call/call-options.js";
+import { parseSettingsOf, settingsOf } from "../call/call-settings.js";
+import type { CallStart, ResolvedTool } from "../call/call.js";
 import { checkPolicy } from "../call/check-policy.js";
+import { pinnedDefaults } from "../call/final-arguments.js";
 import type { CallOptions, Policy } from "../call/policy.js";
 import { toOwnBox, type ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
@@ -25,6 +27,9 @@ export interface FrameworkOptions extends Policy {
   readonly data?: unknown;
 }
 
+/** What an adapter knows about a call beyond its options. */
+export type CallExtras = Pick<CallStart, "id" | "precheck" | "answer" | "defaults">;
+
 /** One tool in the form that every framework needs, whichever provider is behind it. */
 export interface BridgedTool {
   readonly name: string;
@@ -34,7 +39,9 @@ export interface BridgedTool {
   /** False if no approver can answer "later" to a call. */
   readonly mayPause: boolean;
   /** `run.data` is the framework's own context, and counts only if the options have no `data`. */
-  call(args: unknown, run: CallOptions): Promise<ToolResult>;
+  call(args: unknown, run: CallOptions, more?: CallExtras): Promise<ToolResult>;
+  /** The arguments after repair and with every default, in the form of the input. Nothing if they are not valid. */
+  finalArguments(input: unknown): Promise<object | undefined>;
 }
 
 /** Lets our hooks tell our tools from the others in a run. An `enumerable` mark survives a spread. */
@@ -57,9 +64,22 @@ function schemaFor({ name, parameters }: ToolDefinition): JsonSchema {
   }
 }
 
+async function finalArgumentsOf(
+  resolved: ResolvedTool | undefined,
+  given: unknown,
+  policy: Policy,
+): Promise<object | undefined> {
+  const input = carriesText(given) ? unwrapText(given) : given;
+  if (!resolved || !("invoke" in resolved.tool) || input === undefined) return undefined;
+  const settings = settingsOf({ options: policy }, resolved.levels);
+  const parser = await resolved.tool.parser();
+  const args = await parser.parse(input, parseSettingsOf(settings));
+  return args.ok ? ((await pinnedDefaults(parser, args, settings.limits)).json as object) : undefined;
+}
+
 /** The tools that `source` has now, with names and schemas that any provider takes. Errors name `caller`. */
 export function bridge(source: ToolSource, options: FrameworkOptions, caller: string): BridgedTool[] {
-  const policy = checkPolicy(options, caller);
+  const policy = checkPolicy(options, caller, ["data"]) ?? {};
   const box = toOwnBox(source);
   const definitions = box.definitions();
   const names = mapNames(
@@ -75,16 +95,23 @@ export function bridge(source: ToolSource, options: FrameworkOptions, caller: st
       // Bedrock refuses an empty one.
       description: description || name,
       parameters: schemaFor(definition),
-      mayPause: resolved === undefined || mayPause(resolved, policy ?? {}),
-      async call(given, run) {
+      mayPause: resolved === undefined || mayPause(resolved, policy),
+      async call(given, run, more) {
         const args = carriesText(given) ? (unwrapText(given) ?? INCOMPLETE) : given;
         if (args === INCOMPLETE) {
           const text = `The arguments for ${wireName} were cut off or malformed. Send the whole call again.`;
           return ToolResult.failure(name, new ToolError("invalid-arguments", text));
         }
         const data = options.data === undefined ? run.data : options.data;
-        return box.call(name, args, calledAs({ ...policy, ...run, data }, wireName));
+        return box.start({
+          ...more,
+          name,
+          input: args,
+          options: { ...policy, ...run, data },
+          calledAs: wireName,
+        });
       },
+      finalArguments: (input) => finalArgumentsOf(box.resolveTool(name), input, policy),
     };
   });
 }

@@ -1,23 +1,22 @@
 // Maps an approver's "later" onto LangGraph's interrupt().
 import type { ToolRunnableConfig } from "@langchain/core/tools";
-import { denied } from "../call/approval.js";
-import { withAnswer } from "../call/call-options.js";
-import { isApproved } from "../call/merge-policy.js";
-import type { Approval, CallOptions } from "../call/policy.js";
+import { denied, isApproved } from "../call/approval.js";
+import type { Approval } from "../call/policy.js";
 import { ToolError, type PendingApproval } from "../call/tool-error.js";
 import { ToolResult } from "../call/tool-result.js";
 import { isObject } from "../json/json.js";
+import type { CallExtras } from "./bridge.js";
 
 /** Runs a call, and interrupts the graph for as long as it is pending. Without a checkpointer it stays a failure. */
 export async function interruptWhilePending(
-  call: (options: CallOptions) => Promise<ToolResult>,
+  call: (more: CallExtras) => Promise<ToolResult>,
   config: ToolRunnableConfig,
   callsInTurn: number,
 ): Promise<ToolResult> {
   const mayInterrupt = callsInTurn <= 1 || hasOwnTask(config);
   // The node runs again on resume. The person's answer must be read even if the call no longer needs approval.
   let shown = mayInterrupt && isResuming(config) ? await remembered(null) : null;
-  let options: CallOptions = {};
+  let more: CallExtras = {};
   for (;;) {
     if (shown) {
       const { interrupt } = await import("@langchain/langgraph");
@@ -27,9 +26,9 @@ export async function interruptWhilePending(
         args: shown.args,
       });
       if (!isApproved(approval)) return denied(shown.name, isObject(approval) ? approval.reason : undefined);
-      options = withAnswer({}, { ...shown, approval });
+      more = { answer: { ...shown, approval } };
     }
-    const result = await call(options);
+    const result = await call(more);
     if (result.ok || !result.error.pending || !config.configurable?.__pregel_checkpointer) return result;
     if (!mayInterrupt) {
       const text = "The call needs approval, and has not run. Make it again, as the only call of your turn.";

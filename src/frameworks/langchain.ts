@@ -1,12 +1,11 @@
 import { ToolMessage, type ContentBlock } from "@langchain/core/messages";
 import { tool, type DynamicStructuredTool, type ToolRunnableConfig } from "@langchain/core/tools";
 import { isObject } from "../json/json.js";
-import type { CallOptions } from "../call/policy.js";
 import type { Content } from "../call/content.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolResult } from "../call/tool-result.js";
 import { checkPeer } from "../peers/check-peer.js";
-import { bridge, markBridged, type BridgedTool, type FrameworkOptions } from "./bridge.js";
+import { bridge, markBridged, type BridgedTool, type CallExtras, type FrameworkOptions } from "./bridge.js";
 import { argumentsAsSent, callsInTurnOf } from "./langchain-arguments.js";
 import { interruptWhilePending } from "./langchain-pause.js";
 
@@ -48,27 +47,30 @@ async function callOrPause(
   args: unknown,
   config: ToolRunnableConfig,
   { approve }: FrameworkOptions,
-  more: CallOptions,
+  more: CallExtras,
 ): Promise<ToolResult> {
   let pause: unknown;
-  const result = await call(args, {
-    ...more,
-    callId: config.toolCall?.id,
-    signal: config.signal,
-    data: config.context,
-    // Caught here, the pause is not reported to `onError` as a fault.
-    approve:
-      approve &&
-      (async (request) => {
-        try {
-          return await approve(request);
-        } catch (thrown) {
-          if (!isPause(thrown)) throw thrown;
-          pause = thrown;
-          return false;
-        }
-      }),
-  });
+  const result = await call(
+    args,
+    {
+      callId: config.toolCall?.id,
+      signal: config.signal,
+      data: config.context,
+      // Caught here, the pause is not reported to `onError` as a fault.
+      approve:
+        approve &&
+        (async (request) => {
+          try {
+            return await approve(request);
+          } catch (thrown) {
+            if (!isPause(thrown)) throw thrown;
+            pause = thrown;
+            return false;
+          }
+        }),
+    },
+    more,
+  );
   const cause = pause ?? (result.ok ? undefined : result.error.cause);
   if (isPause(cause)) throw cause;
   return result;
@@ -80,8 +82,7 @@ function toTool(bridged: BridgedTool, options: FrameworkOptions): DynamicStructu
     const id = config.toolCall?.id;
     const state = config.state ?? config.configurable;
     const args = argumentsAsSent(input, id, state);
-    const call = (more: CallOptions): Promise<ToolResult> =>
-      callOrPause(bridged, args, config, options, more);
+    const call = (more: CallExtras): Promise<ToolResult> => callOrPause(bridged, args, config, options, more);
     const result = await interruptWhilePending(call, config, callsInTurnOf(id, state));
     return id ? toMessage(result, name, id) : result.text;
   }

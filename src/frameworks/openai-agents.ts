@@ -44,7 +44,11 @@ function toTool<Context>(bridged: BridgedTool): FunctionTool<Context> {
       const options = { callId, signal: details?.signal, data: run?.context };
       const isApproved =
         mayPause && callId !== undefined && run?.isToolApproved({ toolName: name, callId }) === true;
-      const result = await call(args, mayPause ? check.optionsFor(run, options, isApproved) : options);
+      const result = await call(
+        args,
+        options,
+        mayPause ? { precheck: check.precheckFor(run, callId, isApproved) } : {},
+      );
       if (!result.ok) {
         // Results have no error flag here. The SDK marks its own tools' failures in the trace, in these words.
         const data = { tool_name: name, error: result.error.kind };

@@ -42,10 +42,22 @@ export class InnerBox extends OwnBox {
     const outer = this.#outer;
     if (outer.innerCalls++ > 0)
       throw new TypeError(`\`forward\` of \`${outer.name}\` may make only one call.`);
-    const { id, defaults, credentials, answer, precheck, depth, isInner } = outer;
+    const { id, defaults, credentials, agentRun, answer, precheck, depth, isInner } = outer;
     const { data, signal, callId, traceContext, onProgress } = outer.options;
     const options = { data, signal, callId, traceContext, onProgress, ...given };
-    return this.start({ name, input, options, id, defaults, credentials, answer, precheck, depth, isInner });
+    return this.start({
+      name,
+      input,
+      options,
+      id,
+      defaults,
+      credentials,
+      agentRun,
+      answer,
+      precheck,
+      depth,
+      isInner,
+    });
   }
 
   /** A tool answers to the name that it is shown under, and to the source's, by which a wrapper's own code knows it. */
@@ -77,6 +89,6 @@ export class InnerBox extends OwnBox {
 }
 
 /** What a call inherits from the running tool that makes it. */
-export function insideOf({ defaults, credentials, depth }: Call<unknown>): Partial<CallStart> {
-  return { defaults, credentials, depth: depth + 1, isInner: true };
+export function insideOf({ defaults, credentials, agentRun, depth }: Call<unknown>): Partial<CallStart> {
+  return { defaults, credentials, agentRun, depth: depth + 1, isInner: true };
 }

@@ -1,6 +1,6 @@
 import { notFoundText } from "../arguments/feedback/not-found-text.js";
 import { legacyOf } from "../call/call-options.js";
-import type { CallStart, Level, LevelPolicy, ResolvedTool } from "../call/call.js";
+import type { CallSettings, CallStart, Level, LevelPolicy, ResolvedTool } from "../call/call.js";
 import { checkCallOptions } from "../call/check-policy.js";
 import { failureFromError, unavailable } from "../call/failures.js";
 import { hasMark } from "../call/mark.js";
@@ -78,8 +78,7 @@ export abstract class OwnBox implements ToolBox {
 
   /** Runs a tool on the model's JSON text, or on a value already parsed. It never rejects. */
   call(name: string, args?: unknown, options?: CallOptions): Promise<ToolResult> {
-    const start = { name, input: args, options: options ?? undefined };
-    return this.#run(options ? { ...start, ...legacyOf(options) } : start, this.#resolve);
+    return this.#run({ name, input: args, options: options ?? undefined }, this.#resolve);
   }
 
   /**
@@ -88,6 +87,15 @@ export abstract class OwnBox implements ToolBox {
    */
   start(start: CallStart): Promise<ToolResult> {
     return this.#run(start, this.resolveTool);
+  }
+
+  /**
+   * Ends a call without going to a tool. The instruments of its caller and of this box still see it.
+   * @internal
+   */
+  refuse(start: CallStart, failure: (settings: CallSettings) => ToolFailure): Promise<ToolResult> {
+    const definition = unknownTool(start.name);
+    return refuseCall(withParent(start, definition), this.levelsFor(definition), failure);
   }
 
   /** A tool's own rendering for people. */
@@ -131,6 +139,7 @@ export abstract class OwnBox implements ToolBox {
   }
 
   #run(start: CallStart, resolve: OwnBox["resolveTool"]): Promise<ToolResult> {
+    if (start.options) start = { ...start, ...legacyOf(start.options) };
     const { name, options } = start;
     try {
       if (options) checkCallOptions(options);
@@ -138,17 +147,13 @@ export abstract class OwnBox implements ToolBox {
       const { onError } = typeof options?.onError === "function" ? options : (this.#policy ?? {});
       return Promise.resolve(failureFromError(name, cause, { onError }));
     }
-    let failure: Parameters<typeof refuseCall>[2];
     try {
       const resolved = typeof name === "string" ? resolve.call(this, name) : undefined;
       if (resolved) return runCall(withParent(start, resolved.definition), resolved);
-      const names = this.suggestibleNames();
-      failure = () => notFound(name, names);
+      return this.refuse(start, () => notFound(name, this.suggestibleNames()));
     } catch (cause) {
-      failure = (settings) => unavailable(name, cause, settings);
+      return this.refuse(start, (settings) => unavailable(name, cause, settings));
     }
-    const definition = unknownTool(name);
-    return refuseCall(withParent(start, definition), this.levelsFor(definition), failure);
   }
 }
 

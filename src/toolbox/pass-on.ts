@@ -71,6 +71,7 @@ function optionsFor(call: Call, context: ToolContext, args: unknown): CallOption
       defaults: call.isApproved ? { ...call.defaults, approve: () => "later" } : call.defaults,
       calledAs: isSameTool ? call.calledAs : start.calledAs,
       credentials: call.credentials,
+      agentRun: call.agentRun,
       // An answer that this call has used must not approve a second one.
       answer: (call.answer?.depth ?? 0) > call.depth ? call.answer : undefined,
       approvedArgs: call.isApproved && isSameTool ? args : undefined,

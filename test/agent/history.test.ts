@@ -110,7 +110,7 @@ describe("the history", () => {
     await agent.run("Go.");
     const answers = agent.history.flatMap((message) => message.results ?? []);
     expect(new Set(answers.map((answer) => answer.callId)).size).toBe(6);
-    expect(answers.map((answer) => answer.text)).toEqual(answers.map((answer) => answer.callId));
+    expect(new Set(answers.map((answer) => answer.text)).size).toBe(6);
     expect(rolesOf(agent)).toBe("user assistant tool assistant tool assistant");
   });
 

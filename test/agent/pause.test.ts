@@ -1,5 +1,6 @@
 import { describe, expect, jest, test } from "@jest/globals";
 import { Agent, prefixed, ToolBoxSet, toToolBox } from "toolcrib";
+import { largeResults } from "toolcrib/results";
 import { scriptedModel } from "toolcrib/testing";
 import { z } from "zod";
 import { failureOf, never, rolesOf, signingModel, toolNamed } from "./sample-tools.js";
@@ -17,7 +18,7 @@ async function paused(calls, wrap = (tools) => tools) {
   const ran = [];
   const toolsWith = (currency?) =>
     wrap([
-      toolNamed("pay", (args, { callId }) => ran.push([callId, args.amount]), {
+      toolNamed("pay", (args) => ran.push(args.amount), {
         needsApproval: true,
         parameters: parameters(currency),
       }),
@@ -39,7 +40,7 @@ test("a run pauses with the final arguments, and resumes elsewhere with each cal
   const agent = again({ model });
   expect(agent.pending).toEqual(result.pending);
   expect(await agent.resume({ a: true })).toMatchObject({ text: "Done.", pending: [] });
-  expect(ran).toEqual(["look", ["a", 5]]);
+  expect(ran).toEqual(["look", 5]);
   expect(model.requests[0].messages[2].results.map(({ ok }) => ok)).toEqual([true, true]);
   expect(model.requests[0].step).toBeGreaterThan(0);
   expect(rolesOf(agent)).toBe("user assistant tool assistant");
@@ -52,7 +53,7 @@ test("some answers may come now and the rest later, and a reason reaches the mod
   expect((await first.resume({ b: true })).pending.map(({ callId }) => callId)).toEqual(["a"]);
   const second = again({ history: first.saveHistory() });
   await second.resume({ a: { approved: false, reason: "Too much." } });
-  expect(ran).toEqual([["b", 2]]);
+  expect(ran).toEqual([2]);
   expect(second.history[2].results[0].text).toBe("The call was denied: Too much.");
 });
 
@@ -80,7 +81,7 @@ describe("an answer", () => {
       [],
     ]);
     await agent.resume({ a: true });
-    expect(ran).toEqual([["a", args.amount]]);
+    expect(ran).toEqual([args.amount]);
   });
 
   test("stands in for later only", async () => {
@@ -110,26 +111,149 @@ describe("an answer", () => {
     ],
   ])("reaches a tool behind %s", async (_, wrap) => {
     const { ran, again } = await paused([{ ...pay("a", 1), name: "x_pay" }], wrap);
-    expect([(await again().resume({ a: true })).pending, ran]).toEqual([[], [["a", 1]]]);
+    expect([(await again().resume({ a: true })).pending, ran]).toEqual([[], [1]]);
   });
 });
 
-test("a computed default keeps its approved value, and a changed constant one is asked about again", async () => {
+test.each([
+  ["a plain object", (shape) => z.object(shape)],
+  ["a transform", (shape) => z.object({ ...shape, to: z.string().transform((to) => [to]) })],
+])("an approved call runs with the defaults that were shown, in %s", async (_, objectOf) => {
+  let clock = 1;
   const toolWith = (currency) => {
-    const parameters = z.object({
-      key: z.number().default(Math.random),
+    const shape = {
+      to: z.string(),
+      at: z.number().default(() => clock),
       currency: z.string().default(currency),
-    });
-    return toolNamed("pay", (args) => args, { parameters, needsApproval: true });
+    };
+    return toolNamed("pay", (args) => args, { parameters: objectOf(shape), needsApproval: true });
   };
-  const agent = new Agent({
-    model: scriptedModel([{ calls: [{ id: "a", name: "pay" }] }, done]),
-    approve: later,
-  });
+  const model = scriptedModel([{ calls: [{ id: "a", name: "pay", args: { to: "Kim" } }] }, done]);
+  const agent = new Agent({ model, approve: later });
   const [{ args }] = (await agent.run("Pay.", { tools: toolWith("EUR") })).pending;
-  const { pending } = await agent.resume({ a: true }, { tools: toolWith("USD") });
-  expect(pending[0].args).toEqual({ ...args, currency: "USD" });
-  expect((await agent.resume({ a: true })).steps[0].results[0].value).toEqual(pending[0].args);
+  expect(args).toEqual({ to: "Kim", at: 1, currency: "EUR" });
+  clock = 2;
+  const { steps } = await agent.resume({ a: true }, { tools: toolWith("USD") });
+  expect(steps[0].results[0].value).toMatchObject({ at: 1, currency: "EUR" });
+});
+
+test("what a transform makes of a default is not taken for the default", async () => {
+  const parameters = z.object({
+    cents: z
+      .number()
+      .default(5)
+      .transform((euros) => euros * 100),
+  });
+  const tool = toolNamed("pay", (args) => args, { parameters, needsApproval: true });
+  expect((await tool.call({}, { approve: () => true })).value).toEqual({ cents: 500 });
+});
+
+describe("an answer is used once", () => {
+  const kinds = async (...runs) => (await Promise.allSettled(runs)).map(({ reason }) => reason?.kind);
+
+  test("on a double click, and the second saves nothing", async () => {
+    const { ran, again } = await paused([pay("a", 1), pay("b", 2)]);
+    const onEvent = jest.fn();
+    const click = (options?) => again().resume({ b: true, a: true }, options);
+    expect([await kinds(click(), click({ onEvent })), ran]).toEqual([
+      [undefined, "not-pending"],
+      [1, 2],
+    ]);
+    expect(onEvent.mock.calls.map(([{ type }]) => type)).toEqual(["run-start", "step-start", "run-error"]);
+  });
+
+  test("also if the first was a no", async () => {
+    const { ran, again } = await paused([pay("a", 1)]);
+    await again().resume({ a: false });
+    expect([(await failureOf(again().resume({ a: true }))).message, ran]).toEqual([
+      expect.stringMatching(/answered already/),
+      [],
+    ]);
+  });
+
+  test("and one that was claimed before a used one still runs", async () => {
+    const { ran, again } = await paused([pay("a", 1), pay("b", 2)]);
+    await again().resume({ b: true });
+    const agent = again();
+    expect([await kinds(agent.resume({ a: true, b: true })), ran]).toEqual([["not-pending"], [2, 1]]);
+    expect(agent.pending.map(({ callId }) => callId)).toEqual(["b"]);
+  });
+
+  test("by a history that was saved without ids", async () => {
+    const { ran, agent, again } = await paused([pay("a", 777)]);
+    const history = agent.history;
+    const { name, args } = history[2].results[0].pending;
+    history[2].results[0].pending = { name, args };
+    const click = () => again({ history }).resume({ a: true });
+    expect([await kinds(click(), click()), ran]).toEqual([[undefined, "not-pending"], [777]]);
+  });
+
+  test("in the store of `claim`, and nothing runs while that fails", async () => {
+    const { ran, again } = await paused([pay("a", 1)]);
+    const used = new Set();
+    const claim = async (id) => used.size < used.add(id).size;
+    for (const broken of [() => Promise.reject(new Error("down")), () => ({ rowCount: 0 })])
+      expect(await kinds(again({ claim: broken }).resume({ a: true }))).toEqual(["claim"]);
+    expect(ran).toEqual([]);
+    const click = () => again({ claim }).resume({ a: true });
+    expect([await kinds(click(), click()), ran, used.size]).toEqual([[undefined, "not-pending"], [1], 1]);
+  });
+});
+
+describe("a run that demanded approval", () => {
+  async function resumedAfter(options) {
+    const wipe = jest.fn();
+    const tools = [toolNamed("pay"), toolNamed("wipe", wipe)];
+    const first = new Agent({ model: scriptedModel([{ calls: [pay("a", 1)] }]), tools, approve: () => true });
+    await first.run("Go.", { approve: later, ...options });
+    const model = scriptedModel([{ calls: [{ name: "wipe" }] }, done]);
+    return { wipe, agent: new Agent({ model, tools, history: first.saveHistory(), approve: () => true }) };
+  }
+
+  test("of every call still does when it is resumed, and a person stands in for its approver", async () => {
+    const { wipe, agent } = await resumedAfter({ needsApproval: true });
+    expect((await agent.resume({ a: true }, { needsApproval: false })).pending).toMatchObject([
+      { name: "wipe" },
+    ]);
+    expect(agent.history.at(-1).demand).toEqual({ needsApproval: true, approvers: 2 });
+    expect(wipe).not.toHaveBeenCalled();
+  });
+
+  test("by a predicate is not resumed without one, and keeps its answer for then", async () => {
+    const needsApproval = () => true;
+    const { wipe, agent } = await resumedAfter({ needsApproval });
+    await expect(agent.resume({ a: true })).rejects.toThrow(/Pass it again/);
+    expect((await agent.resume({ a: true }, { needsApproval })).pending).toMatchObject([{ name: "wipe" }]);
+    expect(wipe).not.toHaveBeenCalled();
+  });
+});
+
+test("context.callId differs for calls with one provider's id, and holds through a pause; signatures stay", async () => {
+  const [ids, asked] = [[], []];
+  const needsApproval = (_, { callId }) => ids.push(callId) > 0;
+  const tools = toolNamed("pay", (_, { callId }) => callId, { needsApproval });
+  const conversation = async () => {
+    const model = signingModel([{ calls: [pay("call_0", 1)] }, { calls: [pay("call_0", 2)] }, done]);
+    const agent = new Agent({
+      model,
+      tools: largeResults(tools),
+      approve: ({ callId }) => (asked.push(callId), "later"),
+    });
+    await agent.run("Pay.");
+    const first = await agent.resume({ [asked.at(-1)]: true });
+    const second = await new Agent({ model, tools, history: agent.saveHistory() }).resume({
+      [asked.at(-1)]: true,
+    });
+    expect(model.requests.at(-1).messages.filter(({ native }) => native)).toHaveLength(2);
+    return [first, second].map(({ steps }) => steps[0].results[0].value);
+  };
+  const ran = [...(await conversation()), ...(await conversation())];
+  expect([new Set(ran).size, ids]).toEqual([4, ran]);
+});
+
+test("a saved history loads with a byte order mark", async () => {
+  const { agent, again } = await paused([pay("a", 1)]);
+  expect(again({ history: `\uFEFF${JSON.stringify(agent.saveHistory())}` }).pending).toEqual(agent.pending);
 });
 
 test("another approver's no wins over later, and outside an agent later is a failure", async () => {
@@ -183,7 +307,7 @@ test("after the model fails on resume, the run goes on without repeating the cal
   const { ran, again } = await paused([pay("a", 1)]);
   const agent = again({ model: scriptedModel([{ error: new Error("500") }, done]) });
   await failureOf(agent.resume({ a: true }));
-  expect([(await agent.resume()).text, ran]).toEqual(["Done.", [["a", 1]]]);
+  expect([(await agent.resume()).text, ran]).toEqual(["Done.", [1]]);
 });
 
 test("an answer that arrives twice does not approve the next call with the same id", async () => {

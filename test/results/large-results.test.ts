@@ -82,6 +82,17 @@ describe("a result past maxResultChars", () => {
 describe("a handle", () => {
   const box = largeResults(rows, { maxResultChars: 1000 });
   const GONE = /^No result has this handle/;
+  class User {
+    #id;
+    role = "member";
+    constructor(id) {
+      this.#id = id;
+    }
+    get id() {
+      return this.#id;
+    }
+  }
+  const user = new User(1);
   const circular = () => ((data) => Object.assign(data, { data }))({});
   const [map, loop, who] = [new Map([["user", 1]]), circular(), () => 1];
 
@@ -89,6 +100,7 @@ describe("a handle", () => {
     ["equal data", { user: 1 }, { user: 1 }, { user: 2 }],
     ["no data", undefined, undefined, { user: 2 }],
     ["a Map", { map }, { map }, { map: new Map([["user", 2]]) }],
+    ["a class with private state", { user }, { user }, { user: new User(2) }],
     ["a function", { who }, { who }, { who: () => 2 }],
     ["circular data", loop, loop, circular()],
   ])("belongs to its caller, known by %s", async (_, data, same, other) => {
@@ -125,9 +137,17 @@ describe("a handle", () => {
     expect(await readers[5]()).toMatch(GONE);
   });
 
-  test("a result too large for the store says at its end that it was cut", async () => {
-    const read = await stored(largeResults(rows, { maxResultChars: 1000, maxStoredChars: 10_000 }));
-    expect(await allPages(read)).toMatch(/truncated to (2000|1999) of \d+ characters.\]$/);
+  test("a result too large for the store says so wherever it is read", async () => {
+    const box = largeResults(rows, { maxResultChars: 1000, maxStoredChars: 10_000 });
+    expect((await box.call("rows")).text).toMatch(/only its start/);
+    const read = await stored(box);
+    for (const args of [{}, { find: "row 299" }, { find: "row 1" }, { path: "/0/id" }]) {
+      const text = await read(args);
+      expect([text.length <= 1000, text]).toEqual([
+        true,
+        expect.stringMatching(/^\[Only the start of this result/),
+      ]);
+    }
   });
 });
 
