@@ -1,4 +1,6 @@
 import type { HidePlan } from "../../src/arguments/hide-plan.js";
+import type { ResultPlan } from "../../src/arguments/result-plan.js";
+import type { ClassReference } from "./dto/class-reference.js";
 import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
 import { diagnosticAt, type Diagnostic } from "../diagnostic.js";
@@ -24,6 +26,8 @@ export interface DescribedResult {
   readonly output?: JsonSchema;
   /** For a tool that may return `undefined`, and so has no `output`: the schema of its other results. */
   readonly optionalOutput?: JsonSchema;
+  readonly result?: ResultPlan;
+  readonly classes?: ClassReference[];
   /** The members to remove from each result, if the type hides any. */
   readonly hidden?: HidePlan;
   readonly diagnostics: Diagnostic[];
