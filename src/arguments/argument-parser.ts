@@ -5,6 +5,7 @@ import type { ArgumentSchema, ParsedArguments, ParseSettings } from "./parsed-ar
 import { Refusal, refused } from "./refusal.js";
 import { repairInput } from "./repair/repair-input.js";
 import { findLeakedMarkup } from "./repair/rules/leaked-markup.js";
+import { openSpelling, type OpenSpelling } from "./repair/rules/open-spelling.js";
 import { openWrapperFinder, unwrapRoot } from "./repair/rules/open-wrapper.js";
 import type { compile } from "./validate/compile.js";
 import { converter } from "./validate/conversions.js";
@@ -17,6 +18,7 @@ export class ArgumentParser {
   private readonly graph: SchemaGraph;
   private readonly isValid: (value: unknown) => boolean;
   private readonly findOpenWrapper: ReturnType<typeof openWrapperFinder>;
+  private readonly openSpelling: OpenSpelling | undefined;
   private readonly fillDefaults: ReturnType<typeof defaultFiller>;
   private readonly convert: ReturnType<typeof converter> | undefined;
   private readonly check: ArgumentSchema["check"];
@@ -32,6 +34,7 @@ export class ArgumentParser {
     assertSatisfiable(this.graph);
     this.isValid = validatorOf(compiled, this.graph);
     this.findOpenWrapper = openWrapperFinder(this.graph);
+    this.openSpelling = openSpelling(this.graph);
     this.fillDefaults = fillsDefaults ? defaultFiller(this.graph, this.isValid) : undefined;
     this.convert = Object.keys(conversions).length > 0 ? converter(this.graph, conversions) : undefined;
     this.check = schema.check;
@@ -54,6 +57,7 @@ export class ArgumentParser {
     const read = readInput(given, settings, this.schema.parameters.type === "object");
     if (read instanceof Refusal) return refused(read);
     let input = this.findOpenWrapper && settings.repair === true ? unwrapRoot(read, this.graph) : read;
+    if (this.openSpelling && settings.repair === true) input = this.openSpelling.repair(input);
 
     if (input.mayBeRounded || input.hasLongInteger || !this.isValid(input.value)) {
       const repaired = repairInput(input, this.graph, settings, this.schema.soleName);
@@ -66,9 +70,11 @@ export class ArgumentParser {
       input = repaired;
     }
 
-    // Two kinds of valid input are still not what the model meant.
-    const wrapper = settings.isValue ? undefined : this.findOpenWrapper?.(input);
-    const refusal = wrapper ?? this.findLeak(input, settings);
+    // Three kinds of valid input are still not what the model meant.
+    const slip = settings.isValue
+      ? undefined
+      : (this.findOpenWrapper?.(input) ?? this.openSpelling?.findRefusal(input));
+    const refusal = slip ?? this.findLeak(input, settings);
     if (refusal) return refused(refusal);
 
     const { value: json, repairs } = input;

@@ -61,6 +61,9 @@ describe("a wrapper that an open schema allows", () => {
 
   test.each([
     [{ search: { term: "x" } }],
+    [{ name: "search", arguments: { term: "x" } }],
+    [{ tool: "search", data: { term: "x" } }],
+    [{ limit: 1, args: { term: "x" } }],
     [{ arguments: { limit: "many" } }],
     [{ arguments: '{"term": "x' }],
     [{ arguments: { term: "x" } }, { repair: false }],
@@ -69,7 +72,8 @@ describe("a wrapper that an open schema allows", () => {
   });
 
   test.each([
-    [schema, { limit: 1, args: { term: "x" } }],
+    [schema, { limit: 1, args: { other: "x" } }],
+    [schema, { limit: 1, origin: { term: "x" } }],
     [{ type: "object", properties: { term: string, input: {} } }, { input: { term: "x" } }],
     [
       { type: "object", properties: { term: string }, additionalProperties: { type: "object" } },
@@ -80,6 +84,46 @@ describe("a wrapper that an open schema allows", () => {
       { it: { input: { term: "x" } } },
     ],
   ])("is no wrapper for %j in %j", async (parameters, args) => {
+    expect((await attempt(parameters, args)).received).toEqual([args]);
+  });
+});
+
+describe("a misspelt key that an open schema allows", () => {
+  const properties = {
+    olderThanDays: { type: "integer", default: 0 },
+    dryRun: { type: "boolean" },
+    title: string,
+  };
+  const schema = {
+    type: "object",
+    properties: { ...properties, rules: { type: "array", items: { properties } } },
+  };
+
+  test("is repaired if it differs only in case or separators", async () => {
+    const { result, received } = await attempt(schema, {
+      older_than_days: "30",
+      rules: [{ dry_run: true, olderThanDays: 1 }],
+    });
+    expect(received).toEqual([{ olderThanDays: 30, rules: [{ dryRun: true, olderThanDays: 1 }] }]);
+    expect(result.repairs.filter(({ kind }) => kind === "key-spelling")).toHaveLength(2);
+  });
+
+  test.each([
+    [{ dryRn: true }, "dryRun"],
+    [{ olderThan: 30 }, "olderThanDays"],
+    [{ rules: [{ titel: "a" }] }, "title"],
+    [{ dry_run: true }, "dryRun", { repair: false }],
+  ])("is refused in %j", async (args, meant, options = {}) => {
+    expect((await attempt(schema, args, options)).result.text).toContain(`did you mean "${meant}"?`);
+  });
+
+  test.each([
+    [schema, { olderThanDays: 1, title2: "a", titleColor: "b", source: "c" }],
+    [
+      { ...schema, additionalProperties: true },
+      { olderThanDays: 1, dry_run: true },
+    ],
+  ])("is not seen in a key that may be meant", async (parameters, args) => {
     expect((await attempt(parameters, args)).received).toEqual([args]);
   });
 });

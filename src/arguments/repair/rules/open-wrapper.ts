@@ -32,10 +32,12 @@ export function openWrapperFinder(graph: SchemaGraph): ((input: Input) => Refusa
   );
   if (nodes.size === 0) return undefined;
   return ({ value, text }) => {
-    const key = loneKey(value);
-    if (key !== undefined && wrapsProperties(graph, graph.root, value as Members, key))
-      return refusal(key, []);
-    // Below the root only the usual wrapper names count. Most texts hold none, and need no walk.
+    const keys = isObject(value) ? Object.keys(value) : [];
+    // Arguments without any declared property may have a wrapper of any name.
+    const isForeign = keys.every((key) => !graph.knowsKey(graph.root, key));
+    const key = keys.find((each) => isForeign && wrapsProperties(graph, graph.root, value as Members, each));
+    if (key !== undefined) return refusal(key, []);
+    // Otherwise only the usual wrapper names count. Most texts hold none, and need no walk.
     if (text !== undefined && !WRAPPER_WORD.test(text)) return undefined;
     const walk = new WrapperWalk(graph, nodes);
     walk.visit(graph.root, value);
@@ -86,10 +88,12 @@ class WrapperWalk extends ValueWalk {
   private readonly checked = new Set<unknown>();
 
   override visit(schema: Schema | undefined, value: unknown): unknown {
-    const key = loneKey(value) ?? "";
-    if (schema && isWrapperName(key) && !this.checked.has(value)) {
+    if (schema && isObject(value) && !this.checked.has(value)) {
       this.checked.add(value);
-      if (wrapsProperties(this.graph, schema, value as Members, key)) this.found ??= refusal(key, this.path);
+      const key = Object.keys(value).find(
+        (each) => isWrapperName(each) && wrapsProperties(this.graph, schema, value, each),
+      );
+      if (key !== undefined) this.found ??= refusal(key, this.path);
     }
     return super.visit(schema, value);
   }
