@@ -17,9 +17,9 @@ export interface Validator {
 
 /**
  * What a JSON value becomes before the method gets it: `date` and `url` from a string, `bigint` from digits or
- * a safe integer, `set` from an array, `map` from an object, `bytes` (a `Uint8Array`) from base64.
+ * a safe integer, `set` from an array, `map` from an object, `bytes` (a `Uint8Array`) and `buffer` from base64.
  */
-export type Conversion = "date" | "url" | "bigint" | "set" | "map" | "bytes";
+export type Conversion = "date" | "url" | "bigint" | "set" | "map" | "bytes" | "buffer";
 
 /** Where one parameter of a method gets its value. */
 export interface Binding {

@@ -21,6 +21,7 @@ const CONVERSIONS: Record<Conversion, readonly [expected: string, convert: (valu
   set: ["an array", (items: unknown[]) => new Set(items)],
   map: ["an object", (object: object) => new Map(Object.entries(object))],
   bytes: ["base64", bytesOf],
+  buffer: ["base64", (text: string) => Buffer.from(text, "base64")],
 };
 
 function dateOf(text: string): Date | undefined {
