@@ -1,10 +1,12 @@
 import { isFromModel, type GeneratedInput } from "../../src/arguments/generated-format.js";
+import { takeMarks } from "../../src/arguments/standard/marks.js";
 import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";
 import { derivesFromInjected, MISPLACED_INJECTED } from "./caller/injected.js";
 import { checkCode, type CheckCode, type DtoNote } from "./dto/check-code.js";
 import type { InputContext } from "./dto/read-class.js";
+import { addShownKeywords } from "./dto/shown-keywords.js";
 import { NO_SCOPE, type TypeSyntax } from "./origins/origin.js";
 import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
@@ -56,12 +58,12 @@ export function describeInput(
 ): DescribedType {
   const reader = new InputReader(tracer, site);
   const parameters = all.filter(({ binding }) => isFromModel(binding));
-  const placeOf = ({ node, written, key, binding, required }: Parameter): Place => ({
-    subject: `parameter \`${binding.name ?? key}\` of tool \`${tool}\``,
-    root: node,
+  const placeOf = (parameter: Parameter): Place => ({
+    subject: `parameter \`${parameter.binding.name ?? parameter.key}\` of tool \`${tool}\``,
+    root: parameter.node,
     path: "",
-    inferred: !written,
-    parameter: { binding, required },
+    inferred: !parameter.written,
+    parameter,
   });
   const read = (parameter: Parameter) => {
     const { written, type, origins, docs, binding, isInjected } = parameter;
@@ -128,11 +130,14 @@ function finishInput(
   }
   const dtos = new Map(markers.flatMap(({ pointer, dto }) => (dto ? [[pointer, dto as DtoNote]] : [])));
   const uses = takeSchemaUses(parameters);
+  addShownKeywords(parameters);
+  const { unchecked } = takeMarks(parameters);
   // A schema may say that it takes anything, but arguments are an object.
   if (sole && uses.has("")) Object.assign(parameters, { type: "object" });
   return {
     parameters,
     ...rest,
+    ...(Object.keys(unchecked).length > 0 && { unchecked }),
     ...(dtos.size + uses.size > 0 && {
       check: checkCode(dtos, uses, sole !== undefined && emptyMeansAbsent(sole, parameters)),
     }),

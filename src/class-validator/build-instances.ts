@@ -1,7 +1,8 @@
-import { cached } from "../json/cached.js";
 import { isObject, setOwn } from "../json/json.js";
+import { constructible } from "./constructible.js";
 import type { FoundDto } from "./find-dtos.js";
-import type { Constructor, Transformer } from "./plan.js";
+import type { Constructor, DerivedPart, DtoPlan, Transformer } from "./plan.js";
+import { prepareInput } from "./prepare-input.js";
 
 type Members = Record<string, unknown>;
 
@@ -12,9 +13,12 @@ type Members = Record<string, unknown>;
 export function buildInstances(
   root: unknown,
   convertedRoot: unknown,
-  dtos: ReadonlyMap<unknown, FoundDto>,
+  dtos: ReadonlyMap<object, FoundDto>,
   transformer: Transformer | undefined,
-): unknown {
+): { value: unknown; plans: ReadonlyMap<object, DtoPlan> } {
+  const plans = new Map<object, DtoPlan>();
+  const listed = prepareInput(dtos, transformer);
+
   /**
    * The three arguments are one position in the JSON, in the JSON after toolcrib's conversions, and in what
    * class-transformer has made so far.
@@ -22,9 +26,12 @@ export function buildInstances(
   function build(plain: unknown, converted: unknown, made: unknown): unknown {
     if (typeof plain !== "object" || plain === null) return made === plain ? converted : made;
     if (Array.isArray(plain)) return Array.isArray(made) ? buildList(plain, converted, made) : made;
+    if (listed.has(plain) && Array.isArray(made)) return build(plain, converted, recordOf(plain, made));
     if (!isObject(made) || made instanceof Map) return made;
     const { plan, sent = plain as Members } = dtos.get(plain) ?? {};
-    const object = plan?.class ? instantiate(plan.class() as Constructor, plain, made) : made;
+    let object = plan?.class ? instantiate(plan.class() as Constructor, plain, made) : made;
+    if (plan?.parts) object = derive(plan.parts, plain, sent, made);
+    if (plan) plans.set(object, plan);
     const entries = converted instanceof Map ? [...converted] : Object.entries(converted as Members);
     for (const [key, value] of entries as [string, unknown][]) {
       if (Object.hasOwn(object, key)) {
@@ -46,6 +53,18 @@ export function buildInstances(
     return converted instanceof Set ? new Set(built) : built;
   }
 
+  /** An instance of the first class, which has only the properties of the derived type. */
+  function derive(parts: readonly DerivedPart[], plain: object, sent: Members, made: Members): Members {
+    const built = parts.map((part) => instantiate(part.class() as Constructor, plain, made));
+    const values = new Map(Object.keys(sent).map((key) => [key, made[key]]));
+    parts.forEach(({ keys }, at) => keys.forEach((key) => values.set(key, built[at]?.[key])));
+    const [object = made] = built;
+    for (const key of Object.keys(object)) if (values.get(key) === undefined) delete object[key];
+    for (const [key, value] of values)
+      if (value !== undefined && object[key] !== value) setOwn(object, key, value);
+    return object;
+  }
+
   function instantiate(Class: Constructor, plain: object, made: Members): Members {
     // `@Type` may name only a base class of the declared one, whose own validators would then not run.
     const isBase = Object.prototype.isPrototypeOf.call(
@@ -60,34 +79,12 @@ export function buildInstances(
     return (instance ?? Object.assign(new Target(), source)) as Members;
   }
 
-  dropConstructorKeys(root);
-  return build(root, convertedRoot, root);
+  return { value: build(root, convertedRoot, root), plans };
 }
 
-const constructibles = new WeakMap<Constructor, Constructor>();
-
-/** `Class` itself or, if its constructor fails without arguments, a subclass that skips the constructor. */
-function constructible(Class: Constructor): Constructor {
-  return cached(constructibles, Class, () => {
-    try {
-      new Class();
-      return Class;
-    } catch {
-      return class extends Class {
-        // @ts-expect-error A constructor that returns an object need not call `super`.
-        constructor() {
-          return Object.create(Class.prototype as object) as object;
-        }
-      };
-    }
-  });
-}
-
-/** class-transformer takes a record's `constructor` key for its class. `build` puts the key back. */
-function dropConstructorKeys(value: unknown): void {
-  if (typeof value !== "object" || value === null) return;
-  Reflect.deleteProperty(value, "constructor");
-  Object.values(value).forEach(dropConstructorKeys);
+/** Gives a list that stood for a record its keys back. */
+function recordOf(record: object, values: unknown[]): Members {
+  return Object.fromEntries(Object.keys(record).map((key, at) => [key, values[at]]));
 }
 
 /** Whether an object is no class's instance. It also holds for an object from another realm, as under jest. */

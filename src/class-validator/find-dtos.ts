@@ -1,6 +1,7 @@
+import type { Path } from "../arguments/issue.js";
 import { nodesLeadingTo, ValueWalk } from "../arguments/validate/value-walk.js";
 import { atPointer } from "../json/json-pointer.js";
-import { isObject, setOwn } from "../json/json.js";
+import { isObject } from "../json/json.js";
 import type { SchemaObject, Schema } from "../schema/schema-object.js";
 import type { SchemaGraph } from "../schema/schema-graph.js";
 import type { DtoPlan } from "./plan.js";
@@ -8,12 +9,13 @@ import type { DtoPlan } from "./plan.js";
 /** One object that stands for a DTO. */
 export interface FoundDto {
   readonly plan: DtoPlan;
+  readonly path: Path;
   /** Its properties as they were sent. */
   readonly sent: Record<string, unknown>;
 }
 
-/** Finds the objects in a valid JSON value that stand for DTOs, and rewrites each as class-transformer expects it. */
-export type DtoFinder = (plain: unknown) => ReadonlyMap<unknown, FoundDto>;
+/** Finds the objects in a valid JSON value that stand for DTOs, inner ones first. */
+export type DtoFinder = (plain: unknown) => ReadonlyMap<Record<string, unknown>, FoundDto>;
 
 /** The finder for one schema. */
 export function dtoFinder(graph: SchemaGraph, byPointer: Readonly<Record<string, DtoPlan>>): DtoFinder {
@@ -24,7 +26,6 @@ export function dtoFinder(graph: SchemaGraph, byPointer: Readonly<Record<string,
   return (plain) => {
     const walk = new DtoWalk(graph, nodes, byNode);
     walk.visit(graph.root, plain);
-    for (const [object, { plan }] of walk.found) rewrite(object, plan);
     return walk.found;
   };
 }
@@ -46,18 +47,7 @@ class DtoWalk extends ValueWalk {
 
   protected leave(node: SchemaObject, value: unknown): unknown {
     const plan = this.byNode.get(node);
-    if (plan && isObject(value)) this.found.set(value, { plan, sent: { ...value } });
+    if (plan && isObject(value)) this.found.set(value, { plan, sent: { ...value }, path: [...this.path] });
     return value;
   }
-}
-
-function rewrite(object: Record<string, unknown>, { asText = [], exposedAs = {} }: DtoPlan): void {
-  for (const key of asText) {
-    if (object[key] != null && typeof object[key] !== "string") object[key] = JSON.stringify(object[key]);
-  }
-  const moved = Object.entries(exposedAs)
-    .filter(([key]) => Object.hasOwn(object, key))
-    .map(([key, name]) => ({ key, name, value: object[key] }));
-  for (const { key } of moved) delete object[key];
-  for (const { name, value } of moved) setOwn(object, name, value);
 }

@@ -4,11 +4,19 @@
 export interface DtoPlan {
   /** Gives its class, or a promise of it. It is absent where the generated file cannot name it, and the parent's `@Type` does. */
   readonly class?: () => unknown;
-  /** Properties whose `@Transform` expects the text of a query string, and so gets the value as JSON text. */
+  /** In place of `class`, for a type that is derived from classes. Only their `keys` are kept and validated. */
+  readonly parts?: readonly DerivedPart[];
+  /** Properties that have a `@Transform`, which may expect the text of a query string. */
+  readonly transformed?: readonly string[];
+  /** For each property whose `@Type` names the class of a record's values: how deeply its records nest. */
+  readonly records?: Readonly<Record<string, number>>;
+  /** Properties that the model is not offered, and whose validators must not refuse their absence. */
+  readonly withheld?: readonly string[];
+  /** Format 2 only: properties whose `@Transform` expects the text of a query string, and so gets the value as JSON text. */
   readonly asText?: readonly string[];
   /** The name under which class-transformer looks for a property, from `@Expose({ name })`. */
   readonly exposedAs?: Readonly<Record<string, string>>;
-  /** Properties from `PartialType` whose initialiser must not stand in for an absent value. */
+  /** Properties from `PartialType` or `Partial` whose initialiser must not stand in for an absent value. */
   readonly unset?: readonly string[];
 }
 
@@ -34,6 +42,13 @@ export interface ValidationError {
   readonly children?: readonly ValidationError[];
 }
 
+/** class-validator's `ValidationMetadata`. */
+export interface ValidationRule {
+  readonly type: string;
+  readonly name?: string;
+  readonly propertyName: string;
+}
+
 /** The part of class-validator that is used. */
 export interface Validator {
   validate(instance: object, options: object): Promise<ValidationError[]>;
@@ -43,7 +58,8 @@ export interface Validator {
       schema: string,
       always: boolean,
       strictGroups: boolean,
-    ): readonly { readonly type: string; readonly propertyName: string }[];
+    ): readonly ValidationRule[];
+    addValidationMetadata(rule: object): void;
   };
 }
 

@@ -15,6 +15,7 @@ const CASES: [string, unknown, unknown][] = [
   [`@Api({ ...POSITIVE, maximum: 5 }) value: number`, 1, 0],
   [`@Api({ type: [String], maxLength: 2, maxItems: 3 }) value: string[]`, ["a", "b", "c"], ["abc"]],
   [`@Api({ type: "array", items: { format: "uuid" } }) value: string[]`, [UUID], ["a"]],
+  [`@Api({ maxLength: 1 }) @v.MaxLength(1) value: string`, "❤️", "ab"],
   [`@Short() value: string`, "ab", "abc"],
   [`@Api({ maximum: 5 }) @Transform(({ value }) => Math.round(value)) value: number`, 5, 6],
 ];
@@ -25,25 +26,15 @@ import { ApiHideProperty, ApiProperty as Api } from "@nestjs/swagger";
 enum Role { Admin = "admin" }
 const POSITIVE = { minimum: 1 };
 const Short = () => applyDecorators(Api({ maxLength: 2 }), v.IsString());
-const Field = (options: object) => applyDecorators(Api({ ...options }), v.IsString());
 ${CASES.map(([property], i) => `class C${i} { ${property} }`).join("\n")}
 class Trimmed { @Api({ format: "email" }) @Transform(({ value }) => value.trim()) @v.IsEmail() mail: string }
 class Day { @Api({ format: "date-time" }) @v.IsDateString() day: string }
 class Page { @Api({ default: 20 }) size?: number; @ApiHideProperty() tenant?: string }
-class Unkept {
-  @Api({ maximum: Date.now() }) computed: number;
-  @Api({ format: "phone" }) phone: string;
-  @Field({ maxLength: 2 }) wrapped: string;
-  @Field({ description: "Text." }) described: string;
-  @Api({ format: "iban" }) @v.IsIBAN() checked: string;
-}
 class Copied { @Transform(({ value }) => value.trim()) @v.IsEmail() mail: string; constructor(from: Copied) { this.mail = from.mail; } }
 class Named { @v.IsInt() id: number; constructor(public name = "Ann") {} }
 class Filter {
   @v.IsNumberString() page: number;
   @v.IsBooleanString() open: boolean;
-  @Transform(({ value }) => value === "1") flag?: boolean;
-  @Transform(({ value }) => value === true || value === "1") safe?: boolean;
   /** @type uint */ count?: number;
 }
 class Stale { /** @default 0 */ @v.IsOptional() @v.Min(1) size?: number }
@@ -55,7 +46,6 @@ const tools = dtoTools(DECLARATIONS, {
   trimmed: "dto: Trimmed",
   day: "dto: Day",
   page: "dto: Page",
-  unkept: "dto: Unkept",
   copied: "dto: Copied",
   filter: "dto: Filter",
   stale: "dto: Stale",
@@ -84,14 +74,6 @@ describe("@ApiProperty", () => {
     expect(tools.schema("page").properties).toEqual({ size: { type: "number", description: "Default: 20" } });
     expect(await tools.got("page", {})).toEqual({});
   });
-
-  test("gets a warning for each constraint that nothing enforces", () => {
-    expect(tools.warnings.filter((warning) => warning.includes("not enforced"))).toEqual([
-      expect.stringMatching(/`computed` has a `maximum` that is not a constant/),
-      expect.stringMatching(/`phone` has the unknown format/),
-      expect.stringMatching(/`@Field` on `wrapped` has options that are not constants/),
-    ]);
-  });
 });
 
 describe("a DTO's constructor", () => {
@@ -110,12 +92,6 @@ describe("a DTO for a query string", () => {
   test("takes the declared type where a validator asks for its text", async () => {
     expect(await tools.got("filter", { page: 2, open: false })).toEqual({ page: 2, open: false });
   });
-
-  test("gets a warning where a transform would turn true into false", () => {
-    expect(tools.warnings.filter((warning) => warning.includes("expects text"))).toEqual([
-      expect.stringContaining("`flag`"),
-    ]);
-  });
 });
 
 test("typia's comment form of an integer type holds", () => {
@@ -128,7 +104,7 @@ test("a @default that breaks a validator is left out with a warning, and does no
 });
 
 test("DeepPartial of an Omit over an index signature gets a warning, whose remedy works", () => {
-  expect(tools.warnings.filter((warning) => !/not enforced|expects text|@default/.test(warning))).toEqual([
+  expect(tools.warnings.filter((warning) => !/@default/.test(warning))).toEqual([
     expect.stringMatching(/tool `folded` has lost its named properties/),
   ]);
   expect(tools.schema("restored").properties.id).toEqual({ type: "number" });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { dtoTools } from "./dto-project.js";
+import { dtoProject, dtoTools, IMPORTS } from "./dto-project.js";
 
 const IBAN = "DE89370400440532013000";
 
@@ -136,7 +136,7 @@ describe("a DTO", () => {
   });
 
   test("gives a transform that was written for a query string the text that it expects", async () => {
-    expect(await tools.got("query", { active: true, tags: "a,b", filter: { a: 1 } })).toEqual({
+    expect(await tools.got("query", { active: true, tags: ["a", "b"], filter: { a: 1 } })).toEqual({
       active: true,
       tags: ["a", "b"],
       filter: { a: 1 },
@@ -210,26 +210,181 @@ describe.each(["@nestjs/swagger", "@nestjs/mapped-types"])("a DTO derived with %
   });
 });
 
-describe("a constraint that cannot be kept", () => {
+describe("a type that is derived from a DTO", () => {
   const tools = dtoTools(
-    `import type { Hidden } from "./hidden.js";
-     class Payee { @v.IsIBAN() iban: string; @v.MaxLength(2) code: string }
-     class Grouped { @v.IsOptional() @v.MinLength(2, { groups: ["create"] }) name?: string }`,
-    { partial: "payee: Partial<Payee>", hidden: "hidden: Hidden", grouped: "dto: Grouped" },
+    `class Payee {
+       @v.IsIBAN() iban: string;
+       @Transform(({ value }) => value.trim()) @v.IsUppercase() @v.IsDefined() code: string;
+       @v.IsIn(["EUR", "CHF"]) currency: string = "EUR";
+     }
+     class Page { @v.IsPort() port: string }
+     class Holder { @v.ValidateNested() @Type(() => Payee) payee: Partial<Payee> }
+     interface Extended extends Omit<Payee, "code"> { note: string }
+     class Filter { @v.IsOptional() @v.IsString() venue?: string; @v.IsOptional() @v.IsString() city: string }
+     class Cancel extends Filter { @v.IsNotEmpty() declare venue: string }
+     class Grouped { @v.IsOptional({ groups: ["update"] }) @v.MinLength(2, { groups: ["create"] }) name: string }`,
     {
-      "hidden.ts": `import { IsUppercase } from "class-validator";
-        class Inner { @IsUppercase() sku: string }
-        export type Hidden = { inner: Inner };`,
+      partial: "payee: Partial<Payee>",
+      picked: `payee: Pick<Payee, "iban" | "currency">`,
+      omitted: `payees: Omit<Payee, "code" | "currency">[]`,
+      both: `both: Pick<Payee, "iban"> & Page & { at: Date }`,
+      holder: "holder: Holder",
+      extended: "payee: Extended",
+      cancel: "filter: Cancel",
+      required: "filter: Required<Filter>",
+      grouped: "dto: Grouped",
     },
   );
 
-  test("gets a warning with its remedy, and the rest still holds", async () => {
-    expect(tools.warnings.toSorted()).toEqual([
-      expect.stringMatching(/^hidden.ts:2 `@IsUppercase` on `sku` does not run.*Export `Inner`/),
-      expect.stringMatching(/`@IsIBAN` on `iban` does not run.*PartialType/),
-      expect.stringMatching(/`@MinLength` on `name` has `groups`.*applies to every call/),
-    ]);
-    expect(tools.schema("partial").properties.code.maxLength).toBe(2);
-    expect(await tools.got("grouped", { name: "a" })).toContain("longer than");
+  test.each([
+    ["partial", (iban) => ({ iban }), {}],
+    ["picked", (iban) => ({ iban }), { currency: "EUR" }],
+    ["omitted", (iban) => ({ payees: [{ iban }] }), undefined],
+    ["both", (iban) => ({ iban, port: "80", at: "2026-01-02" }), { at: new Date("2026-01-02") }],
+    ["holder", (iban) => ({ payee: { iban } }), {}],
+    ["extended", (iban) => ({ iban, note: "a" }), { currency: "EUR" }],
+  ])("has the validators of its properties, and no other property: %s", async (name, args, added) => {
+    const got = await tools.got(name, args(IBAN));
+    expect(got).toEqual(added ? { ...args(IBAN), ...added } : [{ iban: IBAN }]);
+    expect(Object.values(got)).not.toContain(undefined);
+    expect(await tools.got(name, args("x"))).toMatch(/^Invalid arguments.*\n.*must be an IBAN$/);
   });
+
+  test("has the transforms, and the validators of each class", async () => {
+    expect(await tools.got("partial", { code: " A " })).toEqual({ code: "A" });
+    expect(await tools.got("both", { iban: IBAN, port: "x", at: "2026-01-02" })).toContain("must be a port");
+  });
+
+  test("requires what it redeclares as required", () => {
+    expect(tools.schema("cancel").required).toEqual(["venue"]);
+    expect(tools.schema("required").required).toEqual(["venue"]);
+  });
+
+  test("has the rules of every group, with advice", async () => {
+    expect(tools.warnings).toEqual([expect.stringMatching(/on `name` has `groups`.*applies to every call/)]);
+    expect(await tools.got("grouped", { name: "a" })).toContain("longer than");
+    expect(await tools.got("grouped", {})).toContain("name");
+  });
+});
+
+describe("a record in a DTO", () => {
+  const tools = dtoTools(
+    `class Wording { @Expose() @Transform(({ value }) => value.trim()) @v.IsUppercase() headline: string }
+     const Nested = () => Type(() => Wording);
+     class Banner {
+       @v.IsOptional() @v.ValidateNested({ each: true }) @Nested() open?: Record<string, Wording>;
+       @Nested() closed?: Partial<Record<"en" | "nb", Wording>>;
+       @Nested() deep?: Record<string, Record<string, Wording[]>>;
+       @Nested() map?: Map<string, Wording>;
+       labels?: Record<string, string>;
+       @v.IsOptional() @v.ArrayUnique() ids?: string[];
+     }`,
+    { save: "banner: Banner" },
+  );
+
+  test.each([
+    ["open", (nb) => ({ headline: nb, nb }), (got) => got.nb],
+    ["closed", (nb) => ({ nb }), (got) => got.nb],
+    ["deep", (nb) => ({ a: { nb: [nb] } }), (got) => got.a.nb[0]],
+    ["map", (nb) => ({ nb }), (got) => got.get("nb")],
+  ])("has its values built and validated: %s", async (key, wrap, unwrap) => {
+    const got = unwrap((await tools.got("save", { [key]: wrap({ headline: " A " }) }))[key]);
+    expect([got.constructor.name, got.headline]).toEqual(["Wording", "A"]);
+    expect(await tools.got("save", { [key]: wrap({ headline: "a" }) })).toMatch(/nb.*must be uppercase/);
+  });
+
+  test("is refused past the size that the libraries can take in linear time, as is a unique list", async () => {
+    const ids = Array.from({ length: 10_001 }, (_, i) => `k${i}`);
+    const labels = Object.fromEntries(ids.map((id) => [id, "v"]));
+    expect(await tools.got("save", { labels })).toContain("labels: expected at most 10000 properties");
+    expect(await tools.got("save", { ids })).toContain("ids: expected at most 10000 items");
+  });
+});
+
+describe("a transform that was written for a query string", () => {
+  const FLAGS = [
+    `value === "true"`,
+    `TRUTHY.includes(value)`,
+    `value !== "false"`,
+    `value.toLowerCase() === "yes"`,
+    `({ on: true, off: false })[value]`,
+    `obj[key] === "1"`,
+    `value === true || value === "true"`,
+  ];
+  const tools = dtoTools(
+    `const TRUTHY = ["1", "y"];
+     class Flags { ${FLAGS.map((code, i) => `@Expose() @Transform(({ value, obj, key }) => ${code}) f${i}: boolean = true;`).join("\n")} }
+     class Query {
+       @Transform(({ value }) => !value) negated?: boolean;
+       @Transform(({ value }) => value.map((each) => each === "true")) flags?: boolean[];
+       @Transform(({ value }) => ({ dry: value.dry === "true" })) inner?: { dry: boolean };
+       @Transform(({ value }) => value.split(";").map(Number)) ids?: number[];
+       @Transform(({ value }) => value.split(",")) tags?: string[];
+       @Transform(({ value }) => (Array.isArray(value) ? value.filter((role) => role !== "admin") : [value])) roles?: string[];
+       @Transform(({ value }) => { try { return JSON.parse(value); } catch { return {}; } }) filter?: { a: number };
+     }`,
+    { flags: "flags: Flags", query: "query: Query" },
+  );
+
+  test.each([true, false])("keeps %s, however it is written", async (value) => {
+    const sent = Object.fromEntries(FLAGS.map((_, i) => [`f${i}`, value]));
+    expect(await tools.got("flags", sent)).toEqual(sent);
+  });
+
+  test("keeps lists and objects", async () => {
+    const sent = {
+      flags: [true, false],
+      inner: { dry: true },
+      ids: [1, 2],
+      tags: ["a b", "c"],
+      filter: { a: 1 },
+    };
+    expect(await tools.got("query", sent)).toEqual(sent);
+  });
+
+  test("is not got around, and never misreads a list", async () => {
+    expect(await tools.got("query", { roles: ["admin"] })).toEqual({ roles: [] });
+    expect(await tools.got("query", { tags: ["a,b", "c"] })).toMatch(/tags: .*separator/);
+  });
+
+  test("stops the call, and tells the developer, if it flips a boolean in every form", async () => {
+    const errors: string[] = [];
+    const onError = (error) => errors.push(String(error));
+    expect(await tools.got("query", { negated: true }, { onError })).toBe("Tool execution failed");
+    expect(errors).toEqual([expect.stringContaining("`negated` changes a boolean")]);
+  });
+});
+
+test("a declared constraint that cannot be enforced stops the build, with its remedy", async () => {
+  const project = dtoProject({
+    "hidden.ts": `import { IsUppercase, Min } from "class-validator";
+      class Inner { @IsUppercase() sku: string; @Min(1) count: number }
+      export type Hidden = { inner: Inner };`,
+    "main.ts": `${IMPORTS}
+      import { ApiProperty as Api } from "@nestjs/swagger";
+      import { applyDecorators } from "@nestjs/common";
+      import type { Hidden } from "./hidden.js";
+      const Field = (options: object) => applyDecorators(Api({ ...options }), v.IsString());
+      class Payee { @v.IsIBAN() iban: string }
+      type Renamed = { [K in keyof Payee as Uppercase<K>]: Payee[K] };
+      class Documented {
+        @Api({ maximum: Date.now() }) computed: number;
+        @Api({ format: "phone" }) phone: string;
+        @Field({ maxLength: 2 }) wrapped: string;
+        @Field({ description: "Text." }) described: string;
+        @Api({ format: "iban" }) @v.IsIBAN() checked: string;
+        @Api({ enum: "a b".split(" ") }) listed: "a" | "b";
+        @Transform(({ value }) => value.trim(), { groups: ["create"] }) grouped: string;
+      }
+      /** A tool. */ export const run = functionTool((a: Hidden, c: Documented) => 1);
+      /** A tool. */ export const other = functionTool((b: Renamed) => 1);`,
+  });
+  expect(await project.errors()).toEqual([
+    expect.stringMatching(/^hidden.ts:2 `@IsUppercase` on `sku` would not run.*Export `Inner`/),
+    expect.stringMatching(/`computed` has a `maximum` that is not a constant/),
+    expect.stringMatching(/`phone` has the unknown format/),
+    expect.stringMatching(/`@Field` on `wrapped` has options that are not constants/),
+    expect.stringMatching(/`grouped` has `groups`.*never run/),
+    expect.stringMatching(/renames `iban` of a DTO.*Take the class itself/),
+  ]);
 });

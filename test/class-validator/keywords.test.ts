@@ -21,15 +21,25 @@ const CASES: [string, object, unknown[]][] = [
   ["@AtLeast(2 * MAX) a: number", { ...NUMBER, minimum: 18 }, [17, 18]],
   ["@v.Max(limit()) a: number", NUMBER, [3, 4]],
   ["@v.IsNumber({ maxDecimalPlaces: 1 }) a: number", NUMBER, [1.5, 1.55]],
-  ["@v.Length(2, 3) a: string", { ...TEXT, minLength: 2, maxLength: 3 }, ["a", "ab", "😀😀😀", "abcd"]],
+  [
+    "@v.Length(2, 3) a: string",
+    { ...TEXT, minLength: 2, maxLength: 3 },
+    ["a", "ab", "😀😀😀", "❤️❤️❤️", "abcd"],
+  ],
   ["@v.IsNotEmpty() a: string", { ...TEXT, minLength: 1 }, ["", " "]],
-  ["@v.IsEmail() a: string", { ...TEXT, format: "email" }, ["a@example.com", "a"]],
+  ["@v.IsEmail() a: string", { ...TEXT, format: "email" }, ["a@example.com", "åse@blåbær.no", "a"]],
   ["@v.IsEmail({ allow_display_name: true }) a: string", TEXT, ["A <a@example.com>", "a"]],
   [
     "@v.IsUUID('4') a: string",
     { ...TEXT, format: "uuid" },
     ["3b241101-e2bb-4255-8caf-4136c566a962", "3b241101-e2bb-1255-8caf-4136c566a962"],
   ],
+  [
+    "@v.IsUrl({ require_protocol: true }) a: string",
+    { ...TEXT, description: "A URL." },
+    ["https://a.com/?f[x]=1", "a.com"],
+  ],
+  ["@v.Matches(/^..$/) a: string", { ...TEXT, pattern: "^..$" }, ["😀", "a"]],
   ["@v.IsUrl() a: string", { ...TEXT, description: "A URL." }, ["example.com", "a b"]],
   [
     "@v.IsDateString() a: string",
@@ -75,7 +85,11 @@ const CASES: [string, object, unknown[]][] = [
     { ...NUMBER, maximum: 2 },
     [2, 3],
   ],
-  ["@Transform(({ value }) => Number(value)) @v.Max(2) a: number", { ...NUMBER, maximum: 2 }, [2, 3]],
+  [
+    "@Transform(({ value }) => Number(value)) @v.Max(2) a: number",
+    { ...NUMBER, description: "After conversion: maximum 2." },
+    [2, 3],
+  ],
   ["@Type(() => Number) @v.Max(2) a = 1", { ...NUMBER, maximum: 2, default: 1 }, [undefined, 3]],
   ["@v.IsNotEmpty() a?: string = ''", { ...TEXT, minLength: 1 }, [undefined, "a"]],
   [

@@ -1,14 +1,15 @@
-// Reads `@ApiProperty` of @nestjs/swagger. No library enforces its options, so they become keywords or warnings.
+// Reads `@ApiProperty` of @nestjs/swagger. No library enforces its options, so they become keywords or errors.
 import type { Json } from "../../../src/json/json.js";
 import { formats } from "../../../src/schema/formats.js";
-import type { ts } from "../../compiler.js";
+import { ts } from "../../compiler.js";
 import { paragraphs } from "../docs/description.js";
 import { docsOf, foreignDoc, type Doc } from "../docs/doc.js";
 import { CONSTRAINTS } from "../docs/tag-names.js";
+import { membersOf } from "../type-facts.js";
 import { constantOf, optionsOf, valueOf, valuesOf } from "./decorator-arguments.js";
 import type { DtoProperty } from "./dto-property.js";
 import { swaggerDecoratorsOf, type Expanded } from "./rules.js";
-import { translate } from "./validator-keywords.js";
+import { isApproximate, translate } from "./validator-keywords.js";
 
 type Keywords = Record<string, Json | undefined>;
 
@@ -48,6 +49,16 @@ export function apiConstraints(
   // A validator such as `@IsDateString()` accepts more than the "date-time" that is usually written beside it.
   if (validators.some(({ name }, at) => name.startsWith("Is") && !translations[at]?.isExact))
     validated.push("format");
+  const isLeftToValidator = (name: string, value: Json | undefined) =>
+    validated.includes(name) ||
+    (value !== undefined &&
+      isApproximate(name, value) &&
+      translations.some((each) => each?.keywords[name] === value));
+  const isLiteral = (type: ts.Type) => type.flags & ts.TypeFlags.Unit;
+  const type = checker.getNonNullableType(checker.getTypeOfSymbol(symbol));
+  const listsValues = membersOf(checker.isArrayType(type) ? (type.getNumberIndexType() ?? type) : type).every(
+    isLiteral,
+  );
   const docs: Doc[] = [];
   const unenforced: UnenforcedConstraint[] = [];
   for (const decorator of apiProperties(symbol, checker)) {
@@ -61,7 +72,8 @@ export function apiConstraints(
     }
     const items = optionsOf(options.get("items"), checker) ?? new Map<string, ts.Expression>();
     const keywords = [options, items].flatMap((each) => Object.entries(keywordsOf(each, checker)));
-    for (const [name, value] of keywords.filter(([name]) => !validated.includes(name))) {
+    for (const [name, value] of keywords.filter((entry) => !isLeftToValidator(...entry))) {
+      if (name === "enum" && value === undefined && listsValues) continue;
       const isUnknownFormat =
         name === "format" && typeof value === "string" && !Object.hasOwn(formats, value);
       if (value === undefined)

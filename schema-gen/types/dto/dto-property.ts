@@ -4,7 +4,6 @@ import { isCarriedOver, isPartial } from "../read/mapped-property.js";
 import { isCallable } from "../type-facts.js";
 import { optionsOf, valueOf } from "./decorator-arguments.js";
 import { rulesOf, type Rule } from "./rules.js";
-import { transformInput, type TransformInput } from "./transforms.js";
 
 /** Rules of class-validator that check nothing themselves. */
 const STRUCTURAL = /^(?:IsOptional|ValidateIf|ValidateNested|ValidatePromise|Allow)$/;
@@ -16,7 +15,8 @@ export interface DtoProperty {
   readonly rules: readonly Rule[];
   /** The checks that hold for it. Those of a subclass replace those of its base class. */
   readonly validators: readonly Rule[];
-  readonly transforms: readonly (TransformInput & { rule: Rule })[];
+  /** Whether its own declaration says that it may be absent, with `@IsOptional` or `@ValidateIf` in place of a `?`. */
+  readonly isOptionalByRule: boolean;
   /** Whether `PartialType` or `Partial` made it optional. It then has no default. */
   readonly isPartial: boolean;
   /** Whether `PartialType` added `@IsOptional()` to it, or to a property that it overrides. */
@@ -33,19 +33,29 @@ export function dtoProperty(symbol: ts.Symbol, checker: ts.TypeChecker): DtoProp
   );
   const rules = levels.flat();
   const isValidator = ({ library, name }: Rule) => library === "class-validator" && !STRUCTURAL.test(name);
-  const type = checker.getTypeOfSymbol(symbol);
   const [own] = declarations;
+  const isMarked = own !== undefined && ts.isPropertyDeclaration(own) && own.questionToken !== undefined;
+  const alwaysApplies = (rule: Rule) => rule.isCertain && !isGrouped(rule, checker);
   return {
     symbol,
     rules,
     validators: levels.find((level) => level.some(isValidator))?.filter(isValidator) ?? [],
-    transforms: rules
-      .filter(({ name }) => name === "Transform")
-      .map((rule) => ({ ...transformInput(rule, type, checker), rule })),
+    isOptionalByRule: !isMarked && (levels[0] ?? []).filter(isCondition).some(alwaysApplies),
     isPartial: isPartial(symbol),
     inheritsOptional: chain.some(isPartial),
     initializer: own && (ts.isPropertyDeclaration(own) || ts.isParameter(own)) ? own.initializer : undefined,
   };
+}
+
+/** Whether a rule lets its property be absent. */
+export function isCondition({ name }: Rule): boolean {
+  return name === "IsOptional" || name === "ValidateIf";
+}
+
+/** Whether a rule is only meant for certain `groups`. */
+export function isGrouped({ args }: Rule, checker: ts.TypeChecker): boolean {
+  const options = args.map((each) => optionsOf(each, checker));
+  return options.some((each) => each?.has("groups") && !each.has("always"));
 }
 
 /** The first rule of a property that has this name. */

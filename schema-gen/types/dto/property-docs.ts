@@ -4,8 +4,9 @@ import { defaultDoc, foreignDoc, type Doc } from "../docs/doc.js";
 import { literalValue } from "../docs/literal-value.js";
 import { definedMembers, isPrimitive, literalOf } from "../type-facts.js";
 import { apiConstraints } from "./api-property.js";
+import type { ShownKeyword } from "./shown-keywords.js";
 import { findRule, type DtoProperty } from "./dto-property.js";
-import { translate } from "./validator-keywords.js";
+import { isApproximate, translate } from "./validator-keywords.js";
 
 /** What to tell a model about common validators that accept more than the nearest `format`. */
 const HINTS: Readonly<Record<string, string>> = {
@@ -26,15 +27,36 @@ export function constraintDocs(property: DtoProperty, checker: ts.TypeChecker): 
     Object.hasOwn(HINTS, name) ? { node, description: "", tags: [], hint: HINTS[name] } : [],
   );
   const documented = apiConstraints(property, validatesAsSent(property), checker).docs;
-  if (!validatesAsSent(property)) return [...hints, ...documented];
+  if (!validatesAsSent(property)) return [...hints, ...boundsNote(property, checker), ...documented];
   const elements = checker.getNonNullableType(checker.getTypeOfSymbol(symbol)).getNumberIndexType();
   const keywords = validators.flatMap((rule) => {
     const { keywords = {}, each = false } = translate(rule, checker) ?? {};
     // `@ArrayUnique` compares objects by identity, so it accepts equal ones.
     if (keywords.uniqueItems && !(elements && definedMembers(elements).every(isPrimitive))) return [];
-    return [{ ...foreignDoc(rule.node, `\`@${rule.name}\``, keywords), each, lenient: true }];
+    const enforced = Object.fromEntries(Object.entries(keywords).filter((entry) => !isApproximate(...entry)));
+    return [{ ...foreignDoc(rule.node, `\`@${rule.name}\``, enforced), each, lenient: true }];
   });
   return [...hints, ...keywords, ...documented];
+}
+
+/** The keywords that tell the model of a property's validators, but that must not be enforced in their place. */
+export function shownKeywords(property: DtoProperty, checker: ts.TypeChecker): ShownKeyword[] {
+  return (validatesAsSent(property) ? property.validators : []).flatMap((rule) => {
+    const { keywords = {}, each = false } = translate(rule, checker) ?? {};
+    const shown = Object.entries(keywords).filter((entry) => isApproximate(...entry));
+    return shown.map(([keyword, value]) => ({ keyword, value, each }));
+  });
+}
+
+/** The bounds on a transformed number, in words. Most such transforms only parse a query string, but one may scale it. */
+function boundsNote(property: DtoProperty, checker: ts.TypeChecker): Doc[] {
+  const [first] = property.validators;
+  const bounds = property.validators
+    .flatMap((rule) => Object.entries(translate(rule, checker)?.keywords ?? {}))
+    .filter(([keyword]) => keyword === "minimum" || keyword === "maximum");
+  if (!first || bounds.length === 0 || findRule(property, "ValidateIf")) return [];
+  const note = `After conversion: ${bounds.map((bound) => bound.join(" ")).join(", ")}.`;
+  return [{ node: first.node, description: "", tags: [], note }];
 }
 
 /** The default that a property's initialiser gives it. */
@@ -54,6 +76,6 @@ export function isDiscriminant({ symbol }: DtoProperty, checker: ts.TypeChecker)
   return typeof literalOf(type) === "string";
 }
 
-function isTransformed({ transforms }: DtoProperty): boolean {
-  return transforms.some(({ kind }) => kind !== "unchanged");
+function isTransformed(property: DtoProperty): boolean {
+  return findRule(property, "Transform") !== undefined;
 }

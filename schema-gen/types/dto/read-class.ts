@@ -1,25 +1,34 @@
 import { mapValues } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
-import { lenient } from "../docs/doc.js";
 import type { TypeSyntax } from "../origins/origin.js";
 import { readObject } from "../read/object.js";
 import { namedProperties } from "../read/properties.js";
 import type { Place, ReadContext } from "../read/read-context.js";
 import { CustomType, documented, type Draft, type SchemaNode } from "../schema/model.js";
 import type { DtoNote } from "./check-code.js";
-import { classOf, librariesOf, propertyPlan, reachClass } from "./dto-class.js";
-import { dtoProperty, findRule, isExcluded, isSettable, type DtoProperty } from "./dto-property.js";
-import { constraintDocs, initializerDocs, isDiscriminant } from "./property-docs.js";
+import { renamedProperty } from "./derived-dto.js";
+import { classOf, librariesOf } from "./dto-class.js";
+import {
+  dtoProperty,
+  findRule,
+  isCondition,
+  isExcluded,
+  isSettable,
+  type DtoProperty,
+} from "./dto-property.js";
+import { constraintDocs, initializerDocs, isDiscriminant, shownKeywords } from "./property-docs.js";
+import { propertyPlan } from "./property-plan.js";
+import { reachClasses } from "./reach-classes.js";
 import { rulesOf } from "./rules.js";
 import { translate } from "./validator-keywords.js";
-import { unenforcedApiConstraints, unenforcedOptions, unenforcedRules } from "./warnings.js";
+import { unenforcedApiConstraints, unenforcedOptions, unenforcedRules } from "./unenforced.js";
 
 /** The context for reading a tool's input. */
 export interface InputContext extends ReadContext {
   /** The class, function or `schemaOf` argument whose file gets the generated code. */
   readonly site: ts.Node;
-  /** Warnings about declared constraints that cannot be kept. */
+  /** Diagnostics about declared constraints that cannot be enforced. */
   readonly unenforced: Diagnostic[];
 }
 
@@ -30,88 +39,89 @@ export function readInputObject(
   origin: TypeSyntax,
   place: Place,
 ): SchemaNode {
-  const { checker, tracer, site, unenforced } = context;
+  const { checker, site, unenforced } = context;
+  const renamed = renamedProperty(type, checker);
+  if (renamed !== undefined) {
+    const remedy = "Take the class itself, or derive the type with `Partial`, `Pick`, `Omit` or `&`.";
+    return context.refuse(place, `renames \`${renamed}\` of a DTO, so its validators would not run`, remedy);
+  }
   const isClassMember = ({ declarations = [] }: ts.Symbol) => declarations.some(ts.isClassElement);
   if (!type.getProperties().some(isClassMember)) return readObject(context, type, origin, place);
 
-  const symbol = classOf(type);
   const properties = namedProperties(context, type, origin).map((each) => dtoProperty(each, checker));
-  const owner = symbol?.valueDeclaration;
+  const owner = classOf(type)?.valueDeclaration;
   unenforced.push(...properties.flatMap((property) => unenforcedApiConstraints(property, checker)));
-  const annotated = (model: SchemaNode) => withPropertyDocs(model, properties, owner, checker);
   const libraries = librariesOf(properties, owner ? rulesOf(owner, checker) : []);
   const reached =
-    libraries.length > 0 ? reachClass(tracer.program, symbol, libraries, site, place) : undefined;
+    libraries.length > 0 ? reachClasses(context, type, properties, libraries, place) : undefined;
   if (!reached || "obstacle" in reached) {
-    if (reached) unenforced.push(...unenforcedRules(properties, owner, reached.obstacle, place, checker));
-    return annotated(readObject(context, type, origin, place));
+    if (reached) unenforced.push(...unenforcedRules(properties, reached.obstacle, place, checker));
+    return withPropertyDocs(readObject(context, type, origin, place), properties, owner, checker);
   }
 
   const sent = properties.filter(
     (each) => isSettable(each, checker) && !isExcluded(each, owner ?? site, checker),
   );
-  unenforced.push(...properties.flatMap((property) => unenforcedOptions(property, checker)));
-  const note: DtoNote = { ...reached, ...propertyPlan(sent, checker), libraries };
+  unenforced.push(...sent.flatMap((property) => unenforcedOptions(property, checker)));
+  const note: DtoNote = { ...reached, ...propertyPlan(sent, !owner, checker), libraries };
   const symbols = sent.map((property) => property.symbol);
   const object = readObject(context, type, origin, place, symbols);
-  return annotated(new CustomType((format) => ({ ...asDto(format(object), sent, checker), $dto: note })));
+  const dto = new CustomType((format) => asDto(format(object), sent, note, checker));
+  return withPropertyDocs(dto, properties, owner ?? place.root, checker);
 }
 
-/** Adds keywords to the properties of an object and, if it is an instance of the class `owner`, defaults. */
+/** Adds keywords to the properties of an object. If it has the initialisers of a class, `owner` stands for that. */
 function withPropertyDocs(
   model: SchemaNode,
   all: readonly DtoProperty[],
   owner: ts.Node | undefined,
   checker: ts.TypeChecker,
 ): SchemaNode {
-  const docsOf = (property: DtoProperty) => [
-    ...(owner ? initializerDocs(property, checker) : []),
-    ...constraintDocs(property, checker),
-  ];
-  const byName = new Map(all.map((property) => [property.symbol.name, docsOf(property)]));
+  const byName = new Map(all.map((property) => [property.symbol.name, property]));
+  function annotate(schema: Draft, name: string): Draft {
+    const property = byName.get(name);
+    if (!property) return schema;
+    const defaults = owner ? initializerDocs(property, checker) : [];
+    const $shown = shownKeywords(property, checker);
+    const $docs = [...defaults, ...constraintDocs(property, checker), ...(schema.$docs ?? [])];
+    return { ...schema, $docs, ...($shown.length > 0 && { $shown }) };
+  }
   const object = new CustomType((format) => {
     const draft = format(model);
-    const properties = mapValues(draft.properties ?? {}, (schema, name) => ({
-      ...schema,
-      $docs: [...(byName.get(name) ?? []), ...(schema.$docs ?? [])],
-    }));
-    return draft.properties ? { ...draft, properties } : draft;
+    return draft.properties ? { ...draft, properties: mapValues(draft.properties, annotate) } : draft;
   });
   const initialized = all.filter(({ initializer }) => initializer).map(({ symbol }) => symbol.name);
   return documented(object, owner ? [{ node: owner, description: "", tags: [], initialized }] : []);
 }
 
-/** The schema of an object, with the properties required and typed as the DTO's decorators have them. */
+/** The schema of an object with its note, and with the properties required as the DTO's decorators have them. */
 function asDto(
-  { required = [], ...object }: Draft,
+  { required = [], properties = {}, ...object }: Draft,
   sent: readonly DtoProperty[],
+  note: DtoNote,
   checker: ts.TypeChecker,
 ): Draft {
-  const properties = { ...object.properties };
-  const offered = sent.filter(({ symbol }) => Object.hasOwn(properties, symbol.name));
-  for (const { symbol, transforms } of offered) {
-    const split = transforms.find((transform) => transform.kind === "delimited");
-    if (!split) continue;
-    const note = `One string, with the values separated by ${JSON.stringify(split.separator)}.`;
-    const docs = [
-      { node: split.rule.node, description: "", tags: [], note },
-      ...(properties[symbol.name]?.$docs ?? []),
-    ];
-    properties[symbol.name] = { type: "string", $docs: lenient(docs) };
-  }
-  const names = offered
-    .filter((property) => isRequired(property, required.includes(property.symbol.name), checker))
-    .map(({ symbol }) => symbol.name);
-  return { ...object, properties, ...(names.length > 0 && { required: names }) };
+  const isOffered = ({ symbol }: DtoProperty) => Object.hasOwn(properties, symbol.name);
+  const namesOf = (keep: (property: DtoProperty) => boolean) =>
+    sent.filter(keep).map(({ symbol }) => symbol.name);
+  const names = namesOf(
+    (each) => isOffered(each) && isRequired(each, required.includes(each.symbol.name), checker),
+  );
+  const withheld = namesOf((each) => !isOffered(each) && each.validators.length > 0);
+  return {
+    ...object,
+    properties,
+    ...(names.length > 0 && { required: names }),
+    $dto: { ...note, ...(withheld.length > 0 && { withheld }) },
+  };
 }
 
 function isRequired(property: DtoProperty, byType: boolean, checker: ts.TypeChecker): boolean {
-  const { initializer, inheritsOptional, validators } = property;
-  const conditions = ["IsOptional", "ValidateIf"].flatMap((name) => findRule(property, name) ?? []);
+  const { initializer, isOptionalByRule, inheritsOptional, rules, validators } = property;
   if (initializer) return byType && isDiscriminant(property, checker);
-  if (conditions.some(({ isCertain }) => isCertain)) return false;
-  if (byType || inheritsOptional || conditions.length > 0) return byType;
+  if (isOptionalByRule) return false;
+  if (byType || inheritsOptional || rules.some(isCondition)) return byType;
   // Without `@IsOptional()`, a validator refuses an absent value, whatever the `?` says.
-  const isComputed = property.transforms.length > 0 && findRule(property, "Expose");
+  const isComputed = findRule(property, "Transform") && findRule(property, "Expose");
   return !isComputed && validators.some((rule) => translate(rule, checker)?.isExact);
 }

@@ -1,4 +1,4 @@
-// class-validator still runs on every call, so a keyword may accept more than its decorator does, but never less.
+// class-validator still runs on every call, so a keyword that is enforced may accept more than its decorator, but never less.
 import type { Json } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
 import { constantOf, optionsOf, valueOf, valuesOf } from "./decorator-arguments.js";
@@ -13,8 +13,8 @@ const always =
   () =>
     keywords;
 const bound =
-  (name: string): Translate =>
-  ([limit], checker) => ({ [name]: numberOf(limit, checker) });
+  (name: string, read = countOf): Translate =>
+  ([limit], checker) => ({ [name]: read(limit, checker) });
 const withoutOptions =
   (keywords: Keywords): Translate =>
   ([options], checker) =>
@@ -33,13 +33,9 @@ const TRANSLATIONS: Readonly<Record<string, [count: number, translate: Translate
   IsInt: [0, always({ integer: true })],
   IsPositive: [0, always({ exclusiveMinimum: 0 })],
   IsNegative: [0, always({ exclusiveMaximum: 0 })],
-  Min: [1, bound("minimum")],
-  Max: [1, bound("maximum")],
-  IsDivisibleBy: [
-    1,
-    ([by], checker) =>
-      Number.isInteger(valueOf(by, checker)) ? { multipleOf: valueOf(by, checker) } : undefined,
-  ],
+  Min: [1, bound("minimum", numberOf)],
+  Max: [1, bound("maximum", numberOf)],
+  IsDivisibleBy: [1, ([by], checker) => ({ multipleOf: countOf(by, checker) || undefined })],
   IsLatitude: [0, always({ minimum: -90, maximum: 90 })],
   IsLongitude: [0, always({ minimum: -180, maximum: 180 })],
   IsNotEmpty: [0, always({ minLength: 1 })],
@@ -48,8 +44,8 @@ const TRANSLATIONS: Readonly<Record<string, [count: number, translate: Translate
   Length: [
     2,
     ([min, max], checker) => ({
-      minLength: numberOf(min, checker),
-      ...(max && max.getText() !== "undefined" && { maxLength: numberOf(max, checker) }),
+      minLength: countOf(min, checker),
+      ...(max && max.getText() !== "undefined" && { maxLength: countOf(max, checker) }),
     }),
   ],
   Matches: [1, ([pattern], checker) => ({ pattern: patternOf(pattern, checker) })],
@@ -60,14 +56,6 @@ const TRANSLATIONS: Readonly<Record<string, [count: number, translate: Translate
     ([version], checker) =>
       [4, "4"].includes(valueOf(version, checker) as string) ? { format: "ipv4" } : undefined,
   ],
-  // Without this option it accepts "example.com", which is no URI.
-  IsUrl: [
-    1,
-    ([options], checker) =>
-      valueOf(optionsOf(options, checker)?.get("require_protocol"), checker) === true
-        ? { format: "uri" }
-        : undefined,
-  ],
   IsIn: [1, oneOf],
   IsEnum: [1, oneOf],
   Equals: [1, ([value], checker) => ({ enum: [valueOf(value, checker)].flatMap((each) => each ?? []) })],
@@ -77,12 +65,20 @@ const TRANSLATIONS: Readonly<Record<string, [count: number, translate: Translate
   ArrayUnique: [0, always({ uniqueItems: true })],
 };
 
-/** The keywords of one rule. `isExact` says that they and the type leave nothing for class-validator to check. */
+/** The keywords of one rule. `isExact` says that the rule is known, and that all its arguments are constants. */
 export interface Translation {
   readonly keywords: Record<string, Json>;
   /** They apply to the elements of a list. */
   readonly each: boolean;
   readonly isExact: boolean;
+}
+
+/**
+ * Whether a keyword may refuse a string that its validator accepts. class-validator counts "❤️" as one character,
+ * takes addresses that are not ASCII, and may run a pattern without the `u` flag.
+ */
+export function isApproximate(keyword: string, value: Json | undefined): boolean {
+  return keyword === "maxLength" || keyword === "pattern" || (keyword === "format" && value === "email");
 }
 
 /** The keywords for a validator, if it has any and applies to every value. */
@@ -97,6 +93,11 @@ export function translate({ name, args, isCertain }: Rule, checker: ts.TypeCheck
   );
   if (typeof each !== "boolean" || args.some(ts.isSpreadElement)) return undefined;
   return { keywords: Object.fromEntries(known), each, isExact: known.length === all.length };
+}
+
+function countOf(argument: ts.Expression | undefined, checker: ts.TypeChecker): number | undefined {
+  const value = numberOf(argument, checker) ?? -1;
+  return Number.isInteger(value) && value >= 0 ? value : undefined;
 }
 
 function numberOf(argument: ts.Expression | undefined, checker: ts.TypeChecker): number | undefined {

@@ -1,0 +1,62 @@
+import type { Path } from "../arguments/issue.js";
+import { Refusal } from "../arguments/refusal.js";
+import { isObject, setOwn } from "../json/json.js";
+import type { FoundDto } from "./find-dtos.js";
+import type { Transformer } from "./plan.js";
+import { spellForTransforms } from "./transform-input.js";
+
+/** class-transformer takes quadratic time in the keys of an object, and `@ArrayUnique` in the items of a list. */
+export const MAX_ENTRIES = 10_000;
+
+/**
+ * Rewrites the JSON of each DTO, in place, as class-transformer expects it. Gives the records that it turned into
+ * lists. Throws a `Refusal` for a value that class-transformer cannot take.
+ */
+export function prepareInput(
+  dtos: ReadonlyMap<object, FoundDto>,
+  transformer: Transformer | undefined,
+): ReadonlySet<object> {
+  const listed = new Set<object>();
+
+  /** `@Type` makes one instance of an object, but one for each item of a list. */
+  function asLists(value: unknown, depth: number): unknown {
+    if (Array.isArray(value)) return value.map((item) => asLists(item, depth));
+    if (!isObject(value) || depth === 0) return value;
+    listed.add(value);
+    return Object.values(value).map((member) => asLists(member, depth - 1));
+  }
+
+  /** Visits all that is in one DTO, down to the next ones. */
+  function prepareData(value: unknown, path: Path): void {
+    if (typeof value !== "object" || value === null) return;
+    // class-transformer takes a record's `constructor` key for its class. `buildInstances` puts the key back.
+    Reflect.deleteProperty(value, "constructor");
+    const entries: [string | number, unknown][] = Array.isArray(value)
+      ? [...value.entries()]
+      : Object.entries(value);
+    if (transformer && !Array.isArray(value) && entries.length > MAX_ENTRIES)
+      throw new Refusal(`expected at most ${MAX_ENTRIES} properties; got ${entries.length}`, path);
+    for (const [key, member] of entries) {
+      if (typeof member === "object" && !dtos.has(member as object)) prepareData(member, [...path, key]);
+    }
+  }
+
+  for (const [found, dto] of dtos) {
+    const object = found as Record<string, unknown>;
+    const { asText = [], exposedAs = {}, records = {} } = dto.plan;
+    prepareData(object, dto.path);
+    for (const [key, depth] of Object.entries(records)) {
+      if (Object.hasOwn(object, key)) object[key] = asLists(object[key], depth);
+    }
+    for (const key of asText) {
+      if (object[key] != null && typeof object[key] !== "string") object[key] = JSON.stringify(object[key]);
+    }
+    const moved = Object.entries(exposedAs)
+      .filter(([key]) => Object.hasOwn(object, key))
+      .map(([key, name]) => ({ key, name, value: object[key] }));
+    for (const { key } of moved) delete object[key];
+    for (const { name, value } of moved) setOwn(object, name, value);
+    if (transformer) spellForTransforms(object, dto, transformer);
+  }
+  return listed;
+}
