@@ -1,7 +1,9 @@
 import { describe, expect, test } from "@jest/globals";
 import { NodeStreamableHTTPServerTransport } from "@modelcontextprotocol/node";
 import { McpServer } from "@modelcontextprotocol/server";
+import { execFile } from "node:child_process";
 import { randomUUID } from "node:crypto";
+import { promisify } from "node:util";
 import { connectMcp, createMcpHandler } from "toolcrib/mcp";
 import { raw } from "./raw-server.js";
 import { closing, ERAS, fixture, isRunning, listen, names, tool, until } from "./support.js";
@@ -119,4 +121,32 @@ test.each([
     expect.stringContaining("may still have happened"),
     1,
   ]);
+});
+
+test.each(ERAS)(
+  "in the %s era, a call that a closing server refused says that nothing ran",
+  async (protocol) => {
+    const handler = await createMcpHandler(tool("order", () => "ordered"));
+    const { url } = await listen((request, response) => handler.node(request, response));
+    const box = closing(await connectMcp({ url, protocol, onError() {} }));
+    await handler.close();
+    expect((await box.call("order")).text).toBe(
+      "The MCP server takes no requests right now (HTTP 503), so nothing ran",
+    );
+  },
+);
+
+test("a call outlasts the time that Node's fetch waits for an answer", async () => {
+  const script = `
+    const { Agent, setGlobalDispatcher } = require("undici");
+    const { defineTool } = require("toolcrib");
+    const { connectMcp, serveHttp } = require("toolcrib/mcp");
+    const execute = () => new Promise((resolve) => setTimeout(resolve, 2500, "done"));
+    setGlobalDispatcher(new Agent({ headersTimeout: 100, bodyTimeout: 100 }));
+    serveHttp(defineTool({ name: "slow", description: "", parameters: {}, execute })).then(async ({ url }) => {
+      const box = await connectMcp({ url, timeoutMs: 60000 });
+      console.log((await box.call("slow")).text);
+      process.exit();
+    });`;
+  expect((await promisify(execFile)(process.execPath, ["-e", script])).stdout).toBe("done\n");
 });

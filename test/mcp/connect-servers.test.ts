@@ -91,9 +91,28 @@ test.each([
   expect(error.message).not.toContain("hunter2");
 });
 
-test.each(["includeTools", "tools"])("only the tools in %s are offered", async (key) => {
-  const mcpServers = { a: { url: await remote(), [key]: ["whoami"] } };
-  expect(closing(await connectMcpServers({ mcpServers })).names()).toEqual(["a_whoami"]);
+test("an entry's list of tools is followed under any client's key, or the entry is refused", async () => {
+  const url = await remote();
+  const includes = ["includeTools", "tools", "allowedTools", "enabled_tools"].map((key) => [key, ["whoami"]]);
+  const excludes = ["excludeTools", "disabled_tools", "blockedTools"].map((key) => [key, ["wi*"]]);
+  const followed = [...includes, ...excludes];
+  const lists = [...followed, ["toolFilter", { only: ["whoami"] }], ["allowTools", "whoami"]];
+  const mcpServers = Object.fromEntries(lists.map(([key, list]) => [key, { url, [key as string]: list }]));
+  const tools = closing(await connectMcpServers({ mcpServers }, { onError() {} }));
+  expect(tools.names()).toEqual(followed.map(([key]) => `${key}_whoami`));
+  expect([...tools.failures.keys()]).toEqual(["toolFilter", "allowTools"]);
+});
+
+test("a variable without braces is replaced where it is the whole value", async () => {
+  const url = await remote();
+  const values = { a: "$KEY", b: "Bearer $KEY", c: "%KEY%", d: "pa$KEY", e: "$ecret", unset: "$NO_SUCH_KEY" };
+  const mcpServers = Object.fromEntries(
+    Object.entries(values).map(([name, Authorization]) => [name, { url, headers: { Authorization } }]),
+  );
+  const tools = closing(await connectMcpServers({ mcpServers }, { variables: { KEY: "k" }, onError() {} }));
+  const sent = await Promise.all([..."abcde"].map(async (name) => (await tools.call(`${name}_whoami`)).text));
+  expect(sent).toEqual(["k", "Bearer k", "k", "pa$KEY", "$ecret"]);
+  expect(tools.failures.get("unset").message).toContain("NO_SUCH_KEY is not set");
 });
 
 test("the folder variables of a relative cwd are those of its absolute path", async () => {

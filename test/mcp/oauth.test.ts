@@ -177,3 +177,12 @@ test.each([
   const oauth = { ...(await deployment()).oauth, ...change };
   await expect(createMcpHandler(tools, { oauth })).rejects.toThrow(`oauth.${Object.keys(change)[0]}`);
 });
+
+test("a broader scope stands for those that it implies, and not the other way round", async () => {
+  const { oauth, sign } = await deployment();
+  const impliedScopes = { owner: ["admin"], admin: ["mcp", "owner"] };
+  const { url } = closing(await serveHttp(tools, { oauth: { ...oauth, impliedScopes } }));
+  const statusWith = async (scope) =>
+    (await fetch(post(url, { authorization: `Bearer ${await sign({ scope })}` }, { name: "wipe" }))).status;
+  expect([await statusWith("owner"), await statusWith("mcp")]).toEqual([200, 403]);
+});

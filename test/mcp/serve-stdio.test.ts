@@ -4,9 +4,10 @@ import { spawnSync } from "node:child_process";
 import { ERAS, fixture, names, officialClient, until } from "./support.js";
 
 describe.each(ERAS)("a %s client", (era) => {
-  async function start(options = {}) {
+  async function start(options = {}, serverOptions = {}) {
     const args = [fixture("our-server.js")];
-    const transport = new StdioClientTransport({ command: process.execPath, args, stderr: "pipe" });
+    const env = { OPTIONS: JSON.stringify(serverOptions) };
+    const transport = new StdioClientTransport({ command: process.execPath, args, env, stderr: "pipe" });
     const printed = { stderr: "" };
     transport.stderr.on("data", (chunk) => (printed.stderr += chunk));
     return { client: await officialClient(era, transport, options), printed };
@@ -25,6 +26,18 @@ describe.each(ERAS)("a %s client", (era) => {
     await until(() => latest);
     expect(latest.at(-1)).toBe("added");
     expect((await client.callTool({ name: "added" })).content).toEqual([{ type: "text", text: "new" }]);
+  });
+
+  test("has a request that is too large refused, while its other calls go on", async () => {
+    const { client } = await start({}, { limits: { maxBytes: 1000 } });
+    const other = client.callTool({ name: "slow", arguments: { ms: 300 } });
+    const text = '{"id":7}\\"]'.repeat(200_000);
+    await expect(client.callTool({ name: "length", arguments: { text, id: 8 } })).rejects.toMatchObject({
+      code: -32602,
+      message: expect.stringContaining("so nothing ran"),
+    });
+    expect((await other).content[0].text).toBe("done");
+    expect((await client.callTool({ name: "length", arguments: { text: "ab" } })).content[0].text).toBe("2");
   });
 
   test("gets progress, and cancels a call", async () => {

@@ -40,6 +40,52 @@ describe.each(Object.keys(WAYS).flatMap((way) => ERAS.map((era) => [way, era])))
       return { listed, call, errors };
     }
 
+    test("lists property names that any provider takes, and maps them back", async () => {
+      const page = { type: "object", properties: { "page[size]": { type: "number" } } };
+      const parameters = {
+        type: "object",
+        properties: { $top: { type: "number" }, page },
+        required: ["$top"],
+      };
+      const { listed, call } = await serve(tool("find", (args) => args, { parameters }));
+      const { properties, required } = listed[0].inputSchema;
+      const [top, size] = [required[0], Object.keys(properties.page.properties)[0]];
+      expect(`${top} ${size}`).toMatch(/^[\w.-]{1,64} [\w.-]{1,64}$/);
+      const { structuredContent } = await call("find", { [top]: 5, page: { [size]: 2 } });
+      expect(structuredContent).toEqual({ $top: 5, page: { "page[size]": 2 } });
+    });
+
+    test("lists `items` on every array", async () => {
+      const [text, number] = [{ type: "string" }, { type: "number" }];
+      const pair = { type: "array", prefixItems: [text, number], items: false };
+      const point = { type: "array", prefixItems: [number, number], maxItems: 2 };
+      const properties = { pair, point, lists: { type: "array", items: { type: ["array", "null"] } } };
+      const schema = { type: "object", properties };
+      const { listed } = await serve(tool("draw", () => ({}), { parameters: schema, output: schema }));
+      expect(listed[0].inputSchema.properties).toEqual({
+        pair: { ...pair, items: { anyOf: [text, number] }, maxItems: 2 },
+        point: { ...point, items: number },
+        lists: { type: "array", items: { type: ["array", "null"], items: {} } },
+      });
+      expect(listed[0].outputSchema.properties.pair.items).toEqual({});
+    });
+
+    test("throttles progress, and sends the last value before the result", async () => {
+      const rows = tool("rows", (_args, { progress }) => {
+        for (let row = 1; row <= 100_000; row++) progress(row);
+      });
+      const seen: number[] = [];
+      await (await serve(rows)).call("rows", {}, { onprogress: ({ progress }) => seen.push(progress) });
+      expect(seen.length).toBeLessThan(1000);
+      expect([seen[0], seen[1], seen.at(-1)]).toEqual([1, 2, 100_000]);
+    });
+
+    test("gives the calls of two clients different ids, though their requests have the same", async () => {
+      const id = tool("id", (_args, { callId }) => callId);
+      const [first, second] = [await (await serve(id)).call("id"), await (await serve(id)).call("id")];
+      expect(first.content[0].text).not.toBe(second.content[0].text);
+    });
+
     test("lists descriptions, schemas and annotations", async () => {
       const annotations = {
         title: "Peek",

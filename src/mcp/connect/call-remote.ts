@@ -7,7 +7,7 @@ import { reportMismatch } from "../output-schema.js";
 import { reportFault } from "../report-fault.js";
 import { waitAtMost } from "../wait.js";
 import { isLost, type Connection } from "./connection.js";
-import { answeredCode, explain, isOutcomeUnknown, isSessionExpired, whatHappened } from "./explain.js";
+import { answeredCode, diagnose, explain, isSessionExpired } from "./explain.js";
 import { fromCallResult } from "./from-call-result.js";
 import type { Link } from "./link.js";
 import type { RemoteServer } from "./remote-server.js";
@@ -30,11 +30,11 @@ function failureOf(
     return failed(name, "invalid-arguments", link.redact(messageOf(error)));
   if ((error as { code?: unknown } | undefined)?.code === "REQUEST_TIMEOUT") {
     const what = `sent neither an answer nor progress for ${SILENCE_MS / 1000} s`;
-    const cause = explain(link, undefined, `${what}. To wait longer, set timeoutMs`);
+    const cause = explain(link, undefined, { what: `${what}. To wait longer, set timeoutMs` });
     return reportFault(options, name, "timeout", `The MCP server ${what}; ${MAY_HAVE_RUN}`, cause);
   }
   const cause = explain(link, error);
-  const message = options.exposeErrors ? cause.message : `The MCP server ${whatHappened(link, error)}`;
+  const message = options.exposeErrors ? cause.message : `The MCP server ${diagnose(link, error).what}`;
   return reportFault(options, name, "execution", mayHaveRun ? `${message}; ${MAY_HAVE_RUN}` : message, cause);
 }
 
@@ -80,10 +80,10 @@ export async function callRemote(
     } catch (error) {
       // The SDK reports an abort as a timeout.
       if (options.signal?.aborted) return aborted(name, options.signal);
-      if (server.isClosed) return failed(name, "execution", CLOSED);
+      if (server.isClosed) return failed(name, "execution", `${CLOSED}; ${MAY_HAVE_RUN}`);
       const isExpired = isSessionExpired(link, error);
       connection.isExpired ||= isExpired;
-      const mayHaveRun = !wasLost && isOutcomeUnknown(link, error);
+      const mayHaveRun = !wasLost && diagnose(link, error).mayHaveRun === true;
       const { readOnly, idempotent } = definition.annotations ?? {};
       if (!isLastAttempt && (isExpired || (mayHaveRun && (readOnly || idempotent)))) continue;
       return failureOf(link, name, error, options, mayHaveRun);

@@ -45,7 +45,11 @@ export async function connectMcp(options: ConnectOptions): Promise<McpToolBox> {
   const server = new RemoteServer(sdk, await linkFactory(sdk, options), options);
   const { client, link } = await server.connection();
   const remote: ToolBox = {
-    definitions: () => server.definitions,
+    definitions() {
+      // Listing cannot wait, so listeners hear of what this finds.
+      void server.renew();
+      return server.definitions;
+    },
     onChange: (listener) => server.onChange(listener),
     // The dispatcher in front has made the arguments an object.
     call: (name, args, callOptions = {}) =>

@@ -1,11 +1,11 @@
 import { shorten } from "../../json/shorten.js";
 import { oneLine } from "../../display/control-codes.js";
-import { CONNECTION_LOST } from "./http-link.js";
+import { CONNECTION_LOST, TryLaterError } from "./http-link.js";
 import type { Link } from "./link.js";
 
 const MAX_REASON_CHARS = 1000;
-const NOT_FOUND = "was not found";
-const REFUSED = "refused access";
+const BROKEN_SOCKET = ["ECONNRESET", "EPIPE", "ETIMEDOUT"];
+const CLOSED = ["CONNECTION_CLOSED", "NOT_CONNECTED", "UND_ERR_SOCKET", String(CONNECTION_LOST)];
 
 interface Failure {
   readonly name?: unknown;
@@ -32,25 +32,48 @@ export function answeredCode(error: unknown): number | undefined {
   return typeof code === "number" && code !== CONNECTION_LOST && name === "ProtocolError" ? code : undefined;
 }
 
-/** What happened, as a phrase that follows "the server". It holds nothing that the server wrote, so a model may read it. */
-export function whatHappened(link: Link, error: unknown): string {
+/** Why a request failed. */
+export interface Diagnosis {
+  /** A phrase that follows "the server". It holds nothing that the server wrote, so a model may read it. */
+  readonly what: string;
+  /** Whether the request may have reached the server, and its answer was lost or could not be read. */
+  readonly mayHaveRun?: boolean;
+  readonly remedy?: string;
+  /** The `code` of the developer's error. */
+  readonly code?: string;
+}
+
+function refused(status: number): Diagnosis {
+  const remedy = "Check the credentials in headers or authProvider.";
+  return { what: `refused access (HTTP ${status})`, remedy, code: "MCP_UNAUTHORIZED" };
+}
+
+/** Works out why a request failed, from the state of the link and the typed fields of the error. */
+export function diagnose(link: Link, error: unknown): Diagnosis {
   const failures = chain(error);
-  const status = failures.find(({ status }) => typeof status === "number")?.status;
+  const status = failures.map(({ status }) => status).find((status) => typeof status === "number");
   const codes = failures.map(({ code }) => String(code));
   const system = codes.find((code) => /^E(AI_)?[A-Z]+$/.test(code));
   const started = !String(failures[0]?.syscall).startsWith("spawn");
   const exitReason = link.exitReason();
-  if (exitReason !== undefined) return exitReason;
-  if (!started) return system === "ENOENT" ? NOT_FOUND : `could not be started (${system})`;
-  if (status === 401 || status === 403) return `${REFUSED} (HTTP ${status})`;
-  if (failures.some(({ name }) => name === "InsufficientScopeError")) return `${REFUSED} (HTTP 403)`;
-  if (failures.some(({ name }) => name === "UnauthorizedError")) return `${REFUSED} (HTTP 401)`;
-  if (status !== undefined) return `answered with HTTP ${String(status)}`;
-  if (codes.includes("REQUEST_TIMEOUT")) return "did not answer in time";
-  if (system !== undefined) return `could not be reached (${system})`;
-  if (answeredCode(error) !== undefined) return "answered with an error";
-  const lost = ["CONNECTION_CLOSED", "NOT_CONNECTED", "UND_ERR_SOCKET", String(CONNECTION_LOST)];
-  return codes.some((code) => lost.includes(code)) ? "closed the connection" : "gave no usable answer";
+  if (exitReason !== undefined) return { what: exitReason, mayHaveRun: true };
+  if (!started && system !== "ENOENT") return { what: `could not be started (${system})` };
+  if (!started) {
+    const remedy = "Give the program alone as command, on PATH or by its path, and the rest as args.";
+    return { what: "was not found", remedy };
+  }
+  if (failures.some((failure) => failure instanceof TryLaterError))
+    return { what: "takes no requests right now (HTTP 503), so nothing ran" };
+  if (status === 401 || status === 403) return refused(status);
+  if (failures.some(({ name }) => name === "InsufficientScopeError")) return refused(403);
+  if (failures.some(({ name }) => name === "UnauthorizedError")) return refused(401);
+  if (status !== undefined) return { what: `answered with HTTP ${status}`, mayHaveRun: status >= 500 };
+  if (codes.includes("REQUEST_TIMEOUT")) return { what: "did not answer in time" };
+  if (system !== undefined)
+    return { what: `could not be reached (${system})`, mayHaveRun: BROKEN_SOCKET.includes(system) };
+  if (answeredCode(error) !== undefined) return { what: "answered with an error" };
+  const isClosed = codes.some((code) => CLOSED.includes(code));
+  return { what: isClosed ? "closed the connection" : "gave no usable answer", mayHaveRun: true };
 }
 
 /** Whether a legacy server refused a request because it does not know the session. The request did not run. */
@@ -60,14 +83,6 @@ export function isSessionExpired({ transport }: Link, error: unknown): boolean {
   return (
     Boolean(transport.sessionId) &&
     (status === 404 || (status === 400 && /session|not initialized/i.test(String(message))))
-  );
-}
-
-/** Whether a request may have reached the server, and its answer was lost or could not be read. */
-export function isOutcomeUnknown(link: Link, error: unknown): boolean {
-  if (link.exitReason() !== undefined) return true;
-  return /^closed the|^gave no usable|HTTP 5|\((?:ECONNRESET|EPIPE|ETIMEDOUT)\)/.test(
-    whatHappened(link, error),
   );
 }
 
@@ -87,14 +102,12 @@ function reasonOf(link: Link, error: unknown): string {
  * An error for the developer, with all that is known and no secret. It has no `cause`, because the SDK's errors
  * keep the body of the response, in which a server may have quoted our headers.
  */
-export function explain(link: Link, error: unknown, what = whatHappened(link, error)): Error {
+export function explain(link: Link, error: unknown, { what, remedy, code } = diagnose(link, error)): Error {
   const lines = [
     `The MCP server ${link.label} ${what}.`,
     link.exitReason() === undefined && reasonOf(link, error),
-    what === NOT_FOUND && "Give the program alone as command, on PATH or by its path, and the rest as args.",
-    what.startsWith(REFUSED) && "Check the credentials in headers or authProvider.",
+    remedy,
     link.stderr() && `Its standard error ended with:\n${link.stderr()}`,
   ];
-  const explained = new Error(lines.filter(Boolean).join("\n"));
-  return what.startsWith(REFUSED) ? Object.assign(explained, { code: "MCP_UNAUTHORIZED" }) : explained;
+  return Object.assign(new Error(lines.filter(Boolean).join("\n")), code && { code });
 }

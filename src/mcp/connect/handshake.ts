@@ -93,11 +93,9 @@ export async function handshake<T>(
       await link.close();
       options.signal?.throwIfAborted();
       if (late) {
-        throw explain(
-          link,
-          undefined,
-          `did not answer within ${timeout} ms. If it is slow, raise connectTimeoutMs`,
-        );
+        throw explain(link, undefined, {
+          what: `did not answer within ${timeout} ms. If it is slow, raise connectTimeoutMs`,
+        });
       }
       if (versionNegotiation.probe && !gaveUp) {
         if (misjudged) return attempt({ mode: { pin: MODERN } });

@@ -5,10 +5,17 @@ import { keysInPath, secretsIn } from "./http-secrets.js";
 import { checkedHeaders, checkedUrl } from "./http-settings.js";
 import type { Link } from "./link.js";
 import type { ConnectHttpOptions } from "./options.js";
+import { patientFetch } from "./patient-fetch.js";
 import { redactor } from "./redactor.js";
 
 /** The code of the error that a request gets when its response stream breaks. */
 export const CONNECTION_LOST = -32099;
+
+/**
+ * A 503 with `Retry-After`, which is how a server that is shutting down or overloaded declines a request. A proxy
+ * that lost the server in mid-request answers a bare 503.
+ */
+export class TryLaterError extends Error {}
 
 const END_SESSION_MS = 1000;
 
@@ -68,7 +75,11 @@ export function httpLink(sdk: typeof Sdk, options: ConnectHttpOptions): Link {
       const sent = new Headers(init?.headers).get("authorization");
       if (sent && !credentials.includes(sent)) credentials = [sent, ...credentials.slice(0, 1)];
       await dropClosedSockets();
-      const response = await (options.fetch ?? fetch)(target, init);
+      const response = await (options.fetch ?? patientFetch)(target, init);
+      if (init?.method === "POST" && response.status === 503 && response.headers.has("retry-after")) {
+        await response.body?.cancel();
+        throw new TryLaterError("It is shutting down or overloaded");
+      }
       // A legacy server's notification stream has just opened or reopened, so list changes may have been missed.
       const isStream = response.ok && response.headers.get("content-type")?.includes("text/event-stream");
       if (streamable && init?.method === "GET" && isStream)

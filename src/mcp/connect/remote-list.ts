@@ -9,10 +9,12 @@ import { repairToolLists, toDefinition } from "./read-tools.js";
 
 const FIRST_RETRY_MS = 250;
 const LAST_RETRY_MS = 30_000;
+/** Most servers give a `ttlMs` of 0, or none. Calls in quick succession should not each wait for a list. */
+const MIN_TTL_MS = 1000;
 
 type OnList = (definitions: readonly ToolDefinition[]) => void;
 
-/** Fetches a server's tools over one connection, and again whenever the server announces a change. */
+/** Fetches a server's tools over one connection, and again whenever the server announces a change or the list expires. */
 export class RemoteList {
   /** Settles when every change that the server has announced so far has been fetched. */
   settled: Promise<void> = Promise.resolve();
@@ -21,6 +23,8 @@ export class RemoteList {
   readonly #link: Link;
   readonly #options: ConnectOptions;
   readonly #onList: OnList;
+  #expiresAt = Infinity;
+  #isRenewing = false;
   #queued = false;
   #stopped = false;
   #retry: ReturnType<typeof setTimeout> | undefined;
@@ -42,6 +46,19 @@ export class RemoteList {
     const first = this.settled.then(() => this.#fetch());
     this.settled = first.catch(() => {});
     await first;
+  }
+
+  /** Fetches the list again if it has expired. Gives a promise for as long as that takes. */
+  renew(): Promise<void> | undefined {
+    if (!this.#isRenewing && this.#connected && performance.now() >= this.#expiresAt) {
+      this.#isRenewing = true;
+      // If the server is down, the call that waits for the list will say so.
+      this.settled = this.settled
+        .then(() => this.#fetch())
+        .catch(() => void (this.#expiresAt = performance.now() + MIN_TTL_MS))
+        .finally(() => (this.#isRenewing = false));
+    }
+    return this.#isRenewing ? this.settled : undefined;
   }
 
   stop(): void {
@@ -91,7 +108,10 @@ export class RemoteList {
 
   async #fetch(): Promise<void> {
     const timeout = connectTimeout(this.#options);
-    const { tools } = await this.#client.listTools(undefined, { timeout, cacheMode: "bypass" });
+    const { tools, ttlMs } = await this.#client.listTools(undefined, { timeout, cacheMode: "bypass" });
+    // A process that we started is not replaced without our knowing.
+    const ttl = typeof ttlMs === "number" ? ttlMs : this.#options.url === undefined ? Infinity : 0;
+    this.#expiresAt = performance.now() + Math.max(ttl, MIN_TTL_MS);
     const names = new Set<string>();
     const definitions = tools.filter(({ name }) => !names.has(name) && names.add(name)).map(toDefinition);
     if (!this.#stopped) this.#onList(definitions);

@@ -39,6 +39,11 @@ export class RemoteServer {
     return (this.#connecting ??= this.#connect(current).finally(() => (this.#connecting = undefined)));
   }
 
+  /** Fetches the list of tools again if it has expired. Gives a promise for as long as that takes. */
+  renew(): Promise<void> | undefined {
+    return this.#current?.list.renew();
+  }
+
   definition(name: string): ToolDefinition | undefined {
     return this.#byName.get(name);
   }
@@ -70,7 +75,7 @@ export class RemoteServer {
     // The old process may hold a port or a lock file that the new one needs.
     await this.#end(lost);
     const what = `${lost.link.exitReason() ?? "closed the connection"}. Connecting again`;
-    this.#report("The MCP server is being restarted", explain(lost.link, undefined, what));
+    this.#report("The MCP server is being restarted", explain(lost.link, undefined, { what }));
   }
 
   async #end(connection: Connection): Promise<void> {

@@ -46,7 +46,7 @@ export function addToMcpServer(
     list: () => listTools(box, options),
     call: async (tool, args, context) => {
       const data = options.data ?? context.http?.authInfo;
-      const result = await callTool(box, tool, args, callOptions(context, options, data));
+      const result = await callTool(box, tool, args, context, callOptions(context, options, data));
       return toCallResult(result, tool.output, options);
     },
   });

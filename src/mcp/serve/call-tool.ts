@@ -1,26 +1,15 @@
 import type { ServerContext } from "@modelcontextprotocol/server";
 import { calledAs } from "../../call/call-options.js";
 import { withPolicy } from "../../call/merge-policy.js";
-import type { CallOptions, Policy, Progress } from "../../call/policy.js";
+import type { CallOptions, Policy } from "../../call/policy.js";
 import type { ToolResult } from "../../call/tool-result.js";
+import { renameKeys } from "../../dialects/property-names.js";
+import type { Json } from "../../json/json.js";
 import type { ToolBox } from "../../toolbox/tool-box.js";
 import type { ListedTool } from "./list-tools.js";
+import { progressSender } from "./progress.js";
 
 const TRACE_KEYS = ["traceparent", "tracestate", "baggage"];
-
-/** Sends progress, if the client asked for it. MCP requires each value to be above the last. */
-function progressSender({ mcpReq }: ServerContext): ((progress: Progress) => void) | undefined {
-  const progressToken = mcpReq._meta?.progressToken;
-  if (progressToken === undefined) return undefined;
-  let last = -Infinity;
-  return ({ progress, total, message }) => {
-    if (!Number.isFinite(progress) || progress <= last) return;
-    last = progress;
-    const params = { progressToken, progress, total: Number.isFinite(total) ? total : undefined, message };
-    // It fails only if the client has disconnected, and then the call is aborted.
-    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
-  };
-}
 
 /** The W3C trace context in `_meta`, or else in the HTTP headers. The two may be of different traces, so never both. */
 function traceContextOf({ mcpReq, http }: ServerContext): Record<string, string> | undefined {
@@ -39,18 +28,27 @@ function traceContextOf({ mcpReq, http }: ServerContext): Record<string, string>
 
 /** The options of the call that an MCP request asks for. */
 export function callOptions(context: ServerContext, policy: Policy, data: unknown): CallOptions {
-  const { id, signal } = context.mcpReq;
-  const traceContext = traceContextOf(context);
-  const call = { signal, callId: String(id), data, onProgress: progressSender(context), traceContext };
+  // Not the JSON-RPC id, which other clients send too.
+  const callId = crypto.randomUUID();
+  const call = { signal: context.mcpReq.signal, callId, data, traceContext: traceContextOf(context) };
   return withPolicy(call, policy);
 }
 
 /** Calls a listed tool. Feedback for the model uses the name that the client knows. */
-export function callTool(
+export async function callTool(
   box: ToolBox,
-  tool: ListedTool,
+  { definition, wireName, ownNames }: ListedTool,
   args: unknown,
+  context: ServerContext,
   options: CallOptions,
 ): Promise<ToolResult> {
-  return box.call(tool.definition.name, args, calledAs(options, tool.wireName));
+  const progress = progressSender(context);
+  const input = ownNames.size > 0 ? renameKeys(args as Json, ownNames) : args;
+  const result = await box.call(
+    definition.name,
+    input,
+    calledAs({ ...options, onProgress: progress?.report }, wireName),
+  );
+  progress?.flush();
+  return result;
 }

@@ -53,7 +53,7 @@ export function createServer(
     const args = rawArguments.has(mcpReq.signal) ? rawArguments.get(mcpReq.signal) : parsed;
     const outcome = await running.run(mcpReq.signal, (signal) => {
       const settings = { ...callOptions(context, policy, data), signal };
-      const run = (given: CallOptions): Promise<ToolResult> => callTool(box, tool, args, given);
+      const run = (given: CallOptions): Promise<ToolResult> => callTool(box, tool, args, context, given);
       if (!approvals) return run(settings);
       const request = { server: server.server, context, caller, wireName: tool.wireName, args };
       return callAskingUser(approvals, request, settings, run);

@@ -4,18 +4,23 @@ import type { Policy } from "../../call/policy.js";
 import type { ToolDefinition } from "../../call/tool-definition.js";
 import { messageOf } from "../../call/tool-error.js";
 import type { OwnBox } from "../../toolbox/own-box.js";
-import { withObjectRoot } from "../../dialects/portable-schema.js";
 import { isLegalName, mapNames, substituteName, type NameRule } from "../../dialects/tool-names.js";
 import { graphOf, schemaFault } from "../output-schema.js";
 import { reportFault } from "../report-fault.js";
+import {
+  hasListableRoot,
+  listedInput,
+  withItems,
+  withoutBooleanProperties,
+  type ListedInput,
+} from "./input-schema.js";
 import { listedSchema, withObjectType } from "./output/listed-schema.js";
 import type { OutputSchemas } from "./output/structured-content.js";
 
 /** A tool as MCP lists it, under `wireName`. */
-export interface ListedTool {
+export interface ListedTool extends ListedInput {
   readonly definition: ToolDefinition;
   readonly wireName: string;
-  readonly inputSchema: JsonSchema;
   readonly output: OutputSchemas | undefined;
 }
 
@@ -25,39 +30,11 @@ const MCP_NAMES: NameRule = { character: /[\w.-]/, maxLength: 128 };
 const described = /* @__PURE__ */ new WeakMap<ToolDefinition, Omit<ListedTool, "wireName"> | null>();
 const lists = /* @__PURE__ */ new WeakMap<readonly ToolDefinition[], ReadonlyMap<string, ListedTool>>();
 
-/** Clients refuse the whole list if the root of one input schema has any other shape. */
-function hasListableRoot({ type = "object", properties = {}, required = [] }: JsonSchema): boolean {
-  return (
-    type === "object" &&
-    isObject(properties) &&
-    Object.values(properties).every((schema) => isObject(schema) || typeof schema === "boolean") &&
-    Array.isArray(required) &&
-    required.every((name) => typeof name === "string")
-  );
-}
-
-/** Legacy clients refuse `true` or `false` as the schema of a top-level property. */
-function withoutBooleanProperties(schema: JsonSchema): JsonSchema {
-  if (!isObject(schema.properties)) return schema;
-  const entries = Object.entries(schema.properties);
-  const asObjects = entries.map(([name, value]) => [
-    name,
-    value === true ? {} : value === false ? { not: {} } : value,
-  ]);
-  return { ...schema, properties: Object.fromEntries(asObjects) };
-}
-
-/** Some clients' providers refuse a union at the root. An `allOf` beside `properties` stays, as conformance requires. */
-function inputSchema(parameters: JsonSchema): JsonSchema {
-  const isObjectAlready = parameters.properties && !(parameters.oneOf ?? parameters.anyOf);
-  return withoutBooleanProperties(isObjectAlready ? parameters : withObjectRoot(parameters));
-}
-
 /** Throws if clients could not compile the schema, because they would then refuse to call the tool. */
 function outputSchemas(declared: JsonSchema): OutputSchemas {
   if (/draft-0[34]/.test(String(declared.$schema))) throw new Error("clients support no draft before 6");
   graphOf(declared);
-  const listed = withoutBooleanProperties(listedSchema(declared));
+  const listed = withItems(withoutBooleanProperties(listedSchema(declared)));
   graphOf(listed);
   return { declared: withObjectType(declared), listed };
 }
@@ -79,7 +56,7 @@ function describe(definition: ToolDefinition, policy: Policy): Omit<ListedTool, 
   } catch (error) {
     report(`The tool ${name} is served without its output schema`, messageOf(error));
   }
-  return { definition, inputSchema: inputSchema(parameters), output };
+  return { definition, ...listedInput(parameters), output };
 }
 
 function listed(definition: ToolDefinition, wireName: string, policy: Policy): ListedTool | undefined {

@@ -1,5 +1,5 @@
 import type { McpServer } from "@modelcontextprotocol/server";
-import { PassThrough, Writable } from "node:stream";
+import { Writable } from "node:stream";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { checkPolicy } from "../../call/check-policy.js";
 import type { OwnBox } from "../../toolbox/own-box.js";
@@ -10,6 +10,7 @@ import { missingPeer } from "../missing-peer.js";
 import { reserveStdout } from "../reserve-stdout.js";
 import { createApprovals } from "./approval/approvals.js";
 import { createServer } from "./create-server.js";
+import { limitLines } from "./limit-lines.js";
 import { listTools } from "./list-tools.js";
 import { loadServerSdk } from "./load-sdk.js";
 import { maxMessageBytes, type CloseOptions, type ServeOptions, type ShutdownOptions } from "./options.js";
@@ -70,15 +71,19 @@ export async function serveStdio(source: ToolSource, options: StdioOptions = {})
     return server;
   }
 
-  const input = new PassThrough();
+  const onerror = (error: Error): void =>
+    console.error(`toolcrib: MCP over stdio: ${oneLine(error.message)}`);
+  const maxBytes = maxMessageBytes(options);
+  const input = limitLines(maxBytes, (id) => {
+    const message = `The request is over ${maxBytes} bytes, so nothing ran. Send less.`;
+    if (id === undefined) return onerror(new Error(`A message of over ${maxBytes} bytes was dropped.`));
+    const error = { code: sdk.ProtocolErrorCode.InvalidParams, message };
+    transport.send({ jsonrpc: "2.0", id, error }).catch(onerror);
+  });
   const output = new Writable({ write: (chunk: Uint8Array, _encoding, done) => stdout.write(chunk, done) });
   // The transport listens for "drain" once per message that is waiting.
   output.setMaxListeners(0);
-  const transport = new stdio.StdioServerTransport(input, output, {
-    maxBufferSize: maxMessageBytes(options),
-  });
-  const onerror = (error: Error): void =>
-    console.error(`toolcrib: MCP over stdio: ${oneLine(error.message)}`);
+  const transport = new stdio.StdioServerTransport(input, output, { maxBufferSize: Infinity });
   const connection = stdio.serveStdio(newServer, { transport, onerror });
 
   // The turn before lets requests that were just read start, and the turn after lets their results be written.

@@ -2,6 +2,7 @@ import { homedir } from "node:os";
 import { basename, resolve, sep } from "node:path";
 import { isObject, mapValues } from "../../../json/json.js";
 import type { ConnectOptions } from "../options.js";
+import { toolFilter } from "./tool-filter.js";
 
 /** Where the relative paths and the variables of a configuration come from. */
 export interface ConfigContext {
@@ -37,6 +38,17 @@ function expand(text: string, { folder, variables }: ConfigContext): string {
   );
 }
 
+/**
+ * Some clients also read `$NAME` and `%NAME%`. That is followed where it is a whole value, or a whole token after
+ * `Bearer`. Unless it is set or in capitals, it is more likely a password, which an error must not quote.
+ */
+function withBraces(value: unknown, { variables }: ConfigContext): unknown {
+  const match = typeof value === "string" && /^(Bearer )?(?:\$([A-Za-z_]\w*)|%([A-Za-z_]\w*)%)$/.exec(value);
+  if (!match) return value;
+  const [, scheme = "", dollar, name = dollar ?? ""] = match;
+  return Object.hasOwn(variables, name) || name === name.toUpperCase() ? `${scheme}\${${name}}` : value;
+}
+
 /** An entry's URL, under any of the keys that clients use. */
 export function urlOf(entry: Record<string, unknown>): unknown {
   return entry.url ?? entry.serverUrl ?? entry.httpUrl;
@@ -58,17 +70,12 @@ export function readEntry(entry: unknown, context: ConfigContext): ServerEntry {
   };
   const map = (key: string): Record<string, string> => {
     const value = entry[key] ?? {};
-    if (isObject(value)) return mapValues(value, (item) => text(item ?? "", key));
+    if (isObject(value)) return mapValues(value, (item) => text(withBraces(item ?? "", context), key));
     throw new TypeError(`"${key}" must be an object whose values are strings.`);
   };
   const path = (value: string): string => value.replace(/^~(?=$|[/\\])/, () => homedir());
 
-  // GitHub Copilot's name for the list is `tools`, and `"*"` in it means all of them.
-  const copilot = Array.isArray(entry.tools) && entry.tools.every((tool) => typeof tool === "string");
-  const included = list("includeTools") ?? (copilot ? list("tools") : undefined);
-  const excluded = [...(list("excludeTools") ?? []), ...(list("disabledTools") ?? [])];
-  const allows = (tool: string): boolean =>
-    (!included || included.includes(tool) || included.includes("*")) && !excluded.includes(tool);
+  const allows = toolFilter(entry, list);
   const type = String(entry.type ?? entry.transport ?? entry.transportType ?? "http");
   if (!/^(?:stdio|local|sse|remote|(?:streamable[-_]?)?http)$/i.test(type))
     throw new TypeError('"type" must be "stdio", "http" or "sse".');

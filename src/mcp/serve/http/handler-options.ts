@@ -27,6 +27,8 @@ export interface OAuthOptions {
   readonly requiredScopes?: readonly string[] | undefined;
   /** The scopes that a call to this tool needs as well. */
   readonly toolScopes?: ((tool: ToolDefinition) => readonly string[] | undefined) | undefined;
+  /** The scopes that a broader one includes, as in `{ "notes:write": ["notes:read"] }`. They may imply more. */
+  readonly impliedScopes?: Readonly<Record<string, readonly string[]>> | undefined;
   /** The scopes that the metadata lists. The default is `requiredScopes`. */
   readonly scopesSupported?: readonly string[] | undefined;
 }

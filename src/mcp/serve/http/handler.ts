@@ -13,7 +13,7 @@ import type {
   RequestOptions,
   ServedTools,
 } from "./handler-options.js";
-import { callerIdentifier, isResponse } from "./identify-caller.js";
+import { callerFactory, identityOf, isResponse, type Identity } from "./identify-caller.js";
 import { nodeAdapter } from "./node-adapter.js";
 import { ResourceServer } from "./oauth.js";
 import { readBody } from "./read-body.js";
@@ -34,21 +34,42 @@ export interface McpHandler {
   close(options?: CloseOptions): Promise<void>;
 }
 
+/** The options of a request that may have been through `identify` already. */
+export interface EndpointRequestOptions extends RequestOptions {
+  readonly identity?: Identity | undefined;
+}
+
+/** A handler for a framework that must know the caller before it hands over the request. */
+export interface McpEndpoint extends McpHandler {
+  /** Checks Host and Origin, then runs `oauth` and `authenticate`. Pass the outcome on as `identity`. It may reject. */
+  identify(request: Request): Promise<Identity | Response>;
+  /** The `WWW-Authenticate` header for a 401. */
+  readonly challenge: string;
+}
+
 /**
  * Makes a Streamable HTTP endpoint for modern and legacy MCP clients. It checks Host and Origin, and keeps no
  * sessions, so any number of processes can share the load.
  */
-export async function createMcpHandler<Data = unknown>(
+export function createMcpHandler<Data = unknown>(
   tools: ServedTools<Data>,
   options: HandlerOptions<Data> = {},
 ): Promise<McpHandler> {
+  return createEndpoint(tools, options);
+}
+
+/** `createMcpHandler`, with the parts that `toolcrib/nest` needs. */
+export async function createEndpoint<Data>(
+  tools: ServedTools<Data>,
+  options: HandlerOptions<Data>,
+): Promise<McpEndpoint> {
   checkPolicy(options, "The MCP server");
   checkGuards(options);
   const sdk = await loadServerSdk();
   const report = (cause: unknown): void =>
     void reportFault(options, options.name ?? "toolcrib", "execution", "An MCP request failed", cause);
   const oauth = options.oauth === undefined ? undefined : new ResourceServer(sdk, options.oauth, report);
-  const identify = callerIdentifier(tools, options, oauth);
+  const callerOf = callerFactory(tools, options, oauth);
   const allowedHosts = [...(options.allowedHosts ?? []), ...(oauth ? [oauth.resource.hostname] : [])];
   const whyRefused = originCheck(sdk, { ...options, allowedHosts });
   const maxBytes = maxMessageBytes(options);
@@ -62,13 +83,17 @@ export async function createMcpHandler<Data = unknown>(
     streams: new Set(),
   };
 
-  async function answer(request: Request, given: RequestOptions): Promise<Response> {
+  async function identify(request: Request): Promise<Identity | Response> {
+    const reason = whyRefused(request);
+    return reason === undefined ? identityOf(request, options, oauth) : refusal(403, reason);
+  }
+
+  async function answer(request: Request, given: EndpointRequestOptions): Promise<Response> {
     const metadata = oauth?.metadataResponse(request);
     if (metadata) return metadata;
-    const reason = whyRefused(request);
-    if (reason !== undefined) return refusal(403, reason);
-    const caller = await identify(request, given);
-    if (isResponse(caller)) return caller;
+    const identity = given.identity ?? (await identify(request));
+    if (isResponse(identity)) return identity;
+    const caller = await callerOf(request, identity, given);
     const read = await readBody(sdk, request, given.parsedBody, maxBytes);
     return isResponse(read) ? read : exchange(endpoint, caller, request, read.body);
   }
@@ -79,6 +104,8 @@ export async function createMcpHandler<Data = unknown>(
       return refusal(500, "Internal server error");
     });
   return {
+    identify,
+    challenge: oauth?.unauthorized().headers.get("www-authenticate") ?? "Bearer",
     fetch,
     node: nodeAdapter(fetch, { maxBytes, needsBody: options.authenticate !== undefined, report }),
     async close(closing) {

@@ -34,20 +34,35 @@ function toolChooser<Data>(
   return () => box;
 }
 
-/** Returns the function that authenticates a request and chooses its tools. A `Response` refuses the request. */
-export function callerIdentifier<Data>(
+/** Who sent a request, as `oauth` and `authenticate` found. Without those options, nothing is known. */
+export interface Identity {
+  /** What `authenticate` returned, or else the token. */
+  readonly user: unknown;
+  readonly token: VerifiedToken | undefined;
+}
+
+/** Runs `oauth` and `authenticate`. A `Response` refuses the request. */
+export async function identityOf(
+  request: Request,
+  { authenticate }: HandlerOptions,
+  oauth: ResourceServer | undefined,
+): Promise<Identity | Response> {
+  const token = await oauth?.verify(request);
+  if (isResponse(token)) return token;
+  const user = authenticate ? await authenticate(request, token) : token;
+  if (authenticate && !user)
+    return oauth?.unauthorized() ?? refusal(401, "Unauthorized", { "www-authenticate": "Bearer" });
+  return isResponse(user) ? user : { user, token };
+}
+
+/** Returns the function that gives the caller of an authenticated request, with its tools. */
+export function callerFactory<Data>(
   tools: ServedTools<Data>,
   options: HandlerOptions<Data>,
   oauth: ResourceServer | undefined,
-): (request: Request, given: RequestOptions) => Promise<HttpCaller | Response> {
+): (request: Request, identity: Identity, given: RequestOptions) => Promise<HttpCaller> {
   const toolsFor = toolChooser(tools, options);
-  return async (request, given) => {
-    const token = await oauth?.verify(request);
-    if (isResponse(token)) return token;
-    const user = options.authenticate ? await options.authenticate(request, token) : token;
-    if (options.authenticate && !user)
-      return oauth?.unauthorized() ?? refusal(401, "Unauthorized", { "www-authenticate": "Bearer" });
-    if (isResponse(user)) return user;
+  return async (request, { user, token }, given) => {
     // `{ tools: toolsByRole[role] }` with an unknown role must not fall back to the handler's tools.
     if ("tools" in given && given.tools === undefined)
       throw new TypeError("`tools` is undefined for this request. Pass [] for no tools, or leave it out.");

@@ -34,6 +34,7 @@ export class ResourceServer {
   readonly #options: OAuthOptions;
   readonly #report: (cause: unknown) => void;
   readonly #metadata: Sdk.AuthMetadataOptions;
+  readonly #implied: ReadonlyMap<string, readonly string[]>;
   readonly #challenge: { requiredScopes: string[]; resourceMetadataUrl: string };
 
   constructor(sdk: typeof Sdk, options: OAuthOptions, report: (cause: unknown) => void) {
@@ -43,6 +44,12 @@ export class ResourceServer {
     this.#sdk = sdk;
     this.#options = options;
     this.#report = report;
+    this.#implied = new Map(
+      Object.entries(options.impliedScopes ?? {}).map(([scope, implied]) => [
+        scope,
+        checkScopes(implied, `oauth.impliedScopes[${JSON.stringify(scope)}]`),
+      ]),
+    );
     this.#challenge = {
       requiredScopes: checkScopes(requiredScopes, "oauth.requiredScopes"),
       resourceMetadataUrl: sdk.getOAuthProtectedResourceMetadataUrl(this.resource),
@@ -117,7 +124,12 @@ export class ResourceServer {
         throw new TypeError(
           "oauth.verifier must return `scopes` as an array. Split the scope claim on spaces.",
         );
-      if (verified) return { ...verified, resource: verified.resource ?? this.resource };
+      if (verified) {
+        const scopes = new Set(verified.scopes);
+        // The loop also visits what it adds.
+        for (const scope of scopes) this.#implied.get(scope)?.forEach((implied) => scopes.add(implied));
+        return { ...verified, scopes: [...scopes], resource: verified.resource ?? this.resource };
+      }
     } catch (error) {
       if (error instanceof OAuthError) throw error;
       // JWT libraries throw on an expired token. The SDK would answer 500, and the client would not refresh it.
