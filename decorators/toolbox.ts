@@ -2,6 +2,7 @@
 import type { ToolboxSchemas } from "../src/arguments/generated-format.js";
 import type { StaleParameters } from "../src/arguments/stale-type.js";
 import { cached } from "../src/json/cached.js";
+import { checkOptionKeys } from "../src/json/option-keys.js";
 import { FixedBox } from "../src/toolbox/fixed-box.js";
 import { ownerName, TOOLBOX } from "../src/toolbox/own-box.js";
 import { MethodTool, preparedTools, type Prepared } from "./method-tools.js";
@@ -55,6 +56,7 @@ export function toolbox(first?: object, second?: unknown): ToolboxDecorator<unkn
   if (typeof options !== "object" || typeof prefix !== "string") {
     throw new TypeError('@toolbox: `prefix` must be a string, as in @toolbox({ prefix: "orders_" }).');
   }
+  checkOptionKeys(options, ["prefix"], "@toolbox");
   return (target) => install(target, isLinked ? (first as ToolboxSchemas) : undefined, prefix);
 }
 

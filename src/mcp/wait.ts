@@ -1,6 +1,3 @@
-/** The longest delay that a timer takes. A longer one fires at once. */
-export const MAX_DELAY_MS = 2 ** 31 - 1;
-
 /** Waits for `promise`, but no longer than `ms`, and leaves no timer behind. It never rejects. */
 export function waitAtMost(ms: number, promise: Promise<unknown>): Promise<void> {
   return new Promise((resolve) => {

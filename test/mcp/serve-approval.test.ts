@@ -1,11 +1,21 @@
 import { afterEach, describe, expect, jest, test } from "@jest/globals";
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { createMcpHandler, serveHttp } from "toolcrib/mcp";
+import { toolbox } from "toolcrib";
+import {
+  addToMcpServer,
+  connectMcp,
+  connectMcpServers,
+  createMcpHandler,
+  serveHttp,
+  serveStdio,
+} from "toolcrib/mcp";
 import { searchable } from "toolcrib/search";
 import { closing, ERAS, fixture, officialClient, overHttp, tool } from "./support.js";
 
 const secret = "0123456789abcdef0123456789abcdef";
+const used = new Set();
+const shared = { secret, claim: async (id) => !used.has(id) && Boolean(used.add(id)) };
 const CAN_ASK = { capabilities: { elicitation: {} } };
 
 afterEach(() => void jest.restoreAllMocks());
@@ -68,7 +78,9 @@ describe.each(ERAS)("the user of a %s client", (era) => {
   test("is asked only about what approve leaves for later", async () => {
     const { ran, tools } = bank();
     const approve = ({ args }) => (args.amount > 1000 ? false : args.amount < 10 || "later");
-    const { url } = closing(await serveHttp(tools, { askUser: { secret, stickySessions: true }, approve }));
+    const { url } = closing(
+      await serveHttp(tools, { askUser: { ...shared, stickySessions: true }, approve }),
+    );
     const { asked, pay } = await userWho("accept", era, overHttp(url));
     for (const amount of [5, 500, 5000]) await pay(amount);
     expect([ran, asked.length]).toEqual([["pay 5", "pay 500"], 1]);
@@ -96,7 +108,7 @@ describe.each(ERAS)("the user of a %s client", (era) => {
 
   test("behind two instances is asked if the protocol allows it, and is refused otherwise", async () => {
     const { ran, tools } = bank();
-    const instances = await Promise.all([0, 1].map(() => createMcpHandler(tools, { askUser: { secret } })));
+    const instances = await Promise.all([0, 1].map(() => createMcpHandler(tools, { askUser: shared })));
     let turn = 0;
     const fetch = (url, init) => closing(instances[turn++ % 2]).fetch(new Request(url, init));
     const { pay } = await userWho(
@@ -114,10 +126,10 @@ describe("an answer", () => {
   async function instance(tools, options = {}) {
     const errors: Error[] = [];
     const handler = await createMcpHandler(tools, {
-      askUser: { secret, ...options },
+      askUser: options,
       onError: (cause) => errors.push(cause),
     });
-    async function send({ data = { user: "ada" }, name = "pay", amount = 5, ...more } = {}) {
+    async function send({ data = { user: "ada" }, name = "pay", amount = 5, signIn = {}, ...more } = {}) {
       const _meta = {
         "io.modelcontextprotocol/protocolVersion": "2026-07-28",
         "io.modelcontextprotocol/clientCapabilities": CAN_ASK.capabilities,
@@ -133,6 +145,7 @@ describe("an answer", () => {
         "mcp-protocol-version": "2026-07-28",
         "mcp-method": "tools/call",
         "mcp-name": name,
+        ...signIn,
       };
       const response = await handler.fetch(
         new Request("http://localhost/mcp", { method: "POST", headers, body }),
@@ -164,6 +177,22 @@ describe("an answer", () => {
     expect(ran).toEqual([]);
   });
 
+  test.each(["authorization", "cookie", "x-api-key"])("is bound to the %s header", async (header) => {
+    class User {
+      role = "member";
+    }
+    const { ran, tools } = bank();
+    const { send, accepted } = await instance(tools);
+    const as = (user) => ({
+      data: { user: new User() },
+      signIn: { [header]: user, "x-request-id": Math.random() },
+    });
+    const retry = await accepted(as("ada"));
+    expect(await send({ ...retry, ...as("bob") })).toMatchObject(REFUSED);
+    await send({ ...retry, ...as("ada") });
+    expect(ran).toEqual(["pay 5"]);
+  });
+
   test("expires", async () => {
     const { send, accepted } = await instance(bank().tools, { expiresInMs: 60_000 });
     const [first, second, now] = [await accepted(), await accepted(), Date.now()];
@@ -175,11 +204,7 @@ describe("an answer", () => {
 
   test("runs one call, also across instances that share a claim store", async () => {
     const { ran, tools } = bank();
-    const used = new Set();
-    const claim = async (id) => !used.has(id) && Boolean(used.add(id));
-    const [alone, one, other] = await Promise.all(
-      [{}, { claim }, { claim }].map((more) => instance(tools, more)),
-    );
+    const [alone, one, other] = await Promise.all([{}, shared, shared].map((more) => instance(tools, more)));
     for (const pair of [
       [alone, alone],
       [one, other],
@@ -199,7 +224,7 @@ describe("an answer", () => {
     const session = (user) => ({ session: new Map([["user", user]]) });
     const without = await instance(tools);
     expect(await without.send({ data: session("ada") })).toMatchObject({ isError: true });
-    expect(without.errors[0].message).toContain("askUser.callerId");
+    expect(without.errors[0].message).toContain("Set `callerId`");
 
     const { send, accepted } = await instance(tools, { callerId: (data) => data.session.get("user") });
     const retry = await accepted({ data: session("ada") });
@@ -209,9 +234,29 @@ describe("an answer", () => {
   });
 });
 
-test.each([{ secret: undefined }, { secret: "short" }, { expiresInMs: "1h" }, "yes"])(
-  "a server does not start with askUser %j",
-  async (askUser) => {
-    await expect(createMcpHandler([], { askUser })).rejects.toThrow("askUser");
-  },
-);
+test.each([
+  { secret: undefined },
+  { secret: "short" },
+  { secret },
+  { expiresIn: 1 },
+  { expiresInMs: "1h" },
+  "yes",
+])("a server does not start with askUser %j", async (askUser) => {
+  await expect(createMcpHandler([], { askUser })).rejects.toThrow("askUser");
+});
+
+test.each([
+  ["needsApproval", () => serveStdio([], { needApproval: true })],
+  ["authenticate", () => serveHttp([], { authenticat: () => false })],
+  ["allowedOrigins", () => createMcpHandler([], { allowedOrigin: [] })],
+  [
+    "toolScopes",
+    () => serveHttp([], { oauth: { resource: "https://a.test", issuer: "https://a.test", toolScope() {} } }),
+  ],
+  ["needsApproval", async () => addToMcpServer({ registerTool() {} }, [], { needApproval: true })],
+  ["needsApproval", () => connectMcp({ command: "node", needApproval: true })],
+  ["needsApproval", () => connectMcpServers({ mcpServers: {} }, { needApproval: true })],
+  ["prefix", async () => toolbox({ prefx: "a_" })],
+])("a misspelt %s is refused with the right name", async (meant, start) => {
+  await expect(start()).rejects.toThrow(`Did you mean \`${meant}\`?`);
+});

@@ -7,7 +7,7 @@ import { missingPeer } from "../missing-peer.js";
 import { callRemote } from "./call-remote.js";
 import { httpLink } from "./http-link.js";
 import type { Link } from "./link.js";
-import type { ConnectOptions } from "./options.js";
+import { CONNECT_KEYS, type ConnectOptions } from "./options.js";
 import { RemoteServer } from "./remote-server.js";
 import { stdioLink } from "./stdio-link.js";
 
@@ -38,7 +38,7 @@ export async function connectMcp(options: ConnectOptions): Promise<McpToolBox> {
   if (url === undefined ? typeof command !== "string" || command === "" : command !== undefined) {
     throw new TypeError("connectMcp takes either { command, args } or { url }.");
   }
-  const policy = checkPolicy(options, "connectMcp") ?? {};
+  const policy = checkPolicy(options, "connectMcp", CONNECT_KEYS) ?? {};
   checkPeer("Connecting to an MCP server", "@modelcontextprotocol/client");
   const sdk = await import("@modelcontextprotocol/client").catch(missingClient);
 

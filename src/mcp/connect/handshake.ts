@@ -1,6 +1,5 @@
 import type * as Sdk from "@modelcontextprotocol/client";
-import { onAbort } from "../../call/abort.js";
-import { MAX_DELAY_MS } from "../wait.js";
+import { MAX_DELAY_MS, onAbort } from "../../call/abort.js";
 import { answeredCode, explain } from "./explain.js";
 import type { Link } from "./link.js";
 import type { ConnectOptions } from "./options.js";

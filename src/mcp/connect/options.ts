@@ -71,3 +71,28 @@ export interface ConnectHttpOptions extends CommonOptions {
 
 /** The settings of `connectMcp`: where the server is, and the policy that its tools run under. */
 export type ConnectOptions = ConnectStdioOptions | ConnectHttpOptions;
+
+const COMMON_KEYS = [
+  "command",
+  "url",
+  "connectTimeoutMs",
+  "signal",
+  "protocol",
+  "reconnect",
+  "onElicit",
+  "meta",
+  "onResultMeta",
+];
+
+/** The keys of `ConnectOptions` beside those of a policy. */
+export const CONNECT_KEYS = [
+  ...COMMON_KEYS,
+  "args",
+  "env",
+  "cwd",
+  "onStderr",
+  "headers",
+  "authProvider",
+  "transport",
+  "fetch",
+];

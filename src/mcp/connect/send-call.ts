@@ -1,9 +1,8 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
-import { onAbort } from "../../call/abort.js";
+import { MAX_DELAY_MS, onAbort } from "../../call/abort.js";
 import { timeoutOf } from "../../call/call-options.js";
 import type { CallOptions } from "../../call/policy.js";
 import type { ToolDefinition } from "../../call/tool-definition.js";
-import { MAX_DELAY_MS } from "../wait.js";
 import type { Connection } from "./connection.js";
 
 /** If no policy sets a timeout, a call fails after this long without a result or progress. */

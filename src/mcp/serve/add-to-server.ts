@@ -40,7 +40,7 @@ export function addToMcpServer(
       "addToMcpServer takes an McpServer from @modelcontextprotocol/server, then the tools.",
     );
   }
-  checkPolicy(options, "addToMcpServer");
+  checkPolicy(options, "addToMcpServer", ["data"]);
   const box: OwnBox & ToolBox = toOwnBox(source);
   const tools = registerTools(server as McpServer, options, {
     list: () => listTools(box, options),

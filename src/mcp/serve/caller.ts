@@ -8,10 +8,10 @@ export interface Caller {
   readonly box: OwnBox & ToolBox;
   /** What its tools get as `context.data`. */
   readonly data: unknown;
-  /** The part of its identity that the request proves: the subject of its token, or its `Authorization` header. */
-  readonly credentials?: string | null | undefined;
-  /** True if `data` is the verified token, whose content changes each time that the token is refreshed. */
-  readonly isDataToken?: boolean;
+  /** The part of its identity that the request proves: the subject of its token, or the headers that sign it in. */
+  readonly credentials?: string | undefined;
+  /** True if `data` adds nothing to that: the server has one value for it, or it is the token, which gets refreshed. */
+  readonly isDataShared?: boolean;
   /** Rules for its calls, applied outside the server's policy. */
   readonly policy?: Policy | undefined;
 }

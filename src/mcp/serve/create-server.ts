@@ -36,6 +36,7 @@ export function createServer(
     { name, version },
     {
       instructions,
+      extensions: options.extensions as Sdk.ServerExtension[] | undefined,
       capabilities: { tools: { listChanged: !factsOf(box).isFixed } },
       debouncedNotificationMethods: ["notifications/tools/list_changed"],
       ...approvals?.serverOptions(caller),

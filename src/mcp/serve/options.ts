@@ -1,17 +1,18 @@
+import { MAX_DELAY_MS } from "../../call/abort.js";
+import type { Claim } from "../../call/claim.js";
 import type { Policy } from "../../call/policy.js";
-import { MAX_DELAY_MS } from "../wait.js";
 
 /** How the client's user is asked to approve a call. */
 export interface AskUserOptions {
-  /** Signs the questions. Give every instance the same one, of at least 32 bytes. The default is random. */
+  /** Signs the questions. Give every instance the same one, of at least 32 bytes, and set `claim`. */
   readonly secret?: string | Uint8Array | undefined;
   /** How long a question can be answered. The default is 600,000. */
   readonly expiresInMs?: number | undefined;
-  /** Identifies the caller that `data` belongs to. The default is the request's credentials and `data` as JSON. */
+  /** Identifies the caller that `data` belongs to. The default is the request's credentials with `data`. */
   // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a user name the type of their own data
   readonly callerId?: ((data: any) => string | number) | undefined;
   /** Records an approval in a shared store, and returns false if it was used before. The default is per process. */
-  readonly claim?: ((approvalId: string) => boolean | Promise<boolean>) | undefined;
+  readonly claim?: Claim | undefined;
   /** With `secret`, also asks legacy HTTP clients. The requests of one `Mcp-Session-Id` must reach one instance. */
   readonly stickySessions?: boolean | undefined;
 }
@@ -38,7 +39,14 @@ export interface ServeOptions extends Policy {
   readonly instructions?: string | undefined;
   /** Asks the client's user about each call that needs approval, unless `approve` decides it. */
   readonly askUser?: boolean | AskUserOptions | undefined;
+  /** The SDK's `ServerExtension`s. Over HTTP, each is set up again for every request. */
+  // A structural type, so that these declarations compile where only the client package is installed.
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- the context is the SDK's type
+  readonly extensions?: readonly { readonly id: string; setup(context: any): unknown }[] | undefined;
 }
+
+/** The keys of `ServeOptions` beside those of a policy. */
+export const SERVE_KEYS = ["name", "version", "instructions", "askUser", "extensions"];
 
 /** Which requests an HTTP server takes. Both lists add to `localhost`, `127.0.0.1` and `[::1]`, on any port. */
 export interface OriginOptions {

@@ -13,7 +13,13 @@ import { createServer } from "./create-server.js";
 import { limitLines } from "./limit-lines.js";
 import { listTools } from "./list-tools.js";
 import { loadServerSdk } from "./load-sdk.js";
-import { maxMessageBytes, type CloseOptions, type ServeOptions, type ShutdownOptions } from "./options.js";
+import {
+  maxMessageBytes,
+  SERVE_KEYS,
+  type CloseOptions,
+  type ServeOptions,
+  type ShutdownOptions,
+} from "./options.js";
 import { RunningCalls } from "./running-calls.js";
 import { closeOnSigterm, shutdownGrace } from "./sigterm.js";
 
@@ -49,7 +55,7 @@ async function loadSdk(options: StdioOptions) {
  * `process.stdout.write` print to standard error. The process ends when the client closes standard input.
  */
 export async function serveStdio(source: ToolSource, options: StdioOptions = {}): Promise<StdioServer> {
-  checkPolicy(options, "serveStdio");
+  checkPolicy(options, "serveStdio", [...SERVE_KEYS, "data", "exitOnClose", "shutdownGraceMs"]);
   const graceMs = shutdownGrace(options);
   const box: OwnBox & ToolBox = toOwnBox(source);
   // Tools that are not ready should stop the program now, not fail each request.
@@ -63,7 +69,7 @@ export async function serveStdio(source: ToolSource, options: StdioOptions = {})
 
   const running = new RunningCalls();
   function newServer(): McpServer {
-    const caller = { box, data: options.data };
+    const caller = { box, data: options.data, isDataShared: true };
     const { server, tools } = createServer({ sdk, options, running, approvals }, caller, () =>
       listTools(box, options),
     );

@@ -43,7 +43,14 @@ export async function connectMcpServers(
   config: string | URL | object,
   options: McpServersOptions = {},
 ): Promise<McpServers> {
-  const policy = checkPolicy(options, "connectMcpServers");
+  const policy = checkPolicy(options, "connectMcpServers", [
+    "connectTimeoutMs",
+    "signal",
+    "onElicit",
+    "cwd",
+    "variables",
+    "serverOptions",
+  ]);
   const { connectTimeoutMs, signal, onElicit, onError } = options;
   const path =
     config instanceof URL ? fileURLToPath(config) : typeof config === "string" ? config : undefined;

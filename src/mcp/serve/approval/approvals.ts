@@ -1,8 +1,10 @@
 import type * as Sdk from "@modelcontextprotocol/server";
+import { callerKeyOf } from "../../../call/caller-key.js";
+import { claimApproval } from "../../../call/claim.js";
 import type { PendingApproval } from "../../../call/tool-error.js";
+import { checkOptionKeys } from "../../../json/option-keys.js";
 import type { Caller } from "../caller.js";
 import { checkDuration, type AskUserOptions, type ServeOptions } from "../options.js";
-import { callerIdOf } from "./caller-id.js";
 import { LegacyQuestions } from "./legacy-questions.js";
 
 const DEFAULT_EXPIRY_MS = 600_000;
@@ -16,6 +18,15 @@ export interface Question {
   readonly pending: PendingApproval;
 }
 
+/** The JSON form of `data`, or `data` itself if it has none. */
+function visibleData(data: unknown): unknown {
+  try {
+    return JSON.stringify(data);
+  } catch {
+    return data;
+  }
+}
+
 /** Signs and verifies the questions of one endpoint, and lets each approval be used once. */
 export class Approvals {
   readonly expiresInMs: number;
@@ -24,10 +35,9 @@ export class Approvals {
   readonly #sdk: typeof Sdk;
   readonly #options: AskUserOptions;
   readonly #key: string | Uint8Array;
-  /** When each used approval can be forgotten, oldest first. */
-  readonly #used = new Map<string, number>();
 
   constructor(sdk: typeof Sdk, options: AskUserOptions) {
+    checkOptionKeys(options, ["secret", "expiresInMs", "callerId", "claim", "stickySessions"], "askUser");
     const { secret, expiresInMs = DEFAULT_EXPIRY_MS, stickySessions } = options;
     // An unset environment variable must not silently give each instance a key of its own.
     if ("secret" in options && !(secret && secret.length >= MIN_SECRET_BYTES)) {
@@ -39,6 +49,12 @@ export class Approvals {
       if (options[name] !== undefined && typeof options[name] !== "function")
         throw new TypeError(`askUser.${name} must be a function.`);
     }
+    if (secret && !options.claim) {
+      throw new TypeError(
+        "askUser.secret lets every instance take an answer, so each could run the call once. Set askUser.claim to " +
+          "a function that records an id in a store that they share. For one process, leave out the secret.",
+      );
+    }
     this.#sdk = sdk;
     this.#options = options;
     this.#key = secret ?? crypto.getRandomValues(new Uint8Array(MIN_SECRET_BYTES));
@@ -46,8 +62,13 @@ export class Approvals {
     this.legacy = !secret || stickySessions ? new LegacyQuestions(this.expiresInMs) : undefined;
   }
 
-  callerId(caller: Caller): string {
-    return callerIdOf(caller, this.#options);
+  /** Text that is the same for all requests of one caller, and differs between callers. Throws if there is none. */
+  callerId({ data, credentials, isDataShared }: Caller): string {
+    const settings = { callerId: this.#options.callerId, owner: "askUser" };
+    if (settings.callerId) return callerKeyOf(data, settings);
+    // Where the request has credentials, those tell apart the users whose entities look the same.
+    const visible = isDataShared ? null : credentials === undefined ? data : visibleData(data);
+    return callerKeyOf([credentials, visible], settings);
   }
 
   /** The options that make an SDK server refuse state that is forged, expired or another caller's. */
@@ -63,16 +84,8 @@ export class Approvals {
   }
 
   /** Marks an approval as used. Returns false if it was used before. */
-  async claim(id: string): Promise<boolean> {
-    const now = Date.now();
-    for (const [old, forgetAt] of this.#used) {
-      if (forgetAt > now) break;
-      this.#used.delete(old);
-    }
-    if (this.#used.has(id)) return false;
-    // The codec counts in whole seconds, so state can outlive `expiresInMs` by up to two.
-    this.#used.set(id, now + this.expiresInMs + 2000);
-    return this.#options.claim ? Boolean(await this.#options.claim(id)) : true;
+  claim(id: string): Promise<boolean> {
+    return claimApproval(id, this.#options.claim);
   }
 
   #codec(caller: Caller): Sdk.RequestStateCodec<Question> {

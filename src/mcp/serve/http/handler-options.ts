@@ -1,6 +1,6 @@
 import type { ToolDefinition } from "../../../call/tool-definition.js";
 import type { ToolSource } from "../../../toolbox/to-tool-box.js";
-import type { OriginOptions, ServeOptions } from "../options.js";
+import { SERVE_KEYS, type OriginOptions, type ServeOptions } from "../options.js";
 
 /** A verified access token. It has the shape of the SDK's `AuthInfo`. */
 export interface VerifiedToken {
@@ -47,6 +47,9 @@ export interface HandlerOptions<Data = unknown> extends ServeOptions, OriginOpti
   /** Requires a bearer token on every request. Without `authenticate`, the verified token is the caller. */
   readonly oauth?: OAuthOptions | undefined;
 }
+
+/** The keys of `HandlerOptions` beside those of a policy. */
+export const HANDLER_KEYS = [...SERVE_KEYS, "allowedHosts", "allowedOrigins", "authenticate", "oauth"];
 
 /** The tools for everyone, or a function that chooses them for the caller that `authenticate` or `oauth` gave. */
 export type ServedTools<Data = unknown> = ToolSource | ((caller: Data) => ToolSource | Promise<ToolSource>);

@@ -6,12 +6,13 @@ import { checkDuration, checkGuards, maxMessageBytes, type CloseOptions } from "
 import { originCheck } from "../request-origin.js";
 import { RunningCalls } from "../running-calls.js";
 import { exchange, type HttpEndpoint } from "./exchange.js";
-import type {
-  HandlerOptions,
-  NodeRequest,
-  NodeResponse,
-  RequestOptions,
-  ServedTools,
+import {
+  HANDLER_KEYS,
+  type HandlerOptions,
+  type NodeRequest,
+  type NodeResponse,
+  type RequestOptions,
+  type ServedTools,
 } from "./handler-options.js";
 import { callerFactory, identityOf, isResponse, type Identity } from "./identify-caller.js";
 import { nodeAdapter } from "./node-adapter.js";
@@ -63,7 +64,7 @@ export async function createEndpoint<Data>(
   tools: ServedTools<Data>,
   options: HandlerOptions<Data>,
 ): Promise<McpEndpoint> {
-  checkPolicy(options, "The MCP server");
+  checkPolicy(options, "The MCP server", HANDLER_KEYS);
   checkGuards(options);
   const sdk = await loadServerSdk();
   const report = (cause: unknown): void =>

@@ -17,6 +17,15 @@ export function isResponse(value: unknown): value is Response {
   return typeof status === "number" && typeof arrayBuffer === "function";
 }
 
+/** The headers that sign a user in, directly or through a proxy. Any other may change between requests. */
+const SIGN_IN_HEADER = /^(?!mcp-|user-agent$).*(?:auth|cookie|api-?key|token|session|user|email|tenant)/;
+
+function credentialsOf({ headers }: Request, token: VerifiedToken | undefined): string | undefined {
+  if (token?.extra?.sub) return JSON.stringify([token.clientId, token.extra.sub]);
+  const sent = [...headers].filter(([name]) => SIGN_IN_HEADER.test(name));
+  return sent.length > 0 ? JSON.stringify(sent) : undefined;
+}
+
 function toolChooser<Data>(
   tools: ServedTools<Data>,
   options: HandlerOptions<Data>,
@@ -69,13 +78,12 @@ export function callerFactory<Data>(
     // Without `authenticate` or `oauth` there is no user, and `toolsFor` takes none.
     const box = given.tools === undefined ? await toolsFor(user as Data) : cachedBox(given.tools);
     const data = given.data === undefined ? user : given.data;
-    const subject = token?.extra?.sub;
     return {
       box,
       data,
       token,
-      credentials: subject ? JSON.stringify([token.clientId, subject]) : request.headers.get("authorization"),
-      isDataToken: data === token,
+      credentials: credentialsOf(request, token),
+      isDataShared: data === token,
       policy: token && oauth?.scopePolicy(token),
     };
   };

@@ -2,10 +2,21 @@ import type * as Sdk from "@modelcontextprotocol/server";
 import { denied } from "../../../call/approval.js";
 import type { Policy } from "../../../call/policy.js";
 import type { ToolDefinition } from "../../../call/tool-definition.js";
+import { checkOptionKeys } from "../../../json/option-keys.js";
 import type { OAuthOptions, VerifiedToken } from "./handler-options.js";
 
 /** Where the paths of protected-resource metadata (RFC 9728) start. */
 export const METADATA_PATH = "/.well-known/oauth-protected-resource";
+
+const OPTION_KEYS = [
+  "resource",
+  "issuer",
+  "verifier",
+  "requiredScopes",
+  "toolScopes",
+  "impliedScopes",
+  "scopesSupported",
+];
 
 function checkScopes(scopes: unknown, what: string): string[] {
   if (
@@ -21,6 +32,7 @@ function checkOptions(options: OAuthOptions): void {
     if (!/^https?:\/\//.test(String(options?.[name])) || !URL.canParse(String(options[name])))
       throw new TypeError(`oauth.${name} must be a URL that starts with https://.`);
   }
+  checkOptionKeys(options, OPTION_KEYS, "oauth");
   if (typeof options.verifier?.verifyAccessToken !== "function")
     throw new TypeError("oauth.verifier must be an object with a verifyAccessToken(token) method.");
   if (options.toolScopes !== undefined && typeof options.toolScopes !== "function")

@@ -1,11 +1,12 @@
 import { once } from "node:events";
 import { createServer, type Server, type ServerResponse } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
+import { checkPolicy } from "../../../call/check-policy.js";
 import { waitAtMost } from "../../wait.js";
 import { checkDuration, checkGuards, type CloseOptions, type ShutdownOptions } from "../options.js";
 import { hostName } from "../request-origin.js";
 import { closeOnSigterm, shutdownGrace } from "../sigterm.js";
-import type { HandlerOptions, ServedTools } from "./handler-options.js";
+import { HANDLER_KEYS, type HandlerOptions, type ServedTools } from "./handler-options.js";
 import { createMcpHandler } from "./handler.js";
 import { loadNodeSdk } from "./node-adapter.js";
 import { METADATA_PATH } from "./oauth.js";
@@ -54,16 +55,32 @@ export async function serveHttp<Data = unknown>(
   tools: ServedTools<Data>,
   options: HttpOptions<Data> = {},
 ): Promise<HttpServer> {
+  checkPolicy(options, "serveHttp", [
+    ...HANDLER_KEYS,
+    "port",
+    "host",
+    "path",
+    "keepAliveTimeoutMs",
+    "shutdownGraceMs",
+  ]);
   checkGuards(options);
-  const { port = 0, host = "127.0.0.1", path = "/mcp", allowedHosts = [] } = options;
+  const {
+    port = 0,
+    host = "127.0.0.1",
+    path = "/mcp",
+    keepAliveTimeoutMs = KEEP_ALIVE_MS,
+    shutdownGraceMs,
+    ...forHandler
+  } = options;
   if (!/^\/(?!\/)[^?#]*$/.test(path)) throw new TypeError(`'${path}' is not a path. Give one such as /mcp.`);
-  const graceMs = shutdownGrace(options);
+  const graceMs = shutdownGrace({ shutdownGraceMs });
   const { pathname } = new URL(path, "http://localhost");
   const listening = hostName(host);
   const ownName = LOOPBACK.get(listening) ?? listening;
 
   await loadNodeSdk();
-  const handler = await createMcpHandler(tools, { ...options, allowedHosts: [ownName, ...allowedHosts] });
+  const allowedHosts = [ownName, ...(options.allowedHosts ?? [])];
+  const handler = await createMcpHandler(tools, { ...forHandler, allowedHosts });
   const isServed = (url = ""): boolean =>
     url.split("?")[0]?.replace(/\/$/, "") === pathname.replace(/\/$/, "") ||
     (options.oauth !== undefined && url.startsWith(METADATA_PATH));
@@ -74,10 +91,7 @@ export async function serveHttp<Data = unknown>(
     if (isServed(request.url)) void handler.node(request, response);
     else response.writeHead(404, { "content-type": "text/plain" }).end(`The MCP endpoint is ${pathname}\n`);
   });
-  keepConnectionsAlive(
-    server,
-    checkDuration("keepAliveTimeoutMs", options.keepAliveTimeoutMs ?? KEEP_ALIVE_MS),
-  );
+  keepConnectionsAlive(server, checkDuration("keepAliveTimeoutMs", keepAliveTimeoutMs));
   await once(server.listen(port, listening.replace(/^\[|\]$/g, "")), "listening");
 
   return {
