@@ -11,6 +11,12 @@ export type {
   Elicitation,
   ElicitationAnswer,
 } from "./connect/options.js";
+export type {
+  McpPrompt,
+  McpPromptMessage,
+  McpResource,
+  McpResourceContent,
+} from "./connect/remote-content.js";
 export { addToMcpServer, type AddOptions } from "./serve/add-to-server.js";
 export type {
   HandlerOptions,

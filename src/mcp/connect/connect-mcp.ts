@@ -8,11 +8,13 @@ import { callRemote } from "./call-remote.js";
 import { httpLink } from "./http-link.js";
 import type { Link } from "./link.js";
 import { CONNECT_KEYS, type ConnectOptions } from "./options.js";
+import { remoteContent, type McpContent } from "./remote-content.js";
 import { RemoteServer } from "./remote-server.js";
+import { callResourceTool } from "./resource-tool.js";
 import { stdioLink } from "./stdio-link.js";
 
-/** The tools of an MCP server. */
-export interface McpToolBox extends ToolBox {
+/** The tools of an MCP server, and the way to its resources and prompts. */
+export interface McpToolBox extends ToolBox, McpContent {
   /** The server's advice on its tools as a whole, for a system prompt. */
   readonly instructions: string | undefined;
   onChange(listener: () => void): () => void;
@@ -44,6 +46,7 @@ export async function connectMcp(options: ConnectOptions): Promise<McpToolBox> {
 
   const server = new RemoteServer(sdk, await linkFactory(sdk, options), options);
   const { client, link } = await server.connection();
+  const content = remoteContent(server);
   const remote: ToolBox = {
     definitions() {
       // Listing cannot wait, so listeners hear of what this finds.
@@ -53,8 +56,10 @@ export async function connectMcp(options: ConnectOptions): Promise<McpToolBox> {
     onChange: (listener) => server.onChange(listener),
     // The dispatcher in front has made the arguments an object.
     call: (name, args, callOptions = {}) =>
-      callRemote(server, name, args as Record<string, unknown>, callOptions),
+      server.definitions.at(-1)?.name === name && !server.definition(name)
+        ? callResourceTool(content, name, args as { uri?: string }, callOptions)
+        : callRemote(server, name, args as Record<string, unknown>, callOptions),
   };
   const box = new HandWrittenBox(remote, { isRemote: true, owner: `the MCP server ${link.label}`, policy });
-  return Object.assign(box, { instructions: client.getInstructions(), close: () => server.close() });
+  return Object.assign(box, content, { instructions: client.getInstructions(), close: () => server.close() });
 }

@@ -1,10 +1,9 @@
 import type * as Sdk from "@modelcontextprotocol/client";
-import type { ToolDefinition } from "../../call/tool-definition.js";
 import { reportFault } from "../report-fault.js";
 import { handshake } from "./handshake.js";
 import type { Link } from "./link.js";
 import type { ConnectOptions } from "./options.js";
-import { RemoteList } from "./remote-list.js";
+import { RemoteList, type OnList } from "./remote-list.js";
 
 /** One connection to a server: one process, or one session. */
 export interface Connection {
@@ -49,7 +48,7 @@ export function openConnection(
   sdk: typeof Sdk,
   newLink: () => Link,
   options: ConnectOptions,
-  onList: (definitions: readonly ToolDefinition[]) => void,
+  onList: OnList,
 ): Promise<Connection> {
   return handshake(sdk, newLink, options, async (client, link, connect) => {
     const list = new RemoteList(sdk, client, link, options, onList);

@@ -10,7 +10,7 @@ function plainBase64(data: string): string {
 }
 
 /** A block as text for the model, or as media. */
-function readBlock(block: ContentBlock): string | Content {
+export function readBlock(block: ContentBlock): string | Content {
   switch (block.type) {
     case "text":
       return block.text;

@@ -30,6 +30,8 @@ export interface CommonOptions extends Policy {
   readonly reconnect?: boolean | undefined;
   /** Asks the user a server's question. Without it, the server is told that this client cannot ask. */
   readonly onElicit?: ((request: Elicitation) => ElicitationAnswer | Promise<ElicitationAnswer>) | undefined;
+  /** Adds the tool `read_resource`, with which a model lists and reads the server's resources, if it has any. */
+  readonly offerResources?: boolean | undefined;
   /** Sent as the `_meta` of each call. */
   readonly meta?: Meta | ((call: RemoteCall) => Meta | undefined) | undefined;
   /** Gets the `_meta` of each result that has one. The model never sees it. */
@@ -80,6 +82,7 @@ const COMMON_KEYS = [
   "protocol",
   "reconnect",
   "onElicit",
+  "offerResources",
   "meta",
   "onResultMeta",
 ];

@@ -12,7 +12,8 @@ const LAST_RETRY_MS = 30_000;
 /** Most servers give a `ttlMs` of 0, or none. Calls in quick succession should not each wait for a list. */
 const MIN_TTL_MS = 1000;
 
-type OnList = (definitions: readonly ToolDefinition[]) => void;
+/** Gets each list of tools, and whether the server has resources too. */
+export type OnList = (definitions: readonly ToolDefinition[], hasResources: boolean) => void;
 
 /** Fetches a server's tools over one connection, and again whenever the server announces a change or the list expires. */
 export class RemoteList {
@@ -114,6 +115,6 @@ export class RemoteList {
     this.#expiresAt = performance.now() + Math.max(ttl, MIN_TTL_MS);
     const names = new Set<string>();
     const definitions = tools.filter(({ name }) => !names.has(name) && names.add(name)).map(toDefinition);
-    if (!this.#stopped) this.#onList(definitions);
+    if (!this.#stopped) this.#onList(definitions, Boolean(this.#client.getServerCapabilities()?.resources));
   }
 }

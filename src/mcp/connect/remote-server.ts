@@ -6,6 +6,7 @@ import { isLost, openConnection, type Connection } from "./connection.js";
 import { explain } from "./explain.js";
 import type { Link } from "./link.js";
 import type { ConnectOptions } from "./options.js";
+import { resourceTool } from "./resource-tool.js";
 
 /** An MCP server and its tools, across any number of connections. */
 export class RemoteServer {
@@ -25,11 +26,15 @@ export class RemoteServer {
   constructor(sdk: typeof Sdk, newLink: () => Link, options: ConnectOptions) {
     this.options = options;
     this.#open = (signal) =>
-      openConnection(sdk, newLink, { ...options, signal }, (list) => this.#setTools(list));
+      openConnection(sdk, newLink, { ...options, signal }, (...list) => this.#setTools(...list));
   }
 
   get isClosed(): boolean {
     return this.#closed.signal.aborted;
+  }
+
+  throwIfClosed(): void {
+    this.#closed.signal.throwIfAborted();
   }
 
   /** The connection to send a call on. If the last one was lost, concurrent callers share one attempt to replace it. */
@@ -44,6 +49,7 @@ export class RemoteServer {
     return this.#current?.list.renew();
   }
 
+  /** One of the server's own tools. */
   definition(name: string): ToolDefinition | undefined {
     return this.#byName.get(name);
   }
@@ -86,10 +92,11 @@ export class RemoteServer {
     this.#connections.delete(connection);
   }
 
-  #setTools(definitions: readonly ToolDefinition[]): void {
+  #setTools(own: readonly ToolDefinition[], hasResources: boolean): void {
+    const definitions = hasResources && this.options.offerResources ? [...own, resourceTool(own)] : own;
     if (equalJson(definitions, this.definitions)) return;
     this.definitions = Object.freeze(definitions);
-    this.#byName = new Map(definitions.map((tool) => [tool.name, tool]));
+    this.#byName = new Map(own.map((tool) => [tool.name, tool]));
     for (const { listener } of [...this.#listeners]) {
       try {
         listener();

@@ -15,7 +15,7 @@ import { isDisabled, readEntry } from "./server-entry.js";
 
 /** The settings of `connectMcpServers`. Its policy applies to every server, and sees the prefixed names. */
 export interface McpServersOptions
-  extends Policy, Pick<ConnectOptions, "connectTimeoutMs" | "signal" | "onElicit"> {
+  extends Policy, Pick<ConnectOptions, "connectTimeoutMs" | "signal" | "onElicit" | "offerResources"> {
   /** The folder that servers start in, which is also `${workspaceFolder}`. The default is the working directory. */
   readonly cwd?: string | undefined;
   /** Values for `${NAME}`, in addition to the environment. */
@@ -47,11 +47,12 @@ export async function connectMcpServers(
     "connectTimeoutMs",
     "signal",
     "onElicit",
+    "offerResources",
     "cwd",
     "variables",
     "serverOptions",
   ]);
-  const { connectTimeoutMs, signal, onElicit, onError } = options;
+  const { connectTimeoutMs, signal, onElicit, offerResources, onError } = options;
   const path =
     config instanceof URL ? fileURLToPath(config) : typeof config === "string" ? config : undefined;
   const entries = serversIn(
@@ -65,7 +66,7 @@ export async function connectMcpServers(
 
   async function connect(name: string): Promise<{ server: McpToolBox; tools: ToolBox }> {
     const entry = readEntry(entries[name], context);
-    const shared = { connectTimeoutMs, signal, onElicit, onError };
+    const shared = { connectTimeoutMs, signal, onElicit, offerResources, onError };
     const server = await connectMcp({
       ...shared,
       ...entry.options,
