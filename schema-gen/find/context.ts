@@ -9,6 +9,8 @@ export interface Context {
   readonly describer: Describer;
   /** Reads a file that is not in the program. */
   readonly readFile: (path: string) => string | undefined;
+  /** Whether `functionTool` or `schemaOf` may go by another name in this file. Otherwise other calls are not resolved. */
+  readonly mayRename?: boolean;
   readonly diagnostics: Diagnostic[];
 }
 

@@ -92,6 +92,10 @@ function isToolboxOptions({ checker }: Context, argument: ts.Expression): boolea
 }
 
 function readCall(context: Context, call: ts.CallExpression): Site | undefined {
+  const callee = bare(call.expression);
+  const written = ts.isPropertyAccessExpression(callee) ? callee.name : callee;
+  if (context.mayRename === false && !(ts.isIdentifier(written) && LINKED.has(written.text)))
+    return undefined;
   const name = ownName(call.expression, context.checker);
   const [first, second, third] = call.arguments;
   if (name === "functionTool") {

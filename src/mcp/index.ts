@@ -16,7 +16,7 @@ export type {
   McpPromptMessage,
   McpResource,
   McpResourceContent,
-} from "./connect/remote-content.js";
+} from "./connect/content-types.js";
 export { addToMcpServer, type AddOptions } from "./serve/add-to-server.js";
 export type {
   HandlerOptions,

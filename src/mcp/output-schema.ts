@@ -14,6 +14,9 @@ import { reportFault } from "./report-fault.js";
 /** The property of structured content that holds a result's text, if the result does not match the output schema. */
 export const FALLBACK_KEY = "_unstructured";
 
+/** What a result has for a back reference, and for a number that JSON lacks. The type is not wrong about those. */
+const STAND_INS: readonly unknown[] = ["[circular]", "NaN", "Infinity", "-Infinity"];
+
 const graphs = /* @__PURE__ */ new WeakMap<JsonSchema, SchemaGraph>();
 
 /** The graph of a schema of any draft. Throws if the schema is invalid. */
@@ -45,9 +48,16 @@ export function outputIssues(schema: JsonSchema, json: unknown): Issue[] {
   return explain(new SchemaInterpreter(graphOf(schema)), json);
 }
 
+function valueAt(json: unknown, path: Issue["path"]): unknown {
+  return path.reduce(
+    (value: unknown, key) => (value as Record<PropertyKey, unknown> | undefined)?.[key],
+    json,
+  );
+}
+
 /** Tells the developer if a result does not match its output schema. The call itself still counts as a success. */
 export function reportMismatch(name: string, json: unknown, output: JsonSchema, policy: Policy): void {
-  const issues = outputIssues(output, json);
+  const issues = outputIssues(output, json).filter(({ path }) => !STAND_INS.includes(valueAt(json, path)));
   if (issues.length === 0) return;
   const { text } = feedback(`The result of ${name} does not fit its output schema:`, issues);
   const cause = new Error(

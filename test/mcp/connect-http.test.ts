@@ -245,3 +245,20 @@ test("base64 that comes in lines and without padding is made plain", async () =>
   const box = closing(await connectMcp({ url: (await listen(toNodeHandler(handler))).url }));
   expect((await box.call("show")).content).toEqual([image(PNG)]);
 });
+
+test.each(ERAS)("in the %s era, both ends add MCP's attributes to a call's span", async (protocol) => {
+  const [served, sent] = [[], []];
+  const tools = new ToolBoxSet(
+    tool("ping", () => "pong"),
+    { annotateTrace: (added) => served.push(added) },
+  );
+  const { url } = closing(await serveHttp(tools));
+  await closing(await connectMcp({ url, protocol, annotateTrace: (added) => sent.push(added) })).call("ping");
+  const attributes = {
+    "mcp.method.name": "tools/call",
+    "mcp.protocol.version": protocol === "modern" ? "2026-07-28" : "2025-11-25",
+    "network.transport": "tcp",
+  };
+  expect(sent).toEqual([attributes]);
+  expect(served).toEqual([{ ...attributes, "jsonrpc.request.id": expect.stringMatching(/^\d+$/) }]);
+});

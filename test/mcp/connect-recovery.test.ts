@@ -150,3 +150,20 @@ test("a call outlasts the time that Node's fetch waits for an answer", async () 
     });`;
   expect((await promisify(execFile)(process.execPath, ["-e", script])).stdout).toBe("done\n");
 });
+
+test.each(ERAS)(
+  "in the %s era, a call is checked against the list of a server that was redeployed",
+  async (protocol) => {
+    const pay = (...required) => {
+      const properties = Object.fromEntries(required.map((name) => [name, {}]));
+      const parameters = { type: "object", properties, required, additionalProperties: false };
+      return createMcpHandler(tool("pay", () => "paid", { parameters }));
+    };
+    let handler = closing(await pay("amount"));
+    const { url } = await listen((request, response) => handler.node(request, response));
+    const box = closing(await connectMcp({ url, protocol }));
+    handler = closing(await pay("amount", "currency"));
+    await new Promise((resolve) => setTimeout(resolve, 1100));
+    expect((await box.call("pay", { amount: 1, currency: "EUR" })).text).toBe("paid");
+  },
+);

@@ -65,6 +65,21 @@ describe("server-everything", () => {
     expect((await box.call("echo", { message: "still here" })).text).toContain("still here");
   });
 
+  test("has its resources and prompts listed and read", async () => {
+    const resources = await box.listResources();
+    const [fixed, template] = [false, true].map((wanted) =>
+      resources.find((one) => one.isTemplate === wanted),
+    );
+    expect(await box.readResource(fixed.uri)).toMatchObject([{ uri: fixed.uri, text: expect.any(String) }]);
+    expect(await box.readResource(template.uri.replace(/{.*}/, "1"))).toHaveLength(1);
+    await expect(box.readResource("demo://nothing")).rejects.toThrow("not found");
+    expect(names(await box.listPrompts())).toContain("args-prompt");
+    expect(await box.getPrompt("args-prompt", { city: "Oslo" })).toEqual([
+      { role: "user", text: expect.stringContaining("Oslo") },
+    ]);
+    expect(names(box.definitions())).not.toContain("read_resource");
+  });
+
   test("can be served again, to a client of the other era", async () => {
     const client = await officialClient("modern", overHttp(closing(await serveHttp(box)).url));
     expect(names((await client.listTools()).tools)).toEqual(names(box.definitions()));

@@ -5,10 +5,11 @@ import { HandWrittenBox } from "../../toolbox/hand-written-box.js";
 import type { ToolBox } from "../../toolbox/tool-box.js";
 import { missingPeer } from "../missing-peer.js";
 import { callRemote } from "./call-remote.js";
+import type { McpContent } from "./content-types.js";
 import { httpLink } from "./http-link.js";
 import type { Link } from "./link.js";
 import { CONNECT_KEYS, type ConnectOptions } from "./options.js";
-import { remoteContent, type McpContent } from "./remote-content.js";
+import { remoteContent } from "./remote-content.js";
 import { RemoteServer } from "./remote-server.js";
 import { callResourceTool } from "./resource-tool.js";
 import { stdioLink } from "./stdio-link.js";
@@ -60,6 +61,7 @@ export async function connectMcp(options: ConnectOptions): Promise<McpToolBox> {
         ? callResourceTool(content, name, args as { uri?: string }, callOptions)
         : callRemote(server, name, args as Record<string, unknown>, callOptions),
   };
-  const box = new HandWrittenBox(remote, { isRemote: true, owner: `the MCP server ${link.label}`, policy });
+  const owner = `the MCP server ${link.label}`;
+  const box = new HandWrittenBox(remote, { isRemote: true, owner, policy, refresh: () => server.renew() });
   return Object.assign(box, content, { instructions: client.getInstructions(), close: () => server.close() });
 }

@@ -4,7 +4,7 @@ import type { CallOptions } from "../../call/policy.js";
 import type { ToolDefinition } from "../../call/tool-definition.js";
 import { ToolResult } from "../../call/tool-result.js";
 import { fromCallResult } from "./from-call-result.js";
-import type { McpContent } from "./remote-content.js";
+import type { McpContent } from "./content-types.js";
 
 /** The tool that offers a server's resources to a model, under a name that none of the server's `tools` has. */
 export function resourceTool(tools: readonly ToolDefinition[]): ToolDefinition {

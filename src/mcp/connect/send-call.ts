@@ -1,6 +1,5 @@
 import type { CallToolResult } from "@modelcontextprotocol/client";
 import { MAX_DELAY_MS, onAbort } from "../../call/abort.js";
-import { timeoutOf } from "../../call/call-options.js";
 import type { CallOptions } from "../../call/policy.js";
 import type { ToolDefinition } from "../../call/tool-definition.js";
 import type { Connection } from "./connection.js";
@@ -20,7 +19,7 @@ export async function sendCall(
   const controller = new AbortController();
   const stopListening = signal && onAbort(signal, () => controller.abort(signal.reason));
   // The dispatcher enforces a timeout through the signal. The SDK's own timer would count the user's time to answer.
-  const hasTimeout = options.timeoutMs !== undefined || timeoutOf(options) !== Infinity;
+  const hasTimeout = options.timeoutMs !== undefined;
   let silence: ReturnType<typeof setTimeout> | undefined;
   function restartSilence(wasAsking = false): void {
     clearTimeout(silence);
@@ -32,8 +31,15 @@ export async function sendCall(
     }, SILENCE_MS);
   }
 
+  const { client, link } = connection;
+  options.annotateTrace?.({
+    "mcp.method.name": "tools/call",
+    "mcp.protocol.version": client.getNegotiatedProtocolVersion(),
+    "mcp.session.id": link.transport.sessionId,
+    "network.transport": "pid" in link.transport ? "pipe" : "tcp",
+  });
   restartSilence();
-  const answer = connection.client.callTool(
+  const answer = client.callTool(
     { name, ...params },
     {
       signal: controller.signal,

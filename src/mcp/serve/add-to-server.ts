@@ -1,13 +1,14 @@
-import type { McpServer } from "@modelcontextprotocol/server";
+import type { McpServer, ServerContext } from "@modelcontextprotocol/server";
 import { checkPolicy } from "../../call/check-policy.js";
 import type { Policy } from "../../call/policy.js";
+import type { ToolResult } from "../../call/tool-result.js";
 import type { OwnBox } from "../../toolbox/own-box.js";
 import type { ToolBox } from "../../toolbox/tool-box.js";
 import { toOwnBox, type ToolSource } from "../../toolbox/to-tool-box.js";
-import { callOptions, callTool } from "./call-tool.js";
-import { listTools } from "./list-tools.js";
+import { listTools, toolTarget } from "./list-tools.js";
 import { toCallResult } from "./output/to-call-result.js";
 import { registerTools, type RegisteredTools } from "./register-tools.js";
+import { runRequest, type Target } from "./run-request.js";
 
 /** The settings of `addToMcpServer`. */
 export interface AddOptions extends Policy {
@@ -42,13 +43,15 @@ export function addToMcpServer(
   }
   checkPolicy(options, "addToMcpServer", ["data"]);
   const box: OwnBox & ToolBox = toOwnBox(source);
-  const tools = registerTools(server as McpServer, options, {
+  const mcp = server as McpServer;
+  function run(target: Target, context: ServerContext): Promise<ToolResult> {
+    const caller = { data: options.data ?? context.http?.authInfo };
+    return runRequest({ server: mcp.server, context, caller, policy: options, target });
+  }
+  const tools = registerTools(mcp, options, {
     list: () => listTools(box, options),
-    call: async (tool, args, context) => {
-      const data = options.data ?? context.http?.authInfo;
-      const result = await callTool(box, tool, args, context, callOptions(context, options, data));
-      return toCallResult(result, tool.output, options);
-    },
+    call: async (tool, args, context) =>
+      toCallResult(await run(toolTarget(box, tool, args), context), tool.output, options),
   });
   const unsubscribe = box.onChange?.(weakListener(new WeakRef(tools)));
   held.set(server, [...(held.get(server) ?? []), tools]);

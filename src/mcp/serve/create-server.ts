@@ -1,18 +1,16 @@
 import type * as Sdk from "@modelcontextprotocol/server";
 import { notFoundText } from "../../arguments/feedback/not-found-text.js";
-import { withPolicy } from "../../call/merge-policy.js";
-import type { CallOptions } from "../../call/policy.js";
 import { failed, type ToolResult } from "../../call/tool-result.js";
 import { isObject } from "../../json/json.js";
 import { factsOf } from "../../toolbox/own-box.js";
 import type { Approvals } from "./approval/approvals.js";
 import { callAskingUser } from "./approval/ask-user.js";
-import { callOptions, callTool } from "./call-tool.js";
 import type { Caller } from "./caller.js";
-import { listTools } from "./list-tools.js";
+import { listTools, toolTarget } from "./list-tools.js";
 import type { ServeOptions } from "./options.js";
 import { toCallResult } from "./output/to-call-result.js";
 import { registerTools, type RegisteredTools, type ToolProvider } from "./register-tools.js";
+import { runRequest, type Target } from "./run-request.js";
 import type { RunningCalls } from "./running-calls.js";
 
 /** What all the connections and requests of one endpoint share. */
@@ -30,7 +28,7 @@ export function createServer(
   caller: Caller,
   list: ToolProvider["list"],
 ): { server: Sdk.McpServer; tools: RegisteredTools } {
-  const { box, data } = caller;
+  const { box } = caller;
   const { name = "toolcrib", version = "0.0.0", instructions = box.description } = options;
   const server = new sdk.McpServer(
     { name, version },
@@ -42,24 +40,26 @@ export function createServer(
       ...approvals?.serverOptions(caller),
     },
   );
-  const policy = caller.policy ? withPolicy(caller.policy, options) : options;
   /** Arguments that are not an object, by the signal of their request. */
   const rawArguments = new WeakMap<AbortSignal, unknown>();
 
-  const call: ToolProvider["call"] = async (tool, parsed, context) => {
-    const finish = (result: ToolResult): Sdk.CallToolResult => toCallResult(result, tool.output, options);
+  async function run(
+    target: Target,
+    context: Sdk.ServerContext,
+  ): Promise<ToolResult | Sdk.InputRequiredResult> {
     if (running.isDraining)
-      return finish(failed(tool.wireName, "aborted", "The server is shutting down, so nothing ran."));
-    const { mcpReq } = context;
-    const args = rawArguments.has(mcpReq.signal) ? rawArguments.get(mcpReq.signal) : parsed;
-    const outcome = await running.run(mcpReq.signal, (signal) => {
-      const settings = { ...callOptions(context, policy, data), signal };
-      const run = (given: CallOptions): Promise<ToolResult> => callTool(box, tool, args, context, given);
-      if (!approvals) return run(settings);
-      const request = { server: server.server, context, caller, wireName: tool.wireName, args };
-      return callAskingUser(approvals, request, settings, run);
-    });
-    return sdk.isInputRequiredResult(outcome) ? outcome : finish(outcome);
+      return failed(target.calledAs, "aborted", "The server is shutting down, so nothing ran.");
+    const request = { server: server.server, context, caller, policy: options, target };
+    return running.run(context.mcpReq.signal, (signal) =>
+      approvals ? callAskingUser(approvals, request, signal) : runRequest(request, { signal }),
+    );
+  }
+
+  const call: ToolProvider["call"] = async (tool, parsed, context) => {
+    const { signal } = context.mcpReq;
+    const args = rawArguments.has(signal) ? rawArguments.get(signal) : parsed;
+    const outcome = await run(toolTarget(box, tool, args), context);
+    return sdk.isInputRequiredResult(outcome) ? outcome : toCallResult(outcome, tool.output, options);
   };
   const tools = registerTools(server, options, { list, call });
 
@@ -71,8 +71,12 @@ export function createServer(
   server.server.use("tools/call", (request, context, next) => {
     const { name, arguments: args, ...rest } = request.params ?? {};
     if (typeof name === "string" && !tools.has(name)) {
-      const names = listTools(box, options).keys();
-      throw new sdk.ProtocolError(sdk.ProtocolErrorCode.InvalidParams, notFoundText(name, names));
+      // An extension may have added the tool.
+      return next(request, context).catch((error: unknown) => {
+        const { InvalidParams } = sdk.ProtocolErrorCode;
+        if (!(error instanceof sdk.ProtocolError && error.code === InvalidParams)) throw error;
+        throw new sdk.ProtocolError(InvalidParams, notFoundText(name, listTools(box, options).keys()));
+      });
     }
     if (args === undefined || isObject(args)) return next(request, context);
     // Some clients pass on a model's `null` or JSON text. The SDK would refuse what the dispatcher can repair.

@@ -1,9 +1,10 @@
 import { cached } from "../../json/cached.js";
-import { isObject, type JsonSchema } from "../../json/json.js";
+import { isObject, type Json, type JsonSchema } from "../../json/json.js";
 import type { Policy } from "../../call/policy.js";
 import type { ToolDefinition } from "../../call/tool-definition.js";
 import { messageOf } from "../../call/tool-error.js";
 import type { OwnBox } from "../../toolbox/own-box.js";
+import { renameKeys } from "../../dialects/property-names.js";
 import { isLegalName, mapNames, substituteName, type NameRule } from "../../dialects/tool-names.js";
 import { graphOf, schemaFault } from "../output-schema.js";
 import { reportFault } from "../report-fault.js";
@@ -16,6 +17,7 @@ import {
 } from "./input-schema.js";
 import { listedSchema, withObjectType } from "./output/listed-schema.js";
 import type { OutputSchemas } from "./output/structured-content.js";
+import type { Target } from "./run-request.js";
 
 /** A tool as MCP lists it, under `wireName`. */
 export interface ListedTool extends ListedInput {
@@ -88,4 +90,14 @@ export function findTool(box: OwnBox, wireName: string, policy: Policy): ListedT
   const isOwnName = isLegalName(wireName, MCP_NAMES) && !isReserved(wireName);
   const definition = isOwnName ? box.resolveTool(wireName)?.definition : undefined;
   return definition ? listed(definition, wireName, policy) : listTools(box, policy).get(wireName);
+}
+
+/** The call that a client's arguments for a listed tool ask for. */
+export function toolTarget(
+  box: OwnBox,
+  { definition, wireName, ownNames }: ListedTool,
+  args: unknown,
+): Target {
+  const input = ownNames.size > 0 ? renameKeys(args as Json, ownNames) : args;
+  return { box, name: definition.name, calledAs: wireName, input };
 }

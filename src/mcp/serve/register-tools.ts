@@ -1,5 +1,6 @@
 import type {
   CallToolResult,
+  Icon,
   InputRequiredResult,
   McpServer,
   RegisteredTool,
@@ -42,11 +43,13 @@ export function registerTools(server: McpServer, policy: Policy, provider: ToolP
   const registered = new Map<string, { tool: ListedTool; handle: RegisteredTool }>();
 
   function register(tool: ListedTool): void {
-    const { name, description, annotations } = tool.definition;
+    const { name, description, annotations, icons, meta } = tool.definition;
     const config = {
       title: annotations?.title,
       description,
       annotations: annotations && toMcpAnnotations(annotations),
+      icons: icons as Icon[] | undefined,
+      _meta: meta,
       inputSchema: unenforced(tool.inputSchema),
       outputSchema: tool.output && unenforced(tool.output.listed),
     };

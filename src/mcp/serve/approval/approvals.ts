@@ -63,7 +63,7 @@ export class Approvals {
   }
 
   /** Text that is the same for all requests of one caller, and differs between callers. Throws if there is none. */
-  callerId({ data, credentials, isDataShared }: Caller): string {
+  callerId({ data, credentials, isDataShared }: Omit<Caller, "box">): string {
     const settings = { callerId: this.#options.callerId, owner: "askUser" };
     if (settings.callerId) return callerKeyOf(data, settings);
     // Where the request has credentials, those tell apart the users whose entities look the same.
@@ -72,14 +72,14 @@ export class Approvals {
   }
 
   /** The options that make an SDK server refuse state that is forged, expired or another caller's. */
-  serverOptions(caller: Caller): Sdk.ServerOptions {
+  serverOptions(caller: Omit<Caller, "box">): Sdk.ServerOptions {
     return {
       requestState: { verify: (state, context) => this.#codec(caller).verify(state, context) },
       inputRequired: { roundTimeoutMs: this.expiresInMs },
     };
   }
 
-  sign(question: Question, caller: Caller, context: Sdk.ServerContext): Promise<string> {
+  sign(question: Question, caller: Omit<Caller, "box">, context: Sdk.ServerContext): Promise<string> {
     return this.#codec(caller).mint(question, context);
   }
 
@@ -88,7 +88,7 @@ export class Approvals {
     return claimApproval(id, this.#options.claim);
   }
 
-  #codec(caller: Caller): Sdk.RequestStateCodec<Question> {
+  #codec(caller: Omit<Caller, "box">): Sdk.RequestStateCodec<Question> {
     const ttlSeconds = Math.ceil(this.expiresInMs / 1000);
     return this.#sdk.createRequestStateCodec({
       key: this.#key,

@@ -1,17 +1,11 @@
-import type {
-  ElicitRequestFormParams,
-  InputRequiredResult,
-  Server,
-  ServerContext,
-} from "@modelcontextprotocol/server";
+import type { ElicitRequestFormParams, InputRequiredResult } from "@modelcontextprotocol/server";
 import { denied } from "../../../call/approval.js";
-import { withAnswer } from "../../../call/call-options.js";
-import type { Approval, CallOptions } from "../../../call/policy.js";
+import type { Approval } from "../../../call/policy.js";
 import type { PendingApproval } from "../../../call/tool-error.js";
 import type { ToolResult } from "../../../call/tool-result.js";
 import { showControls } from "../../../display/control-codes.js";
 import { canonicalText, isObject } from "../../../json/json.js";
-import type { Caller } from "../caller.js";
+import { runRequest, type Attempt, type CallRequest } from "../run-request.js";
 import type { Approvals, Question } from "./approvals.js";
 import { supportsForms } from "./legacy-questions.js";
 
@@ -22,21 +16,10 @@ const MAX_QUESTION_CHARS = 200_000;
 /** Bounds the questions about one call, whose final arguments may differ on each attempt. */
 const MAX_ROUNDS = 8;
 
-/** One `tools/call` request. */
-export interface ToolRequest {
-  readonly server: Server;
-  readonly context: ServerContext;
-  readonly caller: Caller;
-  readonly wireName: string;
-  readonly args: unknown;
-}
-
-type Run = (options: CallOptions) => Promise<ToolResult>;
-
-async function hashOf({ wireName, args }: ToolRequest): Promise<string> {
+async function hashOf({ context, target }: CallRequest): Promise<string> {
   const hash = await crypto.subtle.digest(
     "SHA-256",
-    new TextEncoder().encode(canonicalText([wireName, args])),
+    new TextEncoder().encode(canonicalText([context.mcpReq.method, target.calledAs, target.input])),
   );
   return btoa(String.fromCharCode(...new Uint8Array(hash)));
 }
@@ -60,18 +43,18 @@ function decisionIn(result: unknown): Approval | undefined {
 /** Runs the call, with the user's answer if the request is a retry that carries one for this tool and arguments. */
 async function runWithAnswer(
   approvals: Approvals,
-  request: ToolRequest,
-  options: CallOptions,
-  run: Run,
+  request: CallRequest,
+  attempt: Attempt,
 ): Promise<ToolResult> {
   const { mcpReq } = request.context;
   // The SDK has checked the signature, the expiry and the caller.
   const question = mcpReq.requestState<Question>();
   const approval = decisionIn(mcpReq.inputResponses?.[INPUT_KEY]);
-  if (!question || !approval || question.request !== (await hashOf(request))) return run(options);
+  if (!question || !approval || question.request !== (await hashOf(request)))
+    return runRequest(request, attempt);
   if (!(await approvals.claim(question.id)))
-    return denied(request.wireName, "this answer was already used, so the call may have run before.");
-  return run(withAnswer({ ...options, callId: question.id }, { ...question.pending, approval }));
+    return denied(request.target.calledAs, "this answer was already used, so the call may have run before.");
+  return runRequest(request, { ...attempt, id: question.id, answer: { ...question.pending, approval } });
 }
 
 /**
@@ -80,19 +63,21 @@ async function runWithAnswer(
  */
 export async function callAskingUser(
   approvals: Approvals,
-  request: ToolRequest,
-  given: CallOptions,
-  run: Run,
+  request: CallRequest,
+  signal: AbortSignal,
 ): Promise<ToolResult | InputRequiredResult> {
-  const { server, context, caller, wireName } = request;
-  const options: CallOptions = { ...given, approve: given.approve ?? (() => "later") };
-  let result = await runWithAnswer(approvals, request, options, run);
+  const { server, context, caller, policy, target } = request;
+  const attempt: Attempt = { signal, approve: policy.approve ? undefined : () => "later" };
+  let result = await runWithAnswer(approvals, request, attempt);
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const pending = result.ok ? undefined : result.error.pending;
     if (!pending) return result;
     const params = formFor(pending);
     if (params.message.length > MAX_QUESTION_CHARS)
-      return denied(wireName, "it needs approval, and its arguments are too large to show to the user.");
+      return denied(
+        target.calledAs,
+        "it needs approval, and its arguments are too large to show to the user.",
+      );
     const id = crypto.randomUUID();
 
     const envelope: Record<string, unknown> | undefined = context.mcpReq.envelope;
@@ -110,11 +95,11 @@ export async function callAskingUser(
       return { resultType: "input_required", inputRequests, requestState };
     }
     if (!approvals.legacy?.canAsk(context))
-      return denied(wireName, "it needs approval, and this client cannot ask its user.");
-    const question = { params, callerId: approvals.callerId(caller), signal: options.signal };
+      return denied(target.calledAs, "it needs approval, and this client cannot ask its user.");
+    const question = { params, callerId: approvals.callerId(caller), signal };
     const approval = decisionIn(await approvals.legacy.ask(server, context, question));
-    if (!approval) return denied(wireName, "the user gave no answer.");
-    result = await run(withAnswer({ ...options, callId: id }, { ...pending, approval }));
+    if (!approval) return denied(target.calledAs, "the user gave no answer.");
+    result = await runRequest(request, { ...attempt, id, answer: { ...pending, approval } });
   }
   return result;
 }

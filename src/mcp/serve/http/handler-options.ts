@@ -54,6 +54,13 @@ export const HANDLER_KEYS = [...SERVE_KEYS, "allowedHosts", "allowedOrigins", "a
 /** The tools for everyone, or a function that chooses them for the caller that `authenticate` or `oauth` gave. */
 export type ServedTools<Data = unknown> = ToolSource | ((caller: Data) => ToolSource | Promise<ToolSource>);
 
+/** Who sent a request, as `oauth` and `authenticate` found. Without those options, nothing is known. */
+export interface Identity {
+  /** What `authenticate` returned, or else the token. */
+  readonly user: unknown;
+  readonly token: VerifiedToken | undefined;
+}
+
 /** What your own server knows about one request. */
 export interface RequestOptions {
   /** What tools get as `context.data`, in place of the caller. */

@@ -9,12 +9,13 @@ import { exchange, type HttpEndpoint } from "./exchange.js";
 import {
   HANDLER_KEYS,
   type HandlerOptions,
+  type Identity,
   type NodeRequest,
   type NodeResponse,
   type RequestOptions,
   type ServedTools,
 } from "./handler-options.js";
-import { callerFactory, identityOf, isResponse, type Identity } from "./identify-caller.js";
+import { callerFactory, identityOf, isResponse } from "./identify-caller.js";
 import { nodeAdapter } from "./node-adapter.js";
 import { ResourceServer } from "./oauth.js";
 import { readBody } from "./read-body.js";

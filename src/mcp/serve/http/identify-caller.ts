@@ -2,7 +2,13 @@ import type { OwnBox } from "../../../toolbox/own-box.js";
 import { isToolSource, toOwnBox } from "../../../toolbox/to-tool-box.js";
 import type { Caller } from "../caller.js";
 import { cachedBox } from "./box-cache.js";
-import type { HandlerOptions, RequestOptions, ServedTools, VerifiedToken } from "./handler-options.js";
+import type {
+  HandlerOptions,
+  Identity,
+  RequestOptions,
+  ServedTools,
+  VerifiedToken,
+} from "./handler-options.js";
 import type { ResourceServer } from "./oauth.js";
 import { refusal } from "./refusal.js";
 
@@ -37,17 +43,10 @@ function toolChooser<Data>(
         "authenticates, pass { tools } with each request. To serve the function as a tool, wrap it in functionTool().",
     );
   }
-  const box = toOwnBox(tools);
+  const box = toOwnBox(tools as object);
   // Tools that are not ready should stop the program now, not fail each request.
   box.definitions();
   return () => box;
-}
-
-/** Who sent a request, as `oauth` and `authenticate` found. Without those options, nothing is known. */
-export interface Identity {
-  /** What `authenticate` returned, or else the token. */
-  readonly user: unknown;
-  readonly token: VerifiedToken | undefined;
 }
 
 /** Runs `oauth` and `authenticate`. A `Response` refuses the request. */

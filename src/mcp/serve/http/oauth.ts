@@ -1,6 +1,6 @@
 import type * as Sdk from "@modelcontextprotocol/server";
 import { denied } from "../../../call/approval.js";
-import type { Policy } from "../../../call/policy.js";
+import type { LevelPolicy } from "../../../call/call.js";
 import type { ToolDefinition } from "../../../call/tool-definition.js";
 import { checkOptionKeys } from "../../../json/option-keys.js";
 import type { OAuthOptions, VerifiedToken } from "./handler-options.js";
@@ -106,17 +106,13 @@ export class ResourceServer {
   }
 
   /** Enforces scopes on the calls that a request does not name, such as those behind `call_tool` or `run_code`. */
-  scopePolicy(token: VerifiedToken): Policy | undefined {
+  scopePolicy(token: VerifiedToken): LevelPolicy | undefined {
     if (!this.#options.toolScopes) return undefined;
     return {
-      middleware: [
-        ({ name, definition }, next) => {
-          const missing = this.#scopesOf(definition).filter((scope) => !token.scopes.includes(scope));
-          return missing.length === 0
-            ? next()
-            : denied(name, `the access token lacks ${missing.join(", ")}.`);
-        },
-      ],
+      around: ({ name, definition }, next) => {
+        const missing = this.#scopesOf(definition).filter((scope) => !token.scopes.includes(scope));
+        return missing.length === 0 ? next() : denied(name, `the access token lacks ${missing.join(", ")}.`);
+      },
     };
   }
 
