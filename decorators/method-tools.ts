@@ -29,41 +29,23 @@ export function preparedTools(
   };
 }
 
-/** One method of one instance. */
-export class MethodTool implements ExecutableTool {
-  readonly definition: ExecutableTool["definition"];
-  readonly parser: ExecutableTool["parser"];
-  readonly bind: ExecutableTool["bind"];
-  readonly hide: ExecutableTool["hide"];
-  readonly bindings: ExecutableTool["bindings"];
-  readonly method: string;
-
-  constructor(
-    private readonly instance: object,
-    private readonly prepared: () => Prepared,
-    private readonly index: number,
-  ) {
-    const [method, tool] = prepared()[index] as Prepared[number];
-    this.method = method;
-    this.definition = tool.definition;
-    this.parser = tool.parser;
-    this.bind = tool.bind;
-    this.hide = tool.hide;
-    this.bindings = tool.bindings;
-  }
-
-  get options(): ExecutableTool["options"] {
-    return (this.prepared()[this.index] as Prepared[number])[1].options;
-  }
-
-  /** The method is looked up on each call, so that an override, a wrapper or a test's spy is the one that runs. */
-  invoke(params: unknown[]): unknown {
-    const method = (this.instance as Record<string, unknown>)[this.method] as (
-      ...params: unknown[]
-    ) => unknown;
-    refuseNestGuards(this.instance, method, this.definition.name);
-    return method.apply(this.instance, params);
-  }
+/** The tool at `index`, on one instance. */
+export function methodTool(instance: object, prepared: () => Prepared, index: number): ExecutableTool {
+  const current = (): Prepared[number] => prepared()[index] as Prepared[number];
+  const [method, tool] = current();
+  return {
+    ...tool,
+    method,
+    get options() {
+      return current()[1].options;
+    },
+    // The method is looked up on each call, so that an override, a wrapper or a test's spy is the one that runs.
+    invoke(params) {
+      const running = Reflect.get(instance, method) as (...params: unknown[]) => unknown;
+      refuseNestGuards(instance, running, tool.definition.name);
+      return running.apply(instance, params);
+    },
+  };
 }
 
 /** Pairs a class's marks with its schemas. Throws if they no longer describe the same tools. */

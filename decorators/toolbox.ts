@@ -5,7 +5,7 @@ import { cached } from "../src/json/cached.js";
 import { checkOptionKeys } from "../src/json/option-keys.js";
 import { FixedBox } from "../src/toolbox/fixed-box.js";
 import { ownerName, TOOLBOX } from "../src/toolbox/own-box.js";
-import { MethodTool, preparedTools, type Prepared } from "./method-tools.js";
+import { methodTool, preparedTools, type Prepared } from "./method-tools.js";
 import { generatedOrThrow } from "./not-ready.js";
 
 /** The settings of a `@toolbox` class. */
@@ -74,7 +74,7 @@ function install(
       const generated = generatedOrThrow(schemas, owner);
       const own = Object.getPrototypeOf(this) as object;
       const prepared = cached(byClass, own, () => preparedTools(own, generated, prefix, owner));
-      const tools = prepared().map((_, index) => new MethodTool(this, prepared, index));
+      const tools = prepared().map((_, index) => methodTool(this, prepared, index));
       return new FixedBox(owner, tools, generated.description);
     });
   }
