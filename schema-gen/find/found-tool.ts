@@ -46,7 +46,16 @@ export function foundTool(
   },
   described: Described,
 ): FoundTool {
-  const { description, parameters, conversions, output, bindings, diagnostics, ...rest } = described;
+  const {
+    description,
+    parameters,
+    conversions,
+    output,
+    optionalOutput: _,
+    bindings,
+    diagnostics,
+    ...rest
+  } = described;
   const { name, method, declaration } = tool;
   const anchor = ts.getNameOfDeclaration(declaration) ?? declaration;
   context.diagnostics.push(...diagnostics);

@@ -55,8 +55,16 @@ export function parameterChange(
 /** The parent's parameters, whose tags the override need not repeat, with the override's descriptions and result. */
 export function overridden(parent: Described, override: Described): Described {
   if (hasError(parent) || hasError(override)) return parent;
-  const { output, hidden } = override;
-  const merged = { ...parent, parameters: copyJson(parent.parameters), output, hidden };
+  const { output, optionalOutput, hidden, result, classes } = override;
+  const merged = {
+    ...parent,
+    parameters: copyJson(parent.parameters),
+    output,
+    optionalOutput,
+    hidden,
+    result,
+    classes,
+  };
   for (const index of parent.bindings.keys()) {
     const [inherited, own] = [schemaAt(merged, index), schemaAt(override, index)];
     if (isObject(inherited) && isObject(own) && own.description) inherited.description = own.description;
