@@ -1,12 +1,7 @@
-import { withAnswer } from "../call/call-options.js";
-import type { Call } from "../call/call.js";
 import type { Content } from "../call/content.js";
-import { innerCallOptions } from "../call/inner-call.js";
-import type { CallOptions } from "../call/policy.js";
 import type { ToolResult } from "../call/tool-result.js";
-import type { ToolContext } from "../call/tool-settings.js";
 import { shorten } from "../json/shorten.js";
-import type { ToolBox } from "../toolbox/tool-box.js";
+import type { InnerTools, WrapperContext } from "../toolbox/added-tool.js";
 import type { CodeLimits } from "./limits.js";
 import type { Answer, Deliver } from "./sandbox.js";
 
@@ -25,12 +20,8 @@ export interface CallRecord {
   readonly isThrown: boolean;
 }
 
-/** The tools that code can call. */
-export interface CodeTools extends Pick<ToolBox, "call"> {
-  names(): string[];
-  /** Tells the model how it can make a call that has to wait for a person. */
-  adviceOnPending(name: string): string;
-}
+/** Tells the model how it can make a call that has to wait for a person. */
+export type AdviceOnPending = (name: string, tools: InnerTools) => string;
 
 /** Makes the calls of one run of code, a limited number at a time, and keeps a record of them. */
 export class InnerCalls {
@@ -39,9 +30,7 @@ export class InnerCalls {
   droppedMedia = 0;
   /** The calls that were started, in the code's order. */
   readonly records: CallRecord[] = [];
-  readonly #options: CallOptions;
   readonly #maxResultChars: number;
-  readonly #idPrefix: string;
   readonly #results: Promise<unknown>[] = [];
   readonly #queue: (() => void)[] = [];
   #freeSlots: number;
@@ -49,22 +38,12 @@ export class InnerCalls {
   #isClosed = false;
 
   constructor(
-    private readonly tools: CodeTools,
-    call: Call,
-    private readonly context: Pick<ToolContext, "signal" | "progress">,
+    private readonly context: WrapperContext,
     limits: CodeLimits,
+    private readonly adviceOnPending: AdviceOnPending,
   ) {
     this.#maxResultChars = Math.floor(limits.maxMemoryBytes * RESULT_SHARE_OF_MEMORY);
     this.#freeSlots = limits.concurrency;
-    this.#idPrefix = call.options.callId ?? crypto.randomUUID();
-    // An approval of `run_code` must not approve what the code does.
-    const options = withAnswer(innerCallOptions(call), undefined);
-    this.#options = {
-      ...options,
-      signal: context.signal,
-      onProgress: undefined,
-      maxResultChars: this.#maxResultChars,
-    };
   }
 
   /** Makes one call, when its turn comes. It keeps its place until the code has read the answer, so none pile up. */
@@ -89,8 +68,9 @@ export class InnerCalls {
   async #start(name: string, argsJson: string): Promise<Answer> {
     const shown = { name: excerpt(name, 128), args: excerpt(argsJson, 200) };
     const number = this.records.push({ ...shown, outcome: "running", text: "", isThrown: false });
-    const callId = `${this.#idPrefix}.${number}`;
-    const result = await this.tools.call(name, parsedOrText(argsJson), { ...this.#options, callId });
+    const result = await this.context.tools.call(name, parsedOrText(argsJson), {
+      maxResultChars: this.#maxResultChars,
+    });
     this.context.progress(++this.#finished);
     const answer = this.#answerFor(result);
     const text = excerpt("failure" in answer ? answer.failure.message : result.text, 300);
@@ -103,7 +83,9 @@ export class InnerCalls {
       const { kind } = result.error;
       const pending = `${result.name} did not run: it needs a person's approval, which code cannot wait for.`;
       const message =
-        kind === "pending" ? `${pending} ${this.tools.adviceOnPending(result.name)}` : result.text;
+        kind === "pending"
+          ? `${pending} ${this.adviceOnPending(result.name, this.context.tools)}`
+          : result.text;
       return { failure: { kind, message } };
     }
     for (const item of result.content ?? []) {

@@ -26,6 +26,9 @@ const RANGES: Readonly<Record<keyof CodeLimits, { usual: number; least: number; 
   maxRuns: { usual: 16, least: 1, most: 1_000_000 },
 };
 
+/** The options that are limits. */
+export const LIMIT_NAMES = Object.keys(RANGES);
+
 /** The limits among `options`, with defaults. Throws on one that is out of range. */
 export function limitsOf(options: { readonly [Key in keyof CodeLimits]?: number | undefined }): CodeLimits {
   const limit = (key: keyof CodeLimits): number => {

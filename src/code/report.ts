@@ -41,7 +41,7 @@ export function describeEnding(
     case "stuck":
       return "The code was stopped: it waits for a promise that nothing will settle.";
     case "aborted":
-      return "The code was stopped: it timed out.";
+      return "The code was stopped.";
     case "crash":
       return "The code was stopped: the sandbox failed.";
   }

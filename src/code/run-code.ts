@@ -1,20 +1,13 @@
-import { lazyParser } from "../arguments/lazy-parser.js";
-import { timeoutOf } from "../call/call-options.js";
-import type { Call, ExecutableTool } from "../call/call.js";
-import { resultLimitOf } from "../call/cut-result.js";
-import { reportFailure } from "../call/failures.js";
 import { failed, ToolResult } from "../call/tool-result.js";
-import type { ToolContext } from "../call/tool-settings.js";
 import type { Json } from "../json/json.js";
-import { InnerCalls, type CodeTools } from "./inner-calls.js";
+import type { AddedTool, WrapperContext } from "../toolbox/added-tool.js";
+import { InnerCalls, type AdviceOnPending } from "./inner-calls.js";
 import type { CodeLimits } from "./limits.js";
 import { describeCalls, describeEnding, describeFailures, describeUnawaited, failureText } from "./report.js";
 import { runInSandbox } from "./sandbox.js";
 
 const NAME = "run_code";
 const NOTHING = "The code returned no value. It is the body of a function, so use `return` to see one.";
-/** `setTimeout` fires at once for a longer delay. */
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 const parameters = {
   type: "object",
@@ -22,62 +15,47 @@ const parameters = {
   required: ["code"],
   additionalProperties: false,
 };
-const parser = lazyParser({ parameters });
 
-/** The `run_code` tool. */
-export function runCodeTool(description: string, tools: CodeTools, limits: CodeLimits): ExecutableTool {
+/** The `run_code` tool, less its description. */
+export function runCodeTool(
+  limits: CodeLimits,
+  advice: AdviceOnPending,
+): Omit<AddedTool<{ code: string }>, "description"> {
   return {
-    definition: { name: NAME, description, parameters },
-    parser,
-    // It keeps the policy's timeout itself, so that it can still tell the model which calls were made.
-    options: { timeoutMs: Infinity },
-    bind: (value, context) => [value, context],
-    async invoke(params, call) {
-      const [{ code }, { signal, progress }] = params as [{ code: string }, ToolContext];
-      const deadline = new AbortController();
-      const timeUp = (): void => deadline.abort(new DOMException("The code timed out.", "TimeoutError"));
-      const timer = setTimeout(timeUp, Math.min(timeoutOf(call.options), LONGEST_TIMER));
-      try {
-        const context = { signal: AbortSignal.any([signal, deadline.signal]), progress };
-        return await runCode(withoutFence(code), { tools, limits, call, context });
-      } finally {
-        clearTimeout(timer);
-      }
-    },
+    name: NAME,
+    parameters,
+    execute: ({ code }, context) => runCode(withoutFence(code), context, limits, advice),
   };
 }
 
-interface Setting {
-  readonly tools: CodeTools;
-  readonly limits: CodeLimits;
-  readonly call: Call;
-  readonly context: Pick<ToolContext, "signal" | "progress">;
-}
-
-async function runCode(code: string, { tools, limits, call, context }: Setting): Promise<ToolResult> {
-  const calls = new InnerCalls(tools, call, context, limits);
+async function runCode(
+  code: string,
+  context: WrapperContext,
+  limits: CodeLimits,
+  advice: AdviceOnPending,
+): Promise<ToolResult> {
+  const calls = new InnerCalls(context, limits, advice);
+  const { records } = calls;
+  context.describeWork(() => describeCalls(records));
   const logs: string[] = [];
   const ending = await runInSandbox({
     code,
-    names: tools.names(),
+    names: context.tools.definitions().map(({ name }) => name),
     limits,
     signal: context.signal,
     call: (...request) => calls.call(...request),
     log: (line) => logs.push(line),
   });
   await calls.close();
-  const { records } = calls;
   const logged = logs.length > 0 ? `Logs:\n${logs.join("\n")}` : undefined;
 
   if (ending.type !== "return") {
     // Never `pending`, whatever an inner call was: a resume would run the code again.
-    const isTimeout =
-      ending.type === "aborted" || (ending.type === "limit" && ending.limit === "maxComputeMs");
+    const isTimeout = ending.type === "limit" && ending.limit === "maxComputeMs";
     const rest = paragraphs(describeCalls(records), logged);
-    const text = failureText(describeEnding(ending, code, limits), rest, resultLimitOf(call.options));
-    if (ending.type === "crash")
-      return reportFailure(failed(call.name, "execution", text, ending), call.options);
-    return failed(call.name, isTimeout ? "timeout" : "execution", text);
+    const text = failureText(describeEnding(ending, code, limits), rest, context.settings.maxResultChars);
+    if (ending.type === "crash") context.reportError(ending.cause);
+    return failed(NAME, isTimeout ? "timeout" : "execution", text);
   }
   const value = ending.json === "" ? undefined : (JSON.parse(ending.json) as Json);
   const returned = value === undefined ? NOTHING : typeof value === "string" ? value : ending.json;
@@ -94,7 +72,7 @@ async function runCode(code: string, { tools, limits, call, context }: Setting):
     dropped,
     logged,
   );
-  return ToolResult.success(call.name, value, { text, content: calls.media });
+  return ToolResult.success(NAME, value, { text, content: calls.media });
 }
 
 function paragraphs(...parts: (string | undefined)[]): string {

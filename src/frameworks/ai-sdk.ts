@@ -85,16 +85,15 @@ function toTool(bridged: BridgedTool): Tool<unknown, AISDKToolOutput> {
       const texts = cached(streamed, messages, () => new Map<string, string>());
       texts.set(toolCallId, (texts.get(toolCallId) ?? "") + inputTextDelta);
     },
-    ...(mayPause && {
-      // `needsApproval` is not given the signal.
-      onInputAvailable: ({ messages, abortSignal }) => void signals.set(messages, abortSignal),
-      needsApproval: (input, { toolCallId: callId, messages }) =>
-        isApprovedIn(messages, callId) ||
+    // `needsApproval` is not given the signal.
+    onInputAvailable: ({ messages, abortSignal }) => void signals.set(messages, abortSignal),
+    needsApproval: (input, { toolCallId: callId, messages }) =>
+      mayPause &&
+      (isApprovedIn(messages, callId) ||
         check.isPending(messages, argumentsOf(input, streamed.get(messages)?.get(callId)), {
           callId,
           signal: signals.get(messages),
-        }),
-    }),
+        })),
     async execute(input, { toolCallId, abortSignal, messages }) {
       const args = argumentsOf(input, streamed.get(messages)?.get(toolCallId));
       const options = { callId: toolCallId, signal: abortSignal };

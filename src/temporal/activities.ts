@@ -2,20 +2,14 @@ import { ApplicationFailure, Context } from "@temporalio/activity";
 import type { Model } from "../agent/model.js";
 import type { AgentOptions } from "../agent/options.js";
 import { TOOL_TIMEOUT_MS } from "../agent/run-plan.js";
-import {
-  calledAs,
-  withAnswer,
-  withDefaultPause,
-  withDefaultTimeout,
-  withNullAsAbsent,
-} from "../call/call-options.js";
 import { checkPolicy } from "../call/check-policy.js";
 import { observe } from "../call/instrument.js";
 import type { Policy } from "../call/policy.js";
 import { messageOf } from "../call/tool-error.js";
 import type { ToolResult } from "../call/tool-result.js";
-import { isToolSource, toToolBox, type ToolSource } from "../toolbox/to-tool-box.js";
-import type { ToolBox } from "../toolbox/tool-box.js";
+import { checkPeer } from "../peers/check-peer.js";
+import type { OwnBox } from "../toolbox/own-box.js";
+import { isToolSource, toOwnBox, type ToolSource } from "../toolbox/to-tool-box.js";
 import {
   MAX_PAYLOAD_BYTES,
   payloadBytes,
@@ -27,6 +21,8 @@ import {
 /** The client errors that another attempt may cure: a timeout, a conflict and a rate limit. */
 const PASSING_STATUSES = [408, 409, 429];
 
+const DEFAULTS = { timeoutMs: TOOL_TIMEOUT_MS, approve: () => "later" as const };
+
 /** What a worker runs agents with. If no level has an approver, a call that needs approval waits for an answer. */
 export interface AgentActivityOptions extends Policy, Pick<AgentOptions, "instrumentRequest"> {
   readonly model: Model;
@@ -37,13 +33,15 @@ export interface AgentActivityOptions extends Policy, Pick<AgentOptions, "instru
 
 /** The activities that `agentWorkflow` needs, for the `activities` of a Temporal worker. */
 export function agentActivities(options: AgentActivityOptions): AgentActivities {
+  checkPeer("toolcrib/temporal", "@temporalio/activity");
   const { model, tools, instrumentRequest } = options;
   if (typeof model?.generate !== "function")
     throw new TypeError("agentActivities({ model, tools }) needs a model.");
-  const policy = withDefaultPause({ ...checkPolicy(options, "agentActivities") });
-  const shared = typeof tools === "function" && !isToolSource(tools.prototype) ? undefined : toToolBox(tools);
-  const boxFor = async (data: unknown): Promise<ToolBox> =>
-    shared ?? toToolBox(await (tools as (data: unknown) => Promise<ToolSource>)(data));
+  const policy = checkPolicy(options, "agentActivities", ["model", "tools", "instrumentRequest"]);
+  const shared =
+    typeof tools === "function" && !isToolSource(tools.prototype) ? undefined : toOwnBox(tools as ToolSource);
+  const boxFor = async (data: unknown): Promise<OwnBox> =>
+    shared ?? toOwnBox(await (tools as (data: unknown) => Promise<ToolSource>)(data));
 
   return {
     toolcribAskModel: ({ data, ...task }) =>
@@ -63,14 +61,13 @@ export function agentActivities(options: AgentActivityOptions): AgentActivities 
 
     toolcribCallTool: (task) =>
       withHeartbeat(async (signal) => {
-        const { name, input, callId, data, answer } = task;
-        const own = calledAs(withAnswer({ ...policy, callId, data, signal }, answer), task.calledAs);
-        const timed = withDefaultTimeout(task.nullAsAbsent ? withNullAsAbsent(own) : own, TOOL_TIMEOUT_MS);
-        const result = await (await boxFor(data)).call(name, input, timed);
+        const { callId, data, isRepeatable, ...start } = task;
+        const options = { ...policy, callId, data, signal };
+        const result = await (await boxFor(data)).start({ ...start, options, defaults: DEFAULTS });
         // The workflow was cancelled, or the worker is shutting down.
         if (!result.ok) signal.throwIfAborted();
         const mayPass = !result.ok && (result.error.kind === "execution" || result.error.kind === "timeout");
-        if (mayPass && task.isRepeatable && Context.current().info.attempt < TOOL_ATTEMPTS)
+        if (mayPass && isRepeatable && Context.current().info.attempt < TOOL_ATTEMPTS)
           throw ApplicationFailure.retryable(result.text, result.error.kind);
         return toOutcome(result);
       }),

@@ -1,6 +1,6 @@
 // What the workflow and the activities send each other. Temporal stores it, so running workflows depend on these shapes.
 import type { ModelRequest, ModelResponse } from "../agent/model.js";
-import type { StoredAnswer } from "../call/call-options.js";
+import type { StoredAnswer } from "../call/call.js";
 import type { PendingApproval, ToolErrorKind } from "../call/tool-error.js";
 import type { ToolSuccess } from "../call/tool-result.js";
 
@@ -25,7 +25,10 @@ export interface ModelOutcome {
 export interface ToolTask {
   readonly name: string;
   readonly input: unknown;
+  /** The provider's id. */
   readonly callId: string | undefined;
+  /** The tool's `context.callId`. A task that an earlier release scheduled has none. */
+  readonly id?: string;
   readonly data: unknown;
   readonly calledAs: string;
   readonly nullAsAbsent: boolean;

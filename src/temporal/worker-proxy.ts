@@ -1,8 +1,7 @@
 // The model and the tools as a workflow sees them: each request and each call is an activity.
 import { ActivityFailure, isCancellation, proxyActivities } from "@temporalio/workflow";
 import type { Model } from "../agent/model.js";
-import { answerOf, nameForModel, parseSettingsOf } from "../call/call-options.js";
-import type { CallRequest, ResolvedTool } from "../call/call.js";
+import type { Call, ResolvedTool } from "../call/call.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import { failed, ToolResult } from "../call/tool-result.js";
 import { OwnBox } from "../toolbox/own-box.js";
@@ -46,22 +45,31 @@ export class WorkerProxy extends OwnBox implements Model {
     const definition = { name, description: "", parameters: {} };
     return {
       definition,
-      tool: { definition, options: {}, delegate: (request) => this.#call(name, request) },
+      tool: { definition, options: {}, forward: (call) => this.#call(call) },
       levels: [],
     };
   }
 
-  async #call(name: string, { input, callerOptions: options }: CallRequest): Promise<ToolResult> {
+  async #call({
+    name,
+    input,
+    options,
+    id,
+    calledAs,
+    nullAsAbsent = false,
+    answer,
+  }: Call<unknown>): Promise<ToolResult> {
     const isRepeatable = this.repeatable.includes(name);
     try {
       const outcome = await this.#activities(isRepeatable ? TOOL_ATTEMPTS : 1).toolcribCallTool({
         name,
         input,
         callId: options.callId,
+        id,
         data: this.settings.data,
-        calledAs: nameForModel(options, name),
-        nullAsAbsent: parseSettingsOf({ ...options, repair: false }).repair === "nulls",
-        answer: answerOf(options),
+        calledAs,
+        nullAsAbsent,
+        answer,
         isRepeatable,
       });
       return outcome.ok

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { image, LLMError, ToolBoxSet } from "toolcrib";
+import { filtered, image, LLMError, prefixed, ToolBoxSet } from "toolcrib";
 import { codeMode } from "toolcrib/code";
 import { largeResults } from "toolcrib/results";
 import { searchable } from "toolcrib/search";
@@ -186,7 +186,7 @@ describe("the sandbox", () => {
     expect((await run("for (;;);", { timeoutMs: 100 })).error.kind).toBe("timeout");
   });
 
-  test("passes an abort on to a running call, and starts no other", async () => {
+  test("passes an abort on to a running call, starts no other, and lists the calls", async () => {
     const [caller, stopped] = [new AbortController(), deferred()];
     const wait = simple("wait", (_, { signal }) => {
       signal.addEventListener("abort", stopped.resolve);
@@ -194,13 +194,14 @@ describe("the sandbox", () => {
       return stopped.promise;
     });
     const options = { tools: [wait], limits: { concurrency: 1 }, signal: caller.signal };
-    const { error, written } = await run(
+    const { error, written, text } = await run(
       "await Promise.all([tools.wait(), tools.write({ n: 1 })]);",
       options,
     );
     await stopped.promise;
     await new Promise(setImmediate);
     expect([error.kind, written]).toEqual(["aborted", []]);
+    expect(text).toContain("Calls made: wait was under way (1).");
   });
 
   test("makes runs past `maxRuns` wait, but not one that a tool of a run starts", async () => {
@@ -247,4 +248,18 @@ test("around searchable, the prompt stays the same and code reaches every tool",
   expect(names(box)).toEqual(["help", "search_tools", "call_tool", "run_code"]);
   const code = `const [hit] = await tools.search_tools({ query: "refunds" }); return tools[hit.name]();`;
   expect((await box.call("run_code", { code })).value).toBe("refund");
+});
+
+test("a filter and a prefix around the wrapper hold in its declarations and in code", async () => {
+  const box = prefixed(
+    filtered(codeMode([simple("read"), simple("drop")]), ({ name }) => name !== "drop"),
+    "db_",
+  );
+  expect(box.definitions()[0].description.match(/^\w+(?=\(args)/gm)).toEqual(["db_read"]);
+  const code = "return [await tools.db_read(), await tools.drop().catch(({ kind }) => kind)];";
+  expect((await box.call("db_run_code", { code })).value).toEqual(["read", "not-found"]);
+});
+
+test("a misspelt option is refused", () => {
+  expect(() => codeMode([], { maxcalls: 1 })).toThrow("Did you mean `maxCalls`?");
 });
