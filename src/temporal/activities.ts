@@ -5,7 +5,6 @@ import { TOOL_TIMEOUT_MS } from "../agent/run-plan.js";
 import { checkPolicy } from "../call/check-policy.js";
 import { observe } from "../call/instrument.js";
 import type { Policy } from "../call/policy.js";
-import { messageOf } from "../call/tool-error.js";
 import type { ToolResult } from "../call/tool-result.js";
 import { checkPeer } from "../peers/check-peer.js";
 import type { OwnBox } from "../toolbox/own-box.js";
@@ -15,11 +14,11 @@ import {
   payloadBytes,
   TOOL_ATTEMPTS,
   type AgentActivities,
+  type ModelOutcome,
   type ToolOutcome,
 } from "./contract.js";
-
-/** The client errors that another attempt may cure: a timeout, a conflict and a rate limit. */
-const PASSING_STATUSES = [408, 409, 429];
+import { withHeartbeat } from "./heartbeat.js";
+import { modelFailure } from "./model-failure.js";
 
 const DEFAULTS = { timeoutMs: TOOL_TIMEOUT_MS, approve: () => "later" as const };
 
@@ -49,14 +48,17 @@ export function agentActivities(options: AgentActivityOptions): AgentActivities 
         const request = { ...task, tools: (await boxFor(data)).definitions(), signal };
         const response = await observe(instrumentRequest, { model, request }, () =>
           model.generate(request),
-        ).catch(failModel);
+        ).catch((error: unknown) => {
+          signal.throwIfAborted();
+          throw modelFailure(error, Context.current().info.attempt);
+        });
         const called = new Set(response.message.calls.map((call) => call.name));
         const repeatable = request.tools
           .filter(
             ({ name, annotations }) => called.has(name) && (annotations?.idempotent || annotations?.readOnly),
           )
           .map(({ name }) => name);
-        return { response, repeatable };
+        return withinPayload({ response, repeatable });
       }),
 
     toolcribCallTool: (task) =>
@@ -74,22 +76,15 @@ export function agentActivities(options: AgentActivityOptions): AgentActivities 
   };
 }
 
-/** Heartbeats are how the server notices a dead worker, and how a cancellation arrives. */
-async function withHeartbeat<T>(work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-  const context = Context.current();
-  const timer = setInterval(() => context.heartbeat(), (context.info.heartbeatTimeoutMs || 30_000) / 4);
-  try {
-    return await work(context.cancellationSignal);
-  } finally {
-    clearInterval(timer);
-  }
-}
-
-function failModel(error: unknown): never {
-  const { status } = Object(error) as { status?: unknown };
-  const isFinal =
-    typeof status === "number" && status >= 400 && status < 500 && !PASSING_STATUSES.includes(status);
-  throw isFinal ? ApplicationFailure.nonRetryable(messageOf(error), "model") : error;
+/** Temporal would refuse a larger outcome, and then have the model asked again. */
+function withinPayload(outcome: ModelOutcome): ModelOutcome {
+  if (payloadBytes(outcome) <= MAX_PAYLOAD_BYTES) return outcome;
+  // The provider's own form of the turn repeats its text and its calls.
+  const { native: _, ...message } = outcome.response.message;
+  const plain = { ...outcome, response: { ...outcome.response, message } };
+  if (payloadBytes(plain) <= MAX_PAYLOAD_BYTES) return plain;
+  const problem = `The model's reply is above ${MAX_PAYLOAD_BYTES} bytes, which is more than Temporal can carry.`;
+  throw ApplicationFailure.nonRetryable(`${problem} Limit its output tokens.`, "model");
 }
 
 function toOutcome(result: ToolResult): ToolOutcome {

@@ -10,6 +10,9 @@ export const MAX_PAYLOAD_BYTES = 1_500_000;
 /** How often a tool that is safe to repeat is tried. */
 export const TOOL_ATTEMPTS = 3;
 
+/** The wait before an activity is repeated doubles from the first of these to the second, in ms. */
+export const BACKOFF = { initialInterval: 1000, maximumInterval: 60_000 };
+
 /** A request to the model. The activity adds the tools. */
 export interface ModelTask extends Pick<ModelRequest, "instructions" | "messages" | "step" | "output"> {
   readonly data: unknown;

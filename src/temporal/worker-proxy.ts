@@ -5,10 +5,11 @@ import type { Call, ResolvedTool } from "../call/call.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import { failed, ToolResult } from "../call/tool-result.js";
 import { OwnBox } from "../toolbox/own-box.js";
-import { TOOL_ATTEMPTS, type AgentActivities } from "./contract.js";
-import { fitPayload } from "./fit-payload.js";
+import { BACKOFF, TOOL_ATTEMPTS, type AgentActivities } from "./contract.js";
+import { fitPayload, tooLarge } from "./fit-payload.js";
 
-const MODEL_ATTEMPTS = 5;
+/** About a day's worth. */
+const MODEL_ATTEMPTS = 1500;
 const HEARTBEAT_TIMEOUT_MS = 30_000;
 /** The worker's policy limits a tool's time. This only has to be longer. */
 const LONGEST_ACTIVITY = "24 hours";
@@ -17,6 +18,7 @@ const NO_TOOLS: readonly ToolDefinition[] = [];
 interface Settings {
   readonly data?: unknown;
   readonly heartbeatTimeoutMs?: number | undefined;
+  readonly maxModelAttempts?: number | undefined;
   readonly maxHistoryChars?: number | undefined;
 }
 
@@ -30,9 +32,14 @@ export class WorkerProxy extends OwnBox implements Model {
   }
 
   readonly generate: Model["generate"] = async ({ instructions, messages, step, output }) => {
-    const { data, maxHistoryChars } = this.settings;
-    const task = { instructions, messages: fitPayload(messages, maxHistoryChars), step, output, data };
-    const { response, repeatable } = await this.#activities(MODEL_ATTEMPTS).toolcribAskModel(task);
+    const { data, maxHistoryChars, maxModelAttempts = MODEL_ATTEMPTS } = this.settings;
+    const rest = { instructions, step, output, data };
+    const fitted = fitPayload(messages, rest, maxHistoryChars);
+    if (!fitted) throw tooLarge();
+    const { response, repeatable } = await this.#activities(maxModelAttempts).toolcribAskModel({
+      ...rest,
+      messages: fitted,
+    });
     this.repeatable = repeatable;
     return response;
   };
@@ -89,7 +96,7 @@ export class WorkerProxy extends OwnBox implements Model {
     return proxyActivities<AgentActivities>({
       startToCloseTimeout: LONGEST_ACTIVITY,
       heartbeatTimeout: this.settings.heartbeatTimeoutMs ?? HEARTBEAT_TIMEOUT_MS,
-      retry: { maximumAttempts },
+      retry: { ...BACKOFF, maximumAttempts },
     });
   }
 }

@@ -101,6 +101,8 @@ test("a run survives a worker killed during a call, and another killed while an 
   const result = await handle.result();
   // Only the read-only call that was lost has run again.
   expect(ran()).toEqual(["a", "b", "b", "c", "d"]);
+  // Both attempts at it had one idempotency key.
+  expect(new Set(runs().map(({ id }) => id)).size).toBe(4);
   expect(runs()[0].data).toEqual({ user: "kim" });
   expect(result).toMatchObject({ output: 7, steps: 4, usage: { inputTokens: 4 } });
   expect(resultsOf(result)).toMatchObject({
@@ -151,4 +153,57 @@ test("a refused request, maxSteps and a cancellation each end the workflow", asy
   await pending(1);
   await handle.cancel();
   await expect(handle.result()).rejects.toThrow(/cancelled/);
+}, 300_000);
+
+test("a history that release 0.1.0 recorded replays", () => {
+  const replay = [fixture("replay.js"), bundle, fixture("history-0.1.0.json")];
+  expect(() => execFileSync(process.execPath, replay, { stdio: "pipe" })).not.toThrow();
+}, 300_000);
+
+test("a failing model is tried for over a day, and no sooner than it asks", async () => {
+  const { handle } = await start(["busy"]);
+  const waiting = await until(async () => {
+    const [activity] = (await handle.describe()).raw.pendingActivities;
+    return activity.lastFailure && activity;
+  });
+  const { events } = await handle.fetchHistory();
+  const { retryPolicy } = events.map((event) => event.activityTaskScheduledEventAttributes).find(Boolean);
+  expect(Number(waiting.scheduledTime.seconds) - Date.now() / 1000).toBeGreaterThan(450);
+  expect(retryPolicy.maximumAttempts * Number(retryPolicy.maximumInterval.seconds)).toBeGreaterThan(86_400);
+}, 300_000);
+
+test("a tool hears of a cancellation long before the worker would send its next heartbeat", async () => {
+  const { handle, ran } = await start([[{ id: "a", name: "write", args: { hang: true } }]], {
+    heartbeatTimeoutMs: 600_000,
+  });
+  await until(() => ran().length > 0);
+  await sleep(3000);
+  await handle.cancel();
+  await until(() => ran().includes("aborted"));
+  await expect(handle.result()).rejects.toThrow(/cancelled/);
+}, 300_000);
+
+test("media, instructions, data and the answer all count against Temporal's limits", async () => {
+  const shot = (id) => [{ id, name: "write", args: { picture: 800_000 } }];
+  const { handle } = await start([[{ id: "a", name: "write", args: { size: 5000 } }], shot("b"), shot("c")]);
+  expect(resultsOf(await handle.result())).toEqual({
+    a: "x".repeat(5000),
+    b: expect.stringContaining("media were left out"),
+    c: "[image: image/png]",
+  });
+
+  let count = 0;
+  const other = (turns, more) =>
+    client.workflow.execute("agentWorkflow", {
+      taskQueue: handle.workflowId,
+      workflowId: `large${++count}`,
+      args: [{ prompt: JSON.stringify(turns), ...more }],
+    });
+  const calls = Array.from({ length: 8 }, (_, n) => ({ id: `d${n}`, name: "read", args: { size: 99_000 } }));
+  expect((await other([calls], { data: "d".repeat(700_000), instructions: "i".repeat(600_000) })).text).toBe(
+    "7",
+  );
+  const long = await other([{ text: 1_200_000 }]);
+  expect([long.text.length, long.isHistoryLost]).toEqual([1_200_000, true]);
+  await expect(other([{ text: 2_500_000 }])).rejects.toMatchObject({ cause: { type: "model" } });
 }, 300_000);
