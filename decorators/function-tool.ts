@@ -1,5 +1,6 @@
 import type { FunctionSchema } from "../src/arguments/generated-format.js";
 import type { StaleParameters } from "../src/arguments/stale-type.js";
+import type { FunctionTools } from "../src/tool-types/function-tools.js";
 import type { ValueOf } from "../src/tool-types/value-of.js";
 import type { ToolHandle } from "../src/toolbox/define-tool.js";
 import { unavailable } from "../src/call/failures.js";
@@ -16,7 +17,6 @@ import { generatedOrThrow } from "./not-ready.js";
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a parameter's default value give its type
 type AnyFunction = (...params: any[]) => unknown;
 type OptionsOf<F extends AnyFunction> = NoInfer<ToolOptions<Parameters<F>, Awaited<ReturnType<F>>>>;
-type HandleOf<F extends AnyFunction> = ToolHandle<ValueOf<Awaited<ReturnType<F>>>>;
 /** The compiler checks a call once before it has inferred an inline function. `F` is then `AnyFunction`, which passes. */
 type Fresh<Params extends unknown[], Generated> = [0, unknown[]] extends [1 & Params[number], Params]
   ? unknown
@@ -24,14 +24,25 @@ type Fresh<Params extends unknown[], Generated> = [0, unknown[]] extends [1 & Pa
     ? "The parameters changed. Run `npx toolcrib generate`"
     : unknown;
 
+/** What `functionTool` gives. */
+export interface FunctionTool<F extends AnyFunction, Name = string, Declared = unknown> extends ToolHandle<
+  ValueOf<Awaited<ReturnType<F>>>
+> {
+  /** Never set: it carries the types of the tool to the compiler. */
+  readonly "~tools"?: { readonly tools: FunctionTools<F, Name, Declared> };
+}
+
 /** Makes a plain function a tool. `toolcrib generate` rewrites this to `functionTool(schemas.name, fn)`. */
-export function functionTool<F extends AnyFunction>(fn: F, options?: OptionsOf<F>): HandleOf<F>;
+export function functionTool<F extends AnyFunction, Name extends string = string>(
+  fn: F,
+  options?: OptionsOf<F> & { readonly name?: Name },
+): FunctionTool<F, Name>;
 /** Makes a plain function a tool, linked to the schema that `toolcrib generate` wrote for it. */
-export function functionTool<Generated, F extends AnyFunction>(
-  schema: FunctionSchema<Generated> & NoInfer<Fresh<Parameters<F>, Generated>>,
+export function functionTool<Generated, F extends AnyFunction, Declared = unknown>(
+  schema: FunctionSchema<Generated, Declared> & NoInfer<Fresh<Parameters<F>, Generated>>,
   fn: F,
   options?: OptionsOf<F>,
-): HandleOf<F>;
+): FunctionTool<F, string, Declared>;
 export function functionTool(...given: unknown[]): ToolHandle {
   const [schema, fn, options = {}] = (typeof given[0] === "function" ? [undefined, ...given] : given) as [
     FunctionSchema?,
