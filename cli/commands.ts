@@ -12,6 +12,10 @@ export const commands: Readonly<Record<string, CommandEntry>> = {
     summary: "Write the schemas of a project's tools",
     load: () => import("./commands/generate.js"),
   },
+  types: {
+    summary: "Declare the types of a project's tools, for their callers",
+    load: () => import("./commands/types.js"),
+  },
   list: { summary: "Show a module's tools, and what each costs", load: () => import("./commands/list.js") },
   call: { summary: "Run one tool as a model would", load: () => import("./commands/call.js") },
   serve: { summary: "Serve a module's tools over MCP", load: () => import("./commands/serve.js") },

@@ -1,33 +1,24 @@
 import { dirname } from "node:path";
 import { classesNeedingArguments } from "../schema-gen/exported-classes.js";
 import { InMemoryGenerator } from "../schema-gen/in-memory.js";
-import { FileCache, type CachedFile } from "../schema-gen/project/file-cache.js";
 import { canonicalPath, foldersFrom } from "../schema-gen/project/paths.js";
+import { decodeSource } from "../schema-gen/project/source-text.js";
 import type { Input } from "./cache/input.js";
+import { declareTypes, type DeclaredTypes } from "./compile/declare-types.js";
 import { emit } from "./compile/emit.js";
 import { InputRecorder } from "./compile/input-recorder.js";
 import { linkFile } from "./compile/link-file.js";
+import { RecordingFileCache } from "./compile/recording-file-cache.js";
+import { scan } from "./compile/scan.js";
 import type { LinkedFile } from "./linked-file.js";
 
 /** The questions about a file whose answers depend on its types, with the type of each answer. */
 export interface Queries {
   link: LinkedFile;
+  /** Asked of a tsconfig. */
+  types: DeclaredTypes;
   /** For each exported class, whether its constructor has a required parameter. */
   classesNeedingArguments: [string, boolean][];
-}
-
-class RecordingFileCache extends FileCache {
-  readonly #recorded = new Set<string>();
-
-  constructor(private readonly recorder: InputRecorder) {
-    super();
-  }
-
-  override read(path: string): CachedFile | undefined {
-    if (!this.#recorded.has(path)) this.recorder.record({ kind: "content", path });
-    this.#recorded.add(path);
-    return super.read(path);
-  }
 }
 
 /** All the work that needs TypeScript. It is a separate build entry, which only a cache miss loads. */
@@ -38,6 +29,7 @@ export class Compiler {
   readonly #generator: InMemoryGenerator;
   readonly #queries: { [Name in keyof Queries]: (path: string) => Queries[Name] } = {
     link: (path) => linkFile(this.#generator, this.#files, path),
+    types: (path) => declareTypes(this.#generator, this.#files, path),
     classesNeedingArguments: (path) => [...classesNeedingArguments(path)],
   };
 
@@ -47,7 +39,17 @@ export class Compiler {
 
   /** The hash of the version of a file that answers are based on. */
   sourceHash(path: string): string {
-    return this.#recorder.record({ kind: "content", path }).answer ?? "";
+    return this.#recorder.recordScan(path).answer ?? "";
+  }
+
+  /** The outline of that version, if the answers so far depend on nothing else in it. */
+  outlineIfUnused(path: string): string | undefined {
+    return this.#files.outlineIfUnused(path);
+  }
+
+  /** The outline that the file would have with this content. */
+  outlineOf(path: string, bytes: Buffer): string | undefined {
+    return scan(path, decodeSource(bytes).text).outline;
   }
 
   /** Catches up with the file system. */
@@ -69,6 +71,9 @@ export class Compiler {
 
   /** The inputs that were read since the last call, or all of them after an `update`. */
   takeUnsavedInputs(): Input[] {
-    return this.#recorder.takeUnsaved();
+    return this.#recorder.takeUnsaved().map((input) => {
+      const outline = input.kind === "content" ? this.outlineIfUnused(input.path) : undefined;
+      return outline === undefined ? input : { ...input, outline };
+    });
   }
 }

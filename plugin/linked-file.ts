@@ -26,8 +26,10 @@ export interface LinkedFile {
   /** The edits that give `emitDecoratorMetadata` the right types when the file is compiled on its own. */
   readonly metadataEdits: readonly TextEdit[];
   readonly diagnostics: readonly Diagnostic[];
-  /** The files that its types come from, installed packages aside. */
-  readonly dependencies: readonly string[];
+  /** Whether an edit of another file can change what becomes of it. */
+  readonly usesTypes: boolean;
+  /** Its tsconfig, if that lists a file of `toolcrib types`. */
+  readonly typedProject?: string | undefined;
   /** Whether a bundler should get the file compiled, because it has decorators that the bundler may not support. */
   readonly needsLowering: boolean;
   readonly options: EmitOptions;
@@ -39,7 +41,7 @@ export const UNLINKED: LinkedFile = {
   edits: [],
   metadataEdits: [],
   diagnostics: [],
-  dependencies: [],
+  usesTypes: false,
   needsLowering: false,
   options: {},
   aliases: { paths: {} },

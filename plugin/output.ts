@@ -37,6 +37,8 @@ export interface Output {
   readonly map: SourceMap;
   /** The requested format, or the one that `detect` chose. */
   readonly format: OutputFormat;
+  /** The specifiers of the import and export statements that are left in the code. */
+  readonly imports: readonly string[];
   /** Syntax errors. */
   readonly diagnostics: readonly Diagnostic[];
 }

@@ -5,6 +5,7 @@ import { decodeSource } from "../schema-gen/project/source-text.js";
 import { cluesIn } from "../schema-gen/project/text-clues.js";
 import type { Input } from "./cache/input.js";
 import { ProjectCache, type Answer } from "./cache/project-cache.js";
+import { freshSince, type Freshness } from "./cache/freshness.js";
 import { UNLINKED, type Aliases, type LinkedFile } from "./linked-file.js";
 import type { Output, OutputFormat } from "./output.js";
 import { builtFile } from "./own-package.js";
@@ -14,37 +15,30 @@ export const SCRIPT_FILE = /\.(?:[cm]?[jt]s|[jt]sx)$/;
 /** TypeScript file names. */
 export const TYPESCRIPT_FILE = /\.(?:[cm]?ts|tsx)$/;
 
-/**
- * Outside a build, how long a check of the file system is reused for installed packages, and for files without
- * tools. For a file with tools, the project's own files are checked every time.
- */
-const RECHECK_MS = 1000;
-
 /** One file after the plugin. */
 export interface Transformed {
   /** Absent if the file has errors, or can be used as it is. */
   readonly output?: Output | undefined;
   readonly errors: readonly Diagnostic[];
   readonly warnings: readonly Diagnostic[];
-  /** The files that its types come from, installed packages aside. */
-  readonly dependencies: readonly string[];
+  /** Whether an edit of another file can change the result. */
+  readonly usesTypes: boolean;
+  readonly typedProject: string | undefined;
   readonly aliases: Aliases;
-  /** Everything that the compiler had read. This is empty for a file without dependencies. */
+  /** Everything that the compiler had read. This is empty unless the file uses types. */
   inputs(): Input[];
 }
 
 /**
  * Puts the schemas into the file at `path`. The file is read from the disk, because a copy that another plugin
  * has processed may have lost its types and comments.
- *
- * @param buildStart The `performance.now()` at which the build began. The file system is then checked only once.
  */
-export function transformFile(path: string, format: OutputFormat, buildStart?: number): Transformed {
+export function transformFile(path: string, format: OutputFormat, freshness = freshSince()): Transformed {
   const file = canonicalPath(path);
   const bytes = readFileSync(file);
   const { text } = decodeSource(bytes);
-  const { value: linked, inputs } = link(file, bytes, text, buildStart);
-  const { edits, metadataEdits, dependencies, options, aliases } = linked;
+  const { value: linked, inputs } = link(file, bytes, text, freshness);
+  const { edits, metadataEdits, usesTypes, typedProject, options, aliases } = linked;
 
   const isLinked = edits.length > 0;
   const isChanged = isLinked || (linked.needsLowering && format !== "source");
@@ -61,9 +55,10 @@ export function transformFile(path: string, format: OutputFormat, buildStart?: n
     output: errors.length === 0 ? output : undefined,
     errors,
     warnings: diagnostics.filter((each) => !isError(each)),
-    dependencies,
+    usesTypes,
+    typedProject,
     aliases,
-    inputs: dependencies.length > 0 ? inputs : () => [],
+    inputs: usesTypes ? inputs : () => [],
   };
 }
 
@@ -73,18 +68,17 @@ export function isProjectScript(path: string): boolean {
   return SCRIPT_FILE.test(path) && !isOwn && !isInstalled(path.replaceAll("\\", "/"));
 }
 
-function link(file: string, bytes: Buffer, text: string, buildStart?: number): Answer<LinkedFile> {
+function link(file: string, bytes: Buffer, text: string, freshness: Freshness): Answer<LinkedFile> {
   const { mentionsToolcrib } = cluesIn(text);
   if (!isProjectScript(file) || !(mentionsToolcrib || TYPESCRIPT_FILE.test(file))) {
     return { value: UNLINKED, inputs: () => [] };
   }
-  const now = buildStart ?? performance.now();
-  const recently = buildStart ?? now - RECHECK_MS;
   const ask = (project: number): Answer<LinkedFile> =>
-    ProjectCache.of(file).ask("link", file, bytes, { project, installed: recently });
-  if (mentionsToolcrib) return ask(now);
-  const answer = ask(recently);
-  return answer.value.dependencies.length > 0 ? ask(now) : answer;
+    ProjectCache.of(file).ask("link", file, bytes, { ...freshness, project });
+  if (mentionsToolcrib) return ask(freshness.project);
+  // Most files depend on little but the tsconfig, and can do with as old a check as installed packages.
+  const answer = ask(freshness.installed);
+  return answer.value.usesTypes ? ask(freshness.project) : answer;
 }
 
 function isError({ severity }: Diagnostic): boolean {

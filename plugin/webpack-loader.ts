@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Diagnostic } from "../schema-gen/diagnostic.js";
 import { changedSourceError } from "./bundlers/changed-source.js";
+import { keepTypesCurrent } from "./bundlers/keep-types.js";
 import { toMessage } from "./bundlers/messages.js";
 import { withinRoot, type TurbopackOptions } from "./bundlers/turbopack.js";
 import { watchedPaths } from "./bundlers/watched-paths.js";
@@ -30,7 +31,9 @@ export default function toolcribLoader(this: LoaderContext, source: Buffer, map?
   if (!existsSync(path)) return this.callback(null, source, map);
   // ts-loader checks types and runs the user's transformers, so it needs TypeScript. It compiles decorators itself.
   const keepsTypes = this.loaders?.some((loader) => /[\\/]ts-loader[\\/]/.test(loader.path ?? ""));
-  const { output, errors, warnings, inputs } = transformFile(path, keepsTypes ? "source" : "preserve");
+  const result = transformFile(path, keepsTypes ? "source" : "preserve");
+  keepTypesCurrent(result);
+  const { output, errors, warnings, inputs } = result;
 
   const all = watchedPaths(inputs());
   if (output) all.files.push(...toolManifests());

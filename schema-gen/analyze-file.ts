@@ -1,3 +1,4 @@
+import { typedSources, type TypedSource } from "./callers/typed-source.js";
 import type { Diagnostic } from "./diagnostic.js";
 import type { Entry } from "./entry.js";
 import { generatedImports } from "./link/generated-imports.js";
@@ -13,6 +14,8 @@ export interface Analysis {
   readonly language: Language;
   /** What its generated file exports. With none, it should have no such file. */
   readonly exports: ReadonlyMap<string, Entry>;
+  /** The exports whose tools callers get the types of. */
+  readonly typed: readonly TypedSource[];
   /** The edits that would link it. */
   readonly edits: readonly TextEdit[];
   /** The generated files that it imports now. */
@@ -24,6 +27,7 @@ export interface Analysis {
 export const EMPTY_ANALYSIS: Analysis = {
   language: "typescript",
   exports: new Map(),
+  typed: [],
   edits: [],
   imported: [],
   diagnostics: [],
@@ -40,6 +44,7 @@ export function analyzeFile(reader: ProgramReader, path: string, hadSchemas: boo
   return {
     language: languageOf(source),
     exports: new Map(sites.map(({ name, entry }) => [name, entry])),
+    typed: typedSources(sites, checker),
     edits: linkEdits(source, sites, checker, () => generatedSpecifier(path, reader.importStyle)),
     imported: generatedImports(source, checker).map(({ target }) => target),
     diagnostics,

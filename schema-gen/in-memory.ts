@@ -1,5 +1,6 @@
 import { cached } from "../src/json/cached.js";
 import { cachedPrecompile } from "./cached-precompile.js";
+import { typedSources, type TypedSource } from "./callers/typed-source.js";
 import { diagnosticsOfError, sortedUnique } from "./collect-diagnostics.js";
 import type { ts } from "./compiler.js";
 import type { Diagnostic } from "./diagnostic.js";
@@ -9,20 +10,24 @@ import { LiveProject } from "./live-project.js";
 import type { SyntaxTrees } from "./project/compiler-host.js";
 import { ConfigFinder } from "./project/config-finder.js";
 import type { FileCache } from "./project/file-cache.js";
-import { isInstalled } from "./project/paths.js";
+import type { ProjectConfig } from "./project/project-config.js";
 import { Project } from "./project/project.js";
 import { readSites } from "./read-sites.js";
+import { withSignatures } from "./staleness/signatures.js";
 
 /** How to link one module without a generated file. */
 export interface LinkedModule {
   /** Edits of the module's text. There are none if it has nothing to link, or has an error. */
   readonly edits: readonly TextEdit[];
   readonly diagnostics: readonly Diagnostic[];
-  /** The files that the result depends on, installed packages aside. None if the module has no use for types. */
-  readonly dependencies: readonly string[];
-  /** The options of its tsconfig. */
-  readonly options: ts.CompilerOptions;
+  /** Whether the result can depend on other files. */
+  readonly usesTypes: boolean;
+  readonly typed: readonly TypedSource[];
+  /** Its tsconfig, unless that is broken. */
+  readonly config?: ProjectConfig;
 }
+
+const NOTHING: LinkedModule = { edits: [], diagnostics: [], usesTypes: false, typed: [] };
 
 /**
  * The generator for bundlers and loaders. It writes nothing, and keeps its programs from one call to the next.
@@ -52,20 +57,25 @@ export class InMemoryGenerator {
   /** Links the module at `path`. It never throws. */
   link(path: string): LinkedModule {
     try {
-      const live = this.#projectOf(path);
-      const { options } = live.project.config;
-      if (!live.mayHaveTools(path)) return { edits: [], diagnostics: [], dependencies: [], options };
-      return live.remember(path, () => ({ ...this.#read(live, path), options }));
+      const live = this.#open(this.#finder.owning(path));
+      const { config } = live.project;
+      if (!live.mayHaveTools(path)) return { ...NOTHING, config };
+      return live.remember(path, () => ({ ...this.#read(live, path), config }));
     } catch (error) {
       this.#forget();
-      const diagnostics = diagnosticsOfError(error, path);
-      return { edits: [], diagnostics, dependencies: this.#filesRead(new Set()), options: {} };
+      return { ...NOTHING, diagnostics: diagnosticsOfError(error, path), usesTypes: true };
     }
+  }
+
+  /** A tsconfig and those that it refers to, each with the files that may hold tools, among its own and their imports. */
+  projectsOf(tsconfig: string): Map<ProjectConfig, string[]> {
+    const configs = this.#finder.withReferences(tsconfig);
+    return new Map(configs.map((config) => [config, this.#open(config).listedSuspects()]));
   }
 
   /** A program that holds the module at `path`. */
   programOf(path: string): ts.Program {
-    return this.#projectOf(path).readerOf(path).program;
+    return this.#open(this.#finder.owning(path)).readerOf(path).program;
   }
 
   #forget(): void {
@@ -73,31 +83,29 @@ export class InMemoryGenerator {
     this.#finder = new ConfigFinder(this.cache, this.root);
   }
 
-  #projectOf(path: string): LiveProject<LinkedModule> {
-    const config = this.#finder.owning(path);
+  #open(config: ProjectConfig): LiveProject<LinkedModule> {
     const open = (): LiveProject<LinkedModule> =>
       new LiveProject(new Project(config, this.cache, this.#trees), this.cache);
     return cached(this.#projects, config.path, open);
   }
 
-  #read(live: LiveProject<LinkedModule>, path: string): Omit<LinkedModule, "options"> {
+  #read(live: LiveProject<LinkedModule>, path: string): LinkedModule {
     const reader = live.readerOf(path);
     const source = reader.program.getSourceFile(path);
-    if (!source) return { edits: [], diagnostics: [], dependencies: [] };
+    if (!source) return NOTHING;
+    const checker = reader.program.getTypeChecker();
     const { sites, diagnostics } = readSites(reader, source, false);
     const linkable = diagnostics.some(({ severity }) => severity === "error") ? [] : sites;
-    // A class without sites can still be wrong: it may override a tool of its base class.
-    const usesTypes = sites.length > 0 || diagnostics.length > 0 || live.project.graph.links(path).hasClass;
+    // A function without a generated file is recognised by its parameters.
+    const signed = linkable.map((site) =>
+      site.entry.kind === "function" ? { ...site, ...withSignatures(reader, site) } : site,
+    );
     return {
-      edits: inlineEdits(source, linkable, reader.program.getTypeChecker(), this.#precompile),
+      edits: inlineEdits(source, linkable, checker, this.#precompile),
       diagnostics: sortedUnique(diagnostics),
-      dependencies: usesTypes ? this.#filesRead(live.unrelatedTo(path)) : [],
+      // A class without sites can still be wrong: it may override a tool of its base class.
+      usesTypes: sites.length > 0 || diagnostics.length > 0 || live.project.graph.links(path).hasClass,
+      typed: typedSources(signed, checker),
     };
-  }
-
-  #filesRead(unrelated: ReadonlySet<string>): string[] {
-    return this.cache
-      .paths()
-      .filter((path) => !isInstalled(path) && !unrelated.has(path) && this.cache.read(path));
   }
 }

@@ -42,15 +42,22 @@ export class LiveProject<Result> {
     return this.#suspects.get(path) ?? false;
   }
 
+  /** The files that may hold tools, among those that the tsconfig lists and all that they import. */
+  listedSuspects(): string[] {
+    const { graph, config } = this.project;
+    const suspects = graph.candidates(graph.closure(config.files));
+    return [...suspects].filter(isSourcePath).sort();
+  }
+
   /** The result of `read` for a file, which is called only if there is no valid earlier one. */
   remember(path: string, read: () => Result): Result {
     // Opening the program may drop results.
     this.readerOf(path);
-    return cached(this.#results, path, () => ({ result: read(), unrelated: this.unrelatedTo(path) })).result;
+    return cached(this.#results, path, () => ({ result: read(), unrelated: this.#unrelatedTo(path) })).result;
   }
 
   /** The project's files that cannot change the types in `path`. */
-  unrelatedTo(path: string): ReadonlySet<string> {
+  #unrelatedTo(path: string): ReadonlySet<string> {
     // The import graph does not have the imports that JavaScript makes in JSDoc comments.
     const hasJavaScript = [...this.project.graph.closure([path])].some(isJavaScriptPath);
     return hasJavaScript ? new Set() : this.project.unrelatedTo(path);

@@ -7,9 +7,11 @@ import { findSites, toolcribResolves } from "./find/find-sites.js";
 import type { ImportStyleSources } from "./link/import-style.js";
 import type { NamedSite, Site } from "./link/link-site.js";
 import type { FileCache } from "./project/file-cache.js";
+import { mayPassOnRenamed } from "./project/import-graph.js";
 import { isJavaScriptPath, isSourcePath } from "./project/paths.js";
 import { fromCompiler } from "./project/project-config.js";
 import type { Project } from "./project/project.js";
+import { peek } from "./project/used-files.js";
 import { createDescriber, type Describer } from "./types/index.js";
 
 /** A program, and all else that is needed to read its files. */
@@ -41,7 +43,15 @@ export function openProgram(project: Project, cache: FileCache, files: readonly 
 export function readSites(reader: ProgramReader, source: ts.SourceFile, hadSchemas: boolean): FileSites {
   const { project, cache, program, describer } = reader;
   const readFile = (file: string): string | undefined => cache.read(file)?.text;
-  const context: Context = { checker: program.getTypeChecker(), describer, readFile, diagnostics: [] };
+  const imported = [...project.graph.closure([source.fileName])];
+  const mayRename = imported.some((path) => mayPassOnRenamed(project.graph.links(path)));
+  const context: Context = {
+    checker: program.getTypeChecker(),
+    describer,
+    readFile,
+    mayRename,
+    diagnostics: [],
+  };
   const found = toolcribResolves(context, source) ? findSites(context, source) : [];
   const { diagnostics } = context;
 
@@ -51,7 +61,7 @@ export function readSites(reader: ProgramReader, source: ts.SourceFile, hadSchem
     hadSchemas ||
     diagnostics.length > 0 ||
     /@toolbox\b/.test(source.text.replaceAll("\0", ""));
-  const files = matters ? [...project.graph.closure([source.fileName])] : [];
+  const files = matters ? imported : [];
   // The JavaScript that TypeScript imports may be in a dialect that only the bundler knows.
   const checked = isJavaScriptPath(source.fileName) ? files : files.filter((file) => !isJavaScriptPath(file));
   const broken = checked.flatMap((file) => syntaxError(reader, file) ?? []);
@@ -69,7 +79,8 @@ export function withExportNames(sites: readonly Site[]): NamedSite[] {
 }
 
 function syntaxError({ program, cache }: ProgramReader, path: string): Diagnostic | undefined {
-  const source = isSourcePath(path) || path.endsWith("ts") ? program.getSourceFile(path) : undefined;
+  const source =
+    isSourcePath(path) || path.endsWith("ts") ? peek(() => program.getSourceFile(path)) : undefined;
   const [first] = source ? program.getSyntacticDiagnostics(source) : [];
   if (!first) return undefined;
   const remedy = "Correct the syntax error. The generated files stay as they are until then.";

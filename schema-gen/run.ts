@@ -1,5 +1,6 @@
 import type { Analysis } from "./analyze-file.js";
 import { cachedPrecompile } from "./cached-precompile.js";
+import { generatedDeclarations } from "./callers/texts.js";
 import { diagnosticsOfError, sortedUnique } from "./collect-diagnostics.js";
 import type { Diagnostic } from "./diagnostic.js";
 import { generatedText, hasValidators } from "./emit/generated-text.js";
@@ -105,13 +106,14 @@ export class Runner {
     return plan;
   }
 
-  #text(path: string, { exports, language }: Analysis): string {
+  #text(path: string, { exports, typed, language }: Analysis): string {
     let withValidators = this.options.precompile ?? true;
     if (withValidators === "as-before") {
       const current = this.workspace.cache.read(generatedPathOf(path));
       withValidators = !current || hasValidators(current.text);
     }
-    return generatedText(exports, language, withValidators ? this.#precompile : undefined);
+    const declarations = language === "typescript" ? generatedDeclarations(path, typed) : "";
+    return generatedText(exports, language, withValidators ? this.#precompile : undefined, declarations);
   }
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync, watch as watchFolder, type FSWatcher } from "node:fs";
 import { dirname, join } from "node:path";
-import { Runner, type Outcome, type RunOptions } from "./run.js";
+import type { Outcome } from "./run.js";
 
 /** An editor saves in several steps, and a checkout touches many files. */
 const SETTLE_MS = 40;
@@ -11,9 +11,17 @@ const POLL_MS = 1000;
 const IRRELEVANT = /\.(?:tmp|log|map|md|tsbuildinfo|sw.)$|~$/;
 const PACKAGES = /^(?:node_modules|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 
-/** Generates now and after every edit, until the returned function is called. `report` gets each result or error. */
-export function watch(options: RunOptions, report: (outcome: Outcome) => void): () => void {
-  const runner = new Runner(options);
+/** Work that can be done again after an edit. */
+export interface Job {
+  attempt(): Outcome;
+  /** What to watch after the last attempt: these paths, and everything below these folders. */
+  inputs(): { paths: readonly string[]; folders: readonly string[] };
+  /** Called when packages were installed or removed. */
+  forget?(): void;
+}
+
+/** Runs a job now and after every edit, until the returned function is called. `report` gets each result or error. */
+export function watch(job: Job, report: (outcome: Outcome) => void): () => void {
   const watchers = new Map<string, FSWatcher>();
   let timer: NodeJS.Timeout | undefined;
 
@@ -25,13 +33,13 @@ export function watch(options: RunOptions, report: (outcome: Outcome) => void): 
   const open = (folder: string): FSWatcher =>
     watchFolder(folder, (_event, name) => {
       if (name !== null && IRRELEVANT.test(name)) return;
-      if (name !== null && PACKAGES.test(name)) runner.workspace.forget();
+      if (name !== null && PACKAGES.test(name)) job.forget?.();
       schedule(SETTLE_MS);
     }).on("error", () => schedule(SETTLE_MS));
 
   function follow(): void {
-    const { paths, folders } = runner.workspace.inputs();
-    const wanted = new Set([options.cwd ?? ".", ...paths.map(dirname), ...folders.flatMap(foldersBelow)]);
+    const { paths, folders } = job.inputs();
+    const wanted = new Set([".", ...paths.map(dirname), ...folders.flatMap(foldersBelow)]);
     // A folder that was removed and made again has its old name, but needs a new watcher.
     const keys = new Map([...wanted].map(nearestExisting).map((folder) => [identity(folder), folder]));
     for (const [key, watcher] of watchers) {
@@ -52,7 +60,7 @@ export function watch(options: RunOptions, report: (outcome: Outcome) => void): 
   }
 
   function update(): void {
-    const outcome = runner.attempt();
+    const outcome = job.attempt();
     try {
       follow();
     } catch {

@@ -1,7 +1,8 @@
-import type { Outcome, RunOptions } from "../../schema-gen/run.js";
+import type { RunOptions } from "../../schema-gen/run.js";
 import { TARGETS, type Target } from "../../src/dialects/check-target.js";
 import { UsageError, type Command } from "../command.js";
-import { clearProgress, diagnosticsOf, printJson, printText, showProgress } from "../generate-report.js";
+import { showProgress } from "../generate-report.js";
+import { runJob } from "../run-job.js";
 
 const usage = `Usage: toolcrib generate [options] [files…]
 
@@ -42,15 +43,16 @@ export const command: Command<typeof options> = {
       targets: values.target?.flatMap((list) => list.split(",")).map(toTarget),
       onProgress: showProgress,
     };
-    const print = values.json ? printJson : printText;
-    if (values.watch) return watchForever(settings, print, !values.json);
-
     // Loaded late, so that --help does not wait for the compiler.
     const { Runner } = await import("../../schema-gen/run.js");
-    const outcome = new Runner(settings).attempt();
-    clearProgress();
-    print(outcome);
-    return outcome instanceof Error ? 1 : 0;
+    const runner = new Runner(settings);
+    const { workspace } = runner;
+    const job = {
+      attempt: () => runner.attempt(),
+      inputs: () => workspace.inputs(),
+      forget: () => workspace.forget(),
+    };
+    return runJob(job, values);
   },
 };
 
@@ -58,27 +60,4 @@ function toTarget(name: string): Target {
   const target = TARGETS.find((known) => known === name.trim());
   if (!target) throw new UsageError(`Unknown target '${name}'. Choose from ${TARGETS.join(", ")}.`);
   return target;
-}
-
-async function watchForever(
-  settings: RunOptions,
-  print: (outcome: Outcome) => void,
-  chatty: boolean,
-): Promise<number> {
-  const { watch } = await import("../../schema-gen/watch.js");
-  let shown: string | undefined;
-  const stop = watch(settings, (outcome) => {
-    clearProgress();
-    // Most saves, and the generator's own writes, change nothing that needs a message.
-    const state = JSON.stringify(diagnosticsOf(outcome));
-    const changes =
-      outcome instanceof Error ? [] : [...outcome.written, ...outcome.linked, ...outcome.removed];
-    if (state === shown && changes.length === 0) return;
-    print(outcome);
-    if (shown === undefined && chatty) console.log("Watching for changes.");
-    shown = state;
-  });
-  await new Promise((resolve) => process.once("SIGINT", resolve).once("SIGTERM", resolve));
-  stop();
-  return 0;
 }

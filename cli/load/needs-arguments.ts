@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { freshNow } from "../../plugin/cache/freshness.js";
 import { ProjectCache } from "../../plugin/cache/project-cache.js";
 import { canonicalPath } from "../../schema-gen/project/paths.js";
 
@@ -26,10 +27,9 @@ function isPlainClass(text: string, exported: Class): boolean {
 /** Makes that check for the module `file`. Only types can tell an optional parameter from a required one. */
 export function needsArguments(file: string, typescript: boolean): NeedsArguments {
   const bytes = readFileSync(file);
-  const now = performance.now();
+  const freshness = freshNow();
   return (name, exported) => {
     if (!typescript || isPlainClass(bytes.toString(), exported)) return declaresParameters(exported);
-    const freshness = { project: now, installed: now };
     const { value } = ProjectCache.of(file).ask(
       "classesNeedingArguments",
       canonicalPath(file),

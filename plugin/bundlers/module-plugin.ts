@@ -1,11 +1,13 @@
 import { existsSync } from "node:fs";
 import type { UnpluginBuildContext, UnpluginContext, UnpluginOptions } from "unplugin";
+import { freshNow, type Freshness } from "../cache/freshness.js";
 import type { SourceMap } from "../output.js";
 import { isProjectScript, SCRIPT_FILE, transformFile, type Transformed } from "../transform.js";
 import { changedSourceError } from "./changed-source.js";
+import { keepTypesCurrent } from "./keep-types.js";
 import { toMessage } from "./messages.js";
 import { ViteWatcher, type ViteServer } from "./vite-watcher.js";
-import { watchedPaths } from "./watched-paths.js";
+import { typeSources, watchedPaths } from "./watched-paths.js";
 
 type Context = UnpluginBuildContext & UnpluginContext;
 type Code = { code: string; map?: SourceMap } | null;
@@ -19,7 +21,7 @@ const NOT_CODE = /[?&](?:raw|url|worker|sharedworker)(?:&|$)/;
 
 /** The plugin for the bundlers that have a `load` hook: Vite, Rollup, esbuild and Bun. */
 export function modulePlugin(framework: string): UnpluginOptions {
-  let buildStart: number | undefined;
+  let freshness: Freshness | undefined;
   let watcher: ViteWatcher | undefined;
 
   function report(context: Context, { output, errors, warnings }: Transformed): Code {
@@ -37,10 +39,12 @@ export function modulePlugin(framework: string): UnpluginOptions {
   function load(this: Context, id: string): Code {
     const path = !watcher && pathOf(id);
     if (!path) return null;
-    const result = transformFile(path, "preserve", buildStart);
+    const result = transformFile(path, "preserve", freshness);
+    keepTypesCurrent(result, freshness);
+    const inputs = result.inputs();
     // A new file where the compiler found none changes what an import resolves to.
-    const missing = watchedPaths(result.inputs()).missing.filter((each) => SCRIPT_FILE.test(each));
-    for (const file of [...result.dependencies, ...missing]) this.addWatchFile(file);
+    const missing = watchedPaths(inputs).missing.filter((each) => SCRIPT_FILE.test(each));
+    for (const file of [...typeSources(inputs), ...missing]) this.addWatchFile(file);
     return report(this, result);
   }
 
@@ -49,6 +53,7 @@ export function modulePlugin(framework: string): UnpluginOptions {
     const path = watcher && pathOf(id);
     if (!path) return null;
     const result = transformFile(path, "preserve");
+    keepTypesCurrent(result);
     watcher?.track(path, result);
     const conflict = result.output && changedSourceError(path, code);
     return report(this, conflict ? { ...result, errors: [conflict] } : result);
@@ -57,7 +62,7 @@ export function modulePlugin(framework: string): UnpluginOptions {
   return {
     name: "toolcrib",
     enforce: "pre",
-    buildStart: () => void (buildStart = performance.now()),
+    buildStart: () => void (freshness = freshNow()),
     load,
     esbuild: { onLoadFilter: SCRIPT_FILE },
     rollup: { load: { order: "pre", handler: load } },
@@ -74,7 +79,7 @@ export function modulePlugin(framework: string): UnpluginOptions {
 function bypassModuleCache(vitest: VitestContext): void {
   vitest.experimental_defineCacheKeyGenerator?.(({ id }) => {
     const path = pathOf(id);
-    return path && transformFile(path, "preserve").dependencies.length > 0 ? false : undefined;
+    return path && transformFile(path, "preserve").usesTypes ? false : undefined;
   });
 }
 

@@ -1,5 +1,8 @@
 import { existsSync } from "node:fs";
+import { freshNow } from "../cache/freshness.js";
 import { transformFile, type Transformed } from "../transform.js";
+import { updateKeptTypes } from "./keep-types.js";
+import { typeSources } from "./watched-paths.js";
 
 /** The part of Vite's development server that is used here. */
 export interface ViteServer {
@@ -30,18 +33,19 @@ export class ViteWatcher {
 
   /** Notes what was served for the file at `path`. */
   track(path: string, result: Transformed): void {
-    if (result.dependencies.length === 0) return void this.#served.delete(path);
+    if (!result.usesTypes) return void this.#served.delete(path);
     this.#served.set(path, summaryOf(result));
-    this.server.watcher.add([...result.dependencies]);
+    this.server.watcher.add(typeSources(result.inputs()));
   }
 
   #onChange(changed: string): void {
     if (!RELEVANT.test(changed) || this.#isEmitting) return;
-    const now = performance.now();
+    const freshness = freshNow();
+    updateKeptTypes(freshness);
     for (const [path, before] of this.#served) {
       // Vite reloads the changed file itself.
       if (path === changed || !existsSync(path)) continue;
-      const result = transformFile(path, "preserve", now);
+      const result = transformFile(path, "preserve", freshness);
       if (summaryOf(result) === before) continue;
       this.track(path, result);
       this.server.moduleGraph.onFileChange(path);

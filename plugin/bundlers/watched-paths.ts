@@ -38,3 +38,9 @@ function sourceFolders(root: string, files: readonly Input[]): string[] {
     return folder ? [root + folder[0]] : [];
   });
 }
+
+/** The project's files that types were taken from, with the configs that led to them. */
+export function typeSources(inputs: readonly Input[]): string[] {
+  const used = inputs.filter((input) => input.kind === "content" && input.answer !== null && !input.outline);
+  return [...new Set(used.filter((input) => !isInstalledInput(input)).map(({ path }) => path))];
+}

@@ -16,6 +16,8 @@ export interface Input extends Query {
   readonly answer: string | null;
   /** For `content`: the file's metadata, which spares reading the file while it stays the same. */
   stamp?: string | undefined;
+  /** For the `content` of a file that no type came from: other content with this outline gives the same results. */
+  readonly outline?: string | undefined;
 }
 
 /** Some file systems keep times this coarsely, so a newer file can change without a change of its stamp. */

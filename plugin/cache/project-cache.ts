@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { foldersFrom } from "../../schema-gen/project/paths.js";
@@ -7,14 +7,17 @@ import type { Compiler, Queries } from "../compiler.js";
 import type { EmitRequest, Output } from "../output.js";
 import { COMPILER_FILE, toolVersions } from "../own-package.js";
 import { DiskStore } from "./disk-store.js";
+import type { Freshness } from "./freshness.js";
 import { hashOf } from "./hash.js";
-import type { Input } from "./input.js";
-import { Snapshots, type Freshness } from "./snapshots.js";
+import { isUnchanged, observe, type Input } from "./input.js";
+import { Snapshots, type SnapshotIds } from "./snapshots.js";
 
 /** A cached answer of the compiler, with what it was computed from. */
 interface Entry<T> {
   readonly sourceHash: string;
-  readonly snapshots: readonly string[];
+  /** Set if the answer also holds for other content with this outline. */
+  readonly outline: string | undefined;
+  readonly snapshots: SnapshotIds;
   readonly value: T;
 }
 
@@ -35,7 +38,9 @@ export class ProjectCache {
   readonly #outputs = new Map<string, { requestHash: string; output: Output }>();
   #compiler: Compiler | undefined;
   /** The snapshots of all that the compiler has read in this process. */
-  #compilerSnapshots: readonly string[] = [];
+  #compilerSnapshots: SnapshotIds = {};
+  /** Whether a file has changed in a way that leaves the answers valid, but not the compiler's copy of it. */
+  #hasHarmlessEdit = false;
 
   /** The cache in the nearest `node_modules` above `file`. */
   static of(file: string): ProjectCache {
@@ -54,7 +59,7 @@ export class ProjectCache {
   ) {
     versions ??= toolVersions();
     this.#store = new DiskStore(folder, `${versions} ${root}`);
-    this.#snapshots = new Snapshots(this.#store);
+    this.#snapshots = new Snapshots(this.#store, (input) => isUnchanged(input) || this.#acceptEdit(input));
   }
 
   /** Answers a question about the types in the file at `path`, whose content is `bytes`. */
@@ -67,7 +72,10 @@ export class ProjectCache {
     const key = `${name} ${path}`;
     const sourceHash = hashOf(bytes);
     let entry = this.#store.read<Entry<Queries[Name]>>(key);
-    if (entry?.sourceHash !== sourceHash || !this.#snapshots.areCurrent(entry.snapshots, freshness)) {
+    const fits = (found: Entry<unknown>): boolean =>
+      this.#snapshots.areCurrent(found.snapshots, freshness) &&
+      (found.sourceHash === sourceHash || this.#hasOutline(path, bytes, found.outline));
+    if (!entry || !fits(entry)) {
       entry = this.#compute(name, path, sourceHash, freshness);
       this.#store.write(key, entry);
     }
@@ -98,15 +106,44 @@ export class ProjectCache {
     const startedAt = performance.now();
     const isBehind =
       compiler.sourceHash(path) !== sourceHash ||
-      !this.#snapshots.areCurrent(this.#compilerSnapshots, freshness);
+      !this.#snapshots.areCurrent(this.#compilerSnapshots, freshness) ||
+      this.#hasHarmlessEdit;
     if (isBehind) {
-      this.#compilerSnapshots = [];
+      this.#compilerSnapshots = {};
+      this.#hasHarmlessEdit = false;
       compiler.update();
     }
     const value = compiler.ask(name, path);
-    const added = this.#snapshots.save(compiler.takeUnsavedInputs(), startedAt);
-    this.#compilerSnapshots = [...this.#compilerSnapshots, ...added];
-    return { sourceHash: compiler.sourceHash(path), snapshots: this.#compilerSnapshots, value };
+    const snapshots = this.#snapshots.save(this.#compilerSnapshots, compiler.takeUnsavedInputs(), startedAt);
+    this.#compilerSnapshots = snapshots;
+    return {
+      sourceHash: compiler.sourceHash(path),
+      outline: compiler.outlineIfUnused(path),
+      snapshots,
+      value,
+    };
+  }
+
+  /** Whether a changed file still has the outline that was recorded. If so, `input` takes on its new content. */
+  #acceptEdit(input: Input): boolean {
+    if (input.outline === undefined) return false;
+    const now = observe({ kind: "content", path: input.path });
+    if (now.answer === null || !this.#hasOutline(input.path, readFileSync(input.path), input.outline))
+      return false;
+    Object.assign(input, now);
+    return (this.#hasHarmlessEdit = true);
+  }
+
+  #hasOutline(path: string, bytes: Buffer, outline: string | undefined): boolean {
+    if (outline === undefined) return false;
+    const key = `outline ${path}`;
+    const sourceHash = hashOf(bytes);
+    let entry = this.#store.read<Pick<Entry<never>, "sourceHash" | "outline">>(key);
+    if (entry?.sourceHash !== sourceHash) {
+      entry = { sourceHash, outline: this.#loadCompiler().outlineOf(path, bytes) };
+      this.#store.write(key, entry);
+    }
+    return entry.outline === outline;
   }
 
   #loadCompiler(): Compiler {

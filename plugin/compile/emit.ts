@@ -27,8 +27,10 @@ export function emit(request: EmitRequest): Output {
     const { names, mappings } = remapping(maps, () => null);
     return { version: 3, sources: [path], sourcesContent: [text], names, mappings: mappings as string };
   };
-  if (format === "source") return { code: edited.code, map: mapThrough(edited.map), format, diagnostics: [] };
+  if (format === "source")
+    return { code: edited.code, map: mapThrough(edited.map), format, imports: [], diagnostics: [] };
 
+  const imports: string[] = [];
   const {
     outputText,
     sourceMapText = "",
@@ -38,15 +40,30 @@ export function emit(request: EmitRequest): Output {
     fileName: path.replace(/\.[cm]([jt]s)$/, ".$1"),
     compilerOptions: { ...compilerOptionsFor(request), module: MODULE_KINDS[format] },
     reportDiagnostics: true,
-    transformers: format.startsWith("jest") ? { before: [hoistJestMocks] } : {},
+    transformers: {
+      before: format.startsWith("jest") ? [hoistJestMocks] : [],
+      after: [collectImports(imports)],
+    },
   });
   return {
     code: outputText.replace(/\/\/# sourceMappingURL=.*$/, ""),
     map: mapThrough(sourceMapText, edited.map),
     format,
+    imports,
     diagnostics: diagnostics
       .filter(({ file }) => file)
       .map((error) => ({ ...fromCompiler(error, "Correct the syntax error."), file: path })),
+  };
+}
+
+/** In CommonJS these statements have become calls of `require`, so each is traced back to the source. */
+function collectImports(found: string[]): ts.TransformerFactory<ts.SourceFile> {
+  return () => (source) => {
+    for (const node of source.statements.map((statement) => ts.getOriginalNode(statement))) {
+      const from = (ts.isImportDeclaration(node) || ts.isExportDeclaration(node)) && node.moduleSpecifier;
+      if (from && ts.isStringLiteral(from)) found.push(from.text);
+    }
+    return source;
   };
 }
 

@@ -1,6 +1,5 @@
 import { posix } from "node:path";
 import { ts } from "../../schema-gen/compiler.js";
-import { cached } from "../../src/json/cached.js";
 import { isUnchanged, observe, type Input, type Query } from "../cache/input.js";
 
 type System = Required<
@@ -13,20 +12,39 @@ type System = Required<
 /** Records each question that the compiler asks the file system, including those about files that do not exist. */
 export class InputRecorder {
   readonly #inputs = new Map<string, Input>();
-  #unsaved: Input[] = [];
+  readonly #unsaved = new Set<Input>();
+  /** The inputs that were only recorded by `recordScan`. */
+  readonly #onlyScanned = new Set<string>();
 
   /** Call this before the compiler looks, so that an edit in between makes the record stale and not the result. */
   record(query: Query): Input {
-    return cached(this.#inputs, `${query.kind} ${query.path} ${JSON.stringify(query.filter)}`, () => {
-      const input = observe(query);
-      this.#unsaved.push(input);
-      return input;
-    });
+    const key = keyOf(query);
+    const input = this.#inputs.get(key) ?? observe(query);
+    if (!this.#inputs.has(key) || this.#onlyScanned.delete(key)) this.#unsaved.add(input);
+    this.#inputs.set(key, input);
+    return input;
+  }
+
+  /** Records the content of a file of which only the outline matters, until `record` is called for it. */
+  recordScan(path: string): Input {
+    const query: Query = { kind: "content", path };
+    const known = this.#inputs.get(keyOf(query));
+    if (known) return known;
+    const input = this.record(query);
+    this.#onlyScanned.add(keyOf(query));
+    return input;
+  }
+
+  /** Whether no answer has depended on more than the outline of a file. */
+  isOnlyScanned(path: string): boolean {
+    return this.#onlyScanned.has(keyOf({ kind: "content", path }));
   }
 
   /** The inputs that were recorded since the last call, or all of them after an `update`. */
   takeUnsaved(): Input[] {
-    return this.#unsaved.splice(0);
+    const inputs = [...this.#unsaved];
+    this.#unsaved.clear();
+    return inputs;
   }
 
   /** Catches up with the file system, and returns the inputs that changed. */
@@ -34,7 +52,8 @@ export class InputRecorder {
     const changed = [...this.#inputs].filter(([, input]) => !isUnchanged(input));
     for (const [key, { kind, path, filter }] of changed)
       this.#inputs.set(key, observe({ kind, path, filter }));
-    this.#unsaved = [...this.#inputs.values()];
+    this.#unsaved.clear();
+    for (const input of this.#inputs.values()) this.#unsaved.add(input);
     return changed.map(([, input]) => input);
   }
 
@@ -68,6 +87,10 @@ export class InputRecorder {
       Object.assign(ts.sys, original);
     }
   }
+}
+
+function keyOf({ kind, path, filter }: Query): string {
+  return `${kind} ${path} ${JSON.stringify(filter)}`;
 }
 
 /** One query for the folder that each `include` pattern starts in, or for the file that it names. */

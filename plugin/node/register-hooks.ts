@@ -1,7 +1,8 @@
-import { register } from "node:module";
+import Module, { register } from "node:module";
 import { pathToFileURL } from "node:url";
 import { builtFile } from "../own-package.js";
 import { registerInBun, type BunRuntime } from "./bun-hook.js";
+import { synchronousHooks } from "./hooks.js";
 import { hookRequire } from "./require-hook.js";
 
 /** Marks a thread that has the hooks, whichever build of this package installed them. */
@@ -15,5 +16,8 @@ export function registerHooks(): void {
   if (globals.Bun) return registerInBun(globals.Bun);
   process.setSourceMapsEnabled(true);
   hookRequire();
-  register(pathToFileURL(builtFile("esm/plugin/node/hooks.js")));
+  // Node 26 deprecates `register`. Node 20 has nothing else.
+  if (Number.parseInt(process.versions.node) < 26)
+    register(pathToFileURL(builtFile("esm/plugin/node/hooks.js")));
+  else (Module as unknown as { registerHooks(hooks: object): void }).registerHooks(synchronousHooks);
 }

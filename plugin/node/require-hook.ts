@@ -1,15 +1,18 @@
 import Module, { isBuiltin } from "node:module";
-import { compileOrThrow } from "../compile-or-throw.js";
+import { cached } from "../../src/json/cached.js";
+import { freshSince, type Freshness } from "../cache/freshness.js";
 import { withInlineMap } from "../output.js";
 import { isProjectScript, TYPESCRIPT_FILE } from "../transform.js";
-import { aliasesByFile, existingSourceOf, resolveSource } from "./resolve-source.js";
+import { compileModule, noteImport } from "./loaded-modules.js";
+import { existingSourceOf, resolveSource } from "./resolve-source.js";
 
 interface CommonJsModule {
   readonly filename?: string | null;
   _compile(code: string, path: string, ...rest: unknown[]): unknown;
 }
 
-type Loader = (module: CommonJsModule, path: string) => void;
+/** The hooks for ES modules give a `loadId`, which is the same for the modules of one load. */
+type Loader = (module: CommonJsModule, path: string, loadId?: number) => void;
 
 /** The internals of Node's CommonJS loader. Node 20 has no public way to hook `require`. */
 interface CommonJsLoader {
@@ -23,11 +26,13 @@ export function hookRequire(): void {
   const { _extensions: extensions, _resolveFilename: resolveFilename } = loader;
   const loadJavaScript = extensions[".js"];
 
-  const load: Loader = (module, path) => {
+  const loadsById = new Map<number, Freshness>();
+
+  const load: Loader = (module, path, loadId) => {
     const isTypeScript = TYPESCRIPT_FILE.test(path);
     if (!isTypeScript && !isProjectScript(path)) return loadJavaScript(module, path);
-    const { output, aliases } = compileOrThrow(path, isTypeScript ? "commonjs" : "preserve");
-    aliasesByFile.set(path, aliases);
+    const freshness = loadId === undefined ? undefined : cached(loadsById, loadId, () => freshSince());
+    const output = compileModule(path, isTypeScript ? "commonjs" : "preserve", freshness);
     if (output) module._compile(withInlineMap(output), path);
     else loadJavaScript(module, path);
   };
@@ -40,14 +45,17 @@ export function hookRequire(): void {
     const source = from ? resolveSource(specifier, from) : undefined;
     // A folder's package.json may name another file than its index.
     const isNodes = source === undefined || (specifier.startsWith(".") && !TYPESCRIPT_FILE.test(source));
+    let path: string;
     try {
-      return resolveFilename.call(this, isNodes ? specifier : source, parent, ...rest);
+      path = resolveFilename.call(this, isNodes ? specifier : source, parent, ...rest);
     } catch (error) {
       // A package's `exports` or `imports` may name the JavaScript file of a TypeScript source.
       const missing = /^Cannot find module '(.+)'/.exec((error as Error).message)?.[1];
       const fallback = missing && missing !== specifier ? existingSourceOf(missing) : source;
       if (fallback === undefined) throw error;
-      return resolveFilename.call(this, fallback, parent, ...rest);
+      path = resolveFilename.call(this, fallback, parent, ...rest);
     }
+    noteImport(parent?.filename ?? undefined, specifier, path);
+    return path;
   };
 }

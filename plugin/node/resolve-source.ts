@@ -2,11 +2,9 @@ import { statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { Aliases } from "../linked-file.js";
 import { isProjectScript, TYPESCRIPT_FILE } from "../transform.js";
+import { compiledModule } from "./loaded-modules.js";
 
 const EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".json"];
-
-/** The aliases of each file that this thread has compiled. */
-export const aliasesByFile = new Map<string, Aliases>();
 
 /**
  * The file that TypeScript would find for an import in `parent`: `./a.js` may be `./a.ts`, extensions and `/index`
@@ -18,7 +16,7 @@ export function resolveSource(specifier: string, parent: string): string | undef
   const isPath = /^\.\.?(?:\/|$)/.test(specifier) || isAbsolute(specifier);
   const targets = isPath
     ? [resolve(dirname(parent), specifier)]
-    : aliasTargets(specifier, aliasesByFile.get(parent));
+    : aliasTargets(specifier, compiledModule(parent)?.aliases);
   const candidates = targets.flatMap((target) => {
     const indexes = EXTENSIONS.map((extension) => join(target, `index${extension}`));
     if (/(?:^|\/)\.{0,2}$/.test(specifier)) return indexes;

@@ -1,3 +1,4 @@
+import { isTypesPath } from "../callers/types-file.js";
 import { ts } from "../compiler.js";
 import { formatOf, headerFor } from "../emit/header.js";
 import type { CachedFile, FileCache } from "./file-cache.js";
@@ -26,7 +27,7 @@ export function createHost(
     // A referenced project's output may be missing or stale, and shows no decorators.
     useSourceOfProjectReferenceRedirect: () => true,
     getSourceFile(path, versionOrOptions) {
-      const file = cache.read(path);
+      const file = isTypesPath(path) ? undefined : cache.read(path);
       if (!file) return undefined;
       const how =
         typeof versionOrOptions === "object" ? versionOrOptions : { languageVersion: versionOrOptions };
@@ -34,16 +35,21 @@ export function createHost(
       const key = `${settings} ${how.impliedNodeFormat}`;
       let tree = versions.get(key);
       if (!tree) {
-        // Generated files are long, and what is generated must not depend on what was generated before.
-        const text =
-          formatOf(path, file.text) === undefined ? file.text : `${headerFor("javascript")}\nexport {};`;
         // We read comments ourselves, so the compiler need only parse those that hold types, in JavaScript.
         const jsDocParsingMode = ts.JSDocParsingMode.ParseForTypeInfo;
-        tree = ts.createSourceFile(path, text, { ...how, jsDocParsingMode });
+        tree = ts.createSourceFile(path, textToRead(path, file.text), { ...how, jsDocParsingMode });
         trees.set(file, versions.set(key, tree));
       }
       return tree;
     },
   };
   return host;
+}
+
+/** What is generated must not depend on what was generated before. */
+function textToRead(path: string, text: string): string {
+  if (formatOf(path, text) !== undefined) return `${headerFor("javascript")}\nexport {};`;
+  // Without the generated declarations `InferTools` would be `any`, and a tool typed with it would accept anything.
+  const isOurs = path.endsWith("/src/tool-types/tool-types.d.ts");
+  return isOurs ? text.replace("type InferTools<Source> = ", "$&UnknownToTheGenerator & ") : text;
 }

@@ -1,8 +1,8 @@
-import { existsSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { ts } from "../compiler.js";
+import { configAt, configsAbove } from "./config-paths.js";
 import type { FileCache } from "./file-cache.js";
-import { canonicalPath, foldersFrom } from "./paths.js";
+import { canonicalPath } from "./paths.js";
 import { defaultConfig, readConfig, type ProjectConfig } from "./project-config.js";
 
 /** Finds the tsconfig that applies to a file. It caches what it reads, so make a new one when a tsconfig may have changed. */
@@ -23,8 +23,7 @@ export class ConfigFinder {
       found.add(config);
       for (const reference of config.references) visit(ts.resolveProjectReferencePath(reference));
     };
-    const isFolder = statSync(fileOrFolder, { throwIfNoEntry: false })?.isDirectory();
-    visit(isFolder ? (configIn(fileOrFolder) ?? join(fileOrFolder, "tsconfig.json")) : fileOrFolder);
+    visit(configAt(fileOrFolder));
     return [...found];
   }
 
@@ -54,23 +53,4 @@ export class ConfigFinder {
 /** Of a tsconfig and its references, the one for a file that none lists. A tsconfig with only references has no useful options. */
 export function fallbackConfig(configs: readonly ProjectConfig[]): ProjectConfig | undefined {
   return configs.find(({ files }) => files.size > 0) ?? configs[0];
-}
-
-/** The tsconfig of the package that `folder` is in. One further up would bring in other packages' files. */
-export function packageConfig(folder: string): string | undefined {
-  for (const above of foldersFrom(folder)) {
-    const path = configIn(above);
-    if (path || existsSync(join(above, "package.json"))) return path;
-  }
-  return undefined;
-}
-
-function configsAbove(folder: string): string[] {
-  return foldersFrom(folder).flatMap((above) => configIn(above) ?? []);
-}
-
-function configIn(folder: string): string | undefined {
-  return ["tsconfig.json", "jsconfig.json"]
-    .map((name) => join(folder, name))
-    .find((path) => existsSync(path));
 }

@@ -20,6 +20,9 @@ export class FileCache {
     return entry.file;
   }
 
+  /** Called for each file that types are taken from. */
+  noteUse?(path: string): void;
+
   /** Reads changed files again. Returns the paths that were edited, made or removed. */
   refresh(): string[] {
     const changed: string[] = [];

@@ -1,4 +1,5 @@
 import { isBuiltin } from "node:module";
+import { isTypesPath } from "../callers/types-file.js";
 import { ts } from "../compiler.js";
 import { isGenerated } from "../emit/header.js";
 import type { CachedFile, FileCache } from "./file-cache.js";
@@ -29,6 +30,11 @@ const NO_LINKS: FileLinks = {
   importsUnknown: false,
 };
 
+/** Whether `functionTool` or `schemaOf` may go by another name in a file, and in those that import it. */
+export function mayPassOnRenamed({ renames, importsUnknown }: FileLinks): boolean {
+  return renames || importsUnknown;
+}
+
 /** Which file imports which. It lets a run leave out all the files that cannot hold a toolbox. */
 export class ImportGraph {
   readonly #scanned = new WeakMap<CachedFile, FileLinks>();
@@ -39,7 +45,7 @@ export class ImportGraph {
   ) {}
 
   links(path: string): FileLinks {
-    const file = this.cache.read(path);
+    const file = isTypesPath(path) ? undefined : this.cache.read(path);
     if (!file || path.endsWith(".json") || isGenerated(path, this.cache)) return NO_LINKS;
     const links = this.#scanned.get(file) ?? this.#scan(path, file.text);
     this.#scanned.set(file, links);
@@ -67,7 +73,7 @@ export class ImportGraph {
     const behind = (test: (links: FileLinks) => boolean): Set<string> =>
       this.dependents(all, (path) => test(this.links(path)));
     // Where one of our functions may go by any name, any call may be to it.
-    const found = behind(({ renames, importsUnknown }) => renames || importsUnknown);
+    const found = behind(mayPassOnRenamed);
     for (const path of behind(
       ({ mentionsToolcrib, importsToolcrib }) => mentionsToolcrib || importsToolcrib,
     )) {

@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import { isTypesPath } from "../callers/types-file.js";
 import { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";
 import { GenerateError } from "../generate-error.js";
@@ -12,6 +13,8 @@ export interface ProjectConfig {
   readonly folder: string;
   readonly options: ts.CompilerOptions;
   readonly files: ReadonlySet<string>;
+  /** The file of `toolcrib types`, if it is listed. It is not among `files`: what is generated must not depend on it. */
+  readonly typesFile: string | undefined;
   readonly references: readonly ts.ProjectReference[];
   /** The folders in which a new file would join the project. */
   readonly folders: readonly string[];
@@ -59,11 +62,13 @@ export function fromCompiler({ file, start, messageText }: ts.Diagnostic, remedy
 }
 
 function toConfig(path: string, folder: string, parsed: ts.ParsedCommandLine): ProjectConfig {
+  const listed = parsed.fileNames.map(canonicalPath);
   return {
     path,
     folder,
     options: parsed.options,
-    files: new Set(parsed.fileNames.map(canonicalPath)),
+    files: new Set(listed.filter((file) => !isTypesPath(file))),
+    typesFile: listed.find(isTypesPath),
     references: parsed.projectReferences ?? [],
     folders: Object.keys(parsed.wildcardDirectories ?? {}),
   };

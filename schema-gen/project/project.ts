@@ -6,6 +6,7 @@ import { readingOptions } from "./compiler-options.js";
 import type { FileCache } from "./file-cache.js";
 import { ImportGraph } from "./import-graph.js";
 import type { ProjectConfig } from "./project-config.js";
+import { reportUsedFiles } from "./used-files.js";
 
 /** The import graph and the program of one tsconfig. It stays valid across edits, until an import resolves differently. */
 export class Project {
@@ -63,6 +64,7 @@ export class Project {
       host: this.#host,
       oldProgram: this.#program,
     });
+    reportUsedFiles(this.#program, (path) => this.cache.noteUse?.(path));
     return this.#program;
   }
 

@@ -85,6 +85,24 @@ const CHANGES = {
     },
     change: (project) => project.write("deep/er/more.d.ts", "interface Names { cents: 1 }"),
   },
+  "an imported file that no type came from, and that starts to import an augmentation": {
+    files: {
+      "tsconfig.json": tsconfig({}, { files: ["main.ts"] }),
+      "refund.ts": `import "./other.js";
+        export interface Names { amount: 1 }
+        export type Refund = { [K in Names extends { cents: 1 } ? "cents" : "amount"]: number };`,
+      "other.ts": "export {};",
+      "more.ts": 'export {}; declare module "./refund.js" { interface Names { cents: 1 } }',
+    },
+    change: (project) => project.write("other.ts", 'import "./more.js"; export {};'),
+  },
+  "the body of a function that a type is inferred from": {
+    files: {
+      "refund.ts": 'import { make } from "./make.js"; export type Refund = ReturnType<typeof make>;',
+      "make.ts": "export function make() { return { amount: 1 }; }",
+    },
+    change: (project) => project.edit("make.ts", "amount", "cents"),
+  },
   "an unrelated file that starts to augment the type": {
     files: {
       "refund.ts": `export interface Names { amount: 1 }
@@ -132,6 +150,32 @@ describe.each(Object.keys(CHANGES))("a change of %s", (name) => {
   });
 });
 
+test.each(["module", "commonjs"])(
+  "in a %s, import statements check the files once, and import() sees what the program has written",
+  async (type) => {
+    const numbers = [...Array(12).keys()];
+    const project = hookedProject({
+      ...Object.fromEntries(numbers.map((n) => [`box${n}.ts`, refunds()])),
+      "package.json": JSON.stringify({ type }),
+      "all.mts": numbers.map((n) => `import "./box${n}.js";`).join("\n"),
+      "all.ts": numbers.map((n) => `import "./box${n}.js";`).join("\n"),
+      "late.ts": `import { writeFileSync } from "node:fs";
+        import "./box0.js";
+        import type { Refunds } from "./refunds.js";
+        writeFileSync("refund.ts", ${JSON.stringify(refund("cents"))});
+        ${type === "module" ? "import" : "require"}("./main.js");`,
+    });
+    for (const entry of ["all.ts", "all.mts"]) {
+      await project.start(entry);
+      const { stderr } = await project.start(entry, { SHOW_CHECKS_OF: "refund.ts" });
+      expect(stderr).toMatch(/^(?:\[checked\])+$/);
+      expect(stderr.split("[").length).toBeLessThan(numbers.length);
+    }
+    await project.start();
+    expect(await project.prints("late.ts")).toBe("cents");
+  },
+);
+
 test("a damaged cache is rebuilt", async () => {
   const project = hookedProject();
   await project.start();
@@ -140,7 +184,7 @@ test("a damaged cache is rebuilt", async () => {
     for (const name of readdirSync(project.path(CACHE))) {
       project.write(`${CACHE}/${name}`, damage(project.read(`${CACHE}/${name}`)));
     }
-    expect(await project.start()).toEqual({ status: 0, stdout: "amount", stderr: "", compiled: true });
+    expect(await project.start()).toMatchObject({ status: 0, stdout: "amount", stderr: "", compiled: true });
   }
   expect(await project.start()).toMatchObject({ stdout: "amount", compiled: false });
 });

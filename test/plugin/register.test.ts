@@ -15,8 +15,8 @@ describe.each([
   test("a bare toolbox runs, nothing is written beside it, and the second start needs no compiler", async () => {
     const project = hookedProject(files);
     const before = project.snapshot();
-    expect(await project.start()).toEqual({ status: 0, stdout: "amount", stderr: "", compiled: true });
-    expect(await project.start()).toEqual({ status: 0, stdout: "amount", stderr: "", compiled: false });
+    expect(await project.start()).toMatchObject({ status: 0, stdout: "amount", stderr: "", compiled: true });
+    expect(await project.start()).toMatchObject({ status: 0, stdout: "amount", stderr: "", compiled: false });
     expect(project.snapshot()).toEqual(before);
   });
 
@@ -59,7 +59,7 @@ test("a warning is printed on every start", async () => {
   const project = hookedProject({ "refunds.ts": refunds().replace("/** Refund an order. */", "") });
   for (const compiled of [true, false]) {
     const stderr = expect.stringMatching(/^refunds\.ts:\d+:\d+ - warning: /);
-    expect(await project.start()).toEqual({ status: 0, stdout: "amount", stderr, compiled });
+    expect(await project.start()).toMatchObject({ status: 0, stdout: "amount", stderr, compiled });
   }
 });
 
