@@ -1,6 +1,6 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { copyJson, type JsonSchema } from "../json/json.js";
-import type { ToolHandle } from "../toolbox/define-tool.js";
+import type { DefinedTool, ToolHandle } from "../toolbox/define-tool.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { ToolBoxSet } from "../toolbox/tool-box-set.js";
 import { AgentError } from "./agent-error.js";
@@ -50,7 +50,9 @@ export class Agent {
   }
 
   /** This agent as a tool that takes `{ prompt }`. Each call is a new conversation, under its caller's policy too. */
-  asTool(options: SubAgentOptions): ToolHandle<string> {
+  asTool<Name extends string>(
+    options: SubAgentOptions & { readonly name: Name },
+  ): ToolHandle<string> & Pick<DefinedTool<{ prompt: string }, string, Name>, "~tools"> {
     return subAgentTool(this.#options, this.tools, options);
   }
 

@@ -27,7 +27,7 @@ export class CallContext implements ToolContext {
   /** A getter, so that it can be destructured. */
   get progress(): ToolContext["progress"] {
     return (progress, total, message) =>
-      CallContext.report(this, {
+      this.report({
         progress,
         ...(total !== undefined && { total }),
         ...(message !== undefined && { message }),
@@ -35,12 +35,17 @@ export class CallContext implements ToolContext {
   }
 
   /** Passes progress on to the caller, for as long as the call lasts. */
-  static report(context: CallContext, progress: Progress): void {
-    const { onProgress } = context.#options;
-    if (context.#isOver || !onProgress) return;
+  report(progress: Progress): void {
+    const { onProgress } = this.#options;
+    if (this.#isOver || !onProgress) return;
     new Promise((resolve) => resolve(onProgress(progress))).catch((cause: unknown) =>
-      reportFailure(failed(context.#name, "execution", "onProgress failed", { cause }), context.#options),
+      reportFailure(failed(this.#name, "execution", "onProgress failed", { cause }), this.#options),
     );
+  }
+
+  /** @deprecated Use `context.report`. */
+  static report(context: CallContext, progress: Progress): void {
+    context.report(progress);
   }
 
   /** Ends the call: later progress is dropped. */

@@ -19,6 +19,8 @@ export interface ExecutableTool {
   bind(value: unknown, context: ToolContext): unknown[];
   /** `json` is the valid JSON that `params` were made from. */
   invoke(params: unknown[], call: Call, context: ToolContext, json: unknown): unknown;
+  /** True for a tool of a hand-written box or an MCP server, whose name and arguments no type knows. */
+  readonly isPassedOn?: boolean;
   /** For the method of a class: its name, and where each of its parameters comes from. */
   readonly method?: string;
   readonly bindings?: readonly Binding[];

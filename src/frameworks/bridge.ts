@@ -9,7 +9,8 @@ import { toOwnBox, type ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import { messageOf, ToolError } from "../call/tool-error.js";
 import { ToolResult } from "../call/tool-result.js";
-import { portableSchema } from "../dialects/portable-schema.js";
+import { uniqueId } from "../call/unique-id.js";
+import { portableParameters, type PortableParameters } from "../dialects/portable-schema.js";
 import { mapNames, type NameRule } from "../dialects/tool-names.js";
 import { carriesText, unwrapText } from "./unparsed-text.js";
 
@@ -38,6 +39,8 @@ export interface BridgedTool {
   readonly parameters: JsonSchema;
   /** False if no approver can answer "later" to a call. */
   readonly mayPause: boolean;
+  /** True if the tool is known only at run time, as those of an MCP server are. */
+  readonly isDynamic: boolean;
   /** `run.data` is the framework's own context, and counts only if the options have no `data`. */
   call(args: unknown, run: CallOptions, more?: CallExtras): Promise<ToolResult>;
   /** The arguments after repair and with every default, in the form of the input. Nothing if they are not valid. */
@@ -54,9 +57,9 @@ export function isBridged(value: object | undefined): boolean {
   return value !== undefined && MARK in value;
 }
 
-function schemaFor({ name, parameters }: ToolDefinition): JsonSchema {
+function schemaFor({ name, parameters }: ToolDefinition): PortableParameters {
   try {
-    return portableSchema(parameters);
+    return portableParameters(parameters);
   } catch (cause) {
     throw new ToolError("invalid-definition", `Tool '${name}' cannot be used. ${messageOf(cause)}`, {
       cause,
@@ -66,11 +69,10 @@ function schemaFor({ name, parameters }: ToolDefinition): JsonSchema {
 
 async function finalArgumentsOf(
   resolved: ResolvedTool | undefined,
-  given: unknown,
+  input: unknown,
   policy: Policy,
 ): Promise<object | undefined> {
-  const input = carriesText(given) ? unwrapText(given) : given;
-  if (!resolved || !("invoke" in resolved.tool) || input === undefined) return undefined;
+  if (!resolved || !("invoke" in resolved.tool) || input === INCOMPLETE) return undefined;
   const settings = settingsOf({ options: policy }, resolved.levels);
   const parser = await resolved.tool.parser();
   const args = await parser.parse(input, parseSettingsOf(settings));
@@ -90,14 +92,20 @@ export function bridge(source: ToolSource, options: FrameworkOptions, caller: st
     const { name, description } = definition;
     const resolved = box.resolveTool(name);
     const wireName = names.toWire(name);
+    const { schema, withOwnNames } = schemaFor(definition);
+    const inputOf = (given: unknown): unknown => {
+      const args = carriesText(given) ? (unwrapText(given) ?? INCOMPLETE) : given;
+      return args === INCOMPLETE ? args : withOwnNames(args);
+    };
     return {
       name: wireName,
       // Bedrock refuses an empty one.
       description: description || name,
-      parameters: schemaFor(definition),
+      parameters: schema,
+      isDynamic: resolved === undefined || "isPassedOn" in resolved.tool,
       mayPause: resolved === undefined || mayPause(resolved, policy),
       async call(given, run, more) {
-        const args = carriesText(given) ? (unwrapText(given) ?? INCOMPLETE) : given;
+        const args = inputOf(given);
         if (args === INCOMPLETE) {
           const text = `The arguments for ${wireName} were cut off or malformed. Send the whole call again.`;
           return ToolResult.failure(name, new ToolError("invalid-arguments", text));
@@ -105,13 +113,15 @@ export function bridge(source: ToolSource, options: FrameworkOptions, caller: st
         const data = options.data === undefined ? run.data : options.data;
         return box.start({
           ...more,
+          // A framework's id is the provider's, and some providers repeat theirs.
+          id: more?.id ?? uniqueId(),
           name,
           input: args,
           options: { ...policy, ...run, data },
           calledAs: wireName,
         });
       },
-      finalArguments: (input) => finalArgumentsOf(box.resolveTool(name), input, policy),
+      finalArguments: (input) => finalArgumentsOf(box.resolveTool(name), inputOf(input), policy),
     };
   });
 }

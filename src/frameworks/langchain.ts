@@ -82,7 +82,11 @@ function toTool(bridged: BridgedTool, options: FrameworkOptions): DynamicStructu
     const id = config.toolCall?.id;
     const state = config.state ?? config.configurable;
     const args = argumentsAsSent(input, id, state);
-    const call = (more: CallExtras): Promise<ToolResult> => callOrPause(bridged, args, config, options, more);
+    // A task's namespace holds its id, which is unique, and the same when LangGraph runs the task again.
+    const task: unknown = config.metadata?.langgraph_checkpoint_ns;
+    const uniqueId = typeof task === "string" && id ? `${task}:${id}` : undefined;
+    const call = (more: CallExtras): Promise<ToolResult> =>
+      callOrPause(bridged, args, config, options, { ...more, id: uniqueId });
     const result = await interruptWhilePending(call, config, callsInTurnOf(id, state));
     return id ? toMessage(result, name, id) : result.text;
   }

@@ -44,11 +44,10 @@ function toTool<Context>(bridged: BridgedTool): FunctionTool<Context> {
       const options = { callId, signal: details?.signal, data: run?.context };
       const isApproved =
         mayPause && callId !== undefined && run?.isToolApproved({ toolName: name, callId }) === true;
-      const result = await call(
-        args,
-        options,
-        mayPause ? { precheck: check.precheckFor(run, callId, isApproved) } : {},
-      );
+      // Only the provider's ids outlast a pause in the SDK's saved state.
+      const id = isApproved ? [details?.toolCall?.id, callId].filter(Boolean).join(":") : undefined;
+      const precheck = mayPause ? check.precheckFor(run, callId, isApproved) : undefined;
+      const result = await call(args, options, { id, precheck });
       if (!result.ok) {
         // Results have no error flag here. The SDK marks its own tools' failures in the trace, in these words.
         const data = { tool_name: name, error: result.error.kind };

@@ -8,7 +8,7 @@ import { asToolResult, type ToolResult } from "../call/tool-result.js";
 import type { ToolContext } from "../call/tool-settings.js";
 import { boxOfTool } from "./define-tool.js";
 import { InnerBox } from "./inner-box.js";
-import type { OwnBox } from "./own-box.js";
+import { ownerName, type OwnBox } from "./own-box.js";
 import type { Tool } from "./tool.js";
 
 /** A wrapper's source, under all that stands outside it: policies, filters and renamings. */
@@ -47,6 +47,8 @@ export interface AddedTool<In = any> extends Omit<Tool<In>, "execute"> {
 
 /** An added tool as the dispatcher runs it. Throws if it lacks a part. */
 export function toolOver(source: OwnBox, added: AddedTool): ExecutableTool | ForwardingTool {
+  // A spread would lose what a class keeps on its prototype, `needsApproval` among it.
+  if (ownerName(added, "")) throw new TypeError("wrapped: each of `tools` must be an object literal.");
   const { describe: _, forward, ...plain } = added;
   const asTool = (forward ? { ...plain, execute: forward } : plain) as Tool;
   const tool = boxOfTool(asTool).resolveTool(added.name)?.tool as ExecutableTool;

@@ -1,5 +1,6 @@
 // A call to a box that is reached through its own `call`, and the calls that this box passes on to others.
 import { lazyParser, type LazyParser } from "../arguments/lazy-parser.js";
+import type { CallContext } from "../call/call-context.js";
 import type { Call, CallStart, ExecutableTool } from "../call/call.js";
 import type { CallOptions } from "../call/policy.js";
 import type { Display, ToolDefinition } from "../call/tool-definition.js";
@@ -21,6 +22,7 @@ export function passingOn(
   return {
     definition,
     parser,
+    isPassedOn: true,
     options: {
       get display(): Display | undefined {
         return box.display?.(name);
@@ -83,7 +85,7 @@ function optionsFor(call: Call, context: ToolContext, args: unknown): CallOption
   return {
     signal: context.signal,
     callId: call.id,
-    onProgress: onProgress && (({ progress, total, message }) => context.progress(progress, total, message)),
+    onProgress: onProgress && ((progress) => (context as CallContext).report(progress)),
     ...{
       data,
       traceContext,

@@ -9,10 +9,20 @@ import type { Tool } from "./tool.js";
 
 /**
  * Anything that supplies tools: an instance of a `@toolbox` class, a `Tool`, a `ToolBox`, or an array of these.
- * A decorator cannot change its class's type, which is why any object fits.
  */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a literal's `execute` name its own argument type
-export type ToolSource = Tool<any> | ToolBox | object | readonly ToolSource[];
+export type ToolSource = Tool<any> | ToolBox | ToolboxInstance | readonly ToolSource[];
+
+/** A decorator cannot change its class's type, so any object fits but a date, a promise, a class and a function. */
+interface ToolboxInstance {
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- only `any` lets an instance of a class fit
+  readonly [member: string]: any;
+  readonly then?: never;
+  readonly [Symbol.toPrimitive]?: never;
+  readonly [Symbol.hasInstance]?: never;
+  /** An array must fit as a list of sources. */
+  readonly [Symbol.unscopables]?: never;
+}
 
 /** Every box of an older release has this mark. */
 const OLDER_BOX = /* @__PURE__ */ Symbol.for("toolcrib.box");

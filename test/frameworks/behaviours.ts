@@ -60,8 +60,23 @@ export function behavesLikeTheDispatcher(play, flag = true) {
     expect(offered).toEqual([
       { name: "pay", description: "Pays someone.", parameters: pay.definition.parameters },
     ]);
-    expect(runs).toEqual([{ args: { to: "Ada", amount: 5, speed: "slow" }, callId: "c0", data: "user-1" }]);
+    expect(runs).toEqual([
+      { args: { to: "Ada", amount: 5, speed: "slow" }, callId: expect.any(String), data: "user-1" },
+    ]);
     expect(replies).toEqual([{ text: '{"paid":5}', failed: false }]);
+  });
+
+  test("two calls with one provider's id get two ids", async () => {
+    const { pay, runs } = bank();
+    for (const amount of [1, 2]) await play(pay, [["pay", { to: "Ada", amount }]]);
+    expect(new Set(runs.map(({ callId }) => callId)).size).toBe(2);
+  });
+
+  test("a property whose name a provider refuses is offered under another, and arrives under its own", async () => {
+    const { pay, runs } = bank({ parameters: { type: "object", properties: { $top: { type: "number" } } } });
+    const [name] = Object.keys((await play(pay, [["pay", {}]])).offered[0].parameters.properties);
+    await play(pay, [["pay", { [name]: 3 }]]);
+    expect([name, runs[1].args]).toEqual([expect.stringMatching(/^[\w.-]+$/), { $top: 3 }]);
   });
 
   test("arguments that the schema refuses are repaired, unless the policy says no", async () => {

@@ -157,3 +157,37 @@ test("the declarations show the return type, and nothing that is hidden or injec
   expect(description).toMatch(/@minimum 1 \*\/\namount: number[^]*Promise<[^]*payer: string/);
   expect(description).not.toMatch(/token|margin|user/);
 });
+
+describe.each(["searchable", "codeMode", "all three"])("outside %s", (wrapper) => {
+  const [wrap, callOf] = WRAPPERS[wrapper];
+  const data = { user: "kim" };
+  const told = async (box, prefix = "") => {
+    const found = await box.call(`${prefix}search_tools`, { query: "pays" });
+    return JSON.stringify(box.definitions()) + (found.ok ? found.text : "");
+  };
+
+  test("a filter holds for the inner calls, and for what the model is told", async () => {
+    let isHidden = true;
+    const box = filtered([wrap(bank)], (tool) => !(isHidden && isPay(tool)));
+    const { name, args } = callOf({ amount: 8 });
+    for (const outer of [box, filtered(byHand(wrap(bank)), (tool) => !isPay(tool))]) {
+      expect((await outer.call(name, args, { data })).text).toContain("'pay' not found");
+      expect([await told(outer), bank.paid]).toEqual([expect.not.stringContaining("Pays"), []]);
+    }
+    isHidden = false;
+    await box.call(name, args, { data });
+    expect([await told(box), bank.paid]).toEqual([expect.stringContaining("Pays"), [8]]);
+  });
+
+  test("a prefix renames the inner tools, for the model and for the rules outside it", async () => {
+    const needsApproval = ({ name }) => name === "a_pay";
+    const box = new ToolBoxSet(prefixed(wrap(bank), "a_"), { needsApproval });
+    expect(await told(box, "a_")).toContain("a_pay");
+    const { name, args } = callOf({ amount: 8 });
+    const renamed = JSON.stringify(args).replace("pay", "a_pay");
+    for (const input of [args, renamed])
+      expect((await box.call(`a_${name}`, input, { data })).text).toContain("needs approval");
+    await box.call(`a_${name}`, renamed, { data, approve: () => true });
+    expect(bank.paid).toEqual([8]);
+  });
+});

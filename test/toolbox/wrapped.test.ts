@@ -34,6 +34,90 @@ describe("wrapped", () => {
   });
 });
 
+describe("`around`", () => {
+  test("stands before parsing, middleware and approvers of every level, and may change the call", async () => {
+    const order = [];
+    const around = async (call, next) => {
+      order.push(`around ${call.name} ${call.input}`);
+      return { ...(await next({ input: { n: 2 }, data: "kim" })), text: "seen" };
+    };
+    const tool = simple("t", (args, { data }) => order.push([args, data]), { needsApproval: true });
+    const result = await prefixed(wrapped(tool, { around }), "x_").call("x_t", "not JSON", {
+      middleware: [(_, next) => (order.push("middleware"), next())],
+      approve: () => order.push("approve") > 0,
+    });
+    expect(order).toEqual(["around t not JSON", "middleware", "approve", [{ n: 2 }, "kim"]]);
+    expect(result).toMatchObject({ name: "x_t", text: "seen", json: "seen" });
+  });
+
+  test("that throws runs nothing, in sight of the instruments", async () => {
+    const [execute, instrument] = [jest.fn(), jest.fn((_, run) => run())];
+    const box = wrapped(simple("t", execute), { around: () => Promise.reject(new Error("SECRET")) });
+    expect((await box.call("t", {}, { ...quiet, instrument })).text).toBe("Tool execution failed");
+    expect([execute.mock.calls.length, instrument.mock.calls.length]).toEqual([0, 1]);
+  });
+});
+
+describe("a tool that a wrapper adds", () => {
+  const added = { name: "all", description: "Calls all.", parameters: { type: "object" } };
+  const source = [simple("a", (_, { callId, data }) => `${callId} ${data}`), simple("b")];
+
+  test("calls tools that are not offered, under what stands outside, each with an id of its own", async () => {
+    const execute = async (_, { tools }) =>
+      [await tools.call("a"), await tools.call("a"), await tools.call("b")].map(({ text }) => text);
+    const describe = (tools) => tools.map(({ name }) => name).join();
+    const inner = wrapped(source, { offer: [], tools: [{ ...added, describe, execute }] });
+    const box = prefixed(
+      filtered(inner, ({ name }) => name !== "b"),
+      "x_",
+    );
+    expect([inner, box].map((one) => one.definitions())).toMatchObject([
+      [{ description: "a,b" }],
+      [{ description: "x_a" }],
+    ]);
+    expect((await box.call("x_a")).error.kind).toBe("not-found");
+    expect((await box.call("x_all", {}, { callId: "c", data: "kim" })).value).toEqual([
+      "c.1 kim",
+      "c.2 kim",
+      "Tool named 'b' not found. The tools are 'x_a'.",
+    ]);
+  });
+
+  test("with `forward` is seen only as the one call that it makes", async () => {
+    const seen = [];
+    const forward = async (name, { tools }) =>
+      name ? tools.call(name) : ToolResult.failure("all", "Which?");
+    const box = wrapped(source, {
+      tools: [{ ...added, forward }],
+      instrument: ({ name }, run) => (seen.push(name), run()),
+    });
+    expect([
+      (await box.call("all", "a", { callId: "c", data: 1 })).text,
+      (await box.call("all")).text,
+    ]).toEqual(["c 1", "Which?"]);
+    expect(seen).toEqual(["a", "all"]);
+  });
+});
+
+test("a `call` that is replaced later is used, under the outer policy even if it drops the options", async () => {
+  const inner = toToolBox([simple("a")]);
+  const set = new ToolBoxSet(prefixed(inner, "x_"), { needsApproval: ({ args }) => args.n > 1 });
+  const original = inner.call.bind(inner);
+  inner.call = async (name, args) => ToolResult.success(name, `via ${(await original(name, args)).text}`);
+  expect((await set.call("x_a")).text).toBe("via a");
+  expect((await set.call("x_a", { n: 2 })).error.kind).toBe("denied");
+});
+
+test("a tool that a subclass of ToolBoxSet does not list cannot be called", async () => {
+  class Public extends ToolBoxSet {
+    override definitions() {
+      return super.definitions().filter(({ name }) => name !== "b");
+    }
+  }
+  const set = new ToolBoxSet(new Public([simple("a"), simple("b")]));
+  expect([(await set.call("a")).ok, (await set.call("b")).ok]).toEqual([true, false]);
+});
+
 test("a call asks about its own tool only, however many there are", async () => {
   const tools = Array.from({ length: 50 }, (_, n) => simple(`t${n}`));
   const keep = jest.fn(() => true);
@@ -116,6 +200,17 @@ describe("a hand-written box that renames and forwards", () => {
       { approve, needsApproval: true },
     );
     expect(asked).toEqual(["outer", "b"]);
+  });
+
+  test("does not take another tool with an equal description and schema for the approved one", async () => {
+    const same = { description: "A tool.", parameters: { type: "object" } };
+    const inner = toToolBox(["a", "b"].map((name) => simple(name, (_, { callId }) => callId, same)));
+    const asked = [];
+    const options = { callId: "c", needsApproval: true, approve: ({ name }) => asked.push(name) > 0 };
+    expect([(await renaming(inner, "b").call("outer", {}, options)).text, asked]).toEqual([
+      "c.1",
+      ["outer", "b"],
+    ]);
   });
 
   test("that drops the options cannot pause, and the developer is told", async () => {
