@@ -55,13 +55,12 @@ export function parameterChange(
 /** The parent's parameters, whose tags the override need not repeat, with the override's descriptions and result. */
 export function overridden(parent: Described, override: Described): Described {
   if (hasError(parent) || hasError(override)) return parent;
-  const { output, optionalOutput, hidden, result, classes } = override;
+  const { output, optionalOutput, result, classes } = override;
   const merged = {
     ...parent,
     parameters: copyJson(parent.parameters),
     output,
     optionalOutput,
-    hidden,
     result,
     classes,
   };

@@ -1,16 +1,13 @@
-import type { HidePlan } from "../../src/arguments/hide-plan.js";
-import type { ResultPlan } from "../../src/arguments/result-plan.js";
-import type { ClassReference } from "./dto/class-reference.js";
 import type { JsonSchema } from "../../src/json/json.js";
 import type { ts } from "../compiler.js";
-import { diagnosticAt, type Diagnostic } from "../diagnostic.js";
-import { instanceClassesFor, type InstanceClasses } from "./hidden/instance-classes.js";
-import { planHiding } from "./hidden/plan.js";
 import { OPAQUE, type Scope } from "./origins/origin.js";
 import { argumentOrigins } from "./origins/projections.js";
 import type { Tracer } from "./origins/tracer.js";
 import { findUnresolved } from "./origins/unresolved.js";
 import { TypeReader } from "./read/type-reader.js";
+import { planResult, type PlannedResult } from "./result/plan-result.js";
+import { hidingClasses } from "./result/result-classes.js";
+import { awaited } from "./result-types.js";
 import { finish } from "./schema/finish.js";
 import { bytesOf } from "./schema/largest-part.js";
 import { ArrayType } from "./schema/model.js";
@@ -21,16 +18,11 @@ import { admitsUndefined, definedMembers, unionType } from "./type-facts.js";
 const MAX_OUTPUT_BYTES = 100_000;
 
 /** What a tool's return type says about its results. */
-export interface DescribedResult {
+export interface DescribedResult extends PlannedResult {
   /** The schema of the result's JSON form, if it has one. */
   readonly output?: JsonSchema;
   /** For a tool that may return `undefined`, and so has no `output`: the schema of its other results. */
   readonly optionalOutput?: JsonSchema;
-  readonly result?: ResultPlan;
-  readonly classes?: ClassReference[];
-  /** The members to remove from each result, if the type hides any. */
-  readonly hidden?: HidePlan;
-  readonly diagnostics: Diagnostic[];
 }
 
 /** Describes the result of a tool. A stream is described as the array that it is drained into. `file` holds the tool. */
@@ -41,29 +33,24 @@ export function describeResult(
   scope: Scope,
   file: ts.SourceFile,
 ): DescribedResult {
-  const classes = instanceClassesFor(tracer.checker, file);
-  const output = describeOutput(tracer, signature, declaration, scope, classes);
-  const { plan, depth, warnings: diagnostics } = planHiding(tracer, signature, declaration, classes);
-  if (plan && depth !== undefined) {
-    const message = `the return type expands without end or is very large, so hidden members are only removed ${depth} levels deep.`;
-    const remedy =
-      "Return a smaller type. A generic type should hold itself only with the same type arguments.";
-    diagnostics.push(diagnosticAt(declaration.type ?? declaration, "warning", message, remedy));
-  }
-  return { ...(output && { output }), ...(plan && { hidden: plan }), diagnostics };
+  const type = awaited(tracer.checker, signature.getReturnType());
+  const output = describeOutput(tracer, type, declaration, scope, file);
+  return {
+    ...(output && { [admitsUndefined(type) ? "optionalOutput" : "output"]: output }),
+    ...planResult(tracer, signature, declaration, file),
+  };
 }
 
 /** The schema of a result's JSON form, if it has one. Having none is never an error. */
 function describeOutput(
   tracer: Tracer,
-  signature: ts.Signature,
+  type: ts.Type,
   declaration: ts.SignatureDeclaration,
   scope: Scope,
-  classes: InstanceClasses,
+  file: ts.SourceFile,
 ): JsonSchema | undefined {
   const { checker } = tracer;
-  const type = checker.getAwaitedType(signature.getReturnType());
-  if (!type || admitsUndefined(type) || definedMembers(type).length === 0) return undefined;
+  if (definedMembers(type).length === 0) return undefined;
   if (findUnresolved(declaration.type, checker)) return undefined;
   const origins = tracer
     .trace(declaration.type, scope)
@@ -80,7 +67,14 @@ function describeOutput(
     streams.includes(undefined) || admitsUndefined(item) || definedMembers(item).length === 0;
   if (isStream && (isText || isIrregular)) return undefined;
 
-  const reader = new TypeReader(tracer, true, classes);
+  const reader = new TypeReader(tracer, true, (each) =>
+    hidingClasses(
+      checker,
+      file,
+      each,
+      each.getProperties().map(({ name }) => name),
+    ),
+  );
   const place = { subject: "the result", root: declaration, path: "" };
   const model = isStream
     ? new ArrayType(reader.readRoot(item, argumentOrigins(origins, () => true, 0) ?? OPAQUE, place))

@@ -1,4 +1,4 @@
-// The generator writes these shapes into `.tools.ts` files, so they must stay readable by later versions.
+// What `.tools.ts` files of format 2 hold in place of a `ResultPlan`.
 
 /**
  * What to remove from a tool's results. The first rule is for the whole result. Rules refer to each other by

@@ -1,10 +1,9 @@
-import { head } from "../json/shorten.js";
+import { cutText, keptLength } from "../output/cut-text.js";
+import { textOf } from "../output/outgoing.js";
 import type { Policy } from "./policy.js";
-import { isTextOfJson, withChanges, textOf, type ToolResult } from "./tool-result.js";
+import { outgoingOf, withChanges, type ToolResult, type ToolSuccess } from "./tool-result.js";
 
 const DEFAULT_MAX_RESULT_CHARS = 100_000;
-const NOTICE = "\n[The result was cut here";
-const STOPPED = `${NOTICE}: truncated, and the stream was stopped before its end.]`;
 
 /** How many characters of a result may leave. */
 export function resultLimitOf(policy: Policy): number {
@@ -15,36 +14,44 @@ export function resultLimitOf(policy: Policy): number {
 export function cutResult(result: ToolResult, policy: Policy): ToolResult {
   const limit = resultLimitOf(policy);
   const { text } = result;
-  if (result.ok && result.json !== undefined) {
-    const { length } = isTextOfJson(result) ? text : textOf(result.json);
-    if (length > limit) result = withoutJson(result);
-  }
-  if (text.length <= limit) return result;
+  if (result.ok) return cutSuccess(result, limit);
   // Our own messages are short, and a model needs them whole.
-  if (!result.ok && result.error.kind !== "llm" && text.length <= 2000) return result;
-  if (text.length < limit + 100 && text.includes(NOTICE, text.length - 100)) return result;
-  const kept = head(text, limit);
-  return withChanges(result, {
-    text: `${kept}${NOTICE}: truncated to ${kept.length} of ${text.length} characters.]`,
-  });
+  const isShort = text.length <= (result.error.kind === "llm" ? limit : Math.max(limit, 2000));
+  return isShort || fitsWithNotice(text, limit)
+    ? result
+    : withChanges(result, { text: cutText(text, limit, {}) });
 }
 
 /** The result of a stream that was stopped at the limit. */
-export function markIncomplete<R extends ToolResult>(result: R, policy: Policy): R {
-  const kept = head(result.text, resultLimitOf(policy));
-  return withChanges(withoutJson(result), {
-    text: kept + STOPPED,
-  });
+export function markIncomplete(result: ToolSuccess, policy: Policy): ToolSuccess {
+  return cutSuccess(result, resultLimitOf(policy), true);
 }
 
-/** Whether `markIncomplete` made this result. */
-export function isIncomplete({ text }: ToolResult): boolean {
-  return text.endsWith(STOPPED);
+/** Whether a result's text is only the start of it. */
+export function isCut(result: ToolResult): boolean {
+  return result.ok && outgoingOf(result).cut !== undefined;
 }
 
-/** Part of a JSON value would pass for the whole, so none of it is kept. */
-function withoutJson<R extends ToolResult>(result: R): R {
-  const copy = withChanges(result, {});
-  Reflect.deleteProperty(copy, "json");
-  return copy;
+function cutSuccess(result: ToolSuccess, limit: number, isStopped = false): ToolSuccess {
+  const { text, json } = result;
+  const outgoing = outgoingOf(result);
+  const { cut } = outgoing;
+  if (!isStopped && text.length <= limit) {
+    const isTooLong = outgoing.text !== undefined && json !== undefined && textOf(json).length > limit;
+    return isTooLong ? withChanges(result, { json: undefined }) : result;
+  }
+  const isStream = isStopped || cut?.isStream;
+  // The part that was written is not kept beyond this.
+  const made = { ...outgoing, cut: { isStream } };
+  if (!isStopped && fitsWithNotice(text, limit)) return withChanges(result, { json: undefined }, made);
+  const lengths =
+    outgoing.text === undefined ? (cut?.lengths ?? (json === undefined ? undefined : { json })) : undefined;
+  const whole = cut ? text.slice(0, keptLength(text)) : text;
+  const shown = cutText(whole, limit, { lengths, isPart: cut !== undefined, isStream });
+  return withChanges(result, { text: shown, json: undefined }, made);
+}
+
+/** A result may have been cut where it came from, as by a server, and the notice does not count. */
+function fitsWithNotice(text: string, limit: number): boolean {
+  return text.length < limit + 250 && keptLength(text) >= 0 && keptLength(text) <= limit;
 }

@@ -1,16 +1,13 @@
-import { onAbort } from "./abort.js";
+import { MAX_DELAY_MS, onAbort } from "./abort.js";
 import { CallContext } from "./call-context.js";
-import { timeoutOf } from "./call-options.js";
 import type { Call } from "./call.js";
 import { aborted } from "./failures.js";
+import { discard } from "./streams.js";
 import { failed, type ToolFailure } from "./tool-result.js";
-
-/** `setTimeout` fires at once for a longer delay. */
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** Stops the wait for a tool when its time is up or the caller aborts, and fires the tool's signal. */
 export interface Deadline {
-  /** Settles as `work` does, unless the call is stopped first. Then it rejects, and what comes later is dropped. */
+  /** Settles as `work` does, unless the call is stopped first. Then it rejects, and what comes later is discarded. */
   limit<T>(work: T): T | Promise<Awaited<T>>;
   /** Why the call was stopped, if it was. */
   readonly failure?: ToolFailure | undefined;
@@ -24,8 +21,8 @@ export const NO_DEADLINE: Deadline = { limit: (work) => work, clear() {} };
 /** Starts the clock for a tool that is about to run. */
 export function startDeadline({ name, tool, options }: Call, context: CallContext): Deadline {
   const { signal } = options;
-  const timeoutMs = tool.options.timeoutMs ?? timeoutOf(options);
-  if (!signal && !(timeoutMs <= LONGEST_TIMER)) return NO_DEADLINE;
+  const timeoutMs = tool.options.timeoutMs ?? options.timeoutMs ?? Infinity;
+  if (!signal && !(timeoutMs <= MAX_DELAY_MS)) return NO_DEADLINE;
 
   let failure: ToolFailure | undefined;
   let interrupt: ((reason: unknown) => void) | undefined;
@@ -39,7 +36,7 @@ export function startDeadline({ name, tool, options }: Call, context: CallContex
     const message = `The tool timed out after ${timeoutMs} ms; its work may still have happened, so check before you repeat it.`;
     stop(failed(name, "timeout", message), new DOMException(message, "TimeoutError"));
   };
-  const timer = timeoutMs <= LONGEST_TIMER ? setTimeout(timeUp, timeoutMs) : undefined;
+  const timer = timeoutMs <= MAX_DELAY_MS ? setTimeout(timeUp, timeoutMs) : undefined;
   const stopWaiting = signal && onAbort(signal, () => stop(aborted(name, signal), signal.reason));
   function clear(): void {
     clearTimeout(timer);
@@ -51,7 +48,9 @@ export function startDeadline({ name, tool, options }: Call, context: CallContex
       new Promise((resolve, reject) => {
         interrupt = reject;
         if (failure) reject(failure.error);
-        Promise.resolve(work).then(resolve, reject);
+        Promise.resolve(work)
+          .then((value) => (failure ? discard(value) : resolve(value)))
+          .catch(reject);
       }),
     get failure() {
       return failure;

@@ -1,13 +1,16 @@
 // Reads a returned stream to its end, or to the limit on results.
 import { shorten } from "../json/shorten.js";
+import { textOf, type Written } from "../output/outgoing.js";
+import { UNTYPED } from "../output/shape.js";
+import { streamKindOf } from "../output/stream-kind.js";
+import { tagOf } from "../output/value-kind.js";
+import { CallContext } from "./call-context.js";
 import type { Call } from "./call.js";
 import { resultLimitOf } from "./cut-result.js";
 import { decodeBytes, maxBytesFor } from "./drain-bytes.js";
-import { jsonFormOf } from "./json-form.js";
 import { LLMError } from "./llm-error.js";
-import { consume, streamKindOf, tagOf } from "./streams.js";
-import { outgoingValue } from "./to-result.js";
-import { textOf } from "./tool-result.js";
+import { consume } from "./streams.js";
+import { write } from "./to-result.js";
 import type { ToolContext } from "./tool-settings.js";
 
 const MAX_PROGRESS_MESSAGE = 500;
@@ -40,8 +43,7 @@ export async function drain(source: object, call: Call, context: ToolContext): P
     ? await drainChunks(body, call, context, headers.get("content-type") ?? "")
     : { value: undefined, isComplete: true };
   if (ok) return drained;
-  const text =
-    drained.value === undefined ? "" : `: ${textOf(jsonFormOf(outgoingValue(call, drained.value)) ?? "")}`;
+  const text = drained.value === undefined ? "" : `: ${writePart(call, drained.value)?.text ?? ""}`;
   // The body of a server error may hold internals, so it is masked like any other fault.
   throw new (status < 500 ? LLMError : Error)(`The request failed with status ${status}${text}`);
 }
@@ -80,15 +82,29 @@ async function drainChunks(
   return { value: returned === undefined ? items : [...items, returned], isComplete };
 }
 
-/** Reports an item as progress, without what the result would hide of it. Gives the length of its text. */
-function reportItem(item: unknown, count: number, call: Call, context: ToolContext): number {
-  const json = jsonFormOf(outgoingValue(call, [item])) ?? null;
-  const text = textOf(Array.isArray(json) && json.length === 1 ? (json[0] ?? null) : json);
-  // `toText` may leave out parts of the items.
-  context.progress(
-    count,
-    undefined,
-    call.tool.options.toText ? undefined : shorten(text, MAX_PROGRESS_MESSAGE),
-  );
+/** Reports an item as progress, as the result would show it. Gives the length of its text. */
+function reportItem(item: unknown, progress: number, call: Call, context: ToolContext): number {
+  const written = writePart(call, [item]);
+  const { json } = written ?? {};
+  const shown = Array.isArray(json) && json.length === 1 ? json[0] : json;
+  const text = shown === undefined ? (written?.text ?? "") : textOf(shown);
+  // Middleware and `toText` see only the whole result, and may leave out parts of the items.
+  const mayShow = !call.hasMiddleware && !call.tool.options.toText && shown !== undefined;
+  // `item` is not enumerable, so that a report can be logged or sent on without it.
+  const report = mayShow
+    ? Object.defineProperty({ progress, message: shorten(text, MAX_PROGRESS_MESSAGE) }, "item", {
+        value: shown,
+      })
+    : { progress };
+  CallContext.report(context as CallContext, report);
   return text.length;
+}
+
+/** Writes a part of the result. If that fails, so will writing the whole, which reports it. */
+function writePart(call: Call, value: unknown): Written | undefined {
+  try {
+    return write(call, { value, shape: call.tool.shape ?? UNTYPED, built: {} });
+  } catch {
+    return undefined;
+  }
 }

@@ -1,39 +1,13 @@
-// The kinds of value that deliver their content over time. They are recognised by shape, which holds across realms.
+// Reading from, and closing, the kinds of value that deliver their content over time.
+import { streamKindOf } from "../output/stream-kind.js";
 
 /** Gets each item, and returns false to stop the source. */
 type Sink = (item: unknown) => boolean;
 
+type Teardown = (() => void) | { unsubscribe(): void } | undefined;
+
 interface Observable {
-  subscribe(observer: { next(item: unknown): void; error(cause: unknown): void; complete(): void }): {
-    unsubscribe(): void;
-  };
-}
-
-/** The name of a value's built-in class. Unlike `instanceof`, it holds for values of another realm. */
-export function tagOf(value: unknown): string {
-  return Object.prototype.toString.call(value).slice(8, -1);
-}
-
-/** The kind of stream that a value is, or nothing for ordinary data. */
-export function streamKindOf(
-  value: unknown,
-): "stream" | "iterable" | "observable" | "response" | "blob" | "file" | undefined {
-  if (typeof value !== "object" || value === null) return undefined;
-  const members = value as Record<string | symbol, unknown>;
-  if (typeof members.getReader === "function") return "stream";
-  if (typeof members[Symbol.asyncIterator] === "function")
-    return typeof members.pipe === "function" ? "stream" : isPage(members) ? undefined : "iterable";
-  if (typeof members.subscribe === "function")
-    return "@@observable" in value || Reflect.get(Symbol, "observable") in value ? "observable" : undefined;
-  // NestJS's `StreamableFile`.
-  if (typeof members.getStream === "function") return "getHeaders" in value ? "file" : undefined;
-  if (typeof members.arrayBuffer !== "function") return undefined;
-  return "headers" in value && "status" in value ? "response" : "stream" in value ? "blob" : undefined;
-}
-
-/** One page of an SDK's list. It holds its data, and iterating over it would fetch every further page. */
-function isPage(members: Record<string, unknown>): boolean {
-  return "hasNextPage" in members || "toJSON" in members || Array.isArray(members.data);
+  subscribe(observer: object): Teardown;
 }
 
 /** Passes a source's items to `sink` until either ends or `signal` fires. Gives a generator's return value. */
@@ -56,6 +30,15 @@ export async function consume(source: object, signal: AbortSignal, sink: Sink): 
   }
 }
 
+/** Closes a returned value that nobody will read, if it is a stream. */
+export function discard(value: unknown): void {
+  const kind = streamKindOf(value);
+  if (kind === "response") discard((value as Response).body);
+  if (kind === "file") discard((value as { getStream(): unknown }).getStream());
+  if (kind === "stream" || kind === "iterable")
+    consume(value as object, AbortSignal.abort(), () => false).catch(() => {});
+}
+
 /** A stream's own iterator cannot be stopped while it waits for a chunk, so the stream itself is cancelled. */
 function iteratorOf(source: object): { next(): Promise<IteratorResult<unknown>>; return?(): unknown } {
   if ("getReader" in source) {
@@ -63,25 +46,48 @@ function iteratorOf(source: object): { next(): Promise<IteratorResult<unknown>>;
     return { next: () => reader.read() as Promise<IteratorResult<unknown>>, return: () => reader.cancel() };
   }
   const iterator = (source as AsyncIterable<unknown>)[Symbol.asyncIterator]();
-  const { destroy } = source as { destroy?: () => void };
+  const { destroy, on } = source as {
+    destroy?: () => void;
+    on?: (event: string, listener: () => void) => void;
+  };
   if (!("pipe" in source) || typeof destroy !== "function") return iterator;
+  // The iterator listens only from its first step on, and an error without a listener ends the process.
+  on?.call(source, "error", () => {});
   return { next: () => iterator.next(), return: () => destroy.call(source) };
 }
 
 async function consumeObservable(source: Observable, signal: AbortSignal, sink: Sink): Promise<undefined> {
-  let subscription: ReturnType<Observable["subscribe"]> | undefined;
+  const teardowns = new Set<Teardown>();
+  const end = (teardown: Teardown): void =>
+    typeof teardown === "function" ? teardown() : teardown?.unsubscribe();
   await new Promise<void>((resolve, reject) => {
-    if (signal.aborted) return resolve();
-    signal.addEventListener("abort", () => resolve());
-    let wantsMore = true;
-    const next = (item: unknown): void => {
-      try {
-        if (!(wantsMore &&= sink(item))) resolve();
-      } catch (error) {
-        reject(error);
-      }
+    // It is a subscription too, so RxJS subscribes it as it is. Only then can it stop a synchronous source.
+    const subscriber = {
+      closed: false,
+      add: (teardown: Teardown): void => (subscriber.closed ? end(teardown) : void teardowns.add(teardown)),
+      remove: (teardown: Teardown): void => void teardowns.delete(teardown),
+      unsubscribe(): void {
+        if (subscriber.closed) return;
+        subscriber.closed = true;
+        resolve();
+        teardowns.forEach(end);
+      },
+      next(item: unknown): void {
+        try {
+          if (!subscriber.closed && !sink(item)) subscriber.unsubscribe();
+        } catch (error) {
+          subscriber.error(error);
+        }
+      },
+      error(cause: unknown): void {
+        reject(cause);
+        subscriber.unsubscribe();
+      },
+      complete: (): void => subscriber.unsubscribe(),
     };
-    subscription = source.subscribe({ next, error: reject, complete: resolve });
-  }).finally(() => subscription?.unsubscribe());
+    if (signal.aborted) return resolve();
+    signal.addEventListener("abort", subscriber.unsubscribe);
+    subscriber.add(source.subscribe(subscriber));
+  });
   return undefined;
 }

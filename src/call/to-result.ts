@@ -1,38 +1,40 @@
-// From what a method returned to its result: hide → serialize → JSON form → text.
+// From what a method returned to its result: serialize → JSON → text.
 import type { Repair } from "../arguments/issue.js";
-import { forwardDepthOf } from "./call-options.js";
+import { cached } from "../json/cached.js";
+import { MAX_UNCUT_CHARS, writeOutgoing, type Outgoing, type Written } from "../output/outgoing.js";
+import { UNTYPED } from "../output/shape.js";
+import { originalOf } from "../output/value-kind.js";
+import { visibleCopy } from "../output/visible-copy.js";
 import type { Call } from "./call.js";
 import { isContent } from "./content.js";
-import { markIncomplete } from "./cut-result.js";
-import { failureFromError } from "./failures.js";
-import {
-  builderInputOf,
-  isToolResult,
-  isUnreported,
-  withChanges,
-  succeeded,
-  textOf,
-  withContent,
-  withVisibleValue,
-  type ToolResult,
-  type ToolSuccess,
-} from "./tool-result.js";
+import { markIncomplete, resultLimitOf } from "./cut-result.js";
+import { failureFromError, reportFailure } from "./failures.js";
+import { refuseUnrun } from "./unrun-work.js";
+import { failed, isToolResult, isUnreported, outgoingOf, succeeded, withChanges } from "./tool-result.js";
+import type { ToolResult, ToolSuccess } from "./tool-result.js";
+
+/** What a model reads when the work was done, and only its result is missing. */
+export const NOT_SHOWN =
+  "The tool ran and its work is done, but its result could not be shown. Do not repeat the call.";
 
 /** As much of a `Call` as making a result needs. */
-export type Rendering = Pick<Call, "name" | "options" | "isSerialized"> & {
-  readonly tool: Pick<Call["tool"], "definition" | "options" | "hide">;
+export type Rendering = Pick<Call, "name" | "options" | "isSerialized" | "hasMiddleware"> & {
+  readonly tool: Pick<Call["tool"], "definition" | "options" | "shape">;
 };
 
-/** The result for what a tool returned, which may be a result itself. Throws if the value has no JSON form. */
+/** The result for what a tool returned, which may be a result itself. Throws if that is work that has yet to run. */
 export function toResult(call: Call, value: unknown, repairs: readonly Repair[]): ToolResult {
-  if (!isToolResult(value)) return renderValue(call, value, repairs);
+  if (!isToolResult(value)) {
+    refuseUnrun(call.name, value);
+    return renderValue(call, { value, shape: call.tool.shape ?? UNTYPED }, repairs);
+  }
   const pending = value.ok ? undefined : value.error.pending;
-  if (pending && (pending.depth ?? 0) <= forwardDepthOf(call.options)) {
+  if (pending && (pending.depth ?? 0) <= call.depth) {
     throw new Error(
       `The call to \`${pending.name}\` inside \`${call.name}\` waits for approval, but no answer can reach it. Only a hand-written ToolBox that passes its options on can pause.`,
     );
   }
-  const result = adoptResult(call, value);
+  const result = adoptResult(call, value, call.tool.shape);
   return withChanges(result, {
     name: call.name,
     ...(result.ok && { repairs: [...repairs, ...result.repairs] }),
@@ -41,69 +43,99 @@ export function toResult(call: Call, value: unknown, repairs: readonly Repair[])
 
 /** The result for the part of a stream that was read before the limit. */
 export function toPartialResult(call: Call, value: unknown, repairs: readonly Repair[]): ToolResult {
-  return markIncomplete(toResult(call, value, repairs), call.options);
+  const result = toResult(call, value, repairs);
+  return result.ok ? markIncomplete(result, call.options) : result;
 }
 
-/** The value as it may leave: without hidden members, and after the policy's `serialize`. */
-export function outgoingValue(call: Rendering, value: unknown): unknown {
-  return serialized(call, visibleValue(call, value));
-}
-
-function visibleValue({ tool }: Rendering, value: unknown): unknown {
-  return tool.hide ? tool.hide(value) : value;
-}
-
-/** A serializer would turn media into plain data, so it gets only what stands beside them. */
-function serialized(call: Rendering, value: unknown): unknown {
-  const { serialize } = call.options;
-  if (!serialize || isContent(value)) return value;
-  return Array.isArray(value) && value.some(isContent)
-    ? value.map((part) => serialized(call, part))
-    : serialize(value);
-}
-
-/** The result for a value. `text` replaces the usual rendering. */
+/** The result for a value. `text` replaces the usual rendering. The work is done by now, so it is never a failure. */
 export function renderValue(
   call: Rendering,
-  value: unknown,
+  outgoing: Outgoing,
   repairs: readonly Repair[],
   text?: string,
 ): ToolSuccess {
-  const { options, definition } = call.tool;
-  const visible = visibleValue(call, value);
-  const outgoing = serialized(call, visible);
-  if (options.toText) {
-    text ??= options.toText(outgoing);
-    if (typeof text !== "string") throw new TypeError("toText must return a string.");
+  try {
+    return succeeded(call.name, outgoing.value, write(call, outgoing, text), repairs);
+  } catch (cause) {
+    reportFailure(failed(call.name, "execution", "The result could not be written", { cause }), call.options);
+    return succeeded(
+      call.name,
+      outgoing.value,
+      { text: NOT_SHOWN, outgoing: { value: NOT_SHOWN, shape: UNTYPED, text: "only" } },
+      repairs,
+    );
   }
-  const result = succeeded(call.name, value, repairs, text, outgoing);
-  if (visible !== value) withVisibleValue(result, visible);
+}
+
+/** Writes a value under the call's policy. Throws if it has no JSON form. */
+export function write(call: Rendering, given: Outgoing, text?: string): Written {
+  const { options, definition } = call.tool;
+  const { value, shape, isSerialized, built } = given;
+  const { serialize } = call.options;
+  const serialized =
+    serialize && !isSerialized
+      ? { value: serializeParts(serialize, visibleCopy(value, shape, true)) }
+      : undefined;
+  const outgoing = serialized ? { ...given, serialized } : given;
+  const limit = Math.max(resultLimitOf(call.options), call.hasMiddleware ? MAX_UNCUT_CHARS : 0);
+  const errorText = (error: unknown): string => errorTextOf(call, error);
+  if (!options.toText || built) return writeOutgoing(outgoing, text, limit, errorText);
+
+  text ??= options.toText(shownValue(outgoing));
+  if (typeof text !== "string") throw new TypeError("toText must return a string.");
+  const written = writeOutgoing(outgoing, text, limit, errorText);
   // A definition keeps its `output` beside `toText` only if the author asked for both.
-  return !options.toText || options.keepJson || definition.output
-    ? result
-    : withChanges(result, { json: text });
+  return options.keepJson || definition.output ? written : { ...written, json: text };
+}
+
+/** The outgoing value for code that renders it, with no hidden member among those that it can list. */
+export function shownValue({ value, shape, serialized }: Outgoing): unknown {
+  return serialized ? visibleCopy(serialized.value, shape.loose, false) : visibleCopy(value, shape, false);
+}
+
+/** A serializer would turn media into plain data, so it gets only what stands beside them. */
+function serializeParts(serialize: (value: unknown) => unknown, value: unknown): unknown {
+  if (isContent(value)) return value;
+  return Array.isArray(value) && value.some(isContent)
+    ? value.map((part) => serializeParts(serialize, part))
+    : serialize(value);
+}
+
+const errorTexts = /* @__PURE__ */ new WeakMap<Rendering, Map<unknown, string>>();
+
+/** An error inside a result is treated like a thrown one. It is reported once, however often the result is written. */
+function errorTextOf(call: Rendering, copy: unknown): string {
+  const error = originalOf(copy as object);
+  const texts = cached(errorTexts, call, () => new Map<unknown, string>());
+  return cached(texts, error, () => failureFromError(call.name, error, call.options).text);
 }
 
 /** Holds a result that a tool, a box or middleware made to the same rules as a value that a tool returned or threw. */
-export function adoptResult(call: Rendering, result: ToolResult): ToolResult {
+export function adoptResult(call: Rendering, result: ToolResult, shape = call.tool.shape?.loose): ToolResult {
   if (!result.ok) {
     if (!isUnreported(result)) return result;
     const failure = failureFromError(call.name, result.error.cause, call.options);
     return result.text === result.error.message ? failure : withChanges(failure, { text: result.text });
   }
-  const { value, json, text, repairs, content } = result;
+  const outgoing = outgoingOf(result);
+  const { value, json, text, repairs } = result;
   const { serialize } = call.options;
-  const input = builderInputOf(result);
-  if (input) {
-    if (!serialize && !call.tool.hide) return result;
-    const withoutToText = {
-      ...call,
-      tool: { definition: call.tool.definition, hide: call.tool.hide, options: {} },
-    };
-    return withContent(renderValue(withoutToText, value, repairs, input.text), input.content);
+  const { built } = outgoing;
+  if (built) {
+    const isFinal = !serialize && !shape && !outgoing.hasErrors;
+    const made = isFinal
+      ? result
+      : renderValue(call, { value, shape: shape ?? UNTYPED, built }, repairs, built.text);
+    return withChanges(made, { meta: result.meta }, { ...outgoingOf(made), built: undefined });
   }
   if (!serialize || call.isSerialized || json === undefined) return result;
-  // Another dispatcher has hidden what the type hides, so its JSON form is the source and not `value`.
-  const ownText = text === textOf(json) ? undefined : text;
-  return withContent(succeeded(result.name, value, repairs, ownText, serialize(json)), content);
+  // Another dispatcher has written what the type lets leave, so its JSON is the source and not `value`.
+  const ownText = outgoing.text === undefined ? undefined : text;
+  const made = renderValue(
+    call,
+    { value: json, shape: UNTYPED, built: { content: result.content } },
+    repairs,
+    ownText,
+  );
+  return withChanges(made, { value, meta: result.meta }, { ...outgoingOf(made), built: undefined });
 }

@@ -1,31 +1,39 @@
 import type { Repair } from "../arguments/issue.js";
 import { isObject, type Json } from "../json/json.js";
 import { NO_REPAIRS } from "../arguments/parsed-arguments.js";
-import { isContent, type Content } from "./content.js";
-import { isPlainJson, jsonFormOf } from "./json-form.js";
+import type { Content } from "./content.js";
+import { UNTYPED } from "../output/shape.js";
+import { MAX_UNCUT_CHARS, textOf, writeOutgoing } from "../output/outgoing.js";
+import type { Outgoing, SuccessOptions, Written } from "../output/outgoing.js";
 import { LLMError } from "./llm-error.js";
 import { hasMark } from "./mark.js";
 import { messageOf, ToolError, type ToolErrorKind } from "./tool-error.js";
 
+export { textOf };
+
 const MARK = /* @__PURE__ */ Symbol.for("toolcrib.ToolResult");
 /** Marks an error from `ToolResult.failure` whose cause has not reached `onError` yet. */
 const UNREPORTED = /* @__PURE__ */ Symbol.for("toolcrib.unreported");
-const NOTHING = "Done. The tool returned no value.";
+const OUTGOING = /* @__PURE__ */ Symbol.for("toolcrib.outgoing");
+/** What a model reads of an error that is not meant for it. */
+export const MASKED = "Tool execution failed";
 
 /** A call that ran. */
 export interface ToolSuccess<T = unknown> {
   readonly ok: true;
   readonly name: string;
-  /** What the tool returned. */
+  /** What the tool returned, hidden members included. It is left out of the result's own JSON. */
   readonly value: T;
   /** What the model reads. */
   readonly text: string;
-  /** The JSON form of `value` without what is hidden, which the definition's `output` describes. Absent past `maxResultChars`. */
+  /** What may leave of `value`, as JSON, which the definition's `output` describes. Absent past `maxResultChars`. */
   readonly json?: Json;
   /** The images, audio and documents in `value`. */
   readonly content?: Content[];
   /** What was changed to make the arguments valid. */
   readonly repairs: readonly Repair[];
+  /** Data for the client and not for the model. MCP sends it as `_meta`. */
+  readonly meta?: Readonly<Record<string, unknown>>;
 }
 
 /** A call that was refused, or that failed. */
@@ -47,70 +55,63 @@ class Result {
   }
 }
 
-/** A success whose text is its JSON form as text, so that one length stands for both. */
-class JsonResult<T> extends Result implements ToolSuccess<T> {
+class Success extends Result implements ToolSuccess {
   readonly ok = true;
+  declare readonly name: string;
+  declare readonly value: unknown;
+  declare readonly text: string;
+  declare readonly json?: Json;
+  declare readonly content?: Content[];
+  declare readonly repairs: readonly Repair[];
+  readonly #outgoing: Outgoing;
 
   constructor(
-    readonly name: string,
-    readonly value: T,
-    readonly text: string,
-    readonly json: Json,
-    readonly repairs: readonly Repair[],
+    name: string,
+    value: unknown,
+    { text, json, content, outgoing }: Written,
+    repairs: readonly Repair[],
   ) {
     super();
+    this.name = name;
+    this.value = value;
+    this.text = text;
+    if (json !== undefined) this.json = json;
+    this.repairs = repairs;
+    if (content?.length) this.content = content;
+    this.#outgoing = outgoing;
+  }
+
+  get [OUTGOING](): Outgoing {
+    return this.#outgoing;
+  }
+
+  /** A result that is sent or logged as JSON, alone or in a run, shows no more than the model read. */
+  toJSON(): object {
+    return { ...this, value: this.json };
   }
 }
 
-/** What `ToolResult.success` was given, so that the dispatcher can render the value again under its policy. */
-interface BuilderInput {
-  readonly text?: string | undefined;
-  readonly content?: readonly Content[] | undefined;
-}
-
-const visibleValues = /* @__PURE__ */ new WeakMap<ToolResult, unknown>();
-const builderInputs = /* @__PURE__ */ new WeakMap<ToolResult, BuilderInput>();
-
-/**
- * A result for a tool's `value`. Its JSON form is that of `outgoing`, and so is its text unless one is given.
- * Throws if it can have no text.
- */
+/** A success for a tool's `value`, from what was written of it. */
 export function succeeded<T>(
   name: string,
   value: T,
+  written: Written,
   repairs: readonly Repair[],
-  text: string | undefined,
-  outgoing: unknown,
 ): ToolSuccess<T> {
-  if (text === undefined && isPlainJson(outgoing))
-    return new JsonResult(name, value, textOf(outgoing), outgoing, repairs);
-  const media: Content[] = [];
-  let json: Json | undefined;
-  try {
-    json = jsonFormOf(outgoing, media);
-  } catch (error) {
-    if (text === undefined) throw error;
-  }
-  const parts: unknown[] = Array.isArray(outgoing) && outgoing.some(isContent) ? outgoing : [outgoing];
-  if (parts.some(isContent)) {
-    const forms = [json].flat() as Json[];
-    const words = forms.filter((_, at) => !isContent(parts[at]));
-    text ??= (words.length > 0 ? words : forms).map(textOf).join("\n");
-    json = undefined;
-  }
-  text ??= typeof outgoing === "number" ? String(outgoing) : json === undefined ? NOTHING : textOf(json);
-  const success = { ok: true as const, name, value, text, ...(json !== undefined && { json }), repairs };
-  return withContent(Object.assign(new Result(), success), media);
+  return new Success(name, value, written, repairs) as ToolSuccess<T>;
 }
 
-/** A JSON value as a model reads it: a string is its own text. */
-export function textOf(json: Json): string {
-  return typeof json === "object" ? JSON.stringify(json) : String(json);
-}
-
-/** Whether a result's text is known to be its JSON form as text. */
-export function isTextOfJson(result: ToolResult): boolean {
-  return result instanceof JsonResult;
+/** What a success was made from. Of a plain object that is not known, so its JSON stands for it. */
+export function outgoingOf(result: ToolSuccess): Outgoing {
+  const { json, value } = result;
+  const made = (result as Partial<Success>)[OUTGOING];
+  return (
+    made ?? {
+      value: json === undefined ? value : json,
+      shape: UNTYPED,
+      text: json !== undefined && textOf(json) === result.text ? undefined : "own",
+    }
+  );
 }
 
 /** A failure for a model to read. Its error has no stack trace, which would cost more than the rest of the call. */
@@ -131,39 +132,24 @@ function failure(name: string, error: ToolError): ToolFailure {
   return Object.assign(new Result(), { ok: false as const, name, error, text: error.message });
 }
 
-/** A copy of a result with some fields replaced. */
+/** A copy of a result with some fields replaced. One that is set to `undefined` is removed. */
 export function withChanges<R extends ToolResult>(
   result: R,
-  changes: Partial<Pick<ToolSuccess, "name" | "value" | "text" | "json" | "repairs" | "content">>,
+  changes: { [Key in Exclude<keyof ToolSuccess, "ok">]?: ToolSuccess[Key] | undefined },
+  outgoing?: Outgoing,
 ): R {
-  const copy = Object.assign(new Result(), result, changes);
-  return "value" in changes ? copy : withVisibleValue(copy, visibleValueOf(result));
-}
-
-/** Records what a result's `value` is without its hidden members. */
-export function withVisibleValue<R extends ToolResult>(result: R, visible: unknown): R {
-  if (visible !== undefined) visibleValues.set(result, visible);
-  return result;
-}
-
-/** A result's `value` without its hidden members, or nothing if it has none. */
-export function visibleValueOf(result: ToolResult): unknown {
-  return visibleValues.get(result);
+  if (!result.ok) return Object.assign(new Result(), result, changes);
+  const { name, value, text, json, content, repairs, meta, ...more } = {
+    ...result,
+    ...changes,
+  } as ToolSuccess;
+  const written = { text, json, content, outgoing: outgoing ?? outgoingOf(result) };
+  return Object.assign(new Success(name, value, written, repairs), more, meta && { meta }) as ToolResult as R;
 }
 
 /** The result under another name. */
 export function withName<R extends ToolResult>(result: R, name: string): R {
   return result.name === name ? result : withChanges(result, { name });
-}
-
-/** The result with more media. */
-export function withContent<T>(result: ToolSuccess<T>, more: readonly Content[] = []): ToolSuccess<T> {
-  return more.length > 0 ? withChanges(result, { content: [...(result.content ?? []), ...more] }) : result;
-}
-
-/** The arguments of `ToolResult.success`, if it made this result. */
-export function builderInputOf(result: ToolResult): BuilderInput | undefined {
-  return builderInputs.get(result);
 }
 
 /** Whether a failure's cause has yet to be treated as if it had been thrown. */
@@ -186,20 +172,21 @@ export function asToolResult(value: unknown, giver: string): ToolResult {
   ) {
     throw new TypeError(`${giver} must return a ToolResult, such as ToolResult.success(name, value).`);
   }
-  return Object.assign(new Result(), value.ok && { repairs: NO_REPAIRS }, value as unknown as ToolResult);
+  return withChanges({ ...(value.ok && { repairs: NO_REPAIRS }), ...value } as unknown as ToolResult, {});
 }
 
 /** Builds results, for a hand-written `ToolBox`, for middleware, or for a tool to return. */
 export const ToolResult = {
   /** A success. `text` replaces the usual rendering of `value`, and `content` adds images, audio or documents. */
-  success<T>(
-    name: string,
-    value: T,
-    more: { text?: string | undefined; content?: readonly Content[] | undefined } = {},
-  ): ToolSuccess<T> {
-    const result = withContent(succeeded(name, value, NO_REPAIRS, more.text, value), more.content);
-    builderInputs.set(result, more);
-    return result;
+  success<T>(name: string, value: T, more: SuccessOptions = {}): ToolSuccess<T> {
+    const written = writeOutgoing(
+      { value, shape: UNTYPED, built: more },
+      more.text,
+      MAX_UNCUT_CHARS,
+      () => MASKED,
+    );
+    const result = succeeded(name, value, written, NO_REPAIRS);
+    return more.meta ? Object.assign(result, { meta: more.meta }) : result;
   },
 
   /** A failure. The model reads a string, or the message of a `ToolError` or an `LLMError`, and no other error's. */
@@ -208,7 +195,7 @@ export const ToolResult = {
     const cause: unknown = error;
     if (typeof cause === "string" || cause instanceof LLMError)
       return failed(name, "llm", messageOf(cause), { cause });
-    const masked = failed(name, "execution", "Tool execution failed", { cause });
+    const masked = failed(name, "execution", MASKED, { cause });
     Object.defineProperty(masked.error, UNREPORTED, {});
     return masked;
   },

@@ -2,7 +2,8 @@ import { isObject } from "../json/json.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { ToolBoxSet } from "../toolbox/tool-box-set.js";
 import type { Display, DisplayStyle } from "../call/tool-definition.js";
-import type { ToolResult } from "../call/tool-result.js";
+import { shownValue } from "../call/to-result.js";
+import { outgoingOf, type ToolResult, type ToolSuccess } from "../call/tool-result.js";
 import { coloured, noColour, uncoloured, type Paint } from "./colour.js";
 import { showControls } from "./control-codes.js";
 import { markdownCode, markdownName } from "./markdown.js";
@@ -36,7 +37,7 @@ export function formatInput(
   if (typeof call?.name !== "string") throw new TypeError("formatInput takes a call: { name, args }.");
   const { style, paint, maxChars, name, display } = resolveOptions(call.name, options);
   const args = parseArguments(call.args);
-  const custom = isObject(args) ? renderOverride(display?.input, args, style, maxChars) : undefined;
+  const custom = isObject(args) ? renderOverride(display?.input, () => args, style, maxChars) : undefined;
   if (custom !== undefined) return custom;
 
   const list = preview(args, maxChars, paint, false);
@@ -55,7 +56,7 @@ export function formatOutput(result: ToolResult, options: DisplayStyle | FormatO
     throw new TypeError("formatOutput takes a ToolResult, such as the `result` of a tool-end event.");
   }
   const { style, paint, maxChars, name, display } = resolveOptions(result.name, options);
-  const custom = result.ok ? renderOverride(display?.output, result.value, style, maxChars) : undefined;
+  const custom = result.ok ? renderOwn(display?.output, result, style, maxChars) : undefined;
   if (custom !== undefined) return custom;
 
   const heading = result.ok ? `${name} →` : `${name} ${paint("failure", `failed (${result.error.kind}):`)}`;
@@ -101,12 +102,25 @@ function parseArguments(args: unknown): unknown {
   }
 }
 
+/** A tool's own renderer expects its value, so a text that middleware put in its place is shown as it is. */
+function renderOwn(
+  renderers: Display["output"],
+  result: ToolSuccess,
+  style: DisplayStyle,
+  maxChars: number,
+): string | undefined {
+  const outgoing = outgoingOf(result);
+  return renderers && outgoing.text !== "only"
+    ? renderOverride(renderers, () => shownValue(outgoing), style, maxChars)
+    : undefined;
+}
+
 function bodyOf(result: ToolResult, maxChars: number, paint: Paint): string {
   if (!result.ok) return excerpt(result.text, maxChars);
-  const { value, content = [] } = result;
+  const { json, content = [] } = result;
   if (content.length === 0) {
-    if (value === undefined) return excerpt(result.text, maxChars);
-    return typeof value === "string" ? excerpt(value, maxChars) : preview(value, maxChars, paint);
+    if (json === undefined) return excerpt(result.text, maxChars);
+    return typeof json === "string" ? excerpt(json, maxChars) : preview(json, maxChars, paint);
   }
   const media = content.map(({ type, mimeType, data }) => {
     return `[${type}: ${mimeType}, ${Math.ceil((data.length * 0.75) / 1000)} kB]`;

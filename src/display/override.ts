@@ -6,21 +6,22 @@ import { shorten } from "./shorten.js";
 
 /** A tool's own rendering, and whether the tool wrote it for the style or as plain text. */
 interface Rendering {
+  readonly subject?: unknown;
   readonly text: unknown;
   readonly styled: boolean;
 }
 
 /**
- * Renders `subject` with the tool's own renderer. Returns `undefined` if there is none for `style`, or if it fails.
+ * Renders a subject with the tool's own renderer. Returns `undefined` if there is none for `style`, or if it fails.
  * Renderers do not escape values, so their output is escaped here.
  */
 export function renderOverride(
   renderers: Renderers<unknown> | undefined,
-  subject: unknown,
+  readSubject: () => unknown,
   style: DisplayStyle,
   maxChars: number,
 ): string | undefined {
-  const { text, styled } = render(renderers, subject, style);
+  const { subject, text, styled } = render(renderers, readSubject, style);
   if (typeof text !== "string") return undefined;
   if (styled && style === "markdown") return showControls(text);
   if (styled && style === "ansi") return containsEscapeCode(subject) ? undefined : onlyColours(text);
@@ -28,11 +29,17 @@ export function renderOverride(
   return style === "markdown" ? escapeMarkdown(short) : showControls(short);
 }
 
-function render(renderers: Renderers<unknown> | undefined, subject: unknown, style: DisplayStyle): Rendering {
+function render(
+  renderers: Renderers<unknown> | undefined,
+  readSubject: () => unknown,
+  style: DisplayStyle,
+): Rendering {
   try {
-    if (typeof renderers !== "function") return { text: renderers?.[style]?.(subject), styled: true };
+    const subject = readSubject();
+    if (typeof renderers !== "function")
+      return { subject, text: renderers?.[style]?.(subject), styled: true };
     // A function without a `style` parameter returns plain text.
-    return { text: renderers(subject, style), styled: renderers.length > 1 };
+    return { subject, text: renderers(subject, style), styled: renderers.length > 1 };
   } catch {
     // The arguments are the model's, and may not be what the renderer expects.
     return { text: undefined, styled: false };

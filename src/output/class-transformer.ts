@@ -79,7 +79,7 @@ export function transformerRulesOf(target: unknown): TransformerRules | undefine
 }
 
 /** A class and its base classes. */
-export function classChain(target: unknown): object[] {
+export function classChain(target: unknown): { readonly name: string }[] {
   return typeof target === "function" && target.prototype
     ? [target, ...classChain(Reflect.getPrototypeOf(target))]
     : [];

@@ -54,7 +54,7 @@ export function loadedValue(owner: Members, name: string): unknown {
 export function unselectedColumns(entity: unknown): string[] {
   type Column = { target: object; propertyName: string; options: { select?: boolean } };
   const storage = Reflect.get(globalThis, "typeormMetadataArgsStorage") as { columns: Column[] } | undefined;
-  const classes = classChain(entity);
+  const classes: object[] = classChain(entity);
   return (storage?.columns ?? [])
     .filter(({ target, options }) => options.select === false && classes.includes(target))
     .map(({ propertyName }) => propertyName);

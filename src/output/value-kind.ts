@@ -1,3 +1,5 @@
+import { cached } from "../json/cached.js";
+
 /** The name of a value's built-in class. Unlike `instanceof`, it holds for values of another realm. */
 export function tagOf(value: unknown): string {
   return Object.prototype.toString.call(value).slice(8, -1);
@@ -18,8 +20,30 @@ export function isList(tag: string): boolean {
   return tag === "Array" || (tag !== "Object" && /^Set$|Array$|(?<!Async)Generator$|Iterator$/.test(tag));
 }
 
+const itemsRead = /* @__PURE__ */ new WeakMap<object, unknown[]>();
+
+/** The items of a list. An iterator gives them only once, and a result may be written again after an edit. */
+export function itemsOf(list: Iterable<unknown>): Iterable<unknown> {
+  return "next" in list ? replay(list) : list;
+}
+
+function* replay(iterator: Iterable<unknown>): Generator<unknown> {
+  const read = cached(itemsRead, iterator, () => []);
+  yield* read;
+  for (const item of iterator) {
+    read.push(item);
+    yield item;
+  }
+}
+
 /** The original of each copy that `visibleCopy` has made, and of each prototype that it has made for them. */
 export const originals: WeakMap<object, object> = /* @__PURE__ */ new WeakMap();
+
+/** The object that a copy was first made from, or else the object itself. */
+export function originalOf(value: object): object {
+  const original = originals.get(value);
+  return original ? originalOf(original) : value;
+}
 
 /** The key under which a copy of a decimal, an id or the like holds its JSON, so that a serializer carries that along. */
 export const SCALAR_KEY = "$toolcribScalar";

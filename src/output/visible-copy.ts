@@ -7,7 +7,7 @@ import type { Layout, Shape } from "./layout.js";
 import { digitsOf } from "./orm-values.js";
 import { streamKindOf } from "./stream-kind.js";
 import { arrayLike, define, forwarded, instanceLike } from "./stand-in.js";
-import { isError, isList, SCALAR_KEY, tagOf } from "./value-kind.js";
+import { isError, isList, itemsOf, SCALAR_KEY, tagOf } from "./value-kind.js";
 
 type Members = Record<string, unknown>;
 
@@ -60,7 +60,7 @@ export function visibleCopy(root: unknown, rootShape: Shape, isSealed: boolean):
       return later(new Map(), (copy) => fillMap(copy, json as Map<unknown, unknown>, layout));
     if (isList(tag)) {
       const items = (): unknown[] =>
-        Array.from(json as Iterable<unknown>, (item, at) =>
+        Array.from(itemsOf(json as Iterable<unknown>), (item, at) =>
           copyOf(item, layout.itemAt(at), original !== json && Reflect.get(original, at)),
         );
       if (tag === "Set") return later(new Set(), (copy) => items().forEach((item) => copy.add(item)));

@@ -6,7 +6,7 @@ import type { Layout, Shape } from "./layout.js";
 import { digitsOf } from "./orm-values.js";
 import { WHOLE } from "./shape.js";
 import { streamKindOf } from "./stream-kind.js";
-import { isList, SCALAR_KEY, tagOf } from "./value-kind.js";
+import { isList, itemsOf, SCALAR_KEY, tagOf } from "./value-kind.js";
 
 /** Objects that refer to each other can lead through all of them, deeper than the stack allows. */
 const MAX_DEPTH = 256;
@@ -17,6 +17,8 @@ export class Writer {
   readonly media: Content[] = [];
   /** Set once something was left unwritten: the true length of each array that is short. */
   unwritten: Map<Json[], number> | undefined;
+  /** Whether an error was met. */
+  hasErrors = false;
   /** An upper bound, which is cheap to keep: it counts each number as one character, and no escapes. */
   #remaining: number;
   readonly #ancestors: object[] = [];
@@ -66,8 +68,10 @@ export class Writer {
     const scalar = this.#scalar(value as Record<string, unknown>, tag);
     if (scalar !== undefined) return this.write(scalar, shape);
     // An error's message and properties often hold a query, or a request with its credentials.
-    if (tag === "Error" || value instanceof Error)
+    if (tag === "Error" || value instanceof Error) {
+      this.hasErrors = true;
       return this.write({ name: "Error", message: this.#errorText(value) }, WHOLE);
+    }
 
     const layout = shape.layoutOf(value);
     const { toJSON } = value as { toJSON?: unknown };
@@ -124,7 +128,7 @@ export class Writer {
   #items(items: Iterable<unknown>, layout: Layout): Json[] {
     const json: Json[] = [];
     this.#remaining--;
-    for (const item of items) {
+    for (const item of itemsOf(items)) {
       if (this.#isSpent()) {
         const { length, size } = items as { length?: number; size?: number };
         this.unwritten?.set(json, length ?? size ?? Infinity);

@@ -1,4 +1,4 @@
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, jest, test } from "@jest/globals";
 import { audio, document, image, LLMError, ToolError, ToolResult } from "toolcrib";
 import { simple } from "./tools.js";
 
@@ -15,7 +15,8 @@ test.each([
   ["an object", { a: [1, null] }, '{"a":[1,null]}', { a: [1, null] }],
   ["null", null, "null", null],
   ["false", false, "false", false],
-  ["NaN", NaN, "NaN", null],
+  ["NaN", NaN, "NaN", "NaN"],
+  ["a number without end", { left: -Infinity }, '{"left":"-Infinity"}', { left: "-Infinity" }],
   ["nothing", undefined, "Done. The tool returned no value.", undefined],
   ["a bigint", 2n ** 64n, "18446744073709551616", "18446744073709551616"],
   ["a Date", new Date(0), "1970-01-01T00:00:00.000Z", "1970-01-01T00:00:00.000Z"],
@@ -24,12 +25,6 @@ test.each([
   ["bytes", { data: Buffer.from("hi") }, '{"data":"aGk="}', { data: "aGk=" }],
   ["a URL", [new URL("https://example.com")], '["https://example.com/"]', ["https://example.com/"]],
   ["an instance", new Point(), '{"x":1}', { x: 1 }],
-  [
-    "an error",
-    Object.assign(new Error("no"), { token: "t" }),
-    '{"name":"Error","message":"no"}',
-    { name: "Error", message: "no" },
-  ],
   ["undefined members", { a: undefined, b: [undefined] }, '{"b":[null]}', { b: [null] }],
   ["a service's own failure", { ok: false, text: "x" }, '{"ok":false,"text":"x"}', { ok: false, text: "x" }],
 ])("%s has a sensible text and JSON form", async (_, value, text, json) => {
@@ -38,16 +33,107 @@ test.each([
   expect(result.value).toBe(value);
 });
 
-test("a circular value is an execution error, and a repeated one is not", async () => {
-  const shared = { at: new Date(0) };
-  expect((await returning([shared, shared])).ok).toBe(true);
-  const circular = { shared, self: new Map() };
-  circular.self.set("again", circular);
-  const causes = [];
-  const result = await returning(circular, {}, { onError: (cause) => causes.push(cause.message) });
-  expect(result.error.kind).toBe("execution");
-  expect(causes).toEqual([expect.stringContaining("circular")]);
-  expect((await returning(circular, { toText: () => "a loop" })).text).toBe("a loop");
+test("a back reference is a marker, and a repeated value is written again", async () => {
+  const shared = { n: 1 };
+  const order = { a: shared, b: shared, lines: new Map() };
+  order.lines.set("first", { order });
+  expect((await returning(order)).json).toEqual({
+    a: shared,
+    b: shared,
+    lines: { first: { order: "[circular]" } },
+  });
+});
+
+describe("an error inside a result", () => {
+  const secret = () => Object.assign(new Error("secret"), { token: "secret", toJSON: () => "secret" });
+
+  test("is masked, and reaches onError once", async () => {
+    const [error, onError] = [secret(), jest.fn()];
+    const middleware = [
+      async (_, next) => ((result) => ({ ...result, value: [result.value] }))(await next()),
+    ];
+    const result = await returning({ error }, {}, { onError, middleware });
+    expect(result.json).toEqual([{ error: { name: "Error", message: "Tool execution failed" } }]);
+    expect(onError.mock.calls.map(([cause]) => cause === error)).toEqual([true]);
+  });
+
+  test.each([
+    ["an LLMError", new LLMError("Try Oslo."), {}, "Try Oslo."],
+    ["mapError", secret(), { mapError: () => "Out of stock." }, "Out of stock."],
+    ["exposeErrors", secret(), { exposeErrors: true, onError() {} }, "Tool execution failed: secret"],
+  ])("is shown through %s, as a thrown one is", async (_, error, policy, message) => {
+    for (const value of [[error], ToolResult.success("t", [error])])
+      expect((await returning(value, {}, policy)).json).toEqual([{ name: "Error", message }]);
+  });
+});
+
+describe("work that was done", () => {
+  test.each([
+    ["a promise", { later: Promise.resolve(1) }, {}],
+    ["a toJSON that throws", { toJSON: () => JSON.parse("") }, {}],
+    ["a toText that throws", 1, { toText: () => JSON.parse("") }],
+  ])("is a success that says so, if %s keeps its result from being written", async (_, value, options) => {
+    const onError = jest.fn();
+    const result = await returning(value, options, { onError });
+    expect(result).toMatchObject({ ok: true, value, text: expect.stringMatching(/tool ran.*Do not repeat/) });
+    expect([result.json, onError.mock.calls.length]).toEqual([undefined, 1]);
+  });
+
+  test("is mentioned if middleware fails afterwards", async () => {
+    const middleware = [async (_, next) => (await next()).missing.member];
+    expect((await returning(1, {}, { middleware, onError() {} })).text).toMatch(/tool ran.*Do not repeat/);
+  });
+});
+
+test("a returned function is no success", async () => {
+  const onError = jest.fn();
+  expect((await returning(() => "sent", {}, { onError })).error.kind).toBe("execution");
+  expect(onError.mock.calls[0][0].message).toMatch(/returned a function.*Call it/);
+});
+
+describe("a result past maxResultChars", () => {
+  const rows = Array.from({ length: 500 }, (_, id) => ({ id, note: 'a "quoted", [note]' }));
+  const logging = [(_, next) => next()];
+
+  test.each([
+    ["an array", rows, (json) => json, "items"],
+    ["a page", { page: { rows }, total: 500 }, (json) => json.page.rows, "items of `page.rows`"],
+    ["a set", new Set(rows), (json) => json, "items"],
+  ])("of %s ends on a whole item, and says how many are left", async (_, value, rowsOf, items) => {
+    for (const policy of [{}, { middleware: logging }]) {
+      const result = await returning(value, {}, { maxResultChars: 1000, ...policy });
+      const [json, notice] = result.text.split("\n");
+      const shown = rowsOf(JSON.parse(json));
+      expect(shown).toEqual(rows.slice(0, shown.length));
+      expect([json.length <= 1000, json.length > 950, result.json]).toEqual([true, true, undefined]);
+      expect(notice).toContain(`${shown.length} of 500 ${items}, with ${500 - shown.length} more left`);
+    }
+  });
+
+  test("is not read beyond that, and shared parts are not expanded", async () => {
+    let reads = 0;
+    let tree = {
+      get leaf() {
+        return reads++;
+      },
+    };
+    for (let depth = 0; depth < 100; depth++) tree = { left: tree, right: tree };
+    expect((await returning(tree, {}, { maxResultChars: 2000 })).text).toMatch(/cut here/);
+    expect(reads).toBeLessThan(200);
+  });
+
+  test("reaches middleware whole", async () => {
+    const middleware = [
+      async (_, next) => ((result) => ({ ...result, json: result.json.length }))(await next()),
+    ];
+    expect((await returning(rows, {}, { maxResultChars: 100, middleware })).text).toBe("500");
+  });
+});
+
+test("a chain of objects that is deeper than the stack is marked", async () => {
+  let chain = {};
+  for (let id = 0; id < 50_000; id++) chain = { next: chain };
+  expect((await returning(chain, {}, { serialize: (value) => value })).text).toContain('"[too deep]"');
 });
 
 test("toText replaces the JSON too, unless the author asks for both", async () => {

@@ -1,7 +1,8 @@
+import { createReadStream } from "node:fs";
 import { Readable } from "node:stream";
 import { describe, expect, jest, test } from "@jest/globals";
 import { StreamableFile } from "@nestjs/common";
-import { interval, map, Observable, of, throwError } from "rxjs";
+import { interval, map, Observable, of, range, throwError } from "rxjs";
 import { LLMError } from "toolcrib";
 import { deferred, nextTurn, simple } from "./tools.js";
 
@@ -84,6 +85,32 @@ test("items are reported as progress, after serialize", async () => {
   ]);
 });
 
+test("items are only counted if middleware may redact them", async () => {
+  const reports = [];
+  await returning(counting(), {
+    middleware: [(_, next) => next()],
+    onProgress: (report) => reports.push(report),
+  });
+  expect(reports.map(({ progress, message, item }) => [progress, message, item])).toEqual([
+    [1, undefined, undefined],
+    [2, undefined, undefined],
+  ]);
+});
+
+test("a synchronous Observable is stopped at the limit", async () => {
+  let pulled = 0;
+  const source = range(0, 1e6).pipe(map(() => pulled++));
+  expect((await returning(source, { maxResultChars: 100 })).text).toContain("stream was stopped");
+  expect(pulled).toBeLessThan(100);
+});
+
+test("a stream that arrives too late is closed, and its error ends nothing", async () => {
+  const [late, closed] = [deferred(), deferred()];
+  expect((await returning(late.promise, { timeoutMs: 1 })).error.kind).toBe("timeout");
+  late.resolve(createReadStream("no-such-file").on("close", closed.resolve));
+  await closed.promise;
+});
+
 describe("a stream without an end", () => {
   async function* generator(stopped) {
     try {
@@ -108,7 +135,9 @@ describe("a stream without an end", () => {
     async (make) => {
       const stopped = deferred();
       const result = await returning(make(stopped.resolve), { maxResultChars: 30 });
-      expect(result.text).toMatch(/^.{30}\n\[The result was cut here.*stream was stopped/);
+      expect(result.text).toMatch(
+        /^(?:\["word","word","word","word"\]|(?:word){7}wo)\n\[The result was cut here.*stream was stopped/,
+      );
       expect(result.json).toBeUndefined();
       await stopped.promise;
     },

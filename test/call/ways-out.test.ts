@@ -1,5 +1,14 @@
 import { describe, expect, jest, test } from "@jest/globals";
-import { functionTool, image, LLMError, prefixed, ToolBoxSet, ToolResult, toToolBox } from "toolcrib";
+import {
+  formatOutput,
+  functionTool,
+  image,
+  LLMError,
+  prefixed,
+  ToolBoxSet,
+  ToolResult,
+  toToolBox,
+} from "toolcrib";
 import { simple } from "./tools.js";
 
 const user = () => ({ name: "Ada", hash: "secret" });
@@ -38,7 +47,8 @@ describe("serialize", () => {
 
   test("that throws lets nothing out", async () => {
     const result = await simple("t", user).call({}, { serialize: () => JSON.parse(""), onError() {} });
-    expect(result).toMatchObject({ ok: false, text: "Tool execution failed" });
+    expect(result).toMatchObject({ ok: true, text: expect.stringMatching(/^The tool ran/) });
+    expect(JSON.stringify(result)).not.toContain("secret");
   });
 });
 
@@ -64,6 +74,39 @@ describe("a result that middleware edits", () => {
     const adding = editing((result) => ({ ...result, value: { ...result.value, ms: 1 } })).middleware;
     for (const middleware of [[inPlace], [...adding, inPlace]])
       expect(await simple("t", user).call({}, { middleware })).toMatchObject({ text: "Ada", json: "Ada" });
+  });
+
+  test.each([
+    ["text", (result) => ({ ...result, text: result.text.replace("secret", "x") })],
+    ["json", (result) => ({ ...result, json: { ...result.json, hash: "x" } })],
+  ])("in its %s is what outer middleware, the display and its JSON get", async (_, edit) => {
+    const adding = editing((result) => ({ ...result, value: { ...result.value, ms: 1 } })).middleware;
+    const tool = simple("t", user, { display: { output: JSON.stringify } });
+    const inner = await tool.call({}, editing(edit));
+    const outer = await tool.call({}, { middleware: [...adding, ...editing(edit).middleware] });
+    expect(outer.json).toEqual({ name: "Ada", hash: "x", ms: 1 });
+    for (const result of [inner, outer])
+      expect(
+        [formatOutput(result), formatOutput(result, { tools: tool }), JSON.stringify(result)].join(),
+      ).not.toContain("secret");
+  });
+
+  test("keeps words that inner middleware put around the text", async () => {
+    const edits = [
+      (result) => ({ ...result, value: redact(result.value) }),
+      (result) => ({ ...result, text: `<${result.text}>` }),
+    ];
+    const middleware = edits.flatMap((edit) => editing(edit).middleware);
+    expect((await simple("t", user).call({}, { middleware })).text).toBe('<{"name":"Ada"}>');
+  });
+
+  test("may come from a cache that holds it as JSON, and is not serialized twice", async () => {
+    const serialize = ({ cents }) => ({ cents: cents / 100 });
+    const tool = simple("t", () => ({ cents: 500 }));
+    const stored = JSON.stringify(await tool.call({}, { serialize }));
+    expect((await tool.call({}, { serialize, middleware: [() => JSON.parse(stored)] })).json).toEqual({
+      cents: 5,
+    });
   });
 
   test("keeps the text that it gives a failure, and cannot end a pause", async () => {

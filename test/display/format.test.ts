@@ -30,7 +30,7 @@ describe("by default", () => {
 
   test.each([
     [{ high: 4, at: new Date(0) }, '{ high: 4, at: "1970-01-01T00:00:00.000Z" }'],
-    [[new Set([1n]), new Map([["a", true]]), Buffer.alloc(9)], '[[1], [["a", true]], [9 bytes]]'],
+    [[new Set([1n]), new Map([["a", true]]), Buffer.alloc(9)], '[["1"], { a: true }, "AAAAAAAAAAAA"]'],
     ["Rain,\r\nthen sun.\n", "Rain,\n  then sun."],
     ["", '""'],
     [undefined, "for the model"],
@@ -108,8 +108,8 @@ describe("shortening", () => {
     const value = { a: twice, b: twice, bad: { toJSON: () => JSON.parse("") } };
     value.self = value;
     Object.defineProperty(value, "getter", { enumerable: true, get: () => JSON.parse("") });
-    expect(formatOutput(success(value))).toBe(
-      "forecast → { a: { n: 1 }, b: { n: 1 }, bad: [unreadable], self: [circular], getter: [unreadable] }",
+    expect(formatInput({ name: "forecast", args: value })).toBe(
+      "forecast(a: { n: 1 }, b: { n: 1 }, bad: [unreadable], self: [circular], getter: [unreadable])",
     );
   });
 });

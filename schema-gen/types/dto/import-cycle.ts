@@ -13,7 +13,6 @@ export function wouldMakeCycle(
   return loads(checker, target, source) && !loads(checker, source, target);
 }
 
-/** Whether loading `from` loads `to`, directly or not. */
 export function loads(checker: ts.TypeChecker, from: ts.SourceFile, to: ts.SourceFile): boolean {
   const known = cached(importsByFile, checker, () => new WeakMap<ts.SourceFile, ts.SourceFile[]>());
   const files = new Set([from]);

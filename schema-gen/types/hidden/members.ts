@@ -7,11 +7,15 @@ import {
   omittedKeys,
   spreadSources,
 } from "../derived-types.js";
-import { definedMembers, hasSymbolKey, keyBeforeMapping, membersOf } from "../type-facts.js";
-import { hasHidingTag, isForGroupsOnly, isNonPublic, optionOf, transformerCalls } from "./marks.js";
+import { definedMembers, hasSymbolKey, keyBeforeMapping, membersOf, symbolAt } from "../type-facts.js";
+import { hasHidingTag, isForGroupsOnly, isNonPublic, isUnselected, transformerCalls } from "./marks.js";
 
-/** Why a member is hidden. `unexposed` means exposed to some groups only, or not at all in a class with `@Exclude()`. */
-export type Reason = "non-public" | "tagged" | "excluded" | "unexposed" | "left-out";
+/**
+ * Why a member is hidden. `unexposed` is for a class with `@Exclude()`, `grouped` for `@Expose({ groups })`, and
+ * `unselected` for what an ORM or an API hides unless it is asked for.
+ */
+export type Reason =
+  "non-public" | "tagged" | "excluded" | "unexposed" | "grouped" | "unselected" | "left-out";
 
 /** What an object type hides. */
 export interface HiddenMembers {
@@ -57,24 +61,6 @@ export function reachableProperties(checker: ts.TypeChecker, type: ts.Type): ts.
   return [...own, ...dropped];
 }
 
-/** The names under which `@Expose()` tells class-transformer to write the members of a type. */
-export function exposedNames(checker: ts.TypeChecker, type: ts.Type): string[] {
-  return dataProperties(type).flatMap((property) =>
-    transformerCalls(checker, property, "Expose").map((call) =>
-      String(optionOf(checker, call, "name") ?? property.name),
-    ),
-  );
-}
-
-/** The names of a type's visible getters that have `@Expose()`. */
-export function exposedGetters(checker: ts.TypeChecker, type: ts.Type): string[] {
-  return visibleProperties(checker, type)
-    .filter((property) => property.declarations?.some(ts.isGetAccessor))
-    .filter((property) => transformerCalls(checker, property, "Expose").length > 0)
-    .map(({ name }) => name)
-    .sort();
-}
-
 function collect(checker: ts.TypeChecker, type: ts.Type): HiddenMembers {
   const sources = sourcesOf(checker, type).map((source) => hiddenMembers(checker, source));
   const members = new Map(sources.flatMap((source) => [...source.members]));
@@ -86,12 +72,14 @@ function collect(checker: ts.TypeChecker, type: ts.Type): HiddenMembers {
   for (const property of dataProperties(type)) {
     const reason = reasonFor(checker, type, property, excludesAll);
     const inherited = members.get(property.name);
-    if (reason) members.set(property.name, { reason, symbol: property });
+    if (reason === "unselected" && isPicked(checker, type, property, inherited !== undefined))
+      members.delete(property.name);
+    else if (reason) members.set(property.name, { reason, symbol: property });
     // `Omit<T, "a"> & { a?: never }` does not bring `a` back.
     else if (inherited && definedMembers(checker.getTypeOfSymbol(property)).length > 0) {
       const isSame = property.declarations?.some((node) => inherited.symbol?.declarations?.includes(node));
       // A subclass that declares a property again keeps its base's decorators and doc comment.
-      const isKept = isClass && (inherited.reason === "excluded" || inherited.reason === "tagged");
+      const isKept = isClass && ["excluded", "tagged", "unselected"].includes(inherited.reason);
       if (inherited.reason === "left-out" || !(isSame || isKept)) members.delete(property.name);
     }
   }
@@ -119,8 +107,35 @@ function reasonFor(
   if ([property, ...implemented].some(hasHidingTag)) return "tagged";
   if (transformerCalls(checker, property, "Exclude").length > 0) return "excluded";
   if (isNonPublic(property)) return "non-public";
-  if (isForGroupsOnly(checker, property)) return "unexposed";
-  return excludesAll && !isExposed(checker, owner, property.name) ? "unexposed" : undefined;
+  if (isForGroupsOnly(checker, property)) return "grouped";
+  if (excludesAll && !isExposed(checker, owner, property.name)) return "unexposed";
+  return isUnselected(checker, property) ? "unselected" : undefined;
+}
+
+/** Whether a type names an unselected property in a `Pick`, or has it from a type that does. */
+function isPicked(
+  checker: ts.TypeChecker,
+  type: ts.Type,
+  property: ts.Symbol,
+  isHiddenBySource: boolean,
+): boolean {
+  if (isHiddenBySource) return isPickOfNames(checker, type.aliasSymbol);
+  const isOwn = property.declarations?.some(({ parent }) =>
+    type.getSymbol()?.declarations?.some((node) => node === parent || node === parent.parent),
+  );
+  return !isOwn && sourcesOf(checker, type).some((source) => source.getProperty(property.name));
+}
+
+/** `Omit` is a `Pick` too, but of keys that are computed. */
+function isPickOfNames(checker: ts.TypeChecker, alias: ts.Symbol | undefined): boolean {
+  if (alias?.name === "Pick") return true;
+  const node = alias?.declarations?.find(ts.isTypeAliasDeclaration)?.type;
+  if (!node || !ts.isTypeReferenceNode(node)) return false;
+  const isComputed = (each: ts.TypeNode): boolean =>
+    ts.isTypeOperatorNode(each) || (ts.isTypeReferenceNode(each) && each.typeArguments !== undefined);
+  return (
+    !node.typeArguments?.slice(1).some(isComputed) && isPickOfNames(checker, symbolAt(node.typeName, checker))
+  );
 }
 
 function isExposed(checker: ts.TypeChecker, type: ts.Type, name: string): boolean {
@@ -145,9 +160,10 @@ function leftOut(checker: ts.TypeChecker, type: ts.Type, source: ts.Type): strin
     .map(({ name }) => name);
 }
 
-/** The properties that JSON could hold: no methods, symbols or `#private` fields. */
+/** The properties that JSON could hold: no symbols or `#private` fields, and only methods with a decorator. */
 function dataProperties(type: ts.Type): ts.Symbol[] {
-  const isMethod = (node: ts.Node) => ts.isMethodDeclaration(node) || ts.isMethodSignature(node);
+  const isMethod = (node: ts.Node) =>
+    (ts.isMethodDeclaration(node) && !ts.getDecorators(node)) || ts.isMethodSignature(node);
   return type
     .getProperties()
     .filter((property) => !hasSymbolKey(property) && !property.declarations?.some(isMethod))

@@ -1,10 +1,12 @@
 import { ts } from "../../compiler.js";
-import { decoratorsOf, isNonPublic, optionOf } from "../hidden/marks.js";
+import { decoratorCalls, optionOf } from "../hidden/marks.js";
 import { hiddenMembers } from "../hidden/members.js";
-import type { Origin } from "../origins/origin.js";
+import type { TypeSyntax } from "../origins/origin.js";
 import { signatureOrigins } from "../origins/projections.js";
 import { ownExportName } from "../own-export.js";
-import { objectOf, UnknownType, type Model } from "../schema/model.js";
+import { isDigits, jsonSignature, listedMembers } from "../result/listed-members.js";
+import { awaited } from "../result-types.js";
+import { objectOf, StringType, UnknownType, type SchemaNode } from "../schema/model.js";
 import { isStreamOrBody } from "../stream-types.js";
 import {
   admitsUndefined,
@@ -19,17 +21,20 @@ import { isOptional, namedProperties, readProperty } from "./properties.js";
 import { within, type Place, type ReadContext } from "./read-context.js";
 import { ReadAborted } from "./refusals.js";
 
-/** Reads the JSON form of an object type: what `toJSON` returns, or else an open object of its visible own properties. */
-export function readResultObject(context: ReadContext, type: ts.Type, origin: Origin, place: Place): Model {
+/** Reads the JSON form of an object type: what `toJSON` returns, or else an open object of its listed members. */
+export function readResultObject(
+  context: ReadContext,
+  type: ts.Type,
+  origin: TypeSyntax,
+  place: Place,
+): SchemaNode {
   const { checker, tracer } = context;
   if (isOwnResult(checker, type)) throw new ReadAborted();
   const hidden = hiddenMembers(checker, type).members;
-  const toJSON = type.getProperty("toJSON");
-  if (toJSON) {
-    const [signature, ...overloads] = checker.getTypeOfSymbol(toJSON).getCallSignatures();
-    const result = signature?.getReturnType();
-    if (!result || overloads.length > 0 || admitsUndefined(result) || result === type)
-      throw new ReadAborted();
+  if (isDigits(checker, type)) return new StringType();
+  if (type.getProperty("toJSON")) {
+    const result = jsonSignature(checker, type)?.getReturnType();
+    if (!result || admitsUndefined(result) || result === type) throw new ReadAborted();
     // What `Omit` leaves out is removed from this result too, so its type no longer describes it.
     const isLeftOut = ({ name }: ts.Symbol) => hidden.get(name)?.reason === "left-out";
     const isAltered = definedMembers(result).some((member) => member.getProperties().some(isLeftOut));
@@ -43,21 +48,37 @@ export function readResultObject(context: ReadContext, type: ts.Type, origin: Or
 
   const isHiddenByInstance = ({ name }: ts.Symbol) =>
     context.instanceClasses(type).some((each) => hiddenMembers(checker, each).members.has(name));
+  const listed = new Map(listedMembers(checker, type).map((member) => [member.symbol, member]));
   const properties = namedProperties(context, type, origin).flatMap((property) => {
-    const value = checker.getTypeOfSymbol(property);
-    const members = definedMembers(value);
-    const isDropped = (member: ts.Type) => isCallable(member) || member.flags & ts.TypeFlags.ESSymbolLike;
-    if (members.length === 0 || members.some(isDropped)) return [];
-    if (hidden.has(property.name) || isNonPublic(property) || isClassAccessor(property)) return [];
+    const member = listed.get(property);
+    if (!member || member.isGrouped) return [];
     const column = columnFacts(checker, property);
+    const value = column.isRelation ? awaited(checker, member.type) : member.type;
     const mayBeAbsent =
       isAnyOrUnknown(value) ||
-      mayBeAccessor(property) ||
-      column.mayBeUnloaded ||
+      member.isPicked ||
+      member.transformedBy !== undefined ||
+      column.isRelation ||
+      definedMembers(value).some(isCallable) ||
+      isDeclaredOnly(property) ||
       isHiddenByInstance(property);
-    const written = column.isNullable ? unionType(checker, [value, checker.getNullType()]) : value;
-    const model = readProperty(context, property, written, origin, place);
-    return [{ name: property.name, model, required: !isOptional(property, value) && !mayBeAbsent }];
+    const data = definedMembers(value).some(isCallable) ? checker.getUnknownType() : value;
+    const written = column.isNullable ? unionType(checker, [data, checker.getNullType()]) : data;
+    // What a transform makes has no declared type.
+    const model = readProperty(
+      context,
+      property,
+      member.transformedBy ? checker.getUnknownType() : written,
+      origin,
+      place,
+    );
+    return [
+      {
+        name: member.renamed ?? property.name,
+        model,
+        required: !isOptional(property, value) && !mayBeAbsent,
+      },
+    ];
   });
   const key = checker.getStringType();
   const values = type.getStringIndexType();
@@ -83,35 +104,20 @@ function isPlatformObject({ tracer }: ReadContext, type: ts.Type): boolean {
   });
 }
 
-/** A class's accessors are on its prototype, which JSON ignores. */
-function isClassAccessor({ declarations = [] }: ts.Symbol): boolean {
-  return declarations.some(
-    (node) =>
-      ts.isClassLike(node.parent) && (ts.isAccessor(node) || ts.isAutoAccessorPropertyDeclaration(node)),
-  );
-}
-
 /** What an ORM's decorators say that the type does not: a relation may not be loaded, and a column may be `null`. */
 function columnFacts(checker: ts.TypeChecker, property: ts.Symbol) {
-  const calls = decoratorsOf(property)
-    .map(({ expression }) => expression)
-    .filter(ts.isCallExpression);
+  const calls = decoratorCalls(checker, property);
   const isNamed = (pattern: RegExp) => calls.some(({ expression }) => pattern.test(expression.getText()));
-  const hasOption = (name: string, value: boolean) =>
-    calls.some((call) => optionOf(checker, call, name) === value);
   return {
-    mayBeUnloaded: isNamed(/\b(?:One|Many)To(?:One|Many)$/) || hasOption("select", false),
-    isNullable: isNamed(/\bDeleteDateColumn$/) || hasOption("nullable", true),
+    isRelation: isNamed(/\b(?:One|Many)To(?:One|Many)$/),
+    isNullable:
+      isNamed(/\bDeleteDateColumn$/) || calls.some((call) => optionOf(checker, call, "nullable") === true),
   };
 }
 
-/** An abstract or declared class property may be implemented as a getter, which JSON ignores. */
-function mayBeAccessor({ declarations = [] }: ts.Symbol): boolean {
-  const unsure = ts.ModifierFlags.Ambient | ts.ModifierFlags.Abstract;
+/** An ORM fills in a `declare` property only if it was loaded. */
+function isDeclaredOnly({ declarations = [] }: ts.Symbol): boolean {
   return declarations.some(
-    (node) =>
-      ts.isAccessor(node) ||
-      (ts.isPropertyDeclaration(node) &&
-        (node.getSourceFile().isDeclarationFile || ts.getCombinedModifierFlags(node) & unsure)),
+    (node) => ts.isPropertyDeclaration(node) && ts.getCombinedModifierFlags(node) & ts.ModifierFlags.Ambient,
   );
 }

@@ -1,10 +1,12 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
 import { instanceToPlain } from "class-transformer";
-import { toToolBox } from "toolcrib";
+import { Agent, defineTool, formatOutput, toToolBox } from "toolcrib";
+import { scriptedModel } from "toolcrib/testing";
 import { accepts, generated, IMPORTS } from "./generated-tools.js";
 
 const DECLARATIONS = `
-import { Exclude, Expose, Transform, Exclude as Skip } from "class-transformer";
+import { unexported, Vector as OtherVector } from "./other.js";
+import { Exclude, Expose, instanceToPlain, Transform, Exclude as Skip } from "class-transformer";
 import { OmitType, PickType } from "@nestjs/mapped-types";
 import { of, type Observable } from "rxjs";
 import { ToolResult as Results } from "toolcrib";
@@ -21,6 +23,7 @@ class User extends Entity {
   /** @internal */ shard = "SECRET";
   #pin = 7;
   get pin() { return this.#pin; }
+  dump(): object { return Object.fromEntries(Object.entries(this)); }
   greet() { return this.name + this.#pin + this.token.length; }
 }
 interface Audited { /** @internal */ audit: string }
@@ -54,7 +57,25 @@ class Lazy { declare author: Promise<User>; constructor() { Object.assign(this, 
 class Card { last = "42"; @Expose({ groups: ["admin"] }) number = "SECRET"; @Expose() get label() { return "*" + this.last; } }
 class Paged { data = [new User()]; private client = "SECRET"; async *[Symbol.asyncIterator]() { yield* this.data; } }
 class Boxed { private held = 1; get value() { return this.held; } }
-class Masked { @Transform(() => "***", { toPlainOnly: true }) iban = ""; }
+class Masked {
+  @Transform(({ value }) => "*" + value.slice(-2)) iban = "SECRET-12";
+  @Transform(({ value }) => value / 100, { toPlainOnly: true }) cents = 500;
+  @Transform(() => "input only", { toClassOnly: true }) @Expose({ name: "holder" }) owner = "Ann";
+}
+class Plaining extends Masked { toJSON() { return instanceToPlain(this); } }
+class Vector { x = 1; private z = "SECRET"; }
+class Vector3 { x = 1; z = 3; }
+interface Named { label: string }
+class Naming implements Named { other = "SECRET"; get label() { return "computed"; } }
+const UNSELECTED = { select: false };
+class Stored {
+  id = 1;
+  @Column(UNSELECTED) a = "a";
+  @Column({ hidden: true }) b = "b";
+  @Column({ writeOnly: true }) c = "c";
+  /** @writeOnly */ d = "d";
+}
+class PickedStored extends PickType(Stored, ["d"]) {}
 interface Row { id: number; hash: string }
 interface OpenRow { id: number; hash: string; owner: User; [key: string]: unknown }
 interface Tree { owner: User; children: Tree[] }
@@ -64,22 +85,30 @@ type Safe<T> = Omit<T, "hash">;
 type Event = { kind: "in"; data: Safe<Row> } | { kind: "out"; data: Row };
 const user = () => new User();
 const row = (): Row => ({ id: 1, hash: "SECRET" });
+export const classes = { Masked, Profile };
 const frozen = Object.freeze({ user: Object.freeze(new User()) as User });
 `;
 
+const OTHER = `
+export class Vector { private x = "SECRET"; z = 3; }
+class Unexported { id = 1; private key = "SECRET"; rotate() {} }
+export const unexported = (): unknown => new Unexported();
+`;
+
 const ANN = { id: 1, name: "Ann" };
+const MASKED = { iban: "*12", cents: 5, holder: "Ann" };
 
 // The rest of a method after its name, and the JSON form of its result.
 const CASES: [string, unknown][] = [
   ["(): User { return user(); }", ANN],
   ["(): Marks { return new Marks(); }", { b: "shown", g: "shown" }],
   ["(): Admin { return new Admin(); }", { ...ANN, version: "shown" }],
-  ["(): User { return Object.assign(user(), { extra: 1 }); }", { ...ANN, extra: 1 }],
+  ["(): User { return Object.assign(user(), { extra: 1 }); }", ANN],
   ["(): User[] { return [new Staff()]; }", [ANN]],
   ["(): Omit<User, 'name'> { return new Staff(); }", { id: 1 }],
-  ["(): Login { return user(); }", ANN],
+  ["(): Login { return user(); }", { name: "Ann" }],
   ["(): Login { return { name: 'a', password: 'b' }; }", { name: "a", password: "b" }],
-  ["(): { title: string } { return new Post(); }", { title: "a", author: ANN }],
+  ["(): { title: string } { return new Post(); }", { title: "a" }],
   [
     "(): { data: unknown } { return { data: [{ a: new Staff(), b: new Map([['c', user()]]) }] }; }",
     { data: [{ a: ANN, b: { c: ANN } }] },
@@ -87,19 +116,20 @@ const CASES: [string, unknown][] = [
   ["(): Observable<any> { return of(user()); }", [ANN]],
   ["(): Record<string, object> { return JSON.parse('{}').a ?? { a: user() }; }", { a: ANN }],
   ["(): Paged { return new Paged(); }", { data: [ANN] }],
-  ["(): { id: number; more: number } { return { ...user(), more: 2 }; }", { ...ANN, more: 2 }],
+  ["(): { id: number; more: number } { return { ...user(), more: 2 }; }", { id: 1, more: 2 }],
   [
     "(): { rows: { more: number }[] } { return { rows: [user()].map((each) => ({ ...each, more: 2 })) }; }",
-    { rows: [{ ...ANN, more: 2 }] },
+    { rows: [{ more: 2 }] },
   ],
-  ["(): { id: number } { const wider = { id: 2, by: user() }; return wider; }", { id: 2, by: ANN }],
+  ["(): { id: number } { const wider = { id: 2, by: user() }; return wider; }", { id: 2 }],
   ["(): { id: number } { const safe: Safe<Row> = row(); return safe; }", { id: 1 }],
   [
     "(): { id: number; hash?: string } { return Date.now() < 0 ? (row() as Safe<Row>) : { id: 1, hash: 'a' }; }",
     { id: 1, hash: "a" },
   ],
   ["(): Boxed { return new Boxed(); }", {}],
-  ["(): Lazy { return new Lazy(); }", { __author__: ANN, __has_author__: true }],
+  ["(): Lazy { return new Lazy(); }", { author: ANN }],
+  ["(): unknown { return new Lazy(); }", { author: ANN }],
   ["(): Omit<Lazy, 'author'> { return new Lazy(); }", {}],
   ["(): Card { return new Card(); }", { last: "42", label: "*42" }],
   ["(): Safe<Row> & { hash?: never } { return row() as never; }", { id: 1 }],
@@ -116,7 +146,7 @@ const CASES: [string, unknown][] = [
   ["(): Bag<Safe<Row>> { return new Bag([row()]); }", { items: [{ id: 1 }] }],
   ["(): Iterable<User> { return [user()].values(); }", [ANN]],
   ["() { return frozen; }", { user: ANN }],
-  ["(): Omit<Row, 'hash'> { return Object.assign(row(), { extra: 1 }); }", { id: 1, extra: 1 }],
+  ["(): Omit<Row, 'hash'> { return Object.assign(row(), { extra: 1 }); }", { id: 1 }],
   ["(): Pick<User, 'id'> { return user(); }", { id: 1 }],
   ["(): Partial<Readonly<Safe<Row>>> { return row(); }", { id: 1 }],
   ["(): Partial<User> { return user(); }", ANN],
@@ -156,9 +186,40 @@ const CASES: [string, unknown][] = [
   ],
   ["(): Safe<Row> | { error?: string } { return { hash: 'SECRET' } as Row; }", {}],
   [
-    "(): { error: Failure } { return { error: new Failure('no') }; }",
-    { error: { name: "Error", message: "no" } },
+    "(): { error: Failure } { return { error: new Failure('SECRET') }; }",
+    { error: { name: "Error", message: "Tool execution failed" } },
   ],
+  [
+    "(): { error: Error } { return { error: new Failure('SECRET') }; }",
+    { error: { name: "Error", message: "Tool execution failed" } },
+  ],
+  ["(): Vector3 { return new Vector3(); }", { x: 1, z: 3 }],
+  ["(): (Vector | Vector3)[] { return [new Vector(), new Vector3()]; }", [{ x: 1 }, { x: 1, z: 3 }]],
+  [
+    "(): unknown[] { return [new Vector(), new Vector3(), new OtherVector()] as never; }",
+    [{ x: 1 }, { x: 1, z: 3 }, { z: 3 }],
+  ],
+  ["(): unknown { return unexported(); }", { id: 1 }],
+  ["(): Named { return new Naming(); }", { label: "computed" }],
+  ["(): User | { error?: string } { return { name: 'Ann' } as User; }", { name: "Ann" }],
+  ["(): { data: any } { return { data: { ...user(), more: 2 } }; }", { data: { ...ANN, more: 2 } }],
+  ["(): Stored { return new Stored(); }", { id: 1 }],
+  ["(): Omit<Stored, 'id'> { return new Stored(); }", {}],
+  ["() { return { ...new Stored(), more: 2 }; }", { id: 1, more: 2 }],
+  ["(): unknown { return [new Stored()] as never; }", [{ id: 1 }]],
+  ["(): Pick<Stored, 'a'> { return new Stored(); }", { a: "a" }],
+  [
+    "(): Partial<Pick<Stored, 'b' | 'c'>> & { id: number } { return new Stored(); }",
+    { id: 1, b: "b", c: "c" },
+  ],
+  ["(): PickedStored { return new Stored(); }", { d: "d" }],
+  ["(): { a: string } { return new Stored(); }", { a: "a" }],
+  ["(): Masked { return new Masked(); }", MASKED],
+  ["(): unknown { return new Masked(); }", MASKED],
+  ["() { return { ...new Masked() }; }", MASKED],
+  ["(): Masked { return { iban: 'SECRET-12', cents: 500, owner: 'Ann' }; }", MASKED],
+  ["(): Masked { return instanceToPlain(new Masked()) as Masked; }", MASKED],
+  ["(): Plaining { return new Plaining(); }", MASKED],
   ["(): Order { return new Order(); }", { note: null }],
   ["(): ToolResult<User> { return Results.success('a', user()); }", ANN],
   ["(): Observable<User> { return of(user()); }", [ANN]],
@@ -180,11 +241,11 @@ const OTHERS = `
 `;
 
 describe("a result", () => {
-  let box, warnings;
+  let box, warnings, made;
   beforeAll(async () => {
     const methods = CASES.map(([method], i) => `/** A tool. */ @tool t${i}${method}`);
     const main = `${IMPORTS}\n${DECLARATIONS}\n@toolbox export class Box {\n${methods.join("\n")}${OTHERS}}`;
-    const made = await generated({ "main.ts": main }, { experimentalDecorators: true });
+    made = await generated({ "main.ts": main, "other.ts": OTHER }, { experimentalDecorators: true });
     box = toToolBox(new made.exports.Box());
     warnings = made.warnings;
   });
@@ -192,10 +253,50 @@ describe("a result", () => {
 
   test.each(CASES)("of %s has only what its type shows, and fits its output schema", async (method, json) => {
     const name = `t${CASES.findIndex(([each]) => each === method)}`;
-    const result = await box.call(name, {});
+    const result = await box.call(name, {}, { onError() {} });
     expect(result.json).toEqual(json);
     expect(result.text).not.toContain("SECRET");
+    expect(JSON.stringify(result)).not.toContain("SECRET");
+    expect(formatOutput(result, { maxChars: Infinity })).not.toContain("SECRET");
     expect(accepts(outputOf(name) ?? {}, json)).toBe(true);
+  });
+
+  test.each(CASES)("of %s is the same when a serializer or middleware rebuilds it", async (method, json) => {
+    const name = `t${CASES.findIndex(([each]) => each === method)}`;
+    const wrap = async (_, next) =>
+      ((result) => ({ ...result, value: { data: result.value } }))(await next());
+    for (const policy of [{ middleware: [wrap] }, { serialize: (value) => ({ data: value }) }])
+      expect((await box.call(name, {}, { ...policy, onError() {} })).json).toEqual({ data: json });
+    expect((await box.call(name, {}, { serialize: instanceToPlain, onError() {} })).text).not.toContain(
+      "SECRET",
+    );
+  });
+
+  test("gives a serializer no hidden member, by name or through a method", async () => {
+    const serialize = (user) => ({ id: user.id, renamed: user.password, all: user.dump() });
+    expect((await box.call("t0", {}, { serialize })).json).toEqual({ id: 1, all: ANN });
+  });
+
+  test("runs a transform once, whatever the serializer does", async () => {
+    for (const serialize of [instanceToPlain, (value) => value])
+      expect((await box.call("masked", {}, { serialize })).json).toEqual(MASKED);
+    expect((await box.call("masked", {}, { serialize: (value) => ({ ...value }) })).json).toMatchObject({
+      iban: "*12",
+      cents: 5,
+    });
+  });
+
+  test("follows class-transformer's metadata in a tool without a type", async () => {
+    const execute = () => [new made.exports.classes.Masked(), new made.exports.classes.Profile()];
+    const untyped = defineTool({ name: "t", description: "", parameters: { type: "object" }, execute });
+    expect((await untyped.call({})).json).toEqual([MASKED, { id: 1 }]);
+  });
+
+  test("shows no hidden member in the JSON of a run", async () => {
+    const model = scriptedModel([{ calls: [{ name: "t0", args: {} }] }, { text: "Done." }]);
+    const events = [];
+    const run = await new Agent({ model, tools: box, onEvent: (event) => events.push(event) }).run("Go.");
+    expect(JSON.stringify([run, events])).toMatch(/^(?!.*SECRET).*Ann/);
   });
 
   test("has an output schema without the hidden members", () => {
@@ -226,9 +327,18 @@ describe("a result", () => {
     });
   });
 
-  test("with a @Transform for output gets one warning that it does not run", () => {
-    expect(warnings.filter((each) => each.includes("@Transform"))).toEqual([
-      expect.stringMatching(/`iban` does not run/),
+  test("whose expression has more than its type gets a warning that names what stays behind", () => {
+    const names = warnings.flatMap((each) => /does not list (.*), which the model/.exec(each)?.[1] ?? []);
+    expect(names).toEqual([
+      "`extra`",
+      "`id`",
+      "`author`",
+      "`name`",
+      "`rows.id`, `rows.name`",
+      "`by`",
+      "`extra`",
+      "`other`",
+      "`id`",
     ]);
   });
 
@@ -247,15 +357,13 @@ describe("a result", () => {
     expect([outputOf("text"), outputOf("page")]).toEqual([undefined, undefined]);
   });
 
-  test("that is circular is still an ordinary failure", async () => {
-    const causes = [];
-    await box.call("cycle", {}, { onError: (cause) => causes.push(cause) });
-    expect(String(causes[0])).toMatch(/circular/);
+  test("that is circular has a marker for the back reference", async () => {
+    expect((await box.call("cycle", {})).json).toEqual({ owner: ANN, children: ["[circular]"] });
   });
 
-  test("whose type expands without end gets a warning, and the levels that were followed are hidden", async () => {
-    expect(warnings.filter((each) => !/@Transform|`Boxed`/.test(each))).toEqual([
-      expect.stringMatching(/only removed \d+ levels deep/),
+  test("whose type expands without end gets a warning, and the levels that were followed are written", async () => {
+    expect(warnings.filter((each) => !/does not list|`Boxed`/.test(each))).toEqual([
+      expect.stringMatching(/more than \d+ levels deep are not sent/),
     ]);
     expect((await box.call("nest", {})).json).toEqual({ value: 1, owner: ANN });
   });

@@ -1,0 +1,162 @@
+import type { ResultRule } from "../../../src/arguments/result-plan.js";
+import { ts } from "../../compiler.js";
+import { hiddenMembers, visibleProperties, type Reason } from "../hidden/members.js";
+import { resultTypes } from "../result-types.js";
+import { iterableItems } from "../stream-types.js";
+import { hasObjectFlag, idOf, partsOf } from "../type-facts.js";
+import { jsonSignature, jsonSignatures, listedMembers, type ListedMember } from "./listed-members.js";
+import { isUntyped, type ResultClasses } from "./result-classes.js";
+import type { ReturnedValues } from "./returned-values.js";
+
+/** The parts of `ResultPlanner` that are used here. */
+interface Planner {
+  readonly checker: ts.TypeChecker;
+  readonly classes: ResultClasses;
+  readonly returned: ReturnedValues;
+  indexOf(types: readonly ts.Type[]): number | null;
+  add(key: string, make: () => ResultRule): number;
+  membersOf(types: readonly ts.Type[]): readonly ts.Type[];
+  instancesOf(type: ts.Type, names?: readonly string[]): Pick<ResultRule, "instances">;
+}
+
+/** The rule for the values of one object type. */
+export function objectRule(planner: Planner, type: ts.Type): ResultRule {
+  const { checker } = planner;
+  const signature = jsonSignature(checker, type);
+  const own = ownRule(planner, type);
+  if (!signature) return withAttributes(planner, type, own);
+
+  const results = planner.membersOf(resultTypes(checker, signature));
+  const named = namedByJson(planner, type);
+  // A member that `toJSON()` returns by name is shown on purpose. One that it copies, as `{ ...this }` does, is not.
+  const hide = hiddenNames(checker, type, (reason, name) => reason === "left-out" || !named.includes(name));
+  const isOpen = results.some((result) => isUntyped(result) || result.getStringIndexType());
+  const copied = (): ResultRule => (isOpen ? { ...own, hide, ...heldBy(planner, type) } : { hide });
+  const toJSON = [
+    planner.indexOf(results),
+    isOpen || hide.length > 0 ? planner.add(`json ${idOf(type)}`, copied) : null,
+  ];
+  return { ...own, toJSON: toJSON.filter((index) => index !== null) };
+}
+
+/** What a class hides, for its instances where the type does not name it. */
+export function classRule(planner: Planner, type: ts.Type): ResultRule {
+  const { checker } = planner;
+  const ruleWithout = (named: readonly string[]): ResultRule => ({
+    ...nonEmpty({
+      hide: hiddenNames(
+        checker,
+        type,
+        (reason, name) => !["non-public", "unselected", "grouped"].includes(reason) && !named.includes(name),
+      ),
+      unselected: hiddenNames(
+        checker,
+        type,
+        (reason, name) => ["non-public", "unselected"].includes(reason) && !named.includes(name),
+      ),
+    }),
+    ...(hiddenMembers(checker, type).closed && {
+      only: [...listedMembers(checker, type).flatMap(namesOf), ...named],
+    }),
+  });
+  const named = namedByJson(planner, type);
+  return {
+    ...ruleWithout([]),
+    ...(named.length > 0 && { toJSON: [planner.add(`class json ${idOf(type)}`, () => ruleWithout(named))] }),
+  };
+}
+
+function ownRule(planner: Planner, type: ts.Type): ResultRule {
+  const { checker, classes, returned } = planner;
+  const listed = checker.isTupleType(type)
+    ? listedMembers(checker, type).filter(({ symbol }) => /^\d+$/.test(symbol.name))
+    : listedMembers(checker, type);
+  const names = [...new Set(listed.flatMap(namesOf))].sort();
+  const typesOf = (name: string): ts.Type[] =>
+    listed.filter((each) => namesOf(each).includes(name)).map((each) => each.type);
+  const having = (test: (member: ListedMember) => unknown): ListedMember[] =>
+    listed.filter(test).sort((a, b) => (a.symbol.name < b.symbol.name ? -1 : 1));
+  const namesWith = (test: (member: ListedMember) => unknown): string[] =>
+    having(test).map(({ symbol }) => symbol.name);
+  const classOf = (node: ts.Node): number | null =>
+    classes.indexOf(checker.getTypeAtLocation(node).getSymbol(), { ifLoaded: false }) ?? null;
+  const transformed = having(({ transformedBy }) => transformedBy && !returned.isTransformed);
+
+  const values = partsOf(type).flatMap((part) => checker.getIndexInfosOfType(part).map((info) => info.type));
+  const items = iterableItems(checker, type) ?? [type.getNumberIndexType() ?? []].flat();
+  const isOpen = values.length > 0 && !checker.isArrayLikeType(type) && !hiddenMembers(checker, type).closed;
+  const isLiteralInJs = hasObjectFlag(type, ts.ObjectFlags.JSLiteral);
+  return {
+    ...nonEmpty({
+      members: Object.fromEntries(names.map((name) => [name, planner.indexOf(typesOf(name))])),
+      hide: hiddenNames(checker, type, (reason) => reason !== "grouped"),
+      picked: namesWith(({ isPicked }) => isPicked),
+      lazy: namesWith(({ isLazy }) => isLazy),
+      grouped: namesWith(({ isGrouped }) => isGrouped),
+      renamed: Object.fromEntries(
+        having(({ renamed }) => renamed).map(({ symbol, renamed }) => [symbol.name, String(renamed)]),
+      ),
+      transformed: Object.fromEntries(
+        transformed.map(({ symbol, transformedBy }) => [symbol.name, classOf(transformedBy as ts.Node)]),
+      ),
+    }),
+    ...((isOpen || isLiteralInJs) && {
+      values: planner.indexOf(isOpen ? values : [checker.getUnknownType()]),
+    }),
+    ...(items.length > 0 && { items: planner.indexOf(items) }),
+    ...planner.instancesOf(type, isOpen ? undefined : names),
+  };
+}
+
+/** Sequelize's `Model<Attributes>` lists its data only as the bound of `toJSON<T extends Attributes>(): T`. */
+function withAttributes(planner: Planner, type: ts.Type, own: ResultRule): ResultRule {
+  const { checker } = planner;
+  const generic = jsonSignatures(checker, type)
+    .map((each) => each.getReturnType())
+    .find(({ flags }) => flags & ts.TypeFlags.TypeParameter);
+  const bound = generic?.getConstraint();
+  const [attributes] = bound ? planner.membersOf([bound]) : [];
+  if (!generic || !attributes || isUntyped(attributes)) return own;
+  return {
+    ...own,
+    toJSON: [planner.add(`json ${idOf(type)}`, () => own), planner.indexOf([attributes]) ?? []].flat(),
+  };
+}
+
+/** A wrapper such as MikroORM's `Reference<T>` gives the members of its `T`, without saying so. */
+function heldBy(planner: Planner, type: ts.Type): Pick<ResultRule, "like"> {
+  const held = partsOf(type).flatMap((part) =>
+    hasObjectFlag(part, ts.ObjectFlags.Reference)
+      ? planner.checker.getTypeArguments(part as ts.TypeReference)
+      : [],
+  );
+  const index = planner.indexOf(held.filter((each) => each.getSymbol() !== type.getSymbol()));
+  return index === null ? {} : { like: [index] };
+}
+
+function namedByJson(planner: Planner, type: ts.Type): string[] {
+  const signature = jsonSignature(planner.checker, type);
+  const results = signature ? planner.membersOf(resultTypes(planner.checker, signature)) : [];
+  return results.flatMap((result) => visibleProperties(planner.checker, result)).map(({ name }) => name);
+}
+
+function hiddenNames(
+  checker: ts.TypeChecker,
+  type: ts.Type,
+  test: (reason: Reason, name: string) => boolean,
+): string[] {
+  return [...hiddenMembers(checker, type).members]
+    .flatMap(([name, { reason }]) => (test(reason, name) ? name : []))
+    .sort();
+}
+
+/** A value that has been through its serializer already has a member under its new name. */
+function namesOf({ symbol, renamed }: ListedMember): string[] {
+  return renamed === undefined ? [symbol.name] : [symbol.name, renamed];
+}
+
+function nonEmpty<T extends Record<string, object>>(fields: T): Partial<T> {
+  return Object.fromEntries(
+    Object.entries(fields).filter(([, value]) => Object.keys(value).length > 0),
+  ) as Partial<T>;
+}
