@@ -17,7 +17,7 @@ export function buildInstances(
   transformer: Transformer | undefined,
 ): { value: unknown; plans: ReadonlyMap<object, DtoPlan> } {
   const plans = new Map<object, DtoPlan>();
-  const listed = prepareInput(dtos, transformer);
+  const { listed, constructorKeys } = prepareInput(dtos, transformer);
 
   /**
    * The three arguments are one position in the JSON, in the JSON after toolcrib's conversions, and in what
@@ -38,7 +38,8 @@ export function buildInstances(
         setOwn(object, key, build(sent[key], value, object[key]));
       } else if (key in Object.prototype && isPlain(object)) {
         // class-transformer skips a record's keys that are named like `toString`.
-        setOwn(object, key, value);
+        const skipped = key === "constructor" ? constructorKeys.get(plain) : sent[key];
+        setOwn(object, key, build(skipped, value, skipped));
       }
     }
     for (const key of plan?.unset ?? []) if (!Object.hasOwn(converted as object, key)) delete object[key];

@@ -8,15 +8,23 @@ import { spellForTransforms } from "./transform-input.js";
 /** class-transformer takes quadratic time in the keys of an object, and `@ArrayUnique` in the items of a list. */
 export const MAX_ENTRIES = 10_000;
 
+/** The changes that must be undone once class-transformer has run. */
+export interface Rewrites {
+  /** The records that it was given as lists. */
+  readonly listed: ReadonlySet<object>;
+  /** What each record held under the key `constructor`, which it would take for the record's class. */
+  readonly constructorKeys: ReadonlyMap<object, unknown>;
+}
+
 /**
- * Rewrites the JSON of each DTO, in place, as class-transformer expects it. Gives the records that it turned into
- * lists. Throws a `Refusal` for a value that class-transformer cannot take.
+ * Rewrites the JSON of each DTO, in place, as class-transformer expects it. Throws a `Refusal` for a value that class-transformer cannot take.
  */
 export function prepareInput(
   dtos: ReadonlyMap<object, FoundDto>,
   transformer: Transformer | undefined,
-): ReadonlySet<object> {
+): Rewrites {
   const listed = new Set<object>();
+  const constructorKeys = new Map<object, unknown>();
 
   /** `@Type` makes one instance of an object, but one for each item of a list. */
   function asLists(value: unknown, depth: number): unknown {
@@ -29,13 +37,13 @@ export function prepareInput(
   /** Visits all that is in one DTO, down to the next ones. */
   function prepareData(value: unknown, path: Path): void {
     if (typeof value !== "object" || value === null) return;
-    // class-transformer takes a record's `constructor` key for its class. `buildInstances` puts the key back.
-    Reflect.deleteProperty(value, "constructor");
     const entries: [string | number, unknown][] = Array.isArray(value)
       ? [...value.entries()]
       : Object.entries(value);
     if (transformer && !Array.isArray(value) && entries.length > MAX_ENTRIES)
       throw new Refusal(`expected at most ${MAX_ENTRIES} properties; got ${entries.length}`, path);
+    if (Object.hasOwn(value, "constructor")) constructorKeys.set(value, value.constructor);
+    Reflect.deleteProperty(value, "constructor");
     for (const [key, member] of entries) {
       if (typeof member === "object" && !dtos.has(member as object)) prepareData(member, [...path, key]);
     }
@@ -58,5 +66,5 @@ export function prepareInput(
     for (const { name, value } of moved) setOwn(object, name, value);
     if (transformer) spellForTransforms(object, dto, transformer);
   }
-  return listed;
+  return { listed, constructorKeys };
 }

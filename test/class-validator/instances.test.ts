@@ -276,6 +276,7 @@ describe("a record in a DTO", () => {
        @Nested() closed?: Partial<Record<"en" | "nb", Wording>>;
        @Nested() deep?: Record<string, Record<string, Wording[]>>;
        @Nested() map?: Map<string, Wording>;
+       untyped?: Record<string, Wording>;
        labels?: Record<string, string>;
        @v.IsOptional() @v.ArrayUnique() ids?: string[];
      }`,
@@ -291,6 +292,11 @@ describe("a record in a DTO", () => {
     const got = unwrap((await tools.got("save", { [key]: wrap({ headline: " A " }) }))[key]);
     expect([got.constructor.name, got.headline]).toEqual(["Wording", "A"]);
     expect(await tools.got("save", { [key]: wrap({ headline: "a" }) })).toMatch(/nb.*must be uppercase/);
+  });
+
+  test.each(["constructor", "toString", "__proto__"])("has the value under %s validated too", async (key) => {
+    expect(await tools.got("save", { open: { [key]: { headline: "a" } } })).toContain("must be uppercase");
+    expect(await tools.got("save", { untyped: { [key]: { headline: "a" } } })).toContain("must be uppercase");
   });
 
   test("is refused past the size that the libraries can take in linear time, as is a unique list", async () => {
