@@ -39,6 +39,8 @@ const MEMBERS = [
   "output",
   "execute",
   "annotations",
+  "meta",
+  "icons",
   "timeoutMs",
   "needsApproval",
   "toText",

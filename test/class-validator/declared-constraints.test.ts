@@ -16,6 +16,8 @@ const CASES: [string, unknown, unknown][] = [
   [`@Api({ type: [String], maxLength: 2, maxItems: 3 }) value: string[]`, ["a", "b", "c"], ["abc"]],
   [`@Api({ type: "array", items: { format: "uuid" } }) value: string[]`, [UUID], ["a"]],
   [`@Api({ maxLength: 1 }) @v.MaxLength(1) value: string`, "❤️", "ab"],
+  [`@Api({ format: "email" }) @v.IsLowercase() value: string`, "a@b.co", "a"],
+  [`@Api({ maximum: Number("5") }) @v.Max(Number("5")) value: number`, 5, 6],
   [`@Short() value: string`, "ab", "abc"],
   [`@Api({ maximum: 5 }) @Transform(({ value }) => Math.round(value)) value: number`, 5, 6],
 ];

@@ -374,7 +374,7 @@ test("a declared constraint that cannot be enforced stops the build, with its re
       class Payee { @v.IsIBAN() iban: string }
       type Renamed = { [K in keyof Payee as Uppercase<K>]: Payee[K] };
       class Documented {
-        @Api({ maximum: Date.now() }) computed: number;
+        @Api({ maximum: Date.now() }) @v.IsNotIn([1]) computed: number;
         @Api({ format: "phone" }) phone: string;
         @Field({ maxLength: 2 }) wrapped: string;
         @Field({ description: "Text." }) described: string;

@@ -19,6 +19,8 @@ export interface UnenforcedConstraint {
   readonly cause: string;
 }
 
+/** Validators that accept more than the `format` that is usually written beside them. */
+const CHECKS_FORMAT = /^Is(?:DateString|ISO8601|RFC3339|MilitaryTime|Url|Email|FQDN|IP|Base64)$/;
 const MENTIONS_CONSTRAINT = new RegExp(`\\b(?:${[...CONSTRAINTS.keys(), "enum"].join("|")})\\b`);
 
 /** The description, example and deprecation in a property's `@ApiProperty`. */
@@ -45,15 +47,15 @@ export function apiConstraints(
   checker: ts.TypeChecker,
 ): { docs: Doc[]; unenforced: UnenforcedConstraint[] } {
   const translations = validators.map((rule) => translate(rule, checker));
-  const validated = validatesAsSent ? [] : translations.flatMap((each) => Object.keys(each?.keywords ?? {}));
-  // A validator such as `@IsDateString()` accepts more than the "date-time" that is usually written beside it.
-  if (validators.some(({ name }, at) => name.startsWith("Is") && !translations[at]?.isExact))
-    validated.push("format");
-  const isLeftToValidator = (name: string, value: Json | undefined) =>
-    validated.includes(name) ||
-    (value !== undefined &&
-      isApproximate(name, value) &&
-      translations.some((each) => each?.keywords[name] === value));
+  const isUnknown = translations.some((each) => !each?.isExact);
+  const isLeftToValidator = (name: string, value: Json | undefined) => {
+    if (name === "format" && validators.some((rule) => CHECKS_FORMAT.test(rule.name))) return true;
+    // A format that has no check of ours, such as "iban", most likely names what another validator checks.
+    if (name === "format" && isUnknown && !Object.hasOwn(formats, String(value))) return true;
+    const stating = translations.filter((each) => each?.stated.includes(name));
+    if (value === undefined || !validatesAsSent) return stating.length > 0;
+    return isApproximate(name, value) && stating.some((each) => each?.keywords[name] === value);
+  };
   const isLiteral = (type: ts.Type) => type.flags & ts.TypeFlags.Unit;
   const type = checker.getNonNullableType(checker.getTypeOfSymbol(symbol));
   const listsValues = membersOf(checker.isArrayType(type) ? (type.getNumberIndexType() ?? type) : type).every(
@@ -67,7 +69,12 @@ export function apiConstraints(
       const mayConstrain =
         decorator.written.node === decorator.node ||
         [decorator, decorator.written].some(({ node }) => MENTIONS_CONSTRAINT.test(node.getText()));
-      if (mayConstrain) unenforced.push({ decorator, cause: "has options that are not constants" });
+      // A wrapper that passes its options on to `@ApiProperty` gives them to its own validators too.
+      const isWrapped = validators.some(
+        ({ written, isCertain }) => written.node === decorator.written.node && !isCertain,
+      );
+      if (mayConstrain && !isWrapped)
+        unenforced.push({ decorator, cause: "has options that are not constants" });
       continue;
     }
     const items = optionsOf(options.get("items"), checker) ?? new Map<string, ts.Expression>();
@@ -91,8 +98,7 @@ export function apiConstraints(
     const note = fallback === undefined ? {} : { note: `Default: ${JSON.stringify(fallback)}` };
     docs.push({ ...decoratorDoc(decorator, { readOnly }), ...note, lenient: true });
   }
-  // A validator that has no exact keywords is most likely the one that enforces the rest.
-  return { docs, unenforced: translations.every((each) => each?.isExact) ? unenforced : [] };
+  return { docs, unenforced };
 }
 
 /** Whether a property has `@ApiHideProperty()`. */

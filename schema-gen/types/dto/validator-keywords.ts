@@ -68,6 +68,8 @@ const TRANSLATIONS: Readonly<Record<string, [count: number, translate: Translate
 /** The keywords of one rule. `isExact` says that the rule is known, and that all its arguments are constants. */
 export interface Translation {
   readonly keywords: Record<string, Json>;
+  /** The names of its keywords, also of those whose value is not a constant. */
+  readonly stated: readonly string[];
   /** They apply to the elements of a list. */
   readonly each: boolean;
   readonly isExact: boolean;
@@ -92,7 +94,8 @@ export function translate({ name, args, isCertain }: Rule, checker: ts.TypeCheck
     (entry): entry is [string, Json] => entry[1] !== undefined && String(entry[1]) !== "",
   );
   if (typeof each !== "boolean" || args.some(ts.isSpreadElement)) return undefined;
-  return { keywords: Object.fromEntries(known), each, isExact: known.length === all.length };
+  const stated = all.map(([keyword]) => keyword);
+  return { keywords: Object.fromEntries(known), stated, each, isExact: known.length === all.length };
 }
 
 function countOf(argument: ts.Expression | undefined, checker: ts.TypeChecker): number | undefined {
