@@ -69,8 +69,11 @@ export function defineTool<
       ? []
       : [[key, typeof value === "function" && key !== "parameters" ? value.bind(tool) : value]];
   });
+  // An instance's own fields are no options, and its methods are bound to it.
+  const isInstance = isObject(tool as unknown) && ownerName(tool, "") !== "";
+  if (isInstance) checkToolOptions(tool as ToolOptions, `Tool \`${tool.name}\``);
   const defined = {
-    ...tool,
+    ...(!isInstance && tool),
     ...(Object.fromEntries(members) as object),
     // A copy such as `{ ...tool, needsApproval: true }` must run with its own settings.
     call(this: unknown, args?: unknown, options?: CallOptions): Promise<ToolResult> {
