@@ -85,7 +85,11 @@ ${LOAD_HELP}`,
     const box = flags.code ? codeMode(searched) : searched;
     const tools = box.definitions().map(({ name }) => name);
     const through = box === source ? "" : ` through ${tools.join(", ")}`;
-    const serving = `Serving ${counted(source.definitions().length, "tool")}${through}`;
+    const others = (["resource", "prompt"] as const).map((kind) => {
+      const count = source.sideBox?.(kind)?.definitions().length;
+      return count ? `, ${counted(count, kind)}` : "";
+    });
+    const serving = `Serving ${counted(source.definitions().length, "tool")}${through}${others.join("")}`;
     const stop = stopSignal();
 
     if (port === undefined) {

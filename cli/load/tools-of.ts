@@ -52,10 +52,17 @@ function fromNamed(exports: Exports, needs: NeedsArguments): ToolBox {
   // A ToolBox may add a policy to tools that are also exported on their own. Export order must not decide which runs.
   const wrapped = [...sources].some((source) => "definitions" in source);
   if (!wrapped) return toToolBox([...sources]);
-  const names = [...sources].flatMap((source) => toToolBox(source).definitions()).map(({ name }) => name);
-  const twice = names.find((name, i) => names.indexOf(name) !== i);
-  if (twice === undefined) return toToolBox([...sources]);
-  throw new CommandError(`two of its exports have a tool named '${twice}'. Choose with a default export.`);
+  const boxes = [...sources].map((source) => toToolBox(source));
+  for (const kind of ["tool", "resource", "prompt"] as const) {
+    const lists = boxes.map((box) => (kind === "tool" ? box : box.sideBox?.(kind))?.definitions() ?? []);
+    const names = lists.flat().map(({ name }) => name);
+    const twice = names.find((name, i) => names.indexOf(name) !== i);
+    if (twice !== undefined)
+      throw new CommandError(
+        `two of its exports have a ${kind} named '${twice}'. Choose with a default export.`,
+      );
+  }
+  return toToolBox([...sources]);
 }
 
 /** The tools that a module supplies: its default export, or else its exported toolboxes. */
