@@ -60,6 +60,7 @@ export class Runner {
     const analyses = this.workspace.analyze(onProgress);
     const entries = [...analyses.values()].flatMap(({ exports }) => [...exports.values()]);
     const found = [...analyses.values()].flatMap(({ diagnostics }) => diagnostics);
+    found.push(...this.workspace.uncovered);
     throwOnErrors(found);
     found.push(...targetDiagnostics(targets, entries));
     throwOnErrors(found);

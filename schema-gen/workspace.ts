@@ -1,4 +1,5 @@
 import { analyzeFile, EMPTY_ANALYSIS, type Analysis } from "./analyze-file.js";
+import type { Diagnostic } from "./diagnostic.js";
 import { isGenerated } from "./emit/header.js";
 import type { SyntaxTrees } from "./project/compiler-host.js";
 import { ConfigFinder } from "./project/config-finder.js";
@@ -7,6 +8,7 @@ import { generatedPathOf, isInstalled, isSourcePath, sourcePathsOf } from "./pro
 import type { ProjectConfig } from "./project/project-config.js";
 import { Project } from "./project/project.js";
 import { selectFiles, type Coverage, type Selection } from "./project/select-files.js";
+import { uncoveredPackages } from "./project/uncovered-packages.js";
 import { openProgram, type ProgramReader } from "./read-sites.js";
 
 /** Reports the progress of a run. `file` is the one that is read next. */
@@ -15,10 +17,12 @@ export type OnProgress = (stage: "Reading" | "Generating", file: string, done: n
 /** The files that a run covers, and their analyses. A later run analyses only the files that an edit affects. */
 export class Workspace {
   readonly cache = new FileCache();
+  /** After a run, a warning for each package with tools that it left out. */
+  uncovered: readonly Diagnostic[] = [];
   readonly #trees: SyntaxTrees = new WeakMap();
   readonly #projects = new Map<string, Project>();
   readonly #analyses = new Map<string, Analysis>();
-  #listing = "";
+  #listing: string | undefined;
   #folders: readonly string[] = [];
 
   constructor(private readonly selection: Selection) {}
@@ -54,13 +58,14 @@ export class Workspace {
       changed.some((path) => path.endsWith(".json") || !this.cache.read(path)) ||
       [...this.#projects.values()].some((project) => project.hasNewlyResolvedImport());
     if (importsMoved) this.forget();
-    let { owners } = this.#select();
+    let { owners, root } = this.#select();
     // A new file may change what an import resolves to.
     const listing = [...owners.keys()].filter((path) => this.#isInput(path)).join("\n");
     if (this.#listing && listing !== this.#listing) {
       this.forget();
-      ({ owners } = this.#select());
+      ({ owners, root } = this.#select());
     }
+    if (listing !== this.#listing) this.uncovered = root === undefined ? [] : uncoveredPackages(root, owners);
     this.#listing = listing;
 
     const paths = [...owners.keys()].sort();

@@ -29,6 +29,8 @@ export interface Coverage {
   readonly owners: ReadonlyMap<string, Project>;
   /** The folders in which a new file may be covered. */
   readonly folders: readonly string[];
+  /** The folder of the whole project, unless only some files were asked for. */
+  readonly root?: string;
 }
 
 /** Decides which files a run covers. `open` gives the project of a config. */
@@ -53,7 +55,7 @@ export function selectFiles(
         owners.set(file, open(config));
       }
     }
-    if (!withImports) return { owners, folders };
+    if (!withImports) return files.length > 0 ? { owners, folders } : { owners, folders, root: cwd };
   } else {
     for (const config of configs) {
       folders.push(...config.folders);
@@ -82,7 +84,7 @@ export function selectFiles(
       if (isGenerated(`${folder}/${name}`, finder.cache)) owners.set(`${folder}/${name}`, owner);
     }
   }
-  return { owners, folders };
+  return { owners, folders, root: configs[0]?.folder ?? cwd };
 }
 
 /** The files of a folder. No config says which JavaScript is build output, so the text has to. */

@@ -102,3 +102,33 @@ test.each([
 ])("a wrong path or tsconfig is an error: %j %j", async (options, files, message) => {
   expect((await scratchProject({ "a.ts": box(), ...files }).errors(options))[0]).toMatch(message);
 });
+
+test.each([
+  ["package.json", '{ "type": "module", "workspaces": ["packages/*", "!packages/old"] }'],
+  [
+    "pnpm-workspace.yaml",
+    "packages:\r\n  # All of them.\r\n  - 'packages/*'\r\n  - '!packages/old'\r\ncatalog: {}",
+  ],
+])("in a workspace of %s, packages with tools that a run did not cover are named", async (name, text) => {
+  const manifest = (name: string, dependencies = {}) =>
+    JSON.stringify({ name, type: "module", dependencies });
+  const project = scratchProject({
+    [name]: text,
+    "tsconfig.json": tsconfig({}, { include: ["scripts"] }),
+    "packages/app/package.json": manifest("app", { "@shop/orders": "*" }),
+    "packages/app/tsconfig.json": tsconfig(),
+    "packages/app/main.ts": "// It has no @toolbox.\nexport {};",
+    "packages/orders/package.json": manifest("@shop/orders"),
+    "packages/orders/src/orders.ts": box("Orders"),
+    "packages/stock/package.json": manifest("stock"),
+    "packages/stock/stock.ts": box("Stock"),
+    "packages/old/package.json": manifest("old"),
+    "packages/old/old.ts": box("Old"),
+  });
+  const named = async (folder: string) =>
+    (await project.generate({ cwd: project.path(folder) })).warnings.map((each) => /`(.*?)`/.exec(each)?.[1]);
+  expect(await named(".")).toEqual(["@shop/orders", "stock"]);
+  expect(await named("packages/app")).toEqual(["@shop/orders"]);
+  expect(await named("packages/orders")).toEqual([]);
+  expect(await named("packages/app")).toEqual([]);
+});
