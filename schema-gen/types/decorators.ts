@@ -24,7 +24,7 @@ export function resolveDecorator(expression: ts.Expression, checker: ts.TypeChec
   const node = bare(expression);
   const callee = ts.isCallExpression(node) ? node.expression : node;
   const symbol = originalSymbol(callee, checker);
-  const declaration = symbol?.valueDeclaration;
+  const declaration = symbol?.valueDeclaration ?? symbol?.declarations?.[0];
   const declaredName = declaration && ts.getNameOfDeclaration(declaration)?.getText();
   return {
     node,
@@ -42,7 +42,7 @@ export function libraryOf(node: ts.Node): string | undefined {
 
 function originalSymbol(name: ts.Node, checker: ts.TypeChecker): ts.Symbol | undefined {
   const symbol = symbolAt(name, checker);
-  const declaration = symbol?.valueDeclaration;
+  const declaration = symbol?.valueDeclaration ?? symbol?.declarations?.[0];
   if (!declaration) return symbol;
   const value = ts.isVariableDeclaration(declaration) ? declaration.initializer : undefined;
   const isAlias = value
