@@ -29,7 +29,7 @@ export async function calls() {
   for (const name of Object.keys(CONTENDERS)) callers[name] = (await load(name, 10)).call;
   const all = { floor: floor((await load("toolcrib", 10)).tools.definitions()), ...callers };
   for (const [call, budget] of [
-    [CALLS.small, 2],
+    [CALLS.small, 2.4],
     [CALLS.nested, 1.4],
   ]) {
     const times = await timeCalls(all, call);

@@ -27,8 +27,9 @@ function storeAt<T>(name: string): Store<T> {
 
 const histories = storeAt<SavedHistory>("runs");
 const refunds = storeAt<number>("refunds");
-const agentOf = (id: string): Agent => supportAgent(id, refunds, histories.get(id));
-/** Two people may answer at the same moment. With several processes, this is a lock in the database. */
+const usedAnswers = storeAt<true>("used-answers");
+const agentOf = (id: string): Agent => supportAgent(refunds, histories.get(id));
+/** Two people may answer two calls of one run at once, and each would save over the other. With several processes, this is a lock in the database. */
 const running = new Set<string>();
 
 async function advance(
@@ -40,6 +41,7 @@ async function advance(
   try {
     const agent = agentOf(id);
     const { text, pending } = await work(agent, {
+      claim: (answer) => usedAnswers.claim(answer),
       onEvent: (event) => event.type === "step-end" && histories.set(id, agent.saveHistory()),
     });
     return { id, text, pending };

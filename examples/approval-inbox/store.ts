@@ -21,6 +21,17 @@ export class Store<T> {
     renameSync(`${this.#path(id)}.new`, this.#path(id));
   }
 
+  /** Records an id, and gives `false` if it was there. Of two processes that try at once, one gets `true`. */
+  claim(id: string): boolean {
+    try {
+      writeFileSync(this.#path(id), "true", { flag: "wx" });
+      return true;
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === "EEXIST") return false;
+      throw error;
+    }
+  }
+
   #path(id: string): string {
     return join(this.folder, `${encodeURIComponent(id)}.json`);
   }

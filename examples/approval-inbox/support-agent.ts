@@ -3,16 +3,15 @@ import { scriptedModel } from "toolcrib/testing";
 import type { Store } from "./store.js";
 
 /** The agent of one conversation. With a real model, only `model` changes. */
-export function supportAgent(conversation: string, refunds: Store<number>, history?: SavedHistory): Agent {
+export function supportAgent(refunds: Store<number>, history?: SavedHistory): Agent {
   const refund = defineTool<{ amount: number }, string>({
     name: "refund",
     description: "Refund an amount in euros.",
     parameters: { type: "object", properties: { amount: { type: "number" } }, required: ["amount"] },
     needsApproval: ({ amount }) => amount > 100,
     execute({ amount }, { callId }) {
-      // If the service dies before it has saved the result, the call is resumed again with the same id.
-      const key = `${conversation}:${callId}`;
-      if (refunds.get(key) === undefined) refunds.set(key, amount);
+      // The id is unique, so a payment service can take it as its idempotency key.
+      refunds.set(callId, amount);
       return `Refunded ${amount} euros.`;
     },
   });

@@ -1,7 +1,7 @@
 import { checkCount } from "../agent/check-count.js";
 import type { Around, WrapperCall } from "../call/around.js";
 import { callerKeyOf } from "../call/caller-key.js";
-import { cutResult, resultLimitOf } from "../call/cut-result.js";
+import { cutResult, isCut, resultLimitOf } from "../call/cut-result.js";
 import { withChanges } from "../call/tool-result.js";
 import { checkOptionKeys } from "../json/option-keys.js";
 import { head } from "../json/shorten.js";
@@ -9,7 +9,7 @@ import { toToolBox, type ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolBox } from "../toolbox/tool-box.js";
 import { wrapped } from "../toolbox/wrapped.js";
 import { READ_RESULT, readResultTool } from "./read-result.js";
-import { ResultStore } from "./result-store.js";
+import { ResultStore, type StoredResult } from "./result-store.js";
 
 const DEFAULTS = { previewChars: 2000, maxStoredChars: 50_000_000, expiresInMs: 3_600_000 };
 /** The share of the store that one result may take. */
@@ -63,9 +63,9 @@ export function largeResults(given: ToolSource, options: LargeResultsOptions = {
     const cut = cutResult(whole, call.settings);
     if (cut.text === whole.text) return cut;
     try {
-      const isCut = whole.text.length > maxKeptChars;
-      const handle = store.add(callerOf(call), { text: whole.text, isCut });
-      return withChanges(cut, { text: previewOf(whole.text, isCut, handle, previewChars, limit) });
+      const stored = { text: whole.text, isCut: isCut(whole) || whole.text.length > maxKeptChars };
+      const handle = store.add(callerOf(call), stored);
+      return withChanges(cut, { text: previewOf(stored, handle, previewChars, limit) });
     } catch (cause) {
       // The tool has run, so the model must not be told that it failed.
       call.reportError(cause);
@@ -81,8 +81,7 @@ export function largeResults(given: ToolSource, options: LargeResultsOptions = {
 
 /** The preview and its note fit within `limit` together, so that no outer dispatcher cuts the handle off. */
 function previewOf(
-  text: string,
-  isCut: boolean,
+  { text, isCut }: StoredResult,
   handle: string,
   previewChars: number,
   limit: number,

@@ -132,11 +132,3 @@ function searchIn(
     return hits;
   };
 }
-
-/** @deprecated Use `searchPartsOf`. */
-export class SearchBox {
-  declare source: import("../toolbox/own-box.js").OwnBox;
-  declare offered: { always: readonly string[] };
-  declare callTool: import("../call/call.js").ExecutableTool;
-  declare searchTool: (usage: string, render: unknown) => import("../call/call.js").ExecutableTool;
-}
