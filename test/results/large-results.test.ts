@@ -174,5 +174,5 @@ test("a store too small for any long result is refused", () => {
 test("a `callerId` of NaN, which every caller would share, gives no handle", async () => {
   const box = largeResults(rows, { maxResultChars: 1000, callerId: (data) => Number(data.user) });
   const { text } = await box.call("rows", {}, { data: { user: "kim" }, onError() {} });
-  expect(text).toMatch(/truncated to \d+ of \d+ characters.\]$/);
+  expect([text.includes("truncated to"), text.includes("handle")]).toEqual([true, false]);
 });

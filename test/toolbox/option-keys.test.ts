@@ -1,5 +1,5 @@
 import { expect, jest, test } from "@jest/globals";
-import { Agent, tool, ToolBoxSet, toToolBox, wrapped } from "toolcrib";
+import { Agent, defineTool, tool, ToolBoxSet, toToolBox, wrapped } from "toolcrib";
 import { largeResults } from "toolcrib/results";
 import { searchable } from "toolcrib/search";
 import { scriptedModel } from "toolcrib/testing";
@@ -50,7 +50,7 @@ test("a tool that is a class keeps its own members, but not a misspelt `needsApp
   class Guarded extends Counter {
     requiresApproval() {}
   }
-  for (const make of [toToolBox]) {
+  for (const make of [toToolBox, defineTool]) {
     expect(() => make(new Counter())).not.toThrow();
     expect(() => make(new Guarded())).toThrow("`needsApproval`");
   }
