@@ -68,14 +68,15 @@ function linesInside(schema: JsonSchema): string[] {
   return [...own, ...choices, ...parts];
 }
 
-/** A tool's name, cost, description and parameters, for people. */
+/** The name, cost, description and parameters of a tool, for people. A resource or a prompt costs a request nothing. */
 export function describeTool(definition: ToolDefinition): string {
-  const { name, description, parameters, annotations = {} } = definition;
+  const { name, description, parameters, annotations = {}, kind, uri } = definition;
   const hints = Object.entries(annotations).flatMap(([hint, value]) => (value === true ? [hint] : []));
+  const facts = kind ? [uri ? `${kind} ${uri}` : kind] : [`~${tokenCost(definition)} tokens`, ...hints];
   const shared = parameters.$defs ?? parameters.definitions;
   const types = Object.entries(isObject(shared) ? shared : {});
   return [
-    `${name} (${[`~${tokenCost(definition)} tokens`, ...hints].join(", ")})`,
+    `${name} (${facts.join(", ")})`,
     ...indent(description ? description.split("\n") : []),
     ...indent(indent(linesInside(parameters))),
     ...indent(indent(types.flatMap(([type, schema]) => propertyLines(`type ${type}`, schema)))),

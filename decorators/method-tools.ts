@@ -2,13 +2,15 @@ import type { ToolboxSchemas } from "../src/arguments/generated-format.js";
 import type { ExecutableTool } from "../src/call/call.js";
 import { checkParameters } from "./check-parameters.js";
 import { toExecutable } from "./generated-tool.js";
-import { markCounter, marksOf } from "./marks.js";
+import { markCounter, marksOf, type PreparedTool } from "./marks.js";
 import { refuseNestGuards } from "./nest-guards.js";
 import { staleSchemas } from "./not-ready.js";
 import { isWrittenAs } from "./parameter-names.js";
 
-/** The tools of a class, without an instance. */
-export type Prepared = readonly (readonly [method: string, tool: Omit<ExecutableTool, "invoke">])[];
+const KINDS = ["tool", "resource", "prompt"] as const;
+
+/** The tools, resources and prompts of a class, without an instance. */
+export type Prepared = readonly PreparedTool[];
 
 /**
  * Prepares a class's tools, and again whenever it gains marks. A base class's constructor may register `this` before
@@ -29,21 +31,24 @@ export function preparedTools(
   };
 }
 
-/** The tool at `index`, on one instance. */
-export function methodTool(instance: object, prepared: () => Prepared, index: number): ExecutableTool {
-  const current = (): Prepared[number] => prepared()[index] as Prepared[number];
-  const [method, tool] = current();
+/** One prepared tool, on one instance. */
+export function methodTool(instance: object, prepared: () => Prepared, first: PreparedTool): ExecutableTool {
+  const { run, side, ...tool } = first;
+  let [known, current] = [prepared(), first];
   return {
     ...tool,
-    method,
     get options() {
-      return current()[1].options;
+      if (known !== prepared()) {
+        known = prepared();
+        current = known.find((one) => one.method === tool.method && one.side === side) ?? first;
+      }
+      return current.options;
     },
     // The method is looked up on each call, so that an override, a wrapper or a test's spy is the one that runs.
     invoke(params) {
-      const running = Reflect.get(instance, method) as (...params: unknown[]) => unknown;
+      const running = Reflect.get(instance, tool.method) as (...params: unknown[]) => unknown;
       refuseNestGuards(instance, running, tool.definition.name);
-      return running.apply(instance, params);
+      return run ? run(instance, params) : running.apply(instance, params);
     },
   };
 }
@@ -51,20 +56,25 @@ export function methodTool(instance: object, prepared: () => Prepared, index: nu
 /** Pairs a class's marks with its schemas. Throws if they no longer describe the same tools. */
 function prepare(prototype: object, schemas: ToolboxSchemas, prefix: string, owner: string): Prepared {
   const stale = (reason: string): Error => staleSchemas(owner, reason);
-  const marks = marksOf(prototype);
-  const prepared = schemas.tools.map((generated) => {
-    const { method, name } = generated;
-    const mark = marks.get(method);
-    if (!mark) throw stale(`\`${method}\` is no longer a tool`);
-    marks.delete(method);
-    const markedName = mark.options.name ?? method;
-    if (markedName !== name) throw stale(`tool \`${name}\` is now named \`${markedName}\``);
-    checkParameters(generated, mark.original, isWrittenAs(mark.original, method), owner);
-    const running = methodOf(prototype, method);
-    if (running !== mark.original) checkParameters(generated, running, false, owner);
-    return [method, toExecutable(generated, { ...mark.options, name: prefix + name })] as const;
+  const unpaired = KINDS.map((kind) => marksOf(prototype, kind));
+  const prepared = schemas.tools.flatMap((generated) => {
+    const { method } = generated;
+    const marks = unpaired.flatMap((byMethod) => byMethod.get(method) ?? []);
+    if (marks.length === 0) throw stale(`\`${method}\` is no longer a tool`);
+    for (const byMethod of unpaired) byMethod.delete(method);
+    return marks.flatMap(({ kind, options, original, adapt }) => {
+      const { name = method } = options;
+      if (kind === "tool" && name !== generated.name)
+        throw stale(`tool \`${generated.name}\` is now named \`${name}\``);
+      checkParameters(generated, original, isWrittenAs(original, method), owner);
+      const running = methodOf(prototype, method);
+      if (running !== original) checkParameters(generated, running, false, owner);
+      const tool = { ...toExecutable(generated, { ...options, name: prefix + name }), method };
+      return adapt?.(tool) ?? tool;
+    });
   });
-  for (const method of marks.keys()) throw stale(`they lack the tool \`${method}\``);
+  for (const byMethod of unpaired)
+    for (const { kind, method } of byMethod.values()) throw stale(`they lack the ${kind} \`${method}\``);
   return prepared;
 }
 

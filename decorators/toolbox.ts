@@ -1,6 +1,8 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- only `any` lets an index reach a private method */
 import type { ToolboxSchemas } from "../src/arguments/generated-format.js";
 import type { StaleParameters } from "../src/arguments/stale-type.js";
+import type { ExecutableTool } from "../src/call/call.js";
+import type { SideKind } from "../src/call/tool-definition.js";
 import { cached } from "../src/json/cached.js";
 import { checkOptionKeys } from "../src/json/option-keys.js";
 import { FixedBox } from "../src/toolbox/fixed-box.js";
@@ -74,8 +76,11 @@ function install(
       const generated = generatedOrThrow(schemas, owner);
       const own = Object.getPrototypeOf(this) as object;
       const prepared = cached(byClass, own, () => preparedTools(own, generated, prefix, owner));
-      const tools = prepared().map((_, index) => methodTool(this, prepared, index));
-      return new FixedBox(owner, tools, generated.description);
+      const toolsOf = (side?: SideKind): ExecutableTool[] =>
+        prepared().flatMap((tool) => (tool.side === side ? methodTool(this, prepared, tool) : []));
+      const sides: Partial<Record<SideKind, FixedBox>> = {};
+      for (const { side } of prepared()) if (side) sides[side] ??= new FixedBox(owner, toolsOf(side));
+      return new FixedBox(owner, toolsOf(), generated.description, sides);
     });
   }
 

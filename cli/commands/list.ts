@@ -11,6 +11,7 @@ export const command: Command<typeof options> = {
   usage: `Usage: toolcrib list <module> [options]
 
 Shows each tool's description and parameters, and roughly how many tokens its definition costs.
+Resources and prompts follow the tools.
 
 ${MODULE_HELP}
 
@@ -21,12 +22,18 @@ ${LOAD_HELP}`,
   async run(flags, positionals) {
     const { module } = takePositionals(positionals, ["module"]);
     const output = takeOutput();
-    const definitions = (await loadTools(module, flags)).definitions();
+    const box = await loadTools(module, flags);
+    const definitions = box.definitions();
+    const resources = box.sideBox?.("resource")?.definitions() ?? [];
+    const prompts = box.sideBox?.("prompt")?.definitions() ?? [];
     const tools = definitions.map((definition) => ({ ...definition, tokens: tokenCost(definition) }));
     const tokens = tools.reduce((sum, tool) => sum + tool.tokens, 0);
     const total = `${counted(tools.length, "tool")}, ~${tokens} tokens in each request`;
-    if (flags.json) output.json({ tools, tokens });
-    else output.text([...definitions.map(describeTool), total].join("\n\n"));
+    const more = Object.entries({ resources, prompts }).filter(([, list]) => list.length > 0);
+    const counts = more.map(([plural, list]) => counted(list.length, plural.slice(0, -1)));
+    const described = [...definitions, ...resources, ...prompts].map(describeTool);
+    if (flags.json) output.json({ tools, tokens, ...Object.fromEntries(more) });
+    else output.text([...described, [total, ...counts].join("; ")].join("\n\n"));
     return 0;
   },
 };

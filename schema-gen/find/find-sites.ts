@@ -7,7 +7,8 @@ import { baseExpression } from "./class-chain.js";
 import { fail, type Context } from "./context.js";
 import { holderName, readFunctionTool } from "./function-tool.js";
 import { decoratorsOf, hasModifier, ownName, symbolOf } from "./own-use.js";
-import { ownDecorators } from "./own-decorators.js";
+import { marksMethod, ownDecorators } from "./own-decorators.js";
+import { propertyName } from "./tool-options.js";
 import { checkToolPlace } from "./tool-place.js";
 import { checkPlainClass, isToolbox, readToolbox } from "./toolbox-class.js";
 
@@ -54,17 +55,17 @@ function mayHaveTools(declaration: ts.ClassLikeDeclaration): boolean {
 function readDecorator(context: Context, decorator: ts.Decorator): Site | undefined {
   const node = bare(decorator.expression);
   const uses = ownDecorators(node, context.checker);
-  const tool = uses.find(({ name }) => name === "tool");
-  if (tool?.isConditional) {
+  const mark = uses.find(marksMethod);
+  if (mark?.isConditional) {
     const remedy = "Apply it always, and hide the tool at run time with filtered().";
     return fail(
       context,
       decorator,
-      "this decorator may or may not apply @tool, so its tools are not known at build time.",
+      `this decorator may or may not apply @${mark.name}, so its ${mark.name}s are not known at build time.`,
       remedy,
     );
   }
-  if (tool) return checkToolPlace(context, decorator);
+  if (mark) return checkToolPlace(context, decorator, mark.name);
   const own = uses.find(({ name }) => name === "toolbox");
   if (!own) return ts.isCallExpression(node) ? undefined : checkResolves(context, node);
   const target = decorator.parent;
@@ -87,8 +88,12 @@ function readDecorator(context: Context, decorator: ts.Decorator): Site | undefi
 }
 
 function isToolboxOptions({ checker }: Context, argument: ts.Expression): boolean {
-  const isEmpty = ts.isObjectLiteralExpression(argument) && argument.properties.length === 0;
-  return isEmpty || checker.getTypeAtLocation(argument).getProperty("prefix") !== undefined;
+  // Asking for the type would resolve the decorator's overloads, which is slow.
+  if (ts.isObjectLiteralExpression(argument) && !argument.properties.some(ts.isSpreadAssignment)) {
+    const keys = argument.properties.map(({ name }) => name && propertyName(name, checker));
+    return keys.length === 0 || keys.includes("prefix");
+  }
+  return checker.getTypeAtLocation(argument).getProperty("prefix") !== undefined;
 }
 
 function readCall(context: Context, call: ts.CallExpression): Site | undefined {

@@ -4,7 +4,7 @@ import type { FoundTool } from "../entry.js";
 import { parametersOf } from "../types/docs/signature-docs.js";
 import type { Describer } from "../types/index.js";
 import { fail, placeOf, type Context } from "./context.js";
-import type { Option } from "./tool-options.js";
+import type { Mark, Option } from "./tool-options.js";
 
 /** The schemas, bindings and diagnostics of a signature. */
 export type Described = ReturnType<Describer["describeTool"]>;
@@ -41,31 +41,27 @@ export function foundTool(
   tool: {
     name: string;
     method?: string;
+    kind?: Mark["kind"];
     declaration: ts.SignatureDeclaration;
     hasDescriptionOption: boolean;
   },
   described: Described,
 ): FoundTool {
-  const {
-    description,
-    parameters,
-    conversions,
-    output,
-    optionalOutput: _,
-    bindings,
-    diagnostics,
-    ...rest
-  } = described;
-  const { name, method, declaration } = tool;
+  const { description, parameters, conversions, output, optionalOutput, bindings, diagnostics, ...rest } =
+    described;
+  const { name, method, declaration, kind = "tool" } = tool;
   const anchor = ts.getNameOfDeclaration(declaration) ?? declaration;
   context.diagnostics.push(...diagnostics);
   if (!description && !tool.hasDescriptionOption && !hasError(described)) {
-    const remedy =
-      "Give it a /** doc comment */ or a `description` option: a model chooses tools by that text.";
-    context.diagnostics.push(diagnosticAt(anchor, "warning", `tool \`${name}\` has no description.`, remedy));
+    const remedy = `Give it a /** doc comment */ or a \`description\` option: ${kind === "tool" ? "a model" : "a user"} chooses ${kind}s by that text.`;
+    context.diagnostics.push(
+      diagnosticAt(anchor, "warning", `${kind} \`${name}\` has no description.`, remedy),
+    );
   }
   return {
     schema: { method, name, description, parameters, conversions, output, ...rest, bindings },
+    ...(kind !== "tool" && { isTool: false }),
+    ...(optionalOutput && { optionalOutput }),
     place: placeOf(anchor),
     parameterPlaces: parametersOf(declaration).map(placeOf),
   };

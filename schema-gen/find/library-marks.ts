@@ -1,10 +1,11 @@
 import { ts } from "../compiler.js";
 import type { Context } from "./context.js";
 import { libraryScripts } from "./library-scripts.js";
+import { METHOD_DECORATORS } from "./own-decorators.js";
 import type { Mark } from "./tool-options.js";
 
 /**
- * The `@tool` methods of a class in a declaration file. Such a file shows no decorators, so they are read from
+ * The marked methods of a class in a declaration file. Such a file shows no decorators, so they are read from
  * the library's JavaScript, in the forms that tsc, esbuild and swc leave unless they minify.
  */
 export function libraryMarks(context: Context, declaration: ts.ClassLikeDeclaration): Map<string, Mark> {
@@ -12,16 +13,23 @@ export function libraryMarks(context: Context, declaration: ts.ClassLikeDeclarat
   const name = declaration.name?.text;
   if (!name) return marks;
   const source = declaration.getSourceFile();
-  for (const key of generatedMethods(context, source, name)) marks.set(key, { hasDescription: false });
+  for (const key of generatedMethods(context, source, name))
+    marks.set(key, { kind: "tool", hasDescription: false });
 
   for (const script of libraryScripts(context, source).filter(({ text }) => text.includes(name))) {
-    const aliases = [...script.text.matchAll(/\btool as ([\w$]+)/g)].map((match) => match[1]);
+    const aliases = new Map(
+      [...script.text.matchAll(/\b(tool|resource|prompt) as ([\w$]+)/g)].map((match) => [match[2], match[1]]),
+    );
     const visit = (node: ts.Node): void => {
       const found = decoratedMethod(node, name);
-      for (const decorator of found?.decorators ?? []) {
-        const call = ts.isCallExpression(decorator) ? decorator : undefined;
-        if (!found || !["tool", ...aliases].includes(lastName(call?.expression ?? decorator))) continue;
-        marks.set(found.key, markFrom(call?.arguments[0], declaration));
+      for (const kind of METHOD_DECORATORS.toReversed()) {
+        for (const decorator of found?.decorators ?? []) {
+          const call = ts.isCallExpression(decorator) ? decorator : undefined;
+          const written = lastName(call?.expression ?? decorator);
+          if (!found || (aliases.get(written) ?? written) !== kind) continue;
+          const mark = kind === "tool" ? markFrom(call?.arguments[0], declaration) : { hasDescription: true };
+          marks.set(found.key, { ...mark, kind });
+        }
       }
       ts.forEachChild(node, visit);
     };
@@ -93,7 +101,7 @@ function lastName(callee: ts.Expression): string | undefined {
   return /([\w$]+)\)?$/.exec(callee.getText())?.[1];
 }
 
-function markFrom(options: ts.Expression | undefined, node: ts.Node): Mark {
+function markFrom(options: ts.Expression | undefined, node: ts.Node): Omit<Mark, "kind"> {
   if (!options) return { hasDescription: false };
   if (!ts.isObjectLiteralExpression(options) || options.properties.some(ts.isSpreadAssignment)) {
     return { name: { node }, hasDescription: true };

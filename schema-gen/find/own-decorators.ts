@@ -2,9 +2,12 @@ import { ts } from "../compiler.js";
 import { constantValue, decoratorsOf, functionOf, ownName } from "./own-use.js";
 import type { GivenArguments } from "./tool-options.js";
 
-/** One use of `tool` or `toolbox` inside a decorator. */
+/** The decorators that mark a method. */
+export const METHOD_DECORATORS = ["tool", "resource", "prompt"] as const;
+
+/** One use of `toolbox`, `tool`, `resource` or `prompt` inside a decorator. */
 export interface OwnDecorator {
-  readonly name: "tool" | "toolbox";
+  readonly name: (typeof METHOD_DECORATORS)[number] | "toolbox";
   /** The call that gives it arguments. With a preset such as `const careful = tool({…})`, it is elsewhere. */
   readonly call?: ts.CallExpression | undefined;
   /** What the functions on the way to it were called with. */
@@ -14,7 +17,7 @@ export interface OwnDecorator {
 }
 
 /**
- * The uses of `tool` and `toolbox` in a decorator: direct ones, and those in the constants and functions that it is
+ * The uses of our decorators in a decorator: direct ones, and those in the constants and functions that it is
  * built from, such as `applyDecorators(tool, UseGuards(Admin))`.
  */
 export function ownDecorators(decorator: ts.Expression, checker: ts.TypeChecker): OwnDecorator[] {
@@ -30,10 +33,11 @@ export function ownDecorators(decorator: ts.Expression, checker: ts.TypeChecker)
     const call = ts.isCallExpression(node) ? node : undefined;
     const reference = call?.expression ?? (isReference(node) ? node : undefined);
     const name = reference && ownName(reference, checker);
-    if (name === "tool" || name === "toolbox") {
+    const own = name === "toolbox" ? name : METHOD_DECORATORS.find((each) => each === name);
+    if (own) {
       // tool(target, key, descriptor) applies it without options.
-      const hasArguments = name === "toolbox" || (call?.arguments.length ?? 0) < 2;
-      found.push({ name, call: hasArguments ? call : undefined, given, isConditional });
+      const hasArguments = own === "toolbox" || own === "resource" || (call?.arguments.length ?? 0) < 2;
+      found.push({ name: own, call: hasArguments ? call : undefined, given, isConditional });
     }
     if (name) return;
     const fn = reference && functionOf(reference, checker);
@@ -47,15 +51,14 @@ export function ownDecorators(decorator: ts.Expression, checker: ts.TypeChecker)
   return found;
 }
 
-/** The uses of `tool` or `toolbox` among the decorators of `node`. */
-export function decoratorUses(
-  node: ts.Node,
-  name: OwnDecorator["name"],
-  checker: ts.TypeChecker,
-): OwnDecorator[] {
-  return decoratorsOf(node)
-    .flatMap(({ expression }) => ownDecorators(expression, checker))
-    .filter((use) => use.name === name);
+/** The uses of our decorators among those of `node`. */
+export function decoratorUses(node: ts.Node, checker: ts.TypeChecker): OwnDecorator[] {
+  return decoratorsOf(node).flatMap(({ expression }) => ownDecorators(expression, checker));
+}
+
+/** Whether a use marks a method. */
+export function marksMethod({ name }: OwnDecorator): boolean {
+  return name !== "toolbox";
 }
 
 function isReference(node: ts.Node): node is ts.Identifier | ts.PropertyAccessExpression {

@@ -1,14 +1,14 @@
 import { ts } from "../compiler.js";
 import type { Context } from "./context.js";
 import { libraryMarks } from "./library-marks.js";
-import { decoratorUses } from "./own-decorators.js";
+import { decoratorUses, marksMethod, METHOD_DECORATORS } from "./own-decorators.js";
 import { hasModifier } from "./own-use.js";
-import { propertyName, readOption, type Mark, type Option } from "./tool-options.js";
+import { propertyName, readOption, readText, type Mark, type Option } from "./tool-options.js";
 
-/** A tool of a class, with the options of its bases and overrides merged. */
+/** A tool, resource or prompt of a class, with the options of its bases and overrides merged. */
 export interface ToolMember extends Mark {
   readonly key: string;
-  /** The nearest declaration that has `@tool`. */
+  /** The nearest declaration that has a mark. */
   readonly marked: ts.ClassElement;
   /** The declaration that runs: `marked`, or an override without `@tool`. */
   readonly running: ts.ClassElement;
@@ -32,6 +32,8 @@ export function toolMembers(context: Context, chain: readonly ts.ClassLikeDeclar
           key,
           marked: member,
           running: member,
+          kind: parent?.kind === "tool" ? parent.kind : mark.kind,
+          uris: mark.uris?.length ? mark.uris : parent?.uris,
           name: mark.name ?? parent?.name,
           hasDescription,
         });
@@ -60,9 +62,20 @@ function hasValue(member: ts.ClassElement): boolean {
 
 function markOf(member: ts.ClassElement, checker: ts.TypeChecker): Mark | undefined {
   if (!ts.isMethodDeclaration(member)) return undefined;
-  const uses = decoratorUses(member, "tool", checker);
-  if (uses.length === 0) return undefined;
+  const uses = decoratorUses(member, checker).filter(marksMethod);
+  const kind = METHOD_DECORATORS.find((each) => uses.some(({ name }) => name === each));
+  if (!kind) return undefined;
   const option = (key: "name" | "description"): Option | undefined =>
-    uses.map(({ call, given }) => readOption(call?.arguments[0], key, checker, given)).find(Boolean);
-  return { name: option("name"), hasDescription: option("description") !== undefined };
+    uses
+      .filter(({ name }) => name === kind)
+      .map(({ call, given }) => readOption(call?.arguments[kind === "resource" ? 1 : 0], key, checker, given))
+      .find(Boolean);
+  const uris = uses
+    .filter(({ name }) => name === "resource")
+    .map(({ call, given }) => {
+      const uri = call?.arguments[0];
+      return (uri && readText(uri, checker, given)) ?? { node: member.name, value: "" };
+    });
+  const name = kind === "tool" ? option("name") : undefined;
+  return { kind, name, hasDescription: option("description") !== undefined, uris };
 }

@@ -7,10 +7,15 @@ export interface Option {
   readonly value?: string | undefined;
 }
 
-/** What `@tool` says about a method. */
+/** What the decorators of a method say about it. */
 export interface Mark {
+  /** `"tool"` if it is one, even if it is a resource or a prompt too. */
+  readonly kind: "tool" | "resource" | "prompt";
+  /** The `name` option of `@tool`. */
   readonly name?: Option | undefined;
   readonly hasDescription: boolean;
+  /** The URI of each `@resource`. */
+  readonly uris?: readonly Option[] | undefined;
 }
 
 /** For each parameter of a function that builds a decorator, the argument that it was called with. */
@@ -36,9 +41,9 @@ export function readOption(
       const option = readOption(property.expression, key, checker, given, seen);
       if (option) return option;
     } else if (propertyName(property.name, checker) === key) {
-      if (ts.isShorthandPropertyAssignment(property)) return fromValue(property.name, checker, given);
+      if (ts.isShorthandPropertyAssignment(property)) return readText(property.name, checker, given);
       return ts.isPropertyAssignment(property)
-        ? fromValue(property.initializer, checker, given)
+        ? readText(property.initializer, checker, given)
         : { node: property };
     }
   }
@@ -64,7 +69,12 @@ function valueOf(
   return argument && valueOf(argument, checker, new Map([...given].filter(([each]) => each !== parameter)));
 }
 
-function fromValue(node: ts.Expression, checker: ts.TypeChecker, given: GivenArguments): Option | undefined {
+/** Reads a text argument. Gives `undefined` if it is not set. */
+export function readText(
+  node: ts.Expression,
+  checker: ts.TypeChecker,
+  given: GivenArguments,
+): Option | undefined {
   const value = valueOf(node, checker, given);
   if (!value || checker.getTypeAtLocation(value).flags & ts.TypeFlags.Undefined) return undefined;
   return { node, value: textOf(node, checker, given) };

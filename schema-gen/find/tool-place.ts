@@ -3,19 +3,19 @@ import { fail, type Context } from "./context.js";
 import { hasModifier } from "./own-use.js";
 import { propertyName } from "./tool-options.js";
 
-/** Reports a `@tool` that is on anything but an instance method with a body and a known name. */
-export function checkToolPlace(context: Context, decorator: ts.Decorator): undefined {
+/** Reports a `@tool`, `@resource` or `@prompt` that is on anything but an instance method with a body and a known name. */
+export function checkToolPlace(context: Context, decorator: ts.Decorator, kind: string): undefined {
   const member = decorator.parent;
   const name = ts.getNameOfDeclaration(member) ?? decorator;
   const refuse = (cause: string, remedy: string): undefined =>
     fail(
       context,
       name,
-      `@tool is on ${name === decorator ? "something" : `\`${name.getText()}\``}, which ${cause}.`,
+      `@${kind} is on ${name === decorator ? "something" : `\`${name.getText()}\``}, which ${cause}.`,
       remedy,
     );
   if (ts.isClassLike(member))
-    return refuse("is a class, not a method", "Use @toolbox on the class, and @tool on its methods.");
+    return refuse("is a class, not a method", `Use @toolbox on the class, and @${kind} on its methods.`);
   if (!ts.isMethodDeclaration(member) || !ts.isClassLike(member.parent)) {
     return refuse(
       "is not a method",
@@ -34,7 +34,7 @@ export function checkToolPlace(context: Context, decorator: ts.Decorator): undef
       "Remove the `#`. The method may be `private`.",
     );
   }
-  if (!member.body) return refuse("has no body", "Put @tool on the method that implements it.");
+  if (!member.body) return refuse("has no body", `Put @${kind} on the method that implements it.`);
   if (propertyName(member.name, context.checker) === undefined) {
     return refuse("has no name that is known at build time", "Give the method a plain name.");
   }

@@ -3,13 +3,14 @@ import type { Entry, FoundTool } from "../entry.js";
 import { descriptionOf } from "../types/docs/description.js";
 import { baseExpression, classChain, className, isMixin } from "./class-chain.js";
 import { fail, type Context } from "./context.js";
-import { checkPortableName, foundTool, toolName } from "./found-tool.js";
+import { checkPortableName, foundTool, hasError, toolName } from "./found-tool.js";
 import { warnOfLibraryDecorators } from "./library-decorators.js";
-import { decoratorUses } from "./own-decorators.js";
+import { decoratorUses, marksMethod } from "./own-decorators.js";
 import { hasModifier } from "./own-use.js";
 import { readMethod } from "./read-method.js";
-import { toolMembers } from "./tool-members.js";
-import { readOption } from "./tool-options.js";
+import { checkResourceUri } from "./resource-uri.js";
+import { toolMembers, type ToolMember } from "./tool-members.js";
+import { readOption, type Option } from "./tool-options.js";
 
 /** Reads a class that has `@toolbox`. `options` is the argument that holds its settings. */
 export function readToolbox(
@@ -32,28 +33,43 @@ export function readToolbox(
   }
 
   const tools: FoundTool[] = [];
-  const methods = new Map<string, string>();
+  const [toolMethods, resourceMethods] = [new Map<string, string>(), new Map<string, string>()];
   for (const member of members) {
-    const node = member.marked.name ?? member.marked;
-    const tool = toolName(context, member.name, { node, value: member.key });
-    if (tool === undefined) continue;
-    if (prefix?.value)
-      checkPortableName(context, prefix.node, prefix.value + tool, "Set a `prefix` that gives a name");
-    const namesake = methods.get(tool);
-    if (namesake !== undefined) {
-      const message = `methods \`${namesake}\` and \`${member.key}\` of \`${name}\` are both the tool \`${tool}\`.`;
-      fail(context, node, message, 'Give one of them another name, with @tool({ name: "…" }).');
-    }
-    methods.set(tool, member.key);
-    const method = readMethod(context, declaration, member, tool);
+    const { key, kind } = member;
+    const tool = kind === "tool" ? checkedName(context, member, name, prefix, toolMethods) : key;
+    const method = tool !== undefined && readMethod(context, declaration, member, tool);
     if (!method) continue;
-    const about = { name: tool, method: member.key, hasDescriptionOption: member.hasDescription };
+    const about = { name: tool, method: key, kind, hasDescriptionOption: member.hasDescription };
     tools.push(foundTool(context, { ...about, declaration: method.declaration }, method.described));
+    if (!hasError(method.described))
+      checkResourceUri(context, member, method.described.parameters, resourceMethods);
   }
   warnOfLibraryDecorators(context, declaration, members);
   const schemas = tools.map(({ schema }) => schema);
   const description = descriptionOf(declaration) || undefined;
   return { kind: "toolbox", name, description, prefix: prefix?.value, schemas, tools };
+}
+
+/** The name of a tool of the class `owner`. Reports one that providers refuse, or that is in `taken` by another method. */
+function checkedName(
+  context: Context,
+  member: ToolMember,
+  owner: string,
+  prefix: Option | undefined,
+  taken: Map<string, string>,
+): string | undefined {
+  const node = member.marked.name ?? member.marked;
+  const tool = toolName(context, member.name, { node, value: member.key });
+  if (tool === undefined) return undefined;
+  if (prefix?.value)
+    checkPortableName(context, prefix.node, prefix.value + tool, "Set a `prefix` that gives a name");
+  const namesake = taken.get(tool);
+  if (namesake !== undefined) {
+    const message = `methods \`${namesake}\` and \`${member.key}\` of \`${owner}\` are both the tool \`${tool}\`.`;
+    fail(context, node, message, 'Give one of them another name, with @tool({ name: "…" }).');
+  }
+  taken.set(tool, member.key);
+  return tool;
 }
 
 /** Checks a class without `@toolbox`, whose instances run on the schemas of a base class, if on any. */
@@ -73,7 +89,7 @@ export function checkPlainClass(context: Context, declaration: ts.ClassLikeDecla
     fail(
       context,
       declaration.name ?? declaration,
-      `class \`${className(declaration)}\` ${verb} the @tool method \`${unknown.key}\`, but has no @toolbox.`,
+      `class \`${className(declaration)}\` ${verb} the @${unknown.kind} method \`${unknown.key}\`, but has no @toolbox.`,
       "Put @toolbox on the class, or make it `abstract` if it is only a base for toolboxes.",
     );
   }
@@ -99,10 +115,10 @@ function basesResolve(context: Context, chain: readonly ts.ClassLikeDeclaration[
 }
 
 function hasTool({ checker }: Context, member: ts.ClassElement): boolean {
-  return decoratorUses(member, "tool", checker).length > 0;
+  return decoratorUses(member, checker).some(marksMethod);
 }
 
 /** Whether a class has `@toolbox` itself. */
 export function isToolbox({ checker }: Context, declaration: ts.ClassLikeDeclaration): boolean {
-  return decoratorUses(declaration, "toolbox", checker).length > 0;
+  return decoratorUses(declaration, checker).some(({ name }) => name === "toolbox");
 }

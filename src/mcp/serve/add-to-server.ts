@@ -5,6 +5,8 @@ import type { ToolResult } from "../../call/tool-result.js";
 import type { OwnBox } from "../../toolbox/own-box.js";
 import type { ToolBox } from "../../toolbox/tool-box.js";
 import { toOwnBox, type ToolSource } from "../../toolbox/to-tool-box.js";
+import { contentOf } from "./content/content-of.js";
+import { addHandlers } from "./content/handler.js";
 import { listTools, toolTarget } from "./list-tools.js";
 import { toCallResult } from "./output/to-call-result.js";
 import { registerTools, type RegisteredTools } from "./register-tools.js";
@@ -27,8 +29,8 @@ function weakListener(tools: WeakRef<RegisteredTools>): () => void {
 }
 
 /**
- * Adds tools to an `McpServer` of the official SDK, beside its own, and follows changes to their list. It throws if
- * the server already has one of the names. Returns the function that removes them.
+ * Adds tools, resources and prompts to an `McpServer` of the official SDK, beside its own, and follows changes to the
+ * tools. It throws if the server already has a tool's name. Returns the function that removes them.
  */
 export function addToMcpServer(
   // A structural type, so that these declarations compile where only the client package is installed.
@@ -48,16 +50,24 @@ export function addToMcpServer(
     const caller = { data: options.data ?? context.http?.authInfo };
     return runRequest({ server: mcp.server, context, caller, policy: options, target });
   }
+  const { hasResources, hasPrompts, handlers } = contentOf({ box, run });
+  // The SDK sets up its handlers, which ours stand in front of, for the first resource or prompt that it is given.
+  if (hasResources) mcp.registerResource("toolcrib", "toolcrib:none", {}, () => ({ contents: [] })).remove();
+  if (hasPrompts) mcp.registerPrompt("toolcrib:none", {}, () => ({ messages: [] })).remove();
+  if ((hasResources || hasPrompts) && !mcp.isConnected())
+    mcp.server.registerCapabilities({ completions: {} });
   const tools = registerTools(mcp, options, {
     list: () => listTools(box, options),
     call: async (tool, args, context) =>
       toCallResult(await run(toolTarget(box, tool, args), context), tool.output, options),
   });
+  const removeHandlers = addHandlers(mcp.server, handlers, options);
   const unsubscribe = box.onChange?.(weakListener(new WeakRef(tools)));
   held.set(server, [...(held.get(server) ?? []), tools]);
   if (unsubscribe) subscriptions.register(tools, unsubscribe, tools);
   return () => {
     if (subscriptions.unregister(tools)) unsubscribe?.();
     tools.remove();
+    removeHandlers();
   };
 }

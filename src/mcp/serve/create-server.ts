@@ -6,6 +6,9 @@ import { factsOf } from "../../toolbox/own-box.js";
 import type { Approvals } from "./approval/approvals.js";
 import { callAskingUser } from "./approval/ask-user.js";
 import type { Caller } from "./caller.js";
+import { contentOf } from "./content/content-of.js";
+import { addHandlers, withQuestions } from "./content/handler.js";
+import type { Subscriptions } from "./content/subscriptions.js";
 import { listTools, toolTarget } from "./list-tools.js";
 import type { ServeOptions } from "./options.js";
 import { toCallResult } from "./output/to-call-result.js";
@@ -18,24 +21,36 @@ export interface Endpoint {
   readonly sdk: typeof Sdk;
   readonly options: ServeOptions;
   readonly running: RunningCalls;
+  readonly subscriptions: Subscriptions;
   /** Present if the `askUser` option is set. */
   readonly approvals: Approvals | undefined;
 }
 
-/** An SDK server for one connection or one HTTP request. It registers only the tools that `list` returns. */
+/**
+ * An SDK server for one connection or one HTTP request. It registers only the tools that `list` returns, and with
+ * `toolsOnly` it does not look for resources and prompts.
+ */
 export function createServer(
-  { sdk, options, running, approvals }: Endpoint,
+  { sdk, options, running, approvals, subscriptions }: Endpoint,
   caller: Caller,
   list: ToolProvider["list"],
+  toolsOnly = false,
 ): { server: Sdk.McpServer; tools: RegisteredTools } {
   const { box } = caller;
   const { name = "toolcrib", version = "0.0.0", instructions = box.description } = options;
+  const { hasResources, hasPrompts, handlers = {} } = toolsOnly ? {} : contentOf({ box, run });
+  const listChanged = !factsOf(box).isFixed;
   const server = new sdk.McpServer(
     { name, version },
     {
       instructions,
       extensions: options.extensions as Sdk.ServerExtension[] | undefined,
-      capabilities: { tools: { listChanged: !factsOf(box).isFixed } },
+      capabilities: {
+        tools: { listChanged },
+        ...(hasResources && { resources: { listChanged, subscribe: true } }),
+        ...(hasPrompts && { prompts: { listChanged } }),
+        ...((hasResources || hasPrompts) && { completions: {} }),
+      },
       debouncedNotificationMethods: ["notifications/tools/list_changed"],
       ...approvals?.serverOptions(caller),
     },
@@ -51,7 +66,10 @@ export function createServer(
       return failed(target.calledAs, "aborted", "The server is shutting down, so nothing ran.");
     const request = { server: server.server, context, caller, policy: options, target };
     return running.run(context.mcpReq.signal, (signal) =>
-      approvals ? callAskingUser(approvals, request, signal) : runRequest(request, { signal }),
+      // A completion has no way to ask.
+      approvals && context.mcpReq.method !== "completion/complete"
+        ? callAskingUser(approvals, request, signal)
+        : runRequest(request, { signal }),
     );
   }
 
@@ -62,6 +80,8 @@ export function createServer(
     return sdk.isInputRequiredResult(outcome) ? outcome : toCallResult(outcome, tool.output, options);
   };
   const tools = registerTools(server, options, { list, call });
+  if (hasResources) addHandlers(server.server, subscriptions.handlers(caller, options), options);
+  addHandlers(server.server, approvals ? withQuestions(server.server, handlers, options) : handlers, options);
 
   // A hand-written toolbox may change its list without calling `onChange` listeners.
   server.server.use("tools/list", (request, context, next) => {

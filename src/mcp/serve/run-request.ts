@@ -66,13 +66,18 @@ function annotatingLevel({ server, context: { mcpReq, http }, target }: CallRequ
   };
 }
 
+/** The policies above a caller's box, the outermost first. */
+export function policiesOf(caller: Pick<Caller, "policy">, serverPolicy: Policy): Policy[] {
+  return caller.policy ? [caller.policy, serverPolicy] : [serverPolicy];
+}
+
 /** Runs the call that a request asks for, under the caller's policy and the server's. */
 export async function runRequest(request: CallRequest, attempt: Attempt = {}): Promise<ToolResult> {
   const { context, caller, policy, target } = request;
   const { box, name, input, calledAs, defaultMaxChars } = target;
   // Not the JSON-RPC id, which other clients send too.
   const { id = uniqueId(), answer, signal = context.mcpReq.signal, approve } = attempt;
-  const policies = caller.policy ? [caller.policy, policy] : [policy];
+  const policies = policiesOf(caller, policy);
   const all = [...policies, ...(box.resolveTool(name)?.levels.map((level) => level.policy) ?? [])];
   if (all.some(({ annotateTrace }) => annotateTrace)) policies.unshift(annotatingLevel(request));
   const progress = progressSender(context);

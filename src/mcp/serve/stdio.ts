@@ -9,6 +9,8 @@ import { oneLine } from "../../display/control-codes.js";
 import { missingPeer } from "../missing-peer.js";
 import { reserveStdout } from "../reserve-stdout.js";
 import { createApprovals } from "./approval/approvals.js";
+import { findResource, resourcesOf } from "./content/catalog.js";
+import { Subscriptions } from "./content/subscriptions.js";
 import { createServer } from "./create-server.js";
 import { limitLines } from "./limit-lines.js";
 import { listTools } from "./list-tools.js";
@@ -22,6 +24,7 @@ import {
 } from "./options.js";
 import { RunningCalls } from "./running-calls.js";
 import { closeOnSigterm, shutdownGrace } from "./sigterm.js";
+import { watchLists } from "./watch-lists.js";
 
 /** The settings of `serveStdio`. */
 export interface StdioOptions extends ServeOptions, ShutdownOptions {
@@ -35,6 +38,8 @@ export interface StdioOptions extends ServeOptions, ShutdownOptions {
 export interface StdioServer {
   /** Resolves once the client has gone, or `close()` was called. */
   readonly closed: Promise<void>;
+  /** Tells the client, if it has subscribed, that the resource at `uri` has changed. */
+  resourceChanged(uri: string): void;
   /** Aborts the calls that are running after `graceMs`, stops reading, and restores standard output. */
   close(options?: CloseOptions): Promise<void>;
 }
@@ -60,6 +65,7 @@ export async function serveStdio(source: ToolSource, options: StdioOptions = {})
   const box: OwnBox & ToolBox = toOwnBox(source);
   // Tools that are not ready should stop the program now, not fail each request.
   box.definitions();
+  resourcesOf(box);
   // Before the first `await`, for a caller that prints without waiting for us.
   const stdout = reserveStdout();
   const { sdk, stdio, approvals } = await loadSdk(options).catch((error: unknown) => {
@@ -68,12 +74,29 @@ export async function serveStdio(source: ToolSource, options: StdioOptions = {})
   });
 
   const running = new RunningCalls();
+  const subscriptions = new Subscriptions();
   function newServer(): McpServer {
     const caller = { box, data: options.data, isDataShared: true };
-    const { server, tools } = createServer({ sdk, options, running, approvals }, caller, () =>
+    const { server, tools } = createServer({ sdk, options, running, approvals, subscriptions }, caller, () =>
       listTools(box, options),
     );
-    server.server.onclose = box.onChange?.(tools.update);
+    // It fails only if the client has gone, or was never told of that capability.
+    const notify = (method: string, params?: { uri: string }): void =>
+      void server.server.notification({ method, params }).catch(() => {});
+    const stops = [
+      watchLists(box, (list) =>
+        list === "tools" ? tools.update() : notify(`notifications/${list}/list_changed`),
+      ),
+      subscriptions.listen((uri) => {
+        // For a modern client, the SDK drops what was not subscribed to.
+        const isLegacy = sdk.SUPPORTED_PROTOCOL_VERSIONS.includes(
+          server.server.getNegotiatedProtocolVersion() ?? "",
+        );
+        if (isLegacy ? subscriptions.has("", uri) : findResource(box, uri))
+          notify("notifications/resources/updated", { uri });
+      }),
+    ];
+    server.server.onclose = () => stops.forEach((stop) => stop());
     return server;
   }
 
@@ -126,5 +149,5 @@ export async function serveStdio(source: ToolSource, options: StdioOptions = {})
     process.stdout.off("error", ignore);
     stdout.release();
   });
-  return { closed, close };
+  return { closed, close, resourceChanged: subscriptions.announce };
 }

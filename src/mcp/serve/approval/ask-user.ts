@@ -24,10 +24,10 @@ async function hashOf({ context, target }: CallRequest): Promise<string> {
   return btoa(String.fromCharCode(...new Uint8Array(hash)));
 }
 
-/** A form without fields: accepting it approves the call. */
-function formFor({ name, args }: PendingApproval): ElicitRequestFormParams {
+/** A form without fields: accepting it approves the call. `method` is `tools/call`, `resources/read` or `prompts/get`. */
+function formFor({ name, args }: PendingApproval, method: string): ElicitRequestFormParams {
   const message = showControls(
-    `Allow the tool ${JSON.stringify(name)} to run?\n\n${JSON.stringify(args, null, 2)}`,
+    `Allow the ${method.replace(/s\/.*/, "")} ${JSON.stringify(name)} to run?\n\n${JSON.stringify(args, null, 2)}`,
   );
   return { mode: "form", message, requestedSchema: { type: "object", properties: {} } };
 }
@@ -72,7 +72,7 @@ export async function callAskingUser(
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const pending = result.ok ? undefined : result.error.pending;
     if (!pending) return result;
-    const params = formFor(pending);
+    const params = formFor(pending, context.mcpReq.method);
     if (params.message.length > MAX_QUESTION_CHARS)
       return denied(
         target.calledAs,

@@ -5,7 +5,8 @@ import { isObject } from "../../../json/json.js";
 import { waitAtMost } from "../../wait.js";
 
 const SESSION_HEADER = "mcp-session-id";
-const SESSION_PREFIX = "elicitation-";
+/** The start of the session id of a client that can ask its user. */
+export const ASKING_PREFIX = "elicitation-";
 const QUESTION_PREFIX = "approval-";
 
 interface Waiting {
@@ -38,15 +39,8 @@ export class LegacyQuestions {
     this.#expiresInMs = expiresInMs;
   }
 
-  /** Adds a session id to the response, if `body` is the `initialize` request of a client that can ask. */
-  markSession(body: unknown, response: Response): void {
-    if (!response.ok || !isObject(body) || body.method !== "initialize" || !isObject(body.params)) return;
-    if (supportsForms(body.params.capabilities))
-      response.headers.set(SESSION_HEADER, SESSION_PREFIX + crypto.randomUUID());
-  }
-
   canAsk({ http }: ServerContext): boolean {
-    return http?.req?.headers.get(SESSION_HEADER)?.startsWith(SESSION_PREFIX) === true;
+    return http?.req?.headers.get(SESSION_HEADER)?.startsWith(ASKING_PREFIX) === true;
   }
 
   /** Sends a question on the call's stream. Resolves to the answer, or to nothing on expiry, an abort or an error. */

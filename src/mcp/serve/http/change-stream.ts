@@ -1,14 +1,14 @@
-import type { ToolBox } from "../../../toolbox/tool-box.js";
-
-const CHANGED = `event: message\ndata: {"jsonrpc":"2.0","method":"notifications/tools/list_changed"}\n\n`;
 const KEEP_ALIVE = ": keepalive\n\n";
 const KEEP_ALIVE_MS = 15_000;
 
+/** Starts to hand notifications to `notify`. Returns the function that stops it. */
+type Source = (notify: (method: string, params?: object) => void) => () => void;
+
 /**
- * The stream that a legacy client opens with GET to receive list changes. The SDK offers it only with sessions,
+ * The stream that a legacy client opens with GET to hear of changes. The SDK offers it only with sessions,
  * though it needs none. `open` holds the function that ends the stream for as long as it is open.
  */
-export function changeStream(box: ToolBox, signal: AbortSignal, open: Set<() => unknown>): Response {
+export function changeStream(subscribe: Source, signal: AbortSignal, open: Set<() => unknown>): Response {
   const encoder = new TextEncoder();
   let release: () => void;
   const body = new ReadableStream<Uint8Array>({
@@ -18,10 +18,12 @@ export function changeStream(box: ToolBox, signal: AbortSignal, open: Set<() => 
         release();
         controller.close();
       };
-      const unsubscribe = box.onChange?.(() => send(CHANGED));
+      const unsubscribe = subscribe((method, params) =>
+        send(`event: message\ndata: ${JSON.stringify({ jsonrpc: "2.0", method, params })}\n\n`),
+      );
       const timer = setInterval(send, KEEP_ALIVE_MS, KEEP_ALIVE);
       release = () => {
-        unsubscribe?.();
+        unsubscribe();
         clearInterval(timer);
         signal.removeEventListener("abort", end);
         open.delete(end);

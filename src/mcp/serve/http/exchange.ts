@@ -1,10 +1,12 @@
+import type { ToolDefinition } from "../../../call/tool-definition.js";
 import { isObject } from "../../../json/json.js";
 import { factsOf } from "../../../toolbox/own-box.js";
-import { isAnswer } from "../approval/legacy-questions.js";
+import { ASKING_PREFIX, isAnswer, supportsForms } from "../approval/legacy-questions.js";
+import { entryNamed, findResource, resourcesOf } from "../content/catalog.js";
 import { createServer, type Endpoint } from "../create-server.js";
 import { findTool, listTools, type ListedTool } from "../list-tools.js";
-import { changeStream } from "./change-stream.js";
 import type { HttpCaller } from "./identify-caller.js";
+import { legacyStream, watchChanges, withAllowedSubscriptions } from "./notifications.js";
 import type { ResourceServer } from "./oauth.js";
 import { refusal } from "./refusal.js";
 
@@ -31,6 +33,25 @@ function receiveAnswer(endpoint: HttpEndpoint, caller: HttpCaller, answer: { id:
   return refusal(400, "No call waits for this answer. It expired, or another instance or caller has it.");
 }
 
+/** The id to answer a legacy `initialize` with, if later requests of that client must be linked. Nothing is stored. */
+function newSessionId({ approvals }: Endpoint, { box }: HttpCaller, body: unknown): string | undefined {
+  if (!isObject(body) || body.method !== "initialize" || !isObject(body.params)) return undefined;
+  if (approvals?.legacy && supportsForms(body.params.capabilities))
+    return ASKING_PREFIX + crypto.randomUUID();
+  return resourcesOf(box).length > 0 ? crypto.randomUUID() : undefined;
+}
+
+/** The resource or the prompt that a message asks for. */
+function contentNamed(
+  { box }: HttpCaller,
+  { method, params }: Record<string, unknown>,
+): ToolDefinition | undefined {
+  if (!isObject(params)) return undefined;
+  if (method === "prompts/get") return entryNamed(box, "prompt", params.name)?.definition;
+  const isAboutResource = method === "resources/read" || method === "resources/subscribe";
+  return isAboutResource ? findResource(box, params.uri)?.definition : undefined;
+}
+
 /** Answers one request of an authenticated caller. */
 export async function exchange(
   endpoint: HttpEndpoint,
@@ -42,8 +63,8 @@ export async function exchange(
   const { box, token } = caller;
   if (isAnswer(body)) return receiveAnswer(endpoint, caller, body);
   if (endpoint.running.isDraining) return refusal(503, "The server is closed", { "retry-after": "1" });
-  if (asksForLegacyStream(endpoint, request) && !factsOf(box).isFixed)
-    return changeStream(box, request.signal, streams);
+  if (asksForLegacyStream(endpoint, request) && (!factsOf(box).isFixed || resourcesOf(box).length > 0))
+    return legacyStream(endpoint, caller, request, streams);
 
   // Only the tools that the request names are registered, so a call costs the same however many tools there are.
   const messages = [body].flat().filter(isObject);
@@ -53,27 +74,33 @@ export async function exchange(
     const tool = typeof name === "string" ? findTool(box, name, options) : undefined;
     if (tool) called.set(tool.wireName, tool);
   }
-  const definitions = [...called.values()].map((tool) => tool.definition);
-  const challenge = token && endpoint.oauth?.scopeChallenge(definitions, token);
-  if (challenge) return challenge;
+  if (token) {
+    const content = messages.flatMap((message) => contentNamed(caller, message) ?? []);
+    const definitions = [...[...called.values()].map((tool) => tool.definition), ...content];
+    const challenge = endpoint.oauth?.scopeChallenge(definitions, token);
+    if (challenge) return challenge;
+  }
   const tools = messages.some(({ method }) => method === "tools/list") ? listTools(box, options) : called;
+  const toolsOnly = messages.every(({ method }) => method === "tools/list" || method === "tools/call");
 
   // Each request gets its own SDK handler and server, so nothing of one caller can reach another.
-  const { server } = createServer(endpoint, caller, () => tools);
+  const { server } = createServer(endpoint, caller, () => tools, toolsOnly);
   const handler = sdk.createMcpHandler(() => server, {
     bus: {
       publish() {},
       subscribe(listener) {
-        const unsubscribe = box.onChange?.(() => listener({ kind: "tools_list_changed" }));
+        const stop = watchChanges(endpoint, caller, listener);
         streams.add(handler.close);
         return () => {
-          unsubscribe?.();
+          stop();
           streams.delete(handler.close);
         };
       },
     },
   });
-  const response = await handler.fetch(request, { parsedBody: body });
-  endpoint.approvals?.legacy?.markSession(body, response);
+  const parsedBody = await withAllowedSubscriptions(endpoint, caller, body);
+  const response = await handler.fetch(request, { parsedBody });
+  const session = response.ok && newSessionId(endpoint, caller, body);
+  if (session) response.headers.set("mcp-session-id", session);
   return response;
 }

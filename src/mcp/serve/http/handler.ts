@@ -1,6 +1,7 @@
 import { checkPolicy } from "../../../call/check-policy.js";
 import { reportFault } from "../../report-fault.js";
 import { createApprovals } from "../approval/approvals.js";
+import { Subscriptions } from "../content/subscriptions.js";
 import { loadServerSdk } from "../load-sdk.js";
 import { checkDuration, checkGuards, maxMessageBytes, type CloseOptions } from "../options.js";
 import { originCheck } from "../request-origin.js";
@@ -32,6 +33,8 @@ export interface McpHandler {
     response: NodeResponse,
     options?: RequestOptions | object,
   ) => Promise<void>;
+  /** Tells the clients that have subscribed through this process that the resource at `uri` has changed. */
+  resourceChanged(uri: string): void;
   /** Ends the open streams, and aborts the calls that are still running after `graceMs`. Later requests get 503. */
   close(options?: CloseOptions): Promise<void>;
 }
@@ -82,6 +85,7 @@ export async function createEndpoint<Data>(
     oauth,
     approvals,
     running: new RunningCalls(),
+    subscriptions: new Subscriptions(),
     streams: new Set(),
   };
 
@@ -110,6 +114,7 @@ export async function createEndpoint<Data>(
     challenge: oauth?.unauthorized().headers.get("www-authenticate") ?? "Bearer",
     fetch,
     node: nodeAdapter(fetch, { maxBytes, needsBody: options.authenticate !== undefined, report }),
+    resourceChanged: endpoint.subscriptions.announce,
     async close(closing) {
       const drained = endpoint.running.drain(checkDuration("graceMs", closing?.graceMs ?? 0));
       await Promise.all([drained, ...[...endpoint.streams].map((end) => end())]);

@@ -1,6 +1,7 @@
 import type { OwnBox } from "../../../toolbox/own-box.js";
 import { isToolSource, toOwnBox } from "../../../toolbox/to-tool-box.js";
 import type { Caller } from "../caller.js";
+import { resourcesOf } from "../content/catalog.js";
 import { cachedBox } from "./box-cache.js";
 import type {
   HandlerOptions,
@@ -46,6 +47,7 @@ function toolChooser<Data>(
   const box = toOwnBox(tools as object);
   // Tools that are not ready should stop the program now, not fail each request.
   box.definitions();
+  resourcesOf(box);
   return () => box;
 }
 

@@ -27,6 +27,8 @@ export interface HttpOptions<Data = unknown> extends HandlerOptions<Data>, Shutd
 export interface HttpServer {
   /** The endpoint to give to clients. */
   readonly url: string;
+  /** Tells the clients that have subscribed that the resource at `uri` has changed. */
+  resourceChanged(uri: string): void;
   /** Frees the port, and aborts the calls that are still running after `graceMs`. */
   close(options?: CloseOptions): Promise<void>;
 }
@@ -96,6 +98,7 @@ export async function serveHttp<Data = unknown>(
 
   return {
     url: `http://${ownName}:${(server.address() as AddressInfo).port}${pathname}`,
+    resourceChanged: handler.resourceChanged,
     close: closeOnSigterm(graceMs, async (ms) => {
       const stopped = new Promise((resolve) => server.close(resolve));
       for (const response of responses) response.shouldKeepAlive = false;

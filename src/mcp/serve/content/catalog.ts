@@ -1,0 +1,95 @@
+import type { SideKind, ToolDefinition } from "../../../call/tool-definition.js";
+import { cached } from "../../../json/cached.js";
+import type { OwnBox } from "../../../toolbox/own-box.js";
+import { toOwnBox } from "../../../toolbox/to-tool-box.js";
+import { matchUri, parseUriTemplate, variablesOf, type UriTemplate } from "../../uri-template.js";
+import type { Target } from "../run-request.js";
+import { argumentsFromText } from "./text-arguments.js";
+
+/** No model reads a resource or a prompt unasked, and a page or a file is of no use once it is cut. */
+const MAX_CONTENT_CHARS = 10_000_000;
+
+/** A resource, a prompt or a completion, with the side box that it is called in. */
+export interface Entry {
+  readonly box: OwnBox;
+  readonly definition: ToolDefinition;
+}
+
+/** A resource that a caller may see. */
+export interface ResourceEntry {
+  readonly definition: ToolDefinition;
+  readonly uri: string;
+  readonly template: UriTemplate;
+  readonly isTemplate: boolean;
+}
+
+const resourceLists = /* @__PURE__ */ new WeakMap<readonly ToolDefinition[], readonly ResourceEntry[]>();
+
+function sideOf(source: OwnBox, kind: SideKind): OwnBox | undefined {
+  const side = source.sideBox(kind);
+  return side && toOwnBox(side);
+}
+
+/** The prompts of a box. */
+export function promptsOf(source: OwnBox): readonly ToolDefinition[] {
+  return source.sideBox("prompt")?.definitions() ?? [];
+}
+
+/** The prompt or the completion that has a name. */
+export function entryNamed(source: OwnBox, kind: SideKind, name: unknown): Entry | undefined {
+  const box = sideOf(source, kind);
+  const definition = typeof name === "string" ? box?.resolveTool(name)?.definition : undefined;
+  return box && definition && { box, definition };
+}
+
+/** The resources of a box. Throws if two have one URI, or a wrapper has dropped one's. */
+export function resourcesOf(source: OwnBox): readonly ResourceEntry[] {
+  const definitions = source.sideBox("resource")?.definitions() ?? [];
+  const names = new Map<string, string>();
+  return cached(resourceLists, definitions, () =>
+    definitions.map((definition) => {
+      const { name, uri } = definition;
+      if (uri === undefined)
+        throw new TypeError(`The resource \`${name}\` has lost its URI. In mapTool, spread the definition.`);
+      if (names.has(uri))
+        throw new TypeError(
+          `The resources \`${names.get(uri)}\` and \`${name}\` both have the URI ${uri}. Change one, or hide it with filtered().`,
+        );
+      names.set(uri, name);
+      const template = parseUriTemplate(uri);
+      return { definition, uri, template, isTemplate: variablesOf(template).length > 0 };
+    }),
+  );
+}
+
+/** The call of a resource or a prompt with arguments that came as text. */
+export function targetOf({ box, definition }: Entry, texts: Iterable<readonly [string, unknown]>): Target {
+  const { name, parameters } = definition;
+  const input = argumentsFromText(parameters, texts);
+  return { box, name, calledAs: name, input, defaultMaxChars: MAX_CONTENT_CHARS };
+}
+
+/** A fixed URI beats any template, and one template beats another that has less literal text. */
+function specificity({ isTemplate, template: { start, path } }: ResourceEntry): number {
+  return isTemplate
+    ? path.reduce((length, { after }) => length + after.length, start.length)
+    : Number.MAX_SAFE_INTEGER;
+}
+
+/** The resource that a URI names, and the call that reads it. */
+export function findResource(
+  source: OwnBox,
+  uri: unknown,
+): { definition: ToolDefinition; target: Target } | undefined {
+  const box = sideOf(source, "resource");
+  if (!box || typeof uri !== "string") return undefined;
+  const [best] = resourcesOf(source)
+    .flatMap((entry) => {
+      const values = matchUri(entry.template, uri);
+      return values ? [{ entry, values }] : [];
+    })
+    .sort((left, right) => specificity(right.entry) - specificity(left.entry));
+  if (!best) return undefined;
+  const { definition } = best.entry;
+  return { definition, target: { ...targetOf({ box, definition }, best.values), uri } };
+}
