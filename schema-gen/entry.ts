@@ -1,4 +1,5 @@
 import type { GeneratedInput, GeneratedTool } from "../src/arguments/generated-format.js";
+import type { JsonSchema } from "../src/json/json.js";
 import type { Diagnostic } from "./diagnostic.js";
 import type { CheckCode } from "./types/dto/check-code.js";
 import type { ClassReference } from "./types/dto/class-reference.js";
@@ -18,6 +19,8 @@ export interface FoundTool {
   readonly place: Place;
   /** The place of each parameter, in the order of the bindings. */
   readonly parameterPlaces: readonly Place[];
+  /** The schema of the result where it is not `undefined`, for a tool that has no `output` because it may be. */
+  readonly optionalOutput?: JsonSchema;
   /** False for a method that is only a resource or a prompt. */
   readonly isTool?: boolean;
 }

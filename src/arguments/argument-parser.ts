@@ -1,5 +1,6 @@
 import { SchemaGraph } from "../schema/schema-graph.js";
 import { assertSatisfiable } from "./feedback/unsatisfiable.js";
+import { load, loaded } from "./on-demand.js";
 import { readInput, type Input } from "./parse/read-input.js";
 import type { ArgumentSchema, ParsedArguments, ParseSettings } from "./parsed-arguments.js";
 import { Refusal, refused } from "./refusal.js";
@@ -7,7 +8,6 @@ import { repairInput } from "./repair/repair-input.js";
 import { findLeakedMarkup } from "./repair/rules/leaked-markup.js";
 import { openSpelling, type OpenSpelling } from "./repair/rules/open-spelling.js";
 import { openWrapperFinder, unwrapRoot } from "./repair/rules/open-wrapper.js";
-import type { compile } from "./validate/compile.js";
 import { converter } from "./validate/conversions.js";
 import { defaultFiller } from "./validate/defaults.js";
 import { checkedSchemaOf } from "./validate/checked-schema.js";
@@ -23,13 +23,10 @@ export class ArgumentParser {
   private readonly convert: ReturnType<typeof converter> | undefined;
   private readonly check: ArgumentSchema["check"];
 
-  /** Throws if the schema is malformed, or no value can satisfy it. A schema without a validator needs `compiler`. */
-  constructor(
-    private readonly schema: ArgumentSchema,
-    compiler?: typeof compile,
-  ) {
+  /** Throws if the schema is malformed, or no value can satisfy it. A schema without a validator needs the compiler loaded. */
+  constructor(private readonly schema: ArgumentSchema) {
     const { fillsDefaults = true, conversions = {} } = schema;
-    const compiled = compiledFormOf(schema, compiler);
+    const compiled = compiledFormOf(schema);
     this.graph = new SchemaGraph(compiled.root, compiled.formats);
     assertSatisfiable(this.graph);
     this.isValid = validatorOf(compiled, this.graph);
@@ -40,9 +37,9 @@ export class ArgumentParser {
     this.check = schema.check;
   }
 
-  /** It gives a promise, and may reject, only if the schema has a check of its own. */
+  /** It gives a promise, and may reject, only if the schema has a check of its own or repair has yet to be loaded. */
   parse(input: unknown, settings: ParseSettings): ParsedArguments | Promise<ParsedArguments> {
-    let parsed: ParsedArguments;
+    let parsed: ParsedArguments | undefined;
     try {
       parsed = this.parseJson(input, settings);
     } catch (error) {
@@ -50,16 +47,19 @@ export class ArgumentParser {
       if ((error as Error | undefined)?.name !== "RangeError") throw error;
       return refused(new Refusal("too large or nested too deeply to be checked; send less at a time"));
     }
+    if (!parsed) return load("Repairer").then(() => this.parse(input, settings));
     return parsed.ok && this.check ? this.check(parsed, this.graph) : parsed;
   }
 
-  private parseJson(given: unknown, settings: ParseSettings): ParsedArguments {
+  /** Gives `undefined` if the input needs repair, which is not loaded. */
+  private parseJson(given: unknown, settings: ParseSettings): ParsedArguments | undefined {
     const read = readInput(given, settings, this.schema.parameters.type === "object");
     if (read instanceof Refusal) return refused(read);
     let input = this.findOpenWrapper && settings.repair === true ? unwrapRoot(read, this.graph) : read;
     if (this.openSpelling && settings.repair === true) input = this.openSpelling.repair(input);
 
     if (input.mayBeRounded || input.hasLongInteger || !this.isValid(input.value)) {
+      if (settings.repair && !loaded.Repairer) return undefined;
       const repaired = repairInput(input, this.graph, settings, this.schema.soleName);
       if ("issues" in repaired) {
         // Leaked markup explains a missing parameter better than the schema can.
@@ -89,12 +89,12 @@ export class ArgumentParser {
   }
 }
 
-function compiledFormOf(schema: ArgumentSchema, compiler: typeof compile | undefined): CompiledSchema {
+function compiledFormOf(schema: ArgumentSchema): CompiledSchema {
   const { validate, isGenerated, isRemote } = schema;
   const parameters = checkedSchemaOf(schema);
   if (validate) return { root: parameters, validate, formats: validate.formats as CompiledSchema["formats"] };
-  if (!compiler) throw new TypeError("A schema without a validator needs the compiler");
-  const compiled = compiler(parameters, { foreignPatterns: isRemote });
+  if (!loaded.compile) throw new TypeError("A schema without a validator needs the compiler");
+  const compiled = loaded.compile(parameters, { foreignPatterns: isRemote });
   // Conversions point into a generated schema as it is written.
   return isGenerated ? { ...compiled, root: parameters } : compiled;
 }

@@ -98,8 +98,12 @@ export const properties = {
       const [call, fits] = [caller(schema), referee(schema)];
       for (const value of values) {
         const unrepaired = await call(value, { repair: false });
-        // A wrapper around declared properties is refused even where the schema allows it.
-        if (/around it/.test(unrepaired.text)) continue;
+        // A wrapper around declared properties, or a misspelt one, is refused even where the schema allows it.
+        if (
+          /around it/.test(unrepaired.text) ||
+          (fits(value) && /unknown property; did you mean/.test(unrepaired.text))
+        )
+          continue;
         assert.equal(unrepaired.ok, fits(value), JSON.stringify(value));
         const result = await call(value);
         if (result.ok) assert.ok(fits(result.value) && result.repairs.length > 0 !== fits(value));

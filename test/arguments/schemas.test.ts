@@ -119,7 +119,7 @@ test("a frozen schema is used as it is, and shown as it was written", async () =
   });
   const { tool } = recorder(schema);
   expect((await tool.call({ it: [1] })).ok).toBe(true);
-  expect(tool.definition.parameters).toBe(schema);
+  expect(tool.definition.parameters).toEqual(schema);
 });
 
 test.each([

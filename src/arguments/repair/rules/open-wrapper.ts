@@ -50,12 +50,12 @@ function loneKey(value: unknown): string | undefined {
   return keys.length === 1 ? keys[0] : undefined;
 }
 
-/** Whether the schema does not declare `key`, but does declare what is inside it. */
+/** Whether the schema does not declare `key`, but does declare what is inside it and not beside it. */
 function wrapsProperties(graph: SchemaGraph, schema: Schema, object: Members, key: string): boolean {
   if (graph.isRecord(schema) || graph.knowsKey(schema, key) || graph.requires(schema, key)) return false;
   const value = object[key];
   const decoded = typeof value === "string" ? decodeString(value, DEFAULT_MAX_DEPTH) : { value };
-  const names = graph.possibleKeys(schema);
+  const names = graph.possibleKeys(schema).filter((name) => !Object.hasOwn(object, name));
   // Broken JSON shows its keys only as text.
   if (decoded instanceof Refusal) {
     const [, firstKey = ""] = /^\s*\{\s*["']([^"']*)["']\s*:/.exec(String(value)) ?? [];

@@ -1,0 +1,32 @@
+// The large parts of parsing that valid calls to generated tools never need. Each is imported on its first use.
+import type { Repairer } from "./repair/repairer.js";
+import type { compile } from "./validate/compile.js";
+
+/** The parts that have been loaded. */
+export const loaded: { compile?: typeof compile; Repairer?: typeof Repairer } = {};
+
+const IMPORTS = {
+  compile: () => import("./validate/compile.js").then(({ compile }) => ({ compile })),
+  Repairer: () => import("./repair/repairer.js").then(({ Repairer }) => ({ Repairer })),
+};
+
+let pending: Promise<unknown> | undefined;
+
+/** Loads a part, after any that is under way. Rejects if its import does. */
+export function load(part: keyof typeof loaded): Promise<unknown> {
+  const done = Promise.resolve(pending).then(
+    async () => loaded[part] ?? Object.assign(loaded, await IMPORTS[part]()),
+  );
+  const settled: Promise<unknown> = done
+    .catch(() => {})
+    .then(() => {
+      if (pending === settled) pending = undefined;
+    });
+  pending = settled;
+  return done;
+}
+
+/** Settles after the imports that are under way, if any is. It never rejects. */
+export function pendingImports(): Promise<unknown> | undefined {
+  return pending;
+}
