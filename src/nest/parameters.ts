@@ -1,45 +1,52 @@
 // What Nest's parameter decorators mean on a tool method.
 import type { ArgumentMetadata, ExecutionContext, Type } from "@nestjs/common";
-import type { Binding } from "../arguments/generated-format.js";
+import { isFromModel, type Binding } from "../arguments/generated-format.js";
+import type { StandardSchema } from "../arguments/validate/standard-schema.js";
+import { requestOf, responseOf } from "./platform.js";
 
-/** One entry of Nest's metadata, whose key is `type:index`. */
+/** One entry of Nest's metadata, whose key is `kind:index`. */
 interface Decorated {
   readonly index: number;
   readonly data?: string;
   readonly pipes?: readonly object[];
+  readonly schema?: StandardSchema;
   /** Set by `createParamDecorator`. */
   readonly factory?: (data: unknown, context: ExecutionContext) => unknown;
 }
 
-interface HttpRequest {
-  readonly headers: Record<string, unknown>;
-  readonly session?: unknown;
-  readonly ip?: unknown;
-}
+/** The part of a request that carries a value of the model's. */
+export type Place = "body" | "query" | "param";
 
-/** The decorators whose value is the model's on a tool, by their number in Nest's `RouteParamtypes`. */
-const FROM_MODEL: Readonly<Record<string, ArgumentMetadata["type"]>> = { 3: "body", 4: "query", 5: "param" };
+/** `@Body()`, `@Query()` and `@Param()`, by their number in Nest's `RouteParamtypes`. */
+const PLACES: Readonly<Record<string, Place>> = { 3: "body", 4: "query", 5: "param" };
 
-/** `@Req()`, `@Headers()`, `@Session()` and `@Ip()`, likewise. */
-const FROM_REQUEST: Readonly<Record<string, (request: HttpRequest, key?: string) => unknown>> = {
-  0: (request) => request,
-  6: ({ headers }, key) => (key ? headers[key.toLowerCase()] : headers),
-  7: ({ session }) => session,
-  11: ({ ip }) => ip,
+/** What each of Nest's decorators reads, by the same number. Pipes may change a value in place, so they get a copy. */
+const READERS: Readonly<Record<string, (context: ExecutionContext) => unknown>> = {
+  0: requestOf,
+  1: responseOf,
+  3: (context) => structuredClone(requestOf(context).body),
+  4: (context) => structuredClone(requestOf(context).query),
+  5: (context) => ({ ...requestOf(context).params }),
+  6: (context) => requestOf(context).headers,
+  7: (context) => requestOf(context).session,
+  10: (context) => requestOf(context).hosts,
+  11: (context) => requestOf(context).ip,
 };
+const HEADERS = "6";
 
 /** One parameter of a tool method. */
 export interface Parameter {
   readonly binding: Binding;
-  readonly metadata: ArgumentMetadata;
+  /** What its pipes are told. `data` is the name in its decorator, and `schema` is the option of Nest 12. */
+  readonly metadata: ArgumentMetadata & { readonly schema?: StandardSchema | undefined };
   readonly pipes: readonly object[];
-  /** Gives an `Injected` parameter the value that its decorator stands for. */
-  readonly supply?: ((context: ExecutionContext) => unknown) | undefined;
-}
-
-/** Whether the model gives a parameter its value. */
-export function isFromModel({ from }: Binding): boolean {
-  return from === "property" || from === "arguments" || from === "rest";
+  readonly isDecorated: boolean;
+  /** Absent unless it has `@Body()`, `@Query()` or `@Param()`. */
+  readonly place: Place | undefined;
+  /** Whether Nest passes its value through pipes. */
+  readonly isPiped: boolean;
+  /** The value that its decorator stands for, before any pipe. */
+  readonly read: ((context: ExecutionContext) => unknown) | undefined;
 }
 
 /** The parameters of a method. Throws if the model would fill one that a decorator takes from the request. */
@@ -49,23 +56,36 @@ export function parametersOf(owner: Type, method: string, bindings: readonly Bin
   );
   const types = (Reflect.getMetadata("design:paramtypes", owner.prototype as object, method) ?? []) as Type[];
   return bindings.map((binding, index) => {
-    const [key, decorated] = entries.find(([, entry]) => entry.index === index) ?? ["3", undefined];
-    const kind = key.split(":")[0] ?? "";
-    const {
-      data = binding.from === "property" ? binding.name : undefined,
-      pipes = [],
-      factory,
-    } = decorated ?? {};
-    const type = FROM_MODEL[kind];
-    if (!type && isFromModel(binding)) {
+    const [key, decorated] = entries.find(([, entry]) => entry.index === index) ?? [];
+    const kind = key?.split(":")[0] ?? "";
+    const place = PLACES[kind];
+    if (decorated && !place && isFromModel(binding)) {
       throw new TypeError(
         `Parameter ${binding.name ?? index} of ${owner.name}.${method} has a decorator that reads the request, but the model would fill it in. Declare its type as Injected<…>.`,
       );
     }
-    const read = FROM_REQUEST[kind];
-    const supply = factory
-      ? (context: ExecutionContext): unknown => factory(data, context)
-      : read && ((context: ExecutionContext): unknown => read(context.switchToHttp().getRequest(), data));
-    return { binding, pipes, supply, metadata: { type: type ?? "custom", metatype: types[index], data } };
+    const { data, pipes = [], schema, factory } = decorated ?? {};
+    const metadata = {
+      type: place ?? (decorated ? "custom" : "body"),
+      metatype: types[index],
+      data: decorated || binding.from !== "property" ? data : binding.name,
+      schema,
+    } as const;
+    return {
+      binding,
+      metadata,
+      pipes,
+      isDecorated: decorated !== undefined,
+      place,
+      isPiped: (place ?? factory) !== undefined,
+      read: factory ? (context) => factory(data, context) : readerOf(kind, data),
+    };
   });
+}
+
+function readerOf(kind: string, name: string | undefined): Parameter["read"] {
+  const read = READERS[kind];
+  if (!read || !name) return read;
+  const key = kind === HEADERS ? name.toLowerCase() : name;
+  return (context) => (read(context) as Record<string, unknown> | undefined)?.[key];
 }

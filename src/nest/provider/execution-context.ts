@@ -1,5 +1,5 @@
 import type { ExecutionContext, Type } from "@nestjs/common";
-import type { NestTool } from "./discover-tools.js";
+import type { NestMethod } from "../discover-tools.js";
 
 /** The real response carries the MCP exchange, or belongs to another handler. This one accepts any call, and does nothing. */
 const INERT_RESPONSE: object = new Proxy(
@@ -12,10 +12,10 @@ const INERT_RESPONSE: object = new Proxy(
 
 /** What guards and interceptors get: the HTTP request, with the tool method as the handler. */
 export function executionContext(
-  { owner, handler }: NestTool,
+  { owner, handler }: NestMethod,
   request: object | undefined,
 ): ExecutionContext {
-  const args = [request, INERT_RESPONSE, undefined];
+  const args = [request && asPost(request), INERT_RESPONSE, undefined];
   const at =
     (index: number) =>
     <T>(): T =>
@@ -33,4 +33,12 @@ export function executionContext(
     switchToRpc: notThatKind,
     switchToWs: notThatKind,
   };
+}
+
+/** A call may change things. Under an outer GET, a cache would give every tool the answer of the first. */
+function asPost(request: object): object {
+  if (!["GET", "HEAD"].includes((request as { method?: string }).method ?? "")) return request;
+  return new Proxy(request, {
+    get: (target, key): unknown => (key === "method" ? "POST" : Reflect.get(target, key)),
+  });
 }

@@ -1,8 +1,9 @@
 import { ValidationPipe, type PipeTransform } from "@nestjs/common";
-import { copyJson } from "../json/json.js";
-import type { NestTool } from "./discover-tools.js";
-import { isFromModel, type Parameter } from "./parameters.js";
-import type { RequestScope } from "./request-scope.js";
+import { isFromModel } from "../../arguments/generated-format.js";
+import { copyJson } from "../../json/json.js";
+import type { NestMethod } from "../discover-tools.js";
+import type { Parameter } from "../parameters.js";
+import type { RequestScope } from "../request-scope.js";
 
 type Container = Record<string, unknown>;
 
@@ -10,7 +11,7 @@ const isContainer = (value: unknown): value is Container => typeof value === "ob
 
 /** Passes the values that came from the model through their pipes. `json` is what they were made from. */
 export async function applyPipes(
-  found: NestTool,
+  found: NestMethod,
   scope: RequestScope,
   params: readonly unknown[],
   json: unknown,

@@ -1,0 +1,55 @@
+// A method without a route, in Nest's order: guards → (parse → middleware → approval) → interceptors → pipes → method.
+import type { CanActivate } from "@nestjs/common";
+import type { ExecutableTool } from "../../call/call.js";
+import { isStream } from "../../call/drain.js";
+import { toResult } from "../../call/to-result.js";
+import { isObject } from "../../json/json.js";
+import { toOwnBox } from "../../toolbox/to-tool-box.js";
+import type { NestMethod, NestTool } from "../discover-tools.js";
+import { passGuards } from "../guards.js";
+import type { RequestScope } from "../request-scope.js";
+import { executionContext } from "./execution-context.js";
+import { runMethod } from "./run-method.js";
+
+/** The tool that runs a provider's method for one request. */
+export function providerTool(found: NestTool, scope: RequestScope): ExecutableTool {
+  const { tool, definition, isIntercepted } = found;
+  return {
+    ...tool,
+    definition,
+    // An interceptor may wrap the value, and then the return type says only what to hide.
+    shape: isIntercepted ? tool.shape?.loose : tool.shape,
+    invoke: async (params, call, context, json) => {
+      if (found.kind !== "completion") {
+        const { value, isAsReturned } = await runMethod(found, scope, { params, context, json });
+        return isIntercepted && isAsReturned && !isStream(value)
+          ? toResult({ ...call, tool }, value, [])
+          : value;
+      }
+      // It has the method of its resource or prompt only for the guards.
+      const box = toOwnBox(await scope.instanceOf<object>(found.provided)).sideBox(found.kind);
+      const own = toOwnBox(box ?? []).resolveTool(found.definition.name)?.tool as ExecutableTool;
+      return own.invoke(params, call, context, json);
+    },
+  };
+}
+
+/** Runs a method's guards. Throws if one refuses. */
+export async function passGuardsOf(found: NestMethod, scope: RequestScope): Promise<void> {
+  await passGuards(
+    await scope.enhancersOf<CanActivate>("guards", found),
+    executionContext(found, scope.request),
+  );
+}
+
+/** The call's `data`: the caller's, then what the request gives. */
+export async function providerData(found: NestMethod, scope: RequestScope, given: unknown): Promise<unknown> {
+  if (!scope.request) return given;
+  const data = { ...(isObject(given) && given), ...(await scope.data()) };
+  for (const parameter of found.parameters) {
+    const { from, name, key = name } = parameter.binding;
+    if (from === "injected" && key && parameter.read)
+      data[key] = await scope.valueOf(parameter, found, executionContext(found, scope.request));
+  }
+  return data;
+}

@@ -1,0 +1,12 @@
+import { node } from "../run-example.js";
+
+/** The fixtures run on the Nest that they find above them. v12/run.js sets this to a copy beside Nest 12. */
+export const FIXTURES = process.env.NEST_FIXTURES ?? "test/nest/fixtures";
+export const PLATFORMS = ["express", "fastify"];
+
+/** Runs a program of the fixtures, and gives its report for each platform. */
+export async function runFixture(name) {
+  const ran = await node(["--import", `./${FIXTURES}/register.js`, `${FIXTURES}/${name}.ts`]);
+  if (ran.status !== 0) throw new Error(ran.output);
+  return JSON.parse(ran.output.split("\n").find((line) => line.startsWith("{")));
+}
