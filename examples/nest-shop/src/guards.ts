@@ -1,4 +1,10 @@
-import { Injectable, UnauthorizedException, type CanActivate, type ExecutionContext } from "@nestjs/common";
+import {
+  createParamDecorator,
+  Injectable,
+  UnauthorizedException,
+  type CanActivate,
+  type ExecutionContext,
+} from "@nestjs/common";
 import { InjectRepository } from "@nestjs/typeorm";
 import { Repository } from "typeorm";
 import { User } from "./entities.js";
@@ -8,7 +14,11 @@ interface ShopRequest {
   user?: User | null;
 }
 
-/** Finds the user by their API key. It is global, so it guards the MCP endpoint and every tool. */
+export const CurrentUser = createParamDecorator(
+  (_: unknown, context: ExecutionContext) => context.switchToHttp().getRequest<ShopRequest>().user,
+);
+
+/** Finds the user by their API key. It is global, so it guards the MCP endpoint and every route. */
 @Injectable()
 export class ApiKeyGuard implements CanActivate {
   constructor(@InjectRepository(User) private readonly users: Repository<User>) {}

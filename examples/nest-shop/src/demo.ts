@@ -1,5 +1,5 @@
 // Starts the shop, and uses it through the official MCP client as two different users.
-// Run it with: node --import toolcrib/register examples/nest-shop/main.ts
+// Run it in this example's folder with: npm install && npm run demo
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { NestFactory } from "@nestjs/core";
 import { ShopModule } from "./shop.module.js";
@@ -12,8 +12,6 @@ async function as(user: string, calls: [name: string, args: Record<string, unkno
   const client = new Client({ name: "example", version: "1.0.0" });
   const requestInit = { headers: { authorization: `Bearer ${user}-key` } };
   await client.connect(new StreamableHTTPClientTransport(url, { requestInit }));
-  // After this, the client checks each result against its tool's output schema.
-  await client.listTools();
   for (const [name, args] of calls) {
     const { content, isError } = await client.callTool({ name, arguments: args });
     const text = content.map((block) => (block.type === "text" ? block.text : "")).join("");

@@ -17,6 +17,6 @@ export class Order {
   @Column({ type: "text", default: "paid" }) status!: "paid" | "refunded";
   @Column({ type: "text", nullable: true }) note?: string;
   /** What the shop paid its supplier, in cents. */
-  @Column() costPrice!: number;
+  @Column({ select: false }) costPrice!: number;
   @ManyToOne(() => User) customer!: User;
 }

@@ -1,11 +1,11 @@
-import { Module, type OnModuleInit } from "@nestjs/common";
-import { APP_GUARD } from "@nestjs/core";
+import { Module, ValidationPipe, type OnModuleInit } from "@nestjs/common";
+import { APP_GUARD, APP_PIPE } from "@nestjs/core";
 import { TypeOrmModule } from "@nestjs/typeorm";
 import { ToolcribModule } from "toolcrib/nest";
 import { DataSource } from "typeorm";
 import { Order, User } from "./entities.js";
 import { ApiKeyGuard } from "./guards.js";
-import { OrdersService } from "./orders.service.js";
+import { OrdersController } from "./orders.controller.js";
 
 @Module({
   imports: [
@@ -14,7 +14,11 @@ import { OrdersService } from "./orders.service.js";
     TypeOrmModule.forFeature([User, Order]),
     ToolcribModule.forRoot({ mcp: { path: "/mcp", name: "shop" } }),
   ],
-  providers: [OrdersService, { provide: APP_GUARD, useClass: ApiKeyGuard }],
+  controllers: [OrdersController],
+  providers: [
+    { provide: APP_GUARD, useClass: ApiKeyGuard },
+    { provide: APP_PIPE, useValue: new ValidationPipe({ transform: true, whitelist: true }) },
+  ],
 })
 export class ShopModule implements OnModuleInit {
   constructor(private readonly database: DataSource) {}
