@@ -41,3 +41,7 @@ export type { InferTools } from "./src/tool-types/tool-types.js";
 export type { FunctionTool } from "./decorators/function-tool.js";
 export type { DefinedTool } from "./src/toolbox/define-tool.js";
 export type { ToolBoxOf } from "./src/toolbox/tool-box.js";
+export { resource, type ResourceOptions } from "./decorators/resource.js";
+export { prompt, type PromptMessage, type PromptOptions } from "./decorators/prompt.js";
+export type { Completer, CompletionContext } from "./decorators/completion.js";
+export type { Icon } from "./src/call/tool-definition.js";

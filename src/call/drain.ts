@@ -4,14 +4,13 @@ import { textOf, type Written } from "../output/outgoing.js";
 import { UNTYPED } from "../output/shape.js";
 import { streamKindOf } from "../output/stream-kind.js";
 import { tagOf } from "../output/value-kind.js";
-import { CallContext } from "./call-context.js";
+import type { CallContext } from "./call-context.js";
 import type { Call } from "./call.js";
 import { resultLimitOf } from "./cut-result.js";
 import { decodeBytes, maxBytesFor } from "./drain-bytes.js";
 import { LLMError } from "./llm-error.js";
 import { consume } from "./streams.js";
 import { write } from "./to-result.js";
-import type { ToolContext } from "./tool-settings.js";
 
 const MAX_PROGRESS_MESSAGE = 500;
 
@@ -28,7 +27,7 @@ export function isStream(value: unknown): value is object {
 }
 
 /** Items become an array, and are reported as progress. Bytes become text, JSON or media. */
-export async function drain(source: object, call: Call, context: ToolContext): Promise<Drained> {
+export async function drain(source: object, call: Call, context: CallContext): Promise<Drained> {
   if (streamKindOf(source) === "blob") {
     const { type, name } = source as Partial<File>;
     return drainChunks((source as Blob).stream(), call, context, type, name);
@@ -51,7 +50,7 @@ export async function drain(source: object, call: Call, context: ToolContext): P
 async function drainChunks(
   source: object,
   call: Call,
-  context: ToolContext,
+  context: CallContext,
   contentType?: string,
   fileName?: string,
 ): Promise<Drained> {
@@ -83,7 +82,7 @@ async function drainChunks(
 }
 
 /** Reports an item as progress, as the result would show it. Gives the length of its text. */
-function reportItem(item: unknown, progress: number, call: Call, context: ToolContext): number {
+function reportItem(item: unknown, progress: number, call: Call, context: CallContext): number {
   const written = writePart(call, [item]);
   const { json } = written ?? {};
   const shown = Array.isArray(json) && json.length === 1 ? json[0] : json;
@@ -96,7 +95,7 @@ function reportItem(item: unknown, progress: number, call: Call, context: ToolCo
         value: shown,
       })
     : { progress };
-  CallContext.report(context as CallContext, report);
+  context.report(report);
   return text.length;
 }
 
