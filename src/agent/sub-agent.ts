@@ -132,7 +132,7 @@ function planInside(
   const own = planRun(agent, tools, {
     signal,
     onEvent,
-    data: call.options.data,
+    data: call.givenData,
     stream: agent.stream ?? (agent.onEvent !== undefined || outer?.stream === true),
     instrumentRun: agent.instrumentRun ?? outer?.instrumentRun,
     instrumentRequest: agent.instrumentRequest ?? outer?.instrumentRequest,

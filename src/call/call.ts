@@ -131,6 +131,8 @@ export interface CallStart {
   readonly precheck?: Precheck | undefined;
   /** The arguments that were approved in front of the hand-written box that passed this call on. */
   readonly approvedArgs?: unknown;
+  /** The `data` before any `around` replaced it. Inner calls start from this, since each `around` runs for them too. */
+  readonly givenData?: unknown;
   /** How many running tools this call is inside of. */
   readonly depth?: number | undefined;
   /** Whether a running tool made this call for itself, so that the result goes to that tool. */

@@ -7,7 +7,7 @@ import { CallContext } from "./call-context.js";
 import { parseSettingsOf } from "./call-settings.js";
 import type { Call } from "./call.js";
 import { cutResult } from "./cut-result.js";
-import { NO_DEADLINE, startDeadline } from "./deadline.js";
+import { startDeadline } from "./deadline.js";
 import { drain, isStream } from "./drain.js";
 import {
   aborted,
@@ -20,7 +20,7 @@ import {
 import { finalArguments } from "./final-arguments.js";
 import { runMiddleware } from "./middleware.js";
 import { toPartialResult, toResult } from "./to-result.js";
-import { failed, withName, type ToolResult } from "./tool-result.js";
+import { failed, withName, type ToolFailure, type ToolResult } from "./tool-result.js";
 
 /** Runs one call. It never rejects. */
 export async function dispatch(call: Call): Promise<ToolResult> {
@@ -47,35 +47,67 @@ export async function dispatch(call: Call): Promise<ToolResult> {
 }
 
 /** The part of a call that middleware runs around. A retry runs it again. */
-async function approveAndRun(call: Call, parser: ArgumentParser, args: ValidArguments): Promise<ToolResult> {
-  const { name, tool, options } = call;
+function approveAndRun(call: Call, parser: ArgumentParser, args: ValidArguments): Promise<ToolResult> {
   const context = new CallContext(call);
-  let params: unknown[] | undefined;
-  let deadline = NO_DEADLINE;
-  try {
-    let refusal =
-      tool.admit &&
-      (await tool.admit(args.json, call).catch((thrown: unknown) => failureFromError(name, thrown, options)));
-    if (refusal) return refusal;
-    const approved = (call.answer ?? call.precheck?.decision)?.args;
-    const final = mayNeedApproval(call) && (await finalArguments(parser, args, options.limits, approved));
-    if (final) args = final.args;
-    params = tool.bind(args.value, context);
-    if (final) refusal = await askApproval(call, final.shown, params);
-    if (refusal) return refusal;
-    if (call.precheck?.isDryRun) return failed(name, "aborted", "This was a dry run.");
-    if (options.signal?.aborted) return aborted(name, options.signal, call.hasStarted);
+  if (!call.tool.admit && !mayNeedApproval(call)) return run(call, context, args, bind(call, context, args));
+  return approve(call, context, parser, args)
+    .catch((thrown: unknown) => failureFromError(call.name, thrown, call.options))
+    .finally(() => CallContext.finish(context));
+}
 
-    deadline = startDeadline(call, context);
+/** Runs the call if its tool admits it, and its approvers agree to the final arguments. */
+async function approve(
+  call: Call,
+  context: CallContext,
+  parser: ArgumentParser,
+  given: ValidArguments,
+): Promise<ToolResult> {
+  const refusal = await call.tool.admit?.(given.json, call);
+  if (refusal) return refusal;
+  if (!mayNeedApproval(call)) return run(call, context, given, bind(call, context, given));
+  const approved = (call.answer ?? call.precheck?.decision)?.args;
+  const { args, shown } = await finalArguments(parser, given, call.options.limits, approved);
+  const params = bind(call, context, args);
+  return (
+    (Array.isArray(params) && (await askApproval(call, shown, params))) || run(call, context, args, params)
+  );
+}
+
+/** The method's parameters, or the failure if an `Injected` value is missing. */
+function bind(
+  { name, tool, options }: Call,
+  context: CallContext,
+  args: ValidArguments,
+): unknown[] | ToolFailure {
+  try {
+    return tool.bind(args.value, context);
+  } catch (thrown) {
+    // The developer must hear of that, whatever `mapError` says.
+    return failureFromError(name, thrown, { ...options, mapError: undefined });
+  }
+}
+
+/** Calls the method, within the call's time, and makes the result. */
+async function run(
+  call: Call,
+  context: CallContext,
+  args: ValidArguments,
+  params: unknown[] | ToolFailure,
+): Promise<ToolResult> {
+  if (!Array.isArray(params)) return params;
+  if (call.precheck?.isDryRun) return failed(call.name, "aborted", "This was a dry run.");
+  if (call.options.signal?.aborted) return aborted(call.name, call.options.signal, call.hasStarted);
+  const deadline = startDeadline(call, context);
+  try {
     call.hasStarted = true;
-    const value: unknown = await deadline.limit(tool.invoke(params, call, context, args.json));
+    const value: unknown = await deadline.limit(call.tool.invoke(params, call, context, args.json));
     if (!isStream(value)) return toResult(call, value, args.repairs);
     const drained = await deadline.limit(drain(value, call, context));
     return (drained.isComplete ? toResult : toPartialResult)(call, drained.value, args.repairs);
   } catch (thrown) {
-    if (deadline.failure) return withWorkDone(call, deadline.failure);
-    // Without `params`, an `Injected` value is missing. The developer must hear of that, whatever `mapError` says.
-    return failureFromError(name, thrown, params ? options : { ...options, mapError: undefined });
+    return deadline.failure
+      ? withWorkDone(call, deadline.failure)
+      : failureFromError(call.name, thrown, call.options);
   } finally {
     deadline.clear();
     CallContext.finish(context);

@@ -85,10 +85,15 @@ export function aborted(name: string, signal: AbortSignal, hasStarted = true): T
 }
 
 /** The failure of a call that was stopped, with what its tool says that it had done by then. */
-export function withWorkDone({ describeWork }: Call, failure: ToolFailure): ToolFailure {
-  const done = describeWork?.();
-  const { name, error } = failure;
-  return done ? failed(name, error.kind, `${failure.text}\n\n${done}`, { cause: error.cause }) : failure;
+export function withWorkDone({ describeWork, options }: Call, failure: ToolFailure): ToolFailure {
+  const { name, error, text } = failure;
+  try {
+    const done = describeWork?.();
+    return done ? failed(name, error.kind, `${text}\n\n${done}`, { cause: error.cause }) : failure;
+  } catch (cause) {
+    reportFailure(failed(name, "execution", "describeWork failed", { cause }), options);
+    return failure;
+  }
 }
 
 /** An error often quotes the model's text, whose control codes must not drive the terminal. */

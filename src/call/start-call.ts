@@ -59,6 +59,7 @@ function callOf<Tool>(start: CallStart, resolved: Omit<ResolvedTool, "tool">, to
     answer: start.answer,
     precheck: start.precheck,
     approvedArgs: start.approvedArgs,
+    givenData: "givenData" in start ? start.givenData : options?.data,
     depth: start.depth ?? 0,
     isInner: start.isInner,
     hasMiddleware: levels.some(({ policy }) => policy.middleware?.length),

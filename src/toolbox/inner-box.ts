@@ -1,7 +1,7 @@
 import type { Call, CallStart, Level, ResolvedTool } from "../call/call.js";
 import type { CallOptions } from "../call/policy.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
-import type { ToolResult } from "../call/tool-result.js";
+import { failed, type ToolResult } from "../call/tool-result.js";
 import { factsOf, OwnBox } from "./own-box.js";
 
 /** The tools that a call can call in turn, under its own levels: their policies, filters and renamings all hold. */
@@ -29,12 +29,19 @@ export class InnerBox extends OwnBox {
   }
 
   /** A call that the running tool makes for itself. It has an id of its own, and no approval carries over to it. */
-  callInside(name: string, input: unknown, signal: AbortSignal, given?: CallOptions): Promise<ToolResult> {
+  async callInside(
+    name: string,
+    input: unknown,
+    signal: AbortSignal,
+    given?: CallOptions,
+  ): Promise<ToolResult> {
     const outer = this.#outer;
     const suffix = `.${++outer.innerCalls}`;
-    const { data, callId = outer.id } = outer.options;
-    const options = { data, signal, callId: callId + suffix, ...given };
-    return this.start({ ...insideOf(outer), name, input, options, id: outer.id + suffix });
+    const { callId = outer.id } = outer.options;
+    const options = { data: outer.givenData, signal, callId: callId + suffix, ...given };
+    const result = await this.start({ ...insideOf(outer), name, input, options, id: outer.id + suffix });
+    // It cannot pause the outer call, whose resume would repeat all that the tool has done before.
+    return result.ok || !result.error.pending ? result : failed(result.name, "pending", result.text);
   }
 
   /** A call that takes the place of the outer one, with its id and its answer. Only the first can. */
@@ -43,8 +50,8 @@ export class InnerBox extends OwnBox {
     if (outer.innerCalls++ > 0)
       throw new TypeError(`\`forward\` of \`${outer.name}\` may make only one call.`);
     const { id, defaults, credentials, agentRun, answer, precheck, depth, isInner } = outer;
-    const { data, signal, callId, traceContext, onProgress } = outer.options;
-    const options = { data, signal, callId, traceContext, onProgress, ...given };
+    const { signal, callId, traceContext, onProgress } = outer.options;
+    const options = { data: outer.givenData, signal, callId, traceContext, onProgress, ...given };
     return this.start({
       name,
       input,

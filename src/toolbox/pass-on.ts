@@ -77,6 +77,7 @@ function optionsFor(call: Call, context: ToolContext, args: unknown): CallOption
       // An answer that this call has used must not approve a second one.
       answer: (call.answer?.depth ?? 0) > call.depth ? call.answer : undefined,
       approvedArgs: call.isApproved && isSameTool ? args : undefined,
+      givenData: given.data === data ? call.givenData : given.data,
       depth: call.depth + 1,
       isInner: call.isInner,
     };

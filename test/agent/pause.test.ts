@@ -1,4 +1,5 @@
 import { describe, expect, jest, test } from "@jest/globals";
+import { readFileSync } from "node:fs";
 import { Agent, prefixed, ToolBoxSet, toToolBox } from "toolcrib";
 import { largeResults } from "toolcrib/results";
 import { scriptedModel } from "toolcrib/testing";
@@ -249,6 +250,22 @@ test("context.callId differs for calls with one provider's id, and holds through
   };
   const ran = [...(await conversation()), ...(await conversation())];
   expect([new Set(ran).size, ids]).toEqual([4, ran]);
+});
+
+// The fixture was saved by the release that first had pauses. Never save it again.
+test("a paused history of an earlier release resumes, also behind a hand-written box", async () => {
+  const history = readFileSync(new URL("fixtures/paused-history-v1.json", import.meta.url), "utf8");
+  const tool = toolNamed("pay", ({ amount }, { callId }) => `${callId} paid ${amount}`, {
+    needsApproval: true,
+  });
+  const inner = toToolBox(tool);
+  const byHand = {
+    definitions: () => [{ ...tool.definition, name: "x_pay" }],
+    call: (_, args, options) => inner.call("pay", args, options),
+  };
+  const agent = new Agent({ model: scriptedModel([done]), tools: [tool, byHand], history, approve: later });
+  const { steps, text } = await agent.resume({ a: true, b: true });
+  expect([steps[0].results.map(({ text }) => text), text]).toEqual([["a paid 1", "b paid 2"], "Done."]);
 });
 
 test("a saved history loads with a byte order mark", async () => {

@@ -83,6 +83,25 @@ describe("a tool that a wrapper adds", () => {
     ]);
   });
 
+  test("has `around` run for its calls on the caller's own data", async () => {
+    const inner = wrapped(source, { tools: [{ ...added, execute: (_, { tools }) => tools.call("a") }] });
+    const byHand = { definitions: () => inner.definitions(), call: (...call) => inner.call(...call) };
+    for (const one of [inner, byHand]) {
+      const box = wrapped(one, { around: ({ data }, next) => next({ data: `user of ${data}` }) });
+      expect((await box.call("all", {}, { callId: "c", data: "token" })).text).toBe("c.1 user of token");
+    }
+  });
+
+  test("cannot pause, since a resume would repeat its work", async () => {
+    const box = wrapped(source, { tools: [{ ...added, execute: (_, { tools }) => tools.call("a") }] });
+    const { error } = await box.call(
+      "all",
+      {},
+      { needsApproval: ({ name }) => name === "a", approve: () => "later" },
+    );
+    expect([error.kind, error.pending]).toEqual(["pending", undefined]);
+  });
+
   test("with `forward` is seen only as the one call that it makes", async () => {
     const seen = [];
     const forward = async (name, { tools }) =>
