@@ -1,10 +1,12 @@
 import { ts } from "../compiler.js";
 import { isInjected } from "./caller/injected.js";
+import { requestDecorator } from "./caller/parameter-decorators.js";
 import { overridden } from "./docs/inherited.js";
 import { writtenType } from "./docs/jsdoc-types.js";
 import { parametersOf } from "./docs/signature-docs.js";
 import { NO_SCOPE, type TypeSyntax, type Scope } from "./origins/origin.js";
 import type { Tracer } from "./origins/tracer.js";
+import { admitsUndefined } from "./type-facts.js";
 
 /** One parameter of a signature, as it was declared. */
 export interface DeclaredParameter {
@@ -15,6 +17,10 @@ export interface DeclaredParameter {
   readonly origins: TypeSyntax[];
   /** Whether it is `Injected`, here or in a method that this one overrides. */
   readonly isInjected: boolean;
+  /** Whether it has a decorator such as `@CurrentUser()`, here or in a method that this one overrides. */
+  readonly readsRequest: boolean;
+  /** Its key in the call's `data`, if that is not its own name. */
+  readonly dataKey?: string;
   /** The name that the model uses, if it is not the parameter's own. `@rename` overrides it. */
   readonly wireName?: string;
 }
@@ -49,8 +55,14 @@ export function declaredParameters(
       written: writtenType(annotated) ?? writtenType(own),
       origins,
       isInjected: all.some(isInjected),
+      readsRequest: [node, ...inherited].some((each) => requestDecorator(each, checker)),
     };
   });
+}
+
+/** Whether a function also runs without a value for a parameter. */
+export function isOptionalParameter({ node, type }: DeclaredParameter): boolean {
+  return node.questionToken !== undefined || node.initializer !== undefined || admitsUndefined(type);
 }
 
 /** The parameters that a tuple type was made from. The checker keeps them as the labels of its elements. */

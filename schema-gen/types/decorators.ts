@@ -50,6 +50,3 @@ function originalSymbol(name: ts.Node, checker: ts.TypeChecker): ts.Symbol | und
     : ts.isBindingElement(declaration);
   return (isAlias && checker.getTypeAtLocation(name).getSymbol()) || symbol;
 }
-
-/** @deprecated Use `resolvedDecorators`. */
-export const decoratorsOf = resolvedDecorators;

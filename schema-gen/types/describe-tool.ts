@@ -1,18 +1,22 @@
 import type { Binding } from "../../src/arguments/generated-format.js";
 import type { ts } from "../compiler.js";
 import { diagnosticAt } from "../diagnostic.js";
-import { callerWarnings } from "./caller/warnings.js";
-import { declaredParameters } from "./declared-parameters.js";
-import { allOrNothing, describeInput, emptyMeansAbsent, type DescribedType } from "./describe-input.js";
+import {
+  allOrNothing,
+  describeInput,
+  emptyMeansAbsent,
+  InputReader,
+  type DescribedType,
+} from "./describe-input.js";
 import { describeResult, type DescribedResult } from "./describe-output.js";
 import { paragraphs } from "./docs/description.js";
-import { signatureDocs } from "./docs/signature-docs.js";
 import { readRoute, unsentParameters } from "./nest/route.js";
 import { NO_SCOPE, type Scope } from "./origins/origin.js";
 import { functionScope, methodScope } from "./origins/tool-scope.js";
 import type { Tracer } from "./origins/tracer.js";
 import { bindParameters } from "./parameters.js";
 import { unresolved } from "./read/refusals.js";
+import { readSignature } from "./wrapped-functions.js";
 
 /** A method or function to describe. */
 export interface ToolSite {
@@ -53,19 +57,13 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
   }
 
   const scope = scopeOf(tracer, site);
-  const declared = declaredParameters(tracer, signature, declaration, scope);
-  const docs = signatureDocs(
-    declaration,
-    name,
-    checker,
-    declared.map(({ node }) => node),
-  );
+  const { declared, docs } = readSignature(tracer, site, signature, scope);
   const { diagnostics } = docs;
   const route = readRoute(tracer, name, declaration, declared);
-  const parameters = bindParameters(checker, route.declared, docs.parameters, diagnostics);
-  diagnostics.push(...route.diagnostics, ...unsentParameters(checker, name, declaration, parameters));
-  diagnostics.push(...parameters.flatMap((parameter) => callerWarnings(checker, name, parameter)));
   const linked = site.owner ?? site.value ?? declaration;
+  const probe = new InputReader(tracer, linked);
+  const parameters = bindParameters({ tool: name, probe, diagnostics }, route.declared, docs.parameters);
+  diagnostics.push(...route.diagnostics, ...unsentParameters(checker, name, declaration, parameters));
   const input = describeInput(tracer, name, declaration, parameters, linked);
   const result = describeResult(tracer, signature, declaration, scope, linked.getSourceFile());
   const absent = parameters.find((parameter) => emptyMeansAbsent(parameter, input.parameters))?.binding;

@@ -1,8 +1,10 @@
-import { isFromModel, type Binding } from "../../src/arguments/generated-format.js";
+import type { Binding } from "../../src/arguments/generated-format.js";
 import { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";
-import { isContext, isSignal } from "./caller/context.js";
-import type { DeclaredParameter } from "./declared-parameters.js";
+import { membersBinding, suppliedProperties } from "./caller/members.js";
+import { hasClientDecorator } from "./caller/parameter-decorators.js";
+import { callerBinding, isDeclaredFromModel, type BindContext } from "./caller/supplier.js";
+import { isOptionalParameter, type DeclaredParameter } from "./declared-parameters.js";
 import { diagnosticAtTag, type Doc } from "./docs/doc.js";
 import { defaultsOf } from "./docs/parameter-defaults.js";
 import type { SignatureDocs } from "./docs/method-comment.js";
@@ -12,22 +14,15 @@ import { listOf } from "./read/list.js";
 import { isBraces } from "./read/object.js";
 import { typiaDefault } from "./read/typia-tags.js";
 import { sentTypeOf } from "./standard/schema-mark.js";
-import {
-  admitsUndefined,
-  definedMembers,
-  hasSymbolKey,
-  isCallable,
-  isPrimitive,
-  partsOf,
-} from "./type-facts.js";
+import { definedMembers, hasSymbolKey, isCallable, isPrimitive, partsOf } from "./type-facts.js";
 
 /** One parameter of a tool, with the source of its value. */
 export interface Parameter extends DeclaredParameter {
   readonly binding: Binding;
   /** The property name that the model uses. */
   readonly key: string;
-  /** Whether `@rename` gave that name. */
-  readonly isRenamed: boolean;
+  /** Whether the author has said that the model sends all of it, with `@fromModel` or a decorator such as `@Body()`. */
+  readonly isDeclaredFromModel: boolean;
   readonly required: boolean;
   /** Strongest first. */
   readonly docs: Doc[];
@@ -35,34 +30,36 @@ export interface Parameter extends DeclaredParameter {
 
 /** Decides for each parameter where its value comes from, and under which name. */
 export function bindParameters(
-  checker: ts.TypeChecker,
+  context: BindContext,
   declared: readonly DeclaredParameter[],
   comments: SignatureDocs["parameters"],
-  diagnostics: Diagnostic[],
 ): Parameter[] {
+  const { checker, tracer } = context.probe;
   const supplied = declared.map((parameter, index) =>
-    callerBinding(checker, parameter, comments[index]?.docs),
+    callerBinding(context, parameter, comments[index] ?? { docs: [] }),
   );
-  const sentCount = supplied.filter((from) => from === undefined).length;
+  const sentCount = supplied.filter((binding) => binding === undefined).length;
   const taken = new Set(declared.map(({ node }) => node.name.getText()));
   return declared.map((parameter, index) => {
     const { node, type } = parameter;
     const { docs = [], name: documented } = comments[index] ?? {};
     const name = ts.isIdentifier(node.name) ? node.name.text : undefined;
-    const renamed = wireName(docs, diagnostics);
+    const renamed = wireName(docs, context.diagnostics);
     const isRest = node.dotDotDotToken !== undefined;
-    const isSole =
-      sentCount === 1 &&
-      renamed === undefined &&
-      [type, sentTypeOf(checker, type, parameter.origins)].every((each) => isPlainObject(checker, each));
-    const from = supplied[index] ?? (isRest ? "rest" : isSole ? "arguments" : "property");
+    const isObject = [type, sentTypeOf(checker, type, parameter.origins)].every((each) =>
+      isPlainObject(checker, each),
+    );
+    const isSole = sentCount === 1 && renamed === undefined && isObject;
+    const from = isRest ? "rest" : isSole ? "arguments" : "property";
     const key = renamed ?? parameter.wireName ?? name ?? documented ?? freeName(node, taken);
-    const optional = isOptional(parameter);
-    const binding: Binding = {
+    const optional = isOptionalParameter(parameter);
+    // A request has nowhere to put the caller's values into a body.
+    const takesMembers = !supplied[index] && isObject && !hasClientDecorator(node, checker);
+    const binding: Binding = supplied[index] ?? {
       from,
       ...(name !== undefined && { name }),
-      ...(isFromModel({ from }) && from !== "arguments" && key !== name && { key }),
-      ...(from === "injected" && optional && { optional }),
+      ...(from !== "arguments" && key !== name && { key }),
+      ...(takesMembers && membersBinding(checker, suppliedProperties(tracer, parameter))),
     };
     const required = isRest ? definedMembers(type).every((list) => needsElements(checker, list)) : !optional;
     const all = [
@@ -70,7 +67,14 @@ export function bindParameters(
       ...joined(docs),
       ...typiaDefault(checker, type, node),
     ];
-    return { ...parameter, binding, key, isRenamed: renamed !== undefined, required, docs: all };
+    return {
+      ...parameter,
+      binding,
+      key,
+      isDeclaredFromModel: isDeclaredFromModel(checker, node, docs),
+      required,
+      docs: all,
+    };
   });
 }
 
@@ -87,31 +91,6 @@ export function isPlainObject(checker: ts.TypeChecker, type: ts.Type): boolean {
   return isBraces(checker, only)
     ? !only.getSymbol()?.declarations?.some(ts.isObjectLiteralExpression)
     : isClosed;
-}
-
-/** How the caller supplies a parameter, if it is not the model's to send. */
-function callerBinding(
-  checker: ts.TypeChecker,
-  parameter: DeclaredParameter,
-  docs: readonly Doc[] = [],
-): Binding["from"] | undefined {
-  const { node, type, isInjected } = parameter;
-  const isNamed = ts.isIdentifier(node.name) && !node.dotDotDotToken;
-  // An unnamed parameter has no key in `data`. It is read as the model's, which reports the error.
-  if (isInjected) return isNamed ? "injected" : undefined;
-  if (isSignal(checker, type)) return "signal";
-  if (isContext(checker, type)) return "context";
-  const ownTags = docs.flatMap(({ tags, path }) => (path?.length ? [] : tags));
-  // A required parameter is still offered, because the method could not run without it.
-  return isNamed &&
-    isOptional(parameter) &&
-    ownTags.some(({ name }) => /^(?:internal|hidden|ignore)$/.test(name))
-    ? "injected"
-    : undefined;
-}
-
-function isOptional({ node, type }: DeclaredParameter): boolean {
-  return node.questionToken !== undefined || node.initializer !== undefined || admitsUndefined(type);
 }
 
 function needsElements(checker: ts.TypeChecker, list: ts.Type): boolean {

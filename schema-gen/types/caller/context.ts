@@ -22,13 +22,11 @@ export function isContext(checker: ts.TypeChecker, type: ts.Type): boolean {
   return members.length > 0 && members.every((member) => isContextObject(checker, member));
 }
 
-/** The required members that a subtype adds to `ToolContext`. The context that a tool gets has none of them. */
-export function addedMembers(checker: ts.TypeChecker, type: ts.Type): string[] {
+/** The members that a subtype adds to `ToolContext`. */
+export function addedMembers(checker: ts.TypeChecker, type: ts.Type): ts.Symbol[] {
   return nonNullMembers(checker, type)
     .flatMap((member) => member.getProperties())
-    .filter((property) => !(property.flags & ts.SymbolFlags.Optional))
-    .filter((property) => !CONTEXT_MEMBERS.includes(property.name) && !isFromContext(checker, property))
-    .map(({ name }) => name);
+    .filter((property) => !CONTEXT_MEMBERS.includes(property.name) && !isFromContext(checker, property));
 }
 
 function isContextObject(checker: ts.TypeChecker, type: ts.Type): boolean {

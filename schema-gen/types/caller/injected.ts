@@ -8,10 +8,10 @@ import { isDependency, membersOf, symbolAt } from "../type-facts.js";
 
 const NULLISH = ts.TypeFlags.Null | ts.TypeFlags.Undefined | ts.TypeFlags.Void;
 
-/** The error for an `Injected` that is not a whole parameter. */
+/** The error for an `Injected` that is neither a whole parameter nor a direct property of one. */
 export const MISPLACED_INJECTED = [
   "uses `Injected` where the caller cannot supply it",
-  "Make it a named parameter of its own, as in `(user: Injected<User>, query: Query)`.",
+  "Make it a named parameter, as in `(user: Injected<User>, query: Query)`, or a direct property of one.",
 ] as const;
 
 /** Whether a doc is the one on `Injected`. */

@@ -3,7 +3,7 @@ import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import { commentsAfter, commentsAt } from "./comment-ranges.js";
 import { parseComment, splitNamedTag } from "./parse-comment.js";
-import { CONSTRAINTS, TSOA_TAGS } from "./tag-names.js";
+import { CONSTRAINTS, isEnforced, TSOA_TAGS } from "./tag-names.js";
 
 /** A tag in a doc comment, or a default value in the code. */
 export interface Tag {
@@ -17,7 +17,7 @@ export interface Tag {
   readonly inline: boolean;
   /** The value, if it comes from code and not from `text`. */
   readonly value?: Json;
-  /** Its name in messages, if it comes from another library. A problem with such a tag is a warning, not an error. */
+  /** Its name in messages, if it comes from another library. */
   readonly foreign?: string;
 }
 
@@ -27,7 +27,7 @@ export interface Doc {
   readonly node: ts.Node;
   readonly description: string;
   readonly tags: readonly Tag[];
-  /** Constraints in comments beside the declaration that are not its doc comment. */
+  /** Enforced tags in comments beside the declaration that are not its doc comment. */
   readonly misplaced?: readonly Tag[];
   /** True if tags that do not fit the type are skipped silently, as after a mapped type has changed it. */
   readonly lenient?: boolean;
@@ -68,6 +68,11 @@ export function lenient(docs: readonly Doc[]): Doc[] {
 /** Whether a doc changes which values are accepted, or who supplies them. */
 export function constrains(doc: Doc): boolean {
   return "schema" in doc || doc.tags.some((tag) => CONSTRAINTS.has(tag.name) || tag.name === "injected");
+}
+
+/** Whether the docs of a value, and not of a property in it, have one of the tags `names`. */
+export function hasTag(docs: readonly Doc[], ...names: string[]): boolean {
+  return docs.some(({ tags, path }) => !path?.length && tags.some(({ name }) => names.includes(name)));
 }
 
 /** A default value in the code, as a doc. `value` is absent if it is not a constant. */
@@ -120,9 +125,10 @@ function readDoc(node: ts.Node): Doc | undefined {
   const misplaced = (
     ts.isParameter(node) || isProperty(node) ? [...before, ...commentsAfter(text, node)] : []
   )
-    .filter(({ pos, kind }) => pos !== range?.pos && kind === ts.SyntaxKind.MultiLineCommentTrivia)
+    // A line comment that starts with anything else may be prose, or code that is switched off.
+    .filter(({ pos, end }) => pos !== range?.pos && /^\/(?:\*|\/ *@)/.test(text.slice(pos, end)))
     .flatMap((each) => readComment(text, each, node).tags)
-    .filter((tag) => CONSTRAINTS.has(tag.name));
+    .filter(({ name }) => isEnforced(name));
   if (!range && misplaced.length === 0) return undefined;
   return { node, description: "", tags: [], ...(range && readComment(text, range, node)), misplaced };
 }
@@ -148,7 +154,10 @@ function isProperty(node: ts.Node): boolean {
 }
 
 function readComment(text: string, { pos, end }: ts.ReadonlyTextRange, node: ts.Node) {
-  const comment = text.slice(pos, end).replace(/^\/\*\s/, "/**");
+  const comment = text
+    .slice(pos, end)
+    .replace(/^\/\*\s/, "/**")
+    .replace(/^\/\/(.*)/, "  $1*/");
   const parsed = parseComment(comment);
   const tags = parsed.tags.flatMap(({ offset, ...written }): Tag[] => {
     const tag = { ...written, node, position: pos + offset };

@@ -3,7 +3,7 @@ import type { Diagnostic } from "../../diagnostic.js";
 import { describe } from "./description.js";
 import { diagnosticAtTag, docsOf, type Doc, type Tag } from "./doc.js";
 import { splitNamedTag, withoutLinks, withoutType } from "./parse-comment.js";
-import { CONSTRAINTS, lookalikeRemedy } from "./tag-names.js";
+import { BINDING_TAGS, CONSTRAINTS, isEnforced, lookalike } from "./tag-names.js";
 
 /** The docs of one parameter, strongest first. `name` is what `@param` calls a destructured parameter. */
 export interface ParameterDocs {
@@ -29,35 +29,37 @@ export function readMethodComment(
 ): SignatureDocs {
   const parameters = nodes.map((node): ParameterDocs => ({ docs: docsOf(node) }));
   const diagnostics: Diagnostic[] = [];
+  const strays: [param: Tag, name: string, following: Tag[]][] = [];
   const ownTags: Tag[] = [];
   let returns = "";
   /** The tags of the last `@param`, which collects those that follow it. */
   let following: Tag[] | undefined;
 
   for (const tag of doc?.tags ?? []) {
-    const forValue = CONSTRAINTS.has(tag.name) || tag.name === "default" || tag.name === "rename";
+    const forValue = CONSTRAINTS.has(tag.name) || tag.name === "default" || BINDING_TAGS.includes(tag.name);
     const [named, rest] = namedParameter(tag, nodes);
     if (/^(?:param|arg|argument)$/.test(tag.name)) {
       const { name, text } = splitNamedTag(tag.text);
       const [index, path] = locate(name.replaceAll("[]", "").split("."), nodes, parameters);
       following = [];
       parameters[index]?.docs.push({ node: tag.node, description: text, tags: following, path, source: tag });
-      if (index < 0 && name !== "this") diagnostics.push(strayParam(tag, name, tool, nodes));
+      if (index < 0 && name !== "this") strays.push([tag, name, following]);
     } else if (named >= 0) {
       parameters[named]?.docs.push({ node: tag.node, description: "", tags: [{ ...tag, text: rest }] });
     } else if (/^returns?$/.test(tag.name)) {
       returns = withoutLinks(withoutType(tag.text).replace(/^-\s+/, ""));
       following = [];
-    } else if (following && (forValue || lookalikeRemedy(tag.name) || tag.inline)) {
+    } else if (following && (forValue || lookalike(tag.name) || tag.inline)) {
       following.push(tag);
-    } else if (forValue || tag.foreign) {
+    } else if (forValue || tag.foreign || lookalike(tag.name)?.severity === "error") {
       const message = `${tag.foreign ?? `\`@${tag.name}\``} cannot apply to tool \`${tool}\` as a whole.`;
       const remedy = "Move it to a comment on the parameter, or after that parameter's `@param`.";
-      diagnostics.push(diagnosticAtTag(tag, tag.foreign ? "warning" : "error", message, remedy));
+      diagnostics.push(diagnosticAtTag(tag, "error", message, remedy));
     } else {
       ownTags.push(tag);
     }
   }
+  diagnostics.push(...strays.map((stray) => strayParam(...stray, tool, nodes)));
   return { description: describe(doc?.description ?? "", ownTags), returns, parameters, diagnostics };
 }
 
@@ -95,6 +97,7 @@ function locate(
 function strayParam(
   tag: Tag,
   name: string,
+  following: readonly Tag[],
   tool: string,
   nodes: readonly ts.ParameterDeclaration[],
 ): Diagnostic {
@@ -103,7 +106,7 @@ function strayParam(
     .map((node) => `\`${node.name.getText()}\``);
   return diagnosticAtTag(
     tag,
-    "warning",
+    following.some((each) => isEnforced(each.name)) ? "error" : "warning",
     `\`@param ${name}\` names no parameter of tool \`${tool}\`.`,
     names.length > 0 ? `Name one of ${names.join(", ")}, or remove the tag.` : "Remove the tag.",
   );

@@ -1,5 +1,5 @@
 // The compiler's JSDoc parser is not used: it cuts a description at "@alice", and a pattern at " @".
-import { KNOWN_TAGS, lookalikeRemedy } from "./tag-names.js";
+import { isEnforced, KNOWN_TAGS, lookalike } from "./tag-names.js";
 
 /** One tag, as written. */
 export interface WrittenTag {
@@ -67,12 +67,14 @@ export function parseComment(comment: string): { description: string; tags: Writ
 
 /** Any name starts a tag at the start of a line. Further on only a known one does, and not in code or a value. */
 function* tagsIn(line: string): Generator<{ name: string; index: number }> {
-  const scanner = /`[^`]*`|(?<!\S)@([A-Za-z][\w-]*(?:[:=(]|(?=\s|$)))/g;
+  const scanner = /`[^`]*`|(?<!["'])@([A-Za-z][\w-]*(?:[:=(]|(?=\s|$)))/g;
   for (let match; (match = scanner.exec(line));) {
     const name = match[1];
     if (name === undefined) continue;
+    // `In euros.@maximum 100` lacks a space. Any other such `@` is part of an address.
+    if (/\S/.test(line[match.index - 1] ?? "") && !isEnforced(name)) continue;
     const isHandle = /^@(?:min|max)(?![\s:=(]+-?\d)\b/i.test(line.slice(match.index));
-    const isKnown = !isHandle && (KNOWN_TAGS.has(name.toLowerCase()) || lookalikeRemedy(name) !== undefined);
+    const isKnown = !isHandle && (KNOWN_TAGS.has(name.toLowerCase()) || lookalike(name) !== undefined);
     if (!isKnown && (/[:=(]$/.test(name) || line.slice(0, match.index).trim() !== "")) continue;
     yield { name, index: match.index };
     const value = name === "pattern" ? /^\s+\S+/ : /^(?:default|examples?)$/.test(name) && LEADING_VALUE;

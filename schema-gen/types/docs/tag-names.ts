@@ -29,6 +29,17 @@ export const ANNOTATIONS: ReadonlySet<string> = new Set(
   "default example examples deprecated title description readOnly writeOnly".split(" "),
 );
 
+/** The tags that keep a value from the model. */
+export const HIDING_TAGS: readonly string[] = ["internal", "hidden", "ignore"];
+
+/** The tags that say who sends a parameter or a property, and under which name. */
+export const BINDING_TAGS: readonly string[] = ["rename", "fromModel"];
+
+/** Whether a tag limits what a model may send, so that it must never be passed over. */
+export function isEnforced(name: string): boolean {
+  return CONSTRAINTS.has(name) || HIDING_TAGS.includes(name) || name === "readOnly";
+}
+
 /** Tags of other generators that have no effect here, each with its remedy. */
 const FOREIGN_TAGS: ReadonlyMap<string, string> = new Map([
   ["min", "Write `@minimum`, `@minLength` or `@minItems`."],
@@ -66,7 +77,7 @@ export const TSOA_TAGS: ReadonlyMap<string, { name?: string; value?: string | tr
 ] as const);
 
 const JSDOC =
-  "param arg argument returns return throws see remarks since template typeParam defaultValue inheritDoc internal hidden ignore";
+  "param arg argument returns return throws see remarks since template typeParam defaultValue inheritDoc readonly";
 
 /** The names, in lower case, that start a tag even in the middle of a line. */
 export const KNOWN_TAGS: ReadonlySet<string> = new Set(
@@ -75,21 +86,32 @@ export const KNOWN_TAGS: ReadonlySet<string> = new Set(
     ...ANNOTATIONS,
     ...FOREIGN_TAGS.keys(),
     ...TSOA_TAGS.keys(),
-    "rename",
+    ...HIDING_TAGS,
+    ...BINDING_TAGS,
     ...JSDOC.split(" "),
   ].map((name) => name.toLowerCase()),
 );
 
-/** What to write in place of another generator's tag, or of a typo such as `@maxLenght` or `@minimum:`. */
-export function lookalikeRemedy(name: string): string | undefined {
-  const own = [...CONSTRAINTS.keys(), ...ANNOTATIONS, "rename"];
+/** A tag that looks like one of ours, and has no effect. */
+export interface Lookalike {
+  readonly remedy: string;
+  /** An error if it was meant to limit what a model may send. */
+  readonly severity: "error" | "warning";
+}
+
+/** Recognises another generator's tag, or a typo such as `@maxLenght` or `@minimum:`. */
+export function lookalike(name: string): Lookalike | undefined {
+  const own = [...CONSTRAINTS.keys(), ...ANNOTATIONS, ...HIDING_TAGS, ...BINDING_TAGS];
   if (own.includes(name) || name === "readonly") return undefined;
   const word = name.replace(/[:=(]$/, "");
+  const foreign = FOREIGN_TAGS.get(word);
+  if (foreign) return { remedy: foreign, severity: word === "nullable" ? "warning" : "error" };
   // Short names are not matched by spelling: too many unrelated tags are one letter away.
   const candidates = [...CONSTRAINTS.keys()].filter(
     (each) => word.length > 5 && Math.abs(each.length - word.length) <= 1,
   );
   const meant = own.find((each) => each.toLowerCase() === word.toLowerCase()) ?? nearest(word, candidates)[0];
+  if (!meant) return undefined;
   const ending = word === name ? "" : ", with a space before its value";
-  return FOREIGN_TAGS.get(word) ?? (meant && `Write \`@${meant}\`${ending}.`);
+  return { remedy: `Write \`@${meant}\`${ending}.`, severity: isEnforced(meant) ? "error" : "warning" };
 }

@@ -1,10 +1,14 @@
 import { ts } from "../../compiler.js";
 import { constrains, type Doc } from "../docs/doc.js";
 import { definedMembers, isPrimitive, membersOf, partsOf, regular } from "../type-facts.js";
+import { lostIn } from "./lost.js";
 import { lostAmong, NO_SCOPE, sharedDocs, type Leaf, type TypeSyntax } from "./origin.js";
 import { elementOrigins, propertyOrigins } from "./projections.js";
 import { sortTypes } from "./stable-order.js";
 import type { TraceContext } from "./trace-context.js";
+
+/** How many of the tracer's steps one union may take to tell its members apart. */
+const MAX_COMPARISON_WORK = 100_000;
 
 /** One member of a resolved type, and one way in which it was written. */
 export interface Choice {
@@ -30,9 +34,10 @@ export function matchOrigins(
   const ranks = new Map(origins.map((origin, index) => [origin, index]));
   const shared = sharedDocs(origins.map(({ docs }) => docs));
   const lost = lostAmong(origins);
+  const limit = tracer.work + MAX_COMPARISON_WORK;
   const ranked: [number, Choice][] = [];
   for (const type of sortTypes(tracer.checker, members)) {
-    const found = firstBranch(exact.get(regular(type)) ?? closest(tracer, type, origins));
+    const found = firstBranch(exact.get(regular(type)) ?? closest(tracer, type, origins, limit));
     for (const origin of found) {
       ranked.push([ranks.get(origin) ?? 0, { type, origin: complete(tracer, type, origin) }]);
     }
@@ -65,8 +70,9 @@ function firstBranch(found: TypeSyntax[]): TypeSyntax[] {
 }
 
 /** The origins that match the most parts of `type`. This is for generics, where an origin has no resolved type. */
-function closest(tracer: TraceContext, type: ts.Type, origins: TypeSyntax[]): TypeSyntax[] {
+function closest(tracer: TraceContext, type: ts.Type, origins: TypeSyntax[], limit: number): TypeSyntax[] {
   const parts = partsOf(type);
+  tracer.charge(origins.length * parts.length);
   const scores = origins.map(
     ({ leaves }) => parts.filter((part) => leaves.some((leaf) => shows(tracer, leaf, part))).length,
   );
@@ -74,30 +80,32 @@ function closest(tracer: TraceContext, type: ts.Type, origins: TypeSyntax[]): Ty
   const found = origins.filter((_, index) => scores[index] === best);
   if (found.length < 2) return found;
   // Several instances of one generic, such as the members of `Partial<A | B>`, are told apart by their contents.
-  const fitting = found.filter((origin) => agrees(tracer, [origin], type, 3));
+  const fitting = found.filter((origin) => agrees(tracer, [origin], type, 3, limit));
+  if (tracer.work > limit) return [lostIn(tracer, found)];
   return fitting.length > 0 ? fitting : found.slice(0, 1);
 }
 
-/** Whether `origins` are consistent with `type`, compared down to `depth`. */
+/** Whether `origins` are consistent with `type`, compared down to `depth` until the tracer's work is at `limit`. */
 function agrees(
   tracer: TraceContext,
   origins: TypeSyntax[] | undefined,
   type: ts.Type,
   depth: number,
+  limit: number,
 ): boolean {
   const { checker } = tracer;
   const fits = (origin: TypeSyntax, member: ts.Type): boolean => {
     if (origin.type) return membersOf(origin.type).map(regular).includes(regular(member));
-    if (depth === 0 || origin.leaves.length === 0 || isPrimitive(member)) return true;
+    if (depth === 0 || tracer.work > limit || origin.leaves.length === 0 || isPrimitive(member)) return true;
     if (checker.isArrayType(member) || checker.isTupleType(member)) {
       const elements = checker.getTypeArguments(member as ts.TypeReference);
       return elements.every((each, i) =>
-        agrees(tracer, elementOrigins(tracer, [origin], i), each, depth - 1),
+        agrees(tracer, elementOrigins(tracer, [origin], i), each, depth - 1, limit),
       );
     }
     return member.getProperties().every((property) => {
       const held = propertyOrigins(tracer, [origin], property.name);
-      return agrees(tracer, held, checker.getTypeOfSymbol(property), depth - 1);
+      return agrees(tracer, held, checker.getTypeOfSymbol(property), depth - 1, limit);
     });
   };
   return definedMembers(type).every((member) => origins?.some((origin) => fits(origin, member)));

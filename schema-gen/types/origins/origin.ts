@@ -2,7 +2,7 @@
 // lose their order. An origin records the syntax behind a type, so that doc tags and order can be recovered. Origins
 // never decide what type a value has.
 import { ts } from "../../compiler.js";
-import type { Doc } from "../docs/doc.js";
+import { constrains, type Doc } from "../docs/doc.js";
 
 /** Maps each type parameter in scope to the origins of its argument. They are traced lazily, as they may be recursive. */
 export type Scope = ReadonlyMap<ts.Symbol, () => TypeSyntax[]>;
@@ -27,6 +27,9 @@ export interface TypeSyntax {
   /** A comment with constraints that was lost in syntax which could not be followed. */
   readonly lost?: Doc | undefined;
 }
+
+/** Unions multiply in intersections and conditional types. Past this many members, their syntax is given up. */
+const MAX_WIDTH = 2000;
 
 /** The scope outside any generic type. */
 export const NO_SCOPE: Scope = new Map();
@@ -57,6 +60,8 @@ export function bind(scope: Scope, parameter: ts.Symbol | undefined, origins: Ty
 
 /** The origins of an intersection: one for each way of picking a member from every part. */
 export function intersect(parts: TypeSyntax[][]): TypeSyntax[] {
+  const width = parts.reduce((product, { length }) => product * length, 1);
+  if (parts.length > 1 && width > MAX_WIDTH) return givenUp(parts.flat());
   return parts.reduce((lefts, rights) =>
     lefts.flatMap((left) =>
       rights.map((right) => ({
@@ -68,6 +73,18 @@ export function intersect(parts: TypeSyntax[][]): TypeSyntax[] {
       })),
     ),
   );
+}
+
+/** `origins`, unless they are too many to follow. A list that is written out is never too long. */
+export function bounded(origins: TypeSyntax[]): TypeSyntax[] {
+  if (origins.length <= MAX_WIDTH) return origins;
+  const nodes = new Set(origins.map(({ leaves, type }) => leaves[0]?.node ?? type));
+  return origins.length - nodes.size > MAX_WIDTH ? givenUp(origins) : origins;
+}
+
+function givenUp(origins: readonly TypeSyntax[]): TypeSyntax[] {
+  const lost = lostAmong(origins) ?? origins.find(({ docs }) => docs.some(constrains))?.docs.find(constrains);
+  return [{ leaves: [], docs: [], lost }];
 }
 
 /** The longest common prefix of `lists`. */
@@ -97,6 +114,3 @@ export function basesOf(node: ts.Node): ts.ExpressionWithTypeArguments[] {
   const clauses = [...(node.heritageClauses ?? [])];
   return clauses.filter(({ token }) => token === ts.SyntaxKind.ExtendsKeyword).flatMap(({ types }) => types);
 }
-
-/** @deprecated Use `TypeSyntax`. */
-export type Origin = TypeSyntax;

@@ -6,6 +6,7 @@ import { keyBeforeMapping, literalOf, membersOf } from "../type-facts.js";
 import {
   basesOf,
   bind,
+  bounded,
   intersect,
   isRest,
   NO_SCOPE,
@@ -35,7 +36,7 @@ export function projectWhole(
   const found = origins
     .map((origin) => from(origin) ?? (origin.lost && [{ leaves: [], docs: [], lost: origin.lost }]))
     .filter((each) => each !== undefined);
-  return found.length > 0 ? found.flat() : undefined;
+  return found.length > 0 ? bounded(found.flat()) : undefined;
 }
 
 /** The origins of a property's type, with its comment. `key` is its name before a mapped type renamed it. */

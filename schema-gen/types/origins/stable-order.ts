@@ -1,20 +1,25 @@
 // The checker's order of union members, and so of mapped properties, depends on which files it checked first.
 import { basename } from "node:path";
+import { cached } from "../../../src/json/cached.js";
 import { ts } from "../../compiler.js";
 import { hasObjectFlag, literalOf, partsOf } from "../type-facts.js";
 
 type Key = (string | number)[];
 
-const texts = new WeakMap<ts.Type, string>();
+/** The depths at which two types are compared, until they differ. */
+const DEPTHS = [1, 2, 3, 4];
+const outlines = new WeakMap<ts.Type, string[]>();
 
 /** Sorts types by kind, value and position in the source, so that the order is the same in every run. */
 export function sortTypes(checker: ts.TypeChecker, types: readonly ts.Type[]): readonly ts.Type[] {
   if (types.length < 2) return types;
 
-  const text = (type: ts.Type) =>
-    texts.get(type) ?? texts.set(type, outline(checker, type, 4)).get(type) ?? "";
+  const text = (type: ts.Type, depth: number) =>
+    (cached(outlines, type, (): string[] => [])[depth] ??= outline(checker, type, depth));
+  const compareOutlines = (a: ts.Type, b: ts.Type) =>
+    DEPTHS.reduce((order, depth) => order || compare([text(a, depth)], [text(b, depth)]), 0);
   const keyed = types.map((type) => ({ type, key: keyOf(type) }));
-  keyed.sort((a, b) => compare(a.key, b.key) || compare([text(a.type)], [text(b.type)]));
+  keyed.sort((a, b) => compare(a.key, b.key) || compareOutlines(a.type, b.type));
   return keyed.map(({ type }) => type);
 }
 
@@ -67,7 +72,10 @@ function outline(checker: ts.TypeChecker, type: ts.Type, depth: number): string 
       .sort()
       .join()})`;
   }
-  if (!(type.flags & ts.TypeFlags.Object)) return checker.typeToString(type);
+  if (!(type.flags & ts.TypeFlags.Object))
+    return String(
+      literalOf(type) ?? (type as { intrinsicName?: string }).intrinsicName ?? checker.typeToString(type),
+    );
   if (depth === 0) return "";
   const name = type.getSymbol()?.name ?? "";
   if (hasObjectFlag(type, ts.ObjectFlags.Reference | ts.ObjectFlags.ClassOrInterface)) {

@@ -1,4 +1,4 @@
-// The tracer cannot follow every computed type. Where it fails, this finds tags that may have been lost, for a warning.
+// The tracer cannot follow every computed type. Where it fails, this finds tags that may have been lost.
 import { ts } from "../../compiler.js";
 import { docsOf, type Tag } from "../docs/doc.js";
 import { CONSTRAINTS, type Kind } from "../docs/tag-names.js";
@@ -39,7 +39,9 @@ function collect(tracer: TraceContext, root: ts.Node): Tag[] {
     else ts.forEachChild(node, next);
     declarations.filter((each) => !tracer.isPlatform(each) && !isLibraryUtility(each)).forEach(next);
   }
-  return tags.filter(({ name }) => CONSTRAINTS.has(name));
+  // Nobody could follow the remedy for a library's tags. `Int` is the user's choice.
+  const isOwn = ({ name, node }: Tag) => name === "integer" || !isDependency(node.getSourceFile());
+  return tags.filter((tag) => CONSTRAINTS.has(tag.name) && isOwn(tag));
 }
 
 function computes(node: ts.Node, declarations: readonly ts.Declaration[]): boolean {

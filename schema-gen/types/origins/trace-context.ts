@@ -4,6 +4,10 @@ import type { TypeSyntax, Scope } from "./origin.js";
 /** What the helpers in this folder need from the `Tracer` that calls them. */
 export interface TraceContext {
   readonly checker: ts.TypeChecker;
+  /** How many steps it has taken in all, so that a caller can keep a budget. */
+  readonly work: number;
+  /** Adds to `work`. It throws if a budget is spent. */
+  charge(steps: number): void;
   /** The origins of a type node, or of an expression whose type is inferred. */
   trace(node: ts.Node | undefined, scope: Scope): TypeSyntax[];
   /** The origins of the type of a variable, parameter or property, without the declaration's own doc comment. */

@@ -1,4 +1,5 @@
 import { ts } from "../../compiler.js";
+import { isPrismaClient } from "../dependencies.js";
 import { docsOf, lenient, type Doc } from "../docs/doc.js";
 import { isJSDocWrapper, writtenType } from "../docs/jsdoc-types.js";
 import { bare } from "../docs/literal-value.js";
@@ -6,7 +7,7 @@ import { ownExportName } from "../own-export.js";
 import { withSchemaMark } from "../standard/schema-mark.js";
 import { isPrimitive, membersOf, regular, symbolAt } from "../type-facts.js";
 import { traceConditional, traceIntrinsic } from "./conditional.js";
-import { bind, intersect, NO_SCOPE, OPAQUE, referenceName, withDocs } from "./origin.js";
+import { bind, bounded, intersect, NO_SCOPE, OPAQUE, referenceName, withDocs } from "./origin.js";
 import type { Leaf, TypeSyntax, Scope } from "./origin.js";
 import { indexedOrigins, keyOrigins } from "./projections.js";
 import type { TraceContext } from "./trace-context.js";
@@ -19,6 +20,9 @@ const MAX_STEPS = 50_000;
 /** The tag tracer: follows type syntax through aliases and generics to find doc tags. There is one for each program. */
 export class Tracer implements TraceContext {
   readonly checker: ts.TypeChecker;
+  work = 0;
+  /** Is told of all work, and may stop it by throwing. */
+  onSteps: ((steps: number) => void) | undefined;
   private readonly closed = new Map<ts.Node, boolean>();
   private readonly traced = new Map<ts.Node, TypeSyntax[]>();
   private depth = 0;
@@ -35,9 +39,14 @@ export class Tracer implements TraceContext {
     if (this.depth === 0) this.steps = 0;
     if (this.depth > MAX_DEPTH || ++this.steps > MAX_STEPS) return OPAQUE;
     const closed = this.isClosed(node);
+    let origins: TypeSyntax[];
     this.depth++;
-    let origins = this.unfold(node, closed ? NO_SCOPE : scope);
-    this.depth--;
+    try {
+      origins = bounded(this.unfold(node, closed ? NO_SCOPE : scope));
+    } finally {
+      this.depth--;
+    }
+    this.charge(1 + origins.length);
     const [only] = origins;
     if (closed && only && origins.length === 1) {
       const type = this.typeOf(node);
@@ -50,6 +59,11 @@ export class Tracer implements TraceContext {
     if (hasOwnComment) origins = withDocs(docsOf(node), origins);
     if (closed) this.traced.set(node, origins);
     return origins;
+  }
+
+  charge(steps: number): void {
+    this.work += steps;
+    this.onSteps?.(steps);
   }
 
   traceDeclared(declaration: ts.Node | undefined, scope: Scope): TypeSyntax[] {
@@ -131,6 +145,9 @@ export class Tracer implements TraceContext {
   private unfold(node: ts.Node, scope: Scope): TypeSyntax[] {
     const name = referenceName(node);
     if (name) {
+      // Prisma's `XOR` and `AtLeast` are slow to follow, and only rearrange properties that keep their declarations.
+      if ((node as ts.NodeWithTypeArguments).typeArguments && isPrismaClient(node.getSourceFile()))
+        return OPAQUE;
       // In JSDoc, `Object<K, V>` means `Record<K, V>`.
       const isRecord = node.flags & ts.NodeFlags.JSDoc && /^Object\.?</.test(node.getText());
       const symbol = isRecord

@@ -59,13 +59,13 @@ export function readBuiltin(
   }
   // A serialized URL may have characters, such as `|`, that the `uri` format refuses.
   if (name === "URL") return text(context.output ? {} : { format: "uri", $convert: "url" });
-  if (name === "Uint8Array" || (name === "Buffer" && context.output)) {
-    const checks = { format: "byte", $convert: "bytes" };
+  if (name === "Uint8Array" || name === "Buffer") {
+    const checks = { format: "byte", $convert: name === "Buffer" ? "buffer" : "bytes" };
     return text({ contentEncoding: "base64", ...(!context.output && checks) });
   }
   if (BINARY.test(name)) {
     const remedy =
-      "Take a `Uint8Array`, which is sent as base64, or a `number[]`, and convert it in the method.";
+      "Take a `Uint8Array` or a `Buffer`, which is sent as base64, or a `number[]`, and convert it in the method.";
     return context.refuse(place, `is of the type \`${name}\`, which has no JSON form`, remedy, "unsendable");
   }
   const unknown = context.checker.getUnknownType();

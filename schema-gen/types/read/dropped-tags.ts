@@ -1,5 +1,4 @@
 import { ts } from "../../compiler.js";
-import type { Diagnostic } from "../../diagnostic.js";
 import type { Kind } from "../docs/tag-names.js";
 import type { Choice } from "../origins/match.js";
 import { isUntraced } from "../origins/origin.js";
@@ -7,7 +6,8 @@ import { tagAtRisk } from "../origins/tags-at-risk.js";
 import type { Tracer } from "../origins/tracer.js";
 import { partsOf } from "../type-facts.js";
 import type { Place } from "./read-context.js";
-import { locationOf, refusalAt, type Refusal } from "./refusals.js";
+import { locationOf, type Refusal } from "./refusals.js";
+import { strippedComments } from "./stripped-comments.js";
 
 const REMEDY = "Write the type out here, instead of computing it.";
 
@@ -16,14 +16,20 @@ export function lostTags(node: ts.Node): Refusal {
   return [`has a type through which the tags at ${locationOf(node)} cannot be followed`, REMEDY];
 }
 
-/** A warning if the type at `place` could not be traced, and was computed from types with tags that could apply to it. */
-export function warnOfDroppedTags(tracer: Tracer, choices: Choice[], place: Place): Diagnostic | undefined {
+/** The refusal of a type whose comments were removed, or that could not be traced and may have had tags that apply to it. */
+export function droppedTags(tracer: Tracer, choices: Choice[], place: Place): Refusal | undefined {
+  const nodes = [
+    place.declaration,
+    ...choices.flatMap(({ origin }) => origin.leaves.map(({ node }) => node)),
+  ];
+  const stripped = nodes.map((node) => node && strippedComments(tracer.program, node)).find(Boolean);
+  if (stripped) return stripped;
   for (const { type, origin } of choices) {
     const kind = isUntraced(origin) ? kindOf(tracer.checker, type) : undefined;
     const tag = kind && tagAtRisk(tracer, place.written ?? [], kind);
     if (!tag) continue;
     const cause = `has a type that tags cannot be followed through, so it may lack one such as the \`@${tag.name}\` at ${locationOf(tag.node)}`;
-    return { ...refusalAt(place, [cause, REMEDY]), severity: "warning" };
+    return [cause, REMEDY];
   }
   return undefined;
 }

@@ -1,4 +1,5 @@
 import { ts } from "../../compiler.js";
+import { unmarkedCallerProperty } from "../caller/unmarked.js";
 import { isHiddenFromApi } from "../dto/api-property.js";
 import { hiddenMembers } from "../hidden/members.js";
 import type { TypeSyntax } from "../origins/origin.js";
@@ -6,37 +7,49 @@ import { documented, NeverType, type Property } from "../schema/model.js";
 import { definedMembers, isDependency } from "../type-facts.js";
 import { foldedProperties, losesFoldedProperties, type FoldedProperty } from "./folded-properties.js";
 import { narrowedBySignatures } from "./narrow.js";
-import { isOptional, placeOf, readProperty } from "./properties.js";
+import { isSpare, isTooDeep, TOO_DEEP } from "./prisma.js";
+import { hasInitializer, isOptional, placeOf, readProperty } from "./properties.js";
 import type { Place, ReadContext } from "./read-context.js";
-import { FOLDED, MISFIT, NEVER, REQUIRED_BUT_HIDDEN } from "./refusals.js";
+import { isReadOnly, readerOf } from "./read-only.js";
+import { FOLDED, locationOf, MISFIT, NEVER, REQUIRED_BUT_HIDDEN } from "./refusals.js";
 
-/** Reads the properties that a model may send for an object, given the `named` ones that the checker knows. */
+/**
+ * Reads the properties that a model may send for an object, given the `named` ones that the checker knows.
+ * With `isInstance`, the method gets an instance of the class, whose initialisers run.
+ */
 export function readInputProperties(
   context: ReadContext,
   type: ts.Type,
   named: ts.Symbol[],
   origin: TypeSyntax,
   place: Place,
+  isInstance: boolean,
 ): Property[] {
   const { checker } = context;
   const hidden = hiddenMembers(checker, type).members;
   const withheld = [...hidden].filter(([, { reason }]) => reason === "left-out").map(([name]) => name);
   const all: FoldedProperty[] = [...foldedProperties(checker, type), ...named.map((symbol) => ({ symbol }))];
-  if (losesFoldedProperties(checker, type)) context.warn(place, FOLDED);
+  if (losesFoldedProperties(checker, type)) context.refuse(place, ...FOLDED);
   const properties: Property[] = [];
   for (const { symbol, optional } of all) {
     const required = optional === undefined ? isRequired(checker, symbol) : !optional;
     const here = placeOf(symbol, place);
-    if (hidden.get(symbol.name)?.reason === "tagged" || (!required && isHiddenFromApi(symbol, checker))) {
-      if (required && isOwnWithoutValue(symbol)) context.warn(here, REQUIRED_BUT_HIDDEN);
+    const needsValue = required && !(isInstance && hasInitializer(symbol));
+    const isTagged = hidden.get(symbol.name)?.reason === "tagged";
+    if (isWithheld(context, { owner: type, symbol, required, needsValue, isTagged }, place)) {
       withheld.push(symbol.name);
       continue;
     }
     const read = () => {
+      const unmarked =
+        !place.parameter?.isDeclaredFromModel &&
+        unmarkedCallerProperty(symbol, checker.getTypeOfSymbol(symbol), place.path === "");
       const isNever = required && definedMembers(checker.getTypeOfSymbol(symbol)).length === 0;
       const narrowed = narrowedBySignatures(checker, type, symbol);
       if (isNever || !narrowed) return context.refuse(here, ...(isNever ? NEVER : MISFIT));
       const model = readProperty(context, symbol, narrowed, origin, place);
+      // Only now, so that an optional one that cannot be sent anyway is left out.
+      if (unmarked) return context.refuse(here, ...unmarked);
       // In a `Partial`, an absent property means "leave it", so no default is filled in.
       const withoutDefault = { node: place.root, description: "", tags: [], withoutDefault: true };
       return optional ? documented(model, [withoutDefault]) : model;
@@ -50,6 +63,44 @@ export function readInputProperties(
   return [...properties, ...forbidden.map((name) => ({ name, model: new NeverType(), required: false }))];
 }
 
+interface Candidate {
+  readonly owner: ts.Type;
+  readonly symbol: ts.Symbol;
+  readonly required: boolean;
+  /** Whether it is required, and nothing else gives it a value. */
+  readonly needsValue: boolean;
+  /** Whether a tag such as `@internal` hides it. */
+  readonly isTagged: boolean;
+}
+
+/** Whether a property of the object at `place` is not the model's to send. Reports one that the method would miss. */
+function isWithheld(context: ReadContext, candidate: Candidate, place: Place): boolean {
+  const { checker } = context;
+  const { owner, symbol, required, needsValue, isTagged } = candidate;
+  const here = placeOf(symbol, place);
+  const isDirect = place.path === "";
+  if (isDirect && place.parameter?.binding.members?.some(({ name }) => name === symbol.name)) return true;
+  if (!required && isSpare(here)) return true;
+  if (!required && isTooDeep(here)) {
+    context.leaveOut(here, TOO_DEEP);
+    return true;
+  }
+  if (isTagged) {
+    // A library's type cannot be mended, so an optional value that holds it is left out.
+    const kind =
+      here.declaration && isDependency(here.declaration.getSourceFile()) ? "unsendable" : undefined;
+    if (needsValue) context.refuse(here, ...REQUIRED_BUT_HIDDEN, kind);
+    return true;
+  }
+  if (!isReadOnly(checker, owner, symbol, required)) return !required && isHiddenFromApi(symbol, checker);
+  const reader = needsValue && isDirect && readerOf(place.root, symbol.name, checker);
+  if (reader) {
+    const cause = `is read-only or the database's, so it is not offered, but the method reads it (${locationOf(reader)})`;
+    context.refuse(here, cause, "Take it as a parameter of its own, or tag it `/** @fromModel */`.");
+  } else if (needsValue) context.leaveOut(here, "is read-only");
+  return true;
+}
+
 /** The AWS SDK, like every client that Smithy generates, writes a required property as `Key: T | undefined`. */
 function isRequired(checker: ts.TypeChecker, property: ts.Symbol): boolean {
   const source = property.declarations?.[0]?.getSourceFile();
@@ -57,9 +108,4 @@ function isRequired(checker: ts.TypeChecker, property: ts.Symbol): boolean {
   const type = checker.getTypeOfSymbol(property);
   if (isSmithy && definedMembers(type).length > 0) return !(property.flags & ts.SymbolFlags.Optional);
   return !isOptional(property, type);
-}
-
-function isOwnWithoutValue({ declarations = [] }: ts.Symbol): boolean {
-  const hasValue = (node: ts.Node) => ts.isPropertyDeclaration(node) && node.initializer !== undefined;
-  return !declarations.some((node) => hasValue(node) || isDependency(node.getSourceFile()));
 }

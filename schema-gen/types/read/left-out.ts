@@ -1,9 +1,6 @@
 // Optional properties and union members that a model cannot send are left out of the schema, with a warning.
 import { diagnosticAt, type Diagnostic } from "../../diagnostic.js";
-import type { Choice } from "../origins/match.js";
-import type { Tracer } from "../origins/tracer.js";
-import { isImpossiblePrimitive } from "./brand.js";
-import { isLibraryType } from "./library-types.js";
+import { TOO_DEEP } from "./prisma.js";
 import type { Place } from "./read-context.js";
 import type { Unsendable } from "./refusals.js";
 
@@ -12,25 +9,14 @@ const MAX_LISTED = 8;
 /** A part of a parameter that is not in the schema. */
 export interface LeftOut {
   readonly place: Place;
-  readonly cause: Unsendable;
-}
-
-/**
- * Whether members of a required union may be left out if they cannot be sent. That is so where the user cannot change
- * the union, because it or the member comes from a library, and where no value fits the member anyway.
- */
-export function mayLeaveOut(tracer: Tracer, members: readonly Choice[], place: Place): boolean {
-  return (
-    place.inLibrary === true ||
-    members.some(({ type }) => isLibraryType(tracer, type) || isImpossiblePrimitive(tracer.checker, type))
-  );
+  readonly cause: Pick<Unsendable, "place" | "reason">;
 }
 
 /** The one warning for all that was left out of the parameter at `root`. */
 export function leftOutWarning(root: Place, parts: readonly LeftOut[]): Diagnostic {
   const quoted = (path: string) => `\`${path.replace(/^\./, "")}\``;
   const properties = parts
-    .filter(({ place }) => !place.isUnionMember)
+    .filter(({ place, cause }) => !place.isUnionMember && cause.reason !== TOO_DEEP)
     .map(({ place, cause }) => {
       // A failure is remembered, so its place may be that of an earlier use of the same type.
       const inner = cause.place.path.startsWith(place.path)
@@ -42,7 +28,12 @@ export function leftOutWarning(root: Place, parts: readonly LeftOut[]): Diagnost
   const unions = parts
     .filter(({ place }) => place.isUnionMember)
     .map(({ place }) => (place.path ? quoted(place.path) : "the parameter"));
-  const lists = [listed(properties), unions.length > 0 && `some members of the union in ${listed(unions)}`];
+  const relation = parts.find(({ cause }) => cause.reason === TOO_DEEP)?.place;
+  const lists = [
+    listed(properties),
+    relation && `the optional relations of related records, such as ${quoted(relation.path)}`,
+    unions.length > 0 && `some members of the union in ${listed(unions)}`,
+  ];
   return diagnosticAt(
     root.root,
     "warning",

@@ -61,12 +61,17 @@ function readUntagged(context: ReadContext, type: ts.Type, origin: TypeSyntax, p
   const list = listOf(checker, special);
   const isFirst = (part: ts.Type) =>
     list !== undefined && part.getProperties().length === 1 && demandsFirst(checker, part, list);
-  if (!parts.every((part) => part === special || isBrand(part) || isFirst(part))) {
+  if (
+    !parts.every(
+      (part) => part === special || isBrand(part) || isFirst(part) || (list && isAllOptional(part)),
+    )
+  ) {
     const cause = `is \`${checker.typeToString(type)}\`, an intersection that JSON cannot hold`;
     return context.refuse(
       place,
       cause,
       "Use one of its parts. For a list's length, use a tuple or `@minItems`.",
+      "unsendable",
     );
   }
   return list ? readList(context, list, type, origin, place) : readBuiltin(context, special, origin, place);
@@ -89,6 +94,13 @@ function isOpen(checker: ts.TypeChecker, type: ts.Type): boolean {
   const isGeneric = (key: ts.Type): boolean =>
     key.isUnionOrIntersection() ? key.types.some(isGeneric) : isOpen(checker, key);
   return keys !== undefined && isGeneric(keys);
+}
+
+/** Whether an object type asks for nothing, so that a list fits it. */
+function isAllOptional(type: ts.Type): boolean {
+  return (
+    type.getProperties().every(({ flags }) => flags & ts.SymbolFlags.Optional) && !type.getStringIndexType()
+  );
 }
 
 /** Whether an object type only marks another, as in `Date & { __brand: "Birthday" }`. */

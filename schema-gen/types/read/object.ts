@@ -6,6 +6,7 @@ import { withSignatures } from "./index-signatures.js";
 import { readInputProperties } from "./input-properties.js";
 import { isLibraryType } from "./library-types.js";
 import { isMapped } from "./mapped-property.js";
+import { entering } from "./prisma.js";
 import { namedProperties } from "./properties.js";
 import type { Place, ReadContext } from "./read-context.js";
 import { unsendable, type Refusal } from "./refusals.js";
@@ -28,8 +29,9 @@ export function readObject(
   if (loose) return loose;
 
   const named = dataProperties ?? namedProperties(context, type, origin);
-  const inside = isLibraryType(context.tracer, type) ? { ...place, inLibrary: true } : place;
-  const properties = readInputProperties(context, type, named, origin, inside);
+  const entered = entering(place, type.aliasSymbol?.declarations?.[0]);
+  const inside = isLibraryType(context.tracer, type) ? { ...entered, inLibrary: true } : entered;
+  const properties = readInputProperties(context, type, named, origin, inside, dataProperties !== undefined);
   return withSignatures(context, type, origin, inside, properties);
 }
 
@@ -72,7 +74,7 @@ function whyNotData(checker: ts.TypeChecker, type: ts.Type): Refusal | undefined
     node.getSourceFile().isDeclarationFile &&
     !ts.isExternalModule(node.getSourceFile());
   const remedy =
-    "Take its data as a plain object, or an id, and build or look up the instance in the method.";
+    "Take its data as a plain object, or an id, and build or look up the instance in the method. If the caller supplies it, write its type as `Injected<…>`.";
   for (const property of type.getProperties()) {
     const [node] = property.declarations ?? [];
     if (!node || (isMapped(property) && !(property.escapedName as string).startsWith("__@"))) continue;

@@ -12,6 +12,7 @@ import { findUnresolved } from "../origins/unresolved.js";
 import { documented, type SchemaNode } from "../schema/model.js";
 import { admitsUndefined, hasSymbolKey, keyBeforeMapping, literalOf, membersOf } from "../type-facts.js";
 import { isCarriedOver, isMapped, isPartial } from "./mapped-property.js";
+import { entering } from "./prisma.js";
 import type { Place, ReadContext } from "./read-context.js";
 import { unresolved } from "./refusals.js";
 import { TYPIA_TAG, typiaDefault } from "./typia-tags.js";
@@ -32,6 +33,11 @@ export function isOptional(property: ts.Symbol, type: ts.Type): boolean {
   return (property.flags & ts.SymbolFlags.Optional) !== 0 || admitsUndefined(type);
 }
 
+/** Whether a class gives a property a value of its own. */
+export function hasInitializer({ declarations = [] }: ts.Symbol): boolean {
+  return declarations.some((node) => ts.isPropertyDeclaration(node) && node.initializer !== undefined);
+}
+
 /** Where a property of the object at `place` is. */
 export function placeOf(property: ts.Symbol, place: Place): Place {
   const [declaration] = property.declarations ?? [];
@@ -41,7 +47,13 @@ export function placeOf(property: ts.Symbol, place: Place): Place {
   // A property of an object literal, such as a zod shape, is not computed from the enclosing types.
   const outer = declaration && ts.isObjectLiteralElement(declaration) ? [] : (place.written ?? []);
   const written = declares && declaration.type ? [...outer, declaration.type] : outer;
-  return { ...place, path: `${place.path}.${property.name}`, declaration, inferred, written };
+  return {
+    ...entering(place, declaration),
+    path: `${place.path}.${property.name}`,
+    declaration,
+    inferred,
+    written,
+  };
 }
 
 /** Reads one property, with its comments. `type` is its type, and `owner` the origin of its object. */

@@ -11,7 +11,11 @@ export interface Place {
   /** The parameter's node, which an error points at. */
   readonly root: ts.Node;
   /** Absent for a result, and for the type argument of `schemaOf`. */
-  readonly parameter?: { readonly binding: Binding; readonly required: boolean };
+  readonly parameter?: {
+    readonly binding: Binding;
+    readonly required: boolean;
+    readonly isDeclaredFromModel?: boolean;
+  };
   /** The path from the parameter, such as `.lines[].price`. */
   readonly path: string;
   /** The declaration of the nearest property. */
@@ -22,6 +26,10 @@ export interface Place {
   readonly written?: readonly ts.Node[];
   /** True inside an object type that a library declares or computes. */
   readonly inLibrary?: boolean;
+  /** Inside Prisma's types, how many relations lead here. */
+  readonly relationDepth?: number;
+  /** True if optional properties are skipped, because the only question is whether the value can be sent. */
+  readonly requiredOnly?: boolean;
   /** True inside the input type of a schema of the user's, such as one from zod. */
   readonly inSchema?: boolean;
   /** True if this is only one member of the union at `path`. */
@@ -32,7 +40,7 @@ export interface Place {
  * Why a value has no exact schema, and what to do. `cause` continues a sentence that starts with the value's name:
  * "is a function". A value that is `unsendable` is left out instead of refused, where it is optional.
  */
-export type Refusal = readonly [cause: string, remedy: string, kind?: "unsendable"];
+export type Refusal = readonly [cause: string, remedy: string, kind?: "unsendable" | undefined];
 
 /** What the readers for each kind of type need from the `TypeReader` that calls them. */
 export interface ReadContext {
@@ -48,8 +56,10 @@ export interface ReadContext {
   readIfSendable(place: Place, read: () => SchemaNode): SchemaNode | undefined;
   /** Reports an error about the value at `place`, and returns a placeholder. */
   refuse(place: Place, ...refusal: Refusal): SchemaNode;
-  /** Reports a warning about the value at `place`. */
+  /** Gives advice about the value at `place`. */
   warn(place: Place, refusal: Refusal): void;
+  /** Adds the value at `place` to the warning about what is left out. */
+  leaveOut(place: Place, reason: string): void;
 }
 
 /** `place`, with one more step in its path. */

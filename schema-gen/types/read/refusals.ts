@@ -30,7 +30,7 @@ export function refusalAt(place: Place, [cause, remedy]: Refusal): Diagnostic {
 export function unsendable(what: string): Refusal {
   return [
     `is ${what}, which a model cannot send`,
-    "Remove it from the tool, or pass it to the constructor.",
+    "Remove it from the tool, pass it to the constructor, or let the caller supply it as `Injected<…>`.",
     "unsendable",
   ];
 }
@@ -54,24 +54,19 @@ export const NEVER: Refusal = [
 export const MISFIT: Refusal = [
   "does not fit the index signature that it is intersected with, which holds for every property",
   "Add the property's type to that of the index signature, or put the record in a property of its own.",
+  "unsendable",
 ];
 
 /** A required property with a tag that hides it. */
-export const REQUIRED_BUT_HIDDEN: Refusal = [
-  "is required, but is tagged `@internal`, `@hidden` or `@ignore`, so the method will not get it",
-  "Make it optional, or remove the tag.",
-];
+export const REQUIRED_BUT_HIDDEN = [
+  "is required, but is tagged `@internal`, `@hidden` or `@ignore`, so the method would not get it",
+  "Make it optional, or remove the tag. As a direct property of a parameter, without an initialiser, it comes from the call's `data`.",
+] as const;
 
 /** A value whose type is inferred from `null` or `undefined`. */
 export const UNTYPED: Refusal = [
   "has no type but that of its default, `null` or `undefined`",
   "Write its type, such as `string | null`.",
-];
-
-/** A type whose schema would be infinite or too large. */
-export const ENDLESS: Refusal = [
-  "has a type that expands without end, or is too large for a schema",
-  "Use a smaller type. A generic type may hold itself only with the same type arguments.",
 ];
 
 /** A file's name and a line in it, for a message. */
@@ -80,8 +75,8 @@ export function locationOf(node: ts.Node): string {
   return `${basename(source.fileName)}:${source.getLineAndCharacterOfPosition(node.getStart()).line + 1}`;
 }
 
-/** The warning for a type such as `DeepPartial<Omit<T, K>>`, where `T` has an index signature. */
+/** A type such as `DeepPartial<Omit<T, K>>`, where `T` has an index signature. */
 export const FOLDED: Refusal = [
-  "has lost its named properties to `Omit<>` over an index signature, so the model is not told of them and they are not checked",
+  "has lost its named properties to `Omit<>` over an index signature, so nothing would check them",
   "Apply `Omit<>` last, as in `Omit<DeepPartial<T>, K>`, or use `Pick<>`.",
 ];

@@ -1,7 +1,6 @@
 import { SharedType, type SchemaNode } from "../schema/model.js";
+import { MAX_DEPTH } from "./budget.js";
 import { ReadAborted, Unsendable } from "./refusals.js";
-
-const MAX_DEPTH = 200;
 
 /** Makes sure that each type of one schema is read once, and finds the types that are recursive. */
 export class TypeCache {
@@ -12,9 +11,6 @@ export class TypeCache {
   private readonly open: { key: string; name: string | undefined }[] = [];
   private readonly failures = new Map<string, Unsendable>();
   private attempts = 0;
-
-  /** Past `maxTypes` different types, reading is aborted. */
-  constructor(readonly maxTypes: number) {}
 
   /** True inside `attempt`. */
   get isAttempting(): boolean {
@@ -35,8 +31,7 @@ export class TypeCache {
       known.name ??= name ?? (cycle.every((each) => each.name === undefined) ? "Value" : undefined);
     }
     if (known && (known.body || known.name !== undefined)) return known;
-    if (this.open.push({ key, name }) > MAX_DEPTH || this.models.size > this.maxTypes)
-      throw new ReadAborted();
+    if (this.open.push({ key, name }) > MAX_DEPTH) throw new ReadAborted();
     const model = new SharedType(label);
     if (!known) {
       this.models.set(key, model);

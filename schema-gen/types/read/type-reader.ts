@@ -1,3 +1,4 @@
+import { cached } from "../../../src/json/cached.js";
 import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import { fingerprint } from "../origins/fingerprint.js";
@@ -7,23 +8,22 @@ import type { Tracer } from "../origins/tracer.js";
 import { documented, NeverType, UnknownType, type SchemaNode } from "../schema/model.js";
 import { readSchemaTypes } from "../standard/read-schema.js";
 import { definedMembers, idOf, isPrimitive } from "../type-facts.js";
+import { Budget, OVER_BUDGET } from "./budget.js";
 import { unmapped } from "./builtin.js";
 import { labelOf, nameOf } from "./definition-name.js";
-import { lostTags, warnOfDroppedTags } from "./dropped-tags.js";
+import { droppedTags, lostTags } from "./dropped-tags.js";
 import { withEnumNames, withoutHiddenEnumMembers } from "./enum-names.js";
-import { leftOutWarning, mayLeaveOut, type LeftOut } from "./left-out.js";
-import { withoutAmbiguousMembers } from "./library-types.js";
+import { leftOutWarning, type LeftOut } from "./left-out.js";
+import { withoutAmbiguousMembers, withoutSpareBuffer } from "./library-types.js";
 import { readMember } from "./member.js";
+import { fieldFilter, isInPrisma, MAX_RELATION_DEPTH, usableMembers } from "./prisma.js";
 import type { Place, ReadContext, Refusal } from "./read-context.js";
-import { ENDLESS, ReadAborted, refusalAt, Unsendable, UNTYPED } from "./refusals.js";
+import { ReadAborted, refusalAt, Unsendable, UNTYPED } from "./refusals.js";
 import { TypeCache } from "./type-cache.js";
 import { unionOf } from "./union.js";
 
 /** From this many members on, a union of literals is cached like an object type, so that it can go to `$defs`. */
 const LONG_UNION = 16;
-const MAX_INPUT_TYPES = 50_000;
-// An output schema with more types than this would be dropped for its size anyway.
-const MAX_OUTPUT_TYPES = 1500;
 
 /** Builds the model of one schema from the checker's types. It handles unions, and leaves each member to `readMember`. */
 export class TypeReader implements ReadContext {
@@ -33,7 +33,8 @@ export class TypeReader implements ReadContext {
   /** Keyed by their subject, so that none is reported twice. */
   readonly warnings = new Map<object, Diagnostic>();
   private readonly leftOut: LeftOut[] = [];
-  private cache: TypeCache;
+  private cache = new TypeCache();
+  private readonly budget = new Budget();
 
   constructor(
     readonly tracer: Tracer,
@@ -41,26 +42,33 @@ export class TypeReader implements ReadContext {
     readonly instanceClasses: ReadContext["instanceClasses"] = () => [],
   ) {
     this.checker = tracer.checker;
-    this.cache = new TypeCache(output ? MAX_OUTPUT_TYPES : MAX_INPUT_TYPES);
   }
 
   /** Reads the whole type of a parameter or a result. Problems are not thrown, but added to `diagnostics`. */
   readRoot(type: ts.Type, origins: TypeSyntax[], place: Place): SchemaNode {
     try {
-      const model = this.read(type, origins, place);
+      const model = this.budget.run(this.tracer, this.output, () => this.read(type, origins, place));
       if (this.leftOut.length > 0) this.warnings.set(place, leftOutWarning(place, this.leftOut.splice(0)));
       return model;
     } catch (error) {
       if (!(error instanceof ReadAborted)) throw error;
-      this.cache = new TypeCache(this.cache.maxTypes);
-      this.diagnostics.push(refusalAt(place, ENDLESS));
+      this.cache = new TypeCache();
+      this.diagnostics.push(refusalAt(place, OVER_BUDGET));
       return new UnknownType(false);
     }
   }
 
+  /** Why a model cannot send any value of a type, if that is so. */
+  whyUnsendable(type: ts.Type, origins: TypeSyntax[], place: Place): Unsendable | undefined {
+    const result = this.cache.attempt(() => this.readRoot(type, origins, { ...place, requiredOnly: true }));
+    return result instanceof Unsendable ? result : undefined;
+  }
+
   read(type: ts.Type, origins: TypeSyntax[] | undefined, place: Place): SchemaNode {
     let members = [...new Set(definedMembers(type).map((member) => unmapped(this.checker, member)))];
-    if (!this.output) members = withoutHiddenEnumMembers(members);
+    this.budget.spend(members.length);
+    if (!this.output) members = withoutSpareBuffer(this.checker, withoutHiddenEnumMembers(members));
+    if (!this.output && isInPrisma(place)) members = usableMembers(this.checker, members);
     if (place.inLibrary) members = withoutAmbiguousMembers(this.checker, members);
     const choices = matchOrigins(this.tracer, members, origins ?? OPAQUE);
     // A type that is inferred from `null` or `undefined` is `any` without `strict`, and useless with it.
@@ -76,19 +84,20 @@ export class TypeReader implements ReadContext {
   private readTraced(type: ts.Type, choices: Choice[], place: Place): SchemaNode {
     const lost = this.output ? undefined : choices.find(({ origin }) => origin.lost)?.origin.lost;
     if (lost) return this.refuse(place, ...lostTags(lost.node));
-    if (!this.output && !this.warnings.has(place.root)) {
-      const warning = warnOfDroppedTags(this.tracer, choices, place);
-      if (warning) this.warnings.set(place.root, warning);
-    }
+    const dropped = this.output ? undefined : droppedTags(this.tracer, choices, place);
+    if (dropped) return this.refuse(place, ...dropped);
     const alias = type.aliasSymbol && nameOf(this.checker, type);
     return withEnumNames(this.readChoices(choices, place, alias), choices);
   }
 
   readIfSendable(place: Place, read: () => SchemaNode): SchemaNode | undefined {
+    if (place.requiredOnly && !place.isUnionMember) return undefined;
     const { length } = this.leftOut;
     const result = this.cache.attempt(read);
     if (!(result instanceof Unsendable)) return result;
-    this.leftOut.splice(length, Infinity, { place, cause: result });
+    this.leftOut.length = length;
+    // Prisma's `Decimal` and `JsonNull` stand beside plain values that say the same.
+    if (!(place.isUnionMember && isInPrisma(place))) this.leftOut.push({ place, cause: result });
     return undefined;
   }
 
@@ -102,6 +111,10 @@ export class TypeReader implements ReadContext {
 
   warn(place: Place, refusal: Refusal): void {
     this.warnings.set(place.declaration ?? place, { ...refusalAt(place, refusal), severity: "warning" });
+  }
+
+  leaveOut(place: Place, reason: string): void {
+    this.leftOut.push({ place, cause: { place, reason } });
   }
 
   /** Comments that all choices share go on the union. Those that only some share go on a union inside it. */
@@ -132,13 +145,12 @@ export class TypeReader implements ReadContext {
     const byComment = new Map<object, Choice[]>();
     for (const choice of choices) {
       const key = choice.origin.docs[0]?.node ?? choice;
-      byComment.set(key, [...(byComment.get(key) ?? []), choice]);
+      cached(byComment, key, () => []).push(choice);
     }
     const groups = [...byComment.values()];
     const models = groups.map((group) => {
       const read = () => this.readChoices(group, place);
-      const isOptional = !this.output && (this.cache.isAttempting || mayLeaveOut(this.tracer, group, place));
-      return isOptional ? this.readIfSendable({ ...place, isUnionMember: true }, read) : read();
+      return this.output ? read() : this.readIfSendable({ ...place, isUnionMember: true }, read);
     });
     // If nothing but `null` is left, the union as a whole cannot be sent. Reading a failed member again reports that.
     const isNull = (group: Choice[]) => group.every(({ type }) => type.flags & ts.TypeFlags.Null);
@@ -155,8 +167,13 @@ export class TypeReader implements ReadContext {
     read: () => SchemaNode,
   ): SchemaNode {
     const key = choices
-      .map(({ type, origin }) => `${idOf(type)}:${fingerprint(this.tracer, origin)}`)
+      .map(({ type, origin }) => `${idOf(fieldFilter(type) ?? type)}:${fingerprint(this.tracer, origin)}`)
       .join("|");
-    return this.cache.get(key, name, labelOf(name, place), read);
+    const hasNoRelation = choices.every(({ type }) => isPrimitive(type) || fieldFilter(type));
+    const depth = hasNoRelation ? 0 : Math.min(place.relationDepth ?? 0, MAX_RELATION_DEPTH + 1);
+    const { binding, isDeclaredFromModel } = place.parameter ?? {};
+    // What the caller supplies is missing from this one use of the type.
+    const use = place.path === "" && binding?.members ? idOf(binding) : isDeclaredFromModel === true;
+    return this.cache.get(`${key}/${use}/${depth}`, name, labelOf(name, place), read);
   }
 }

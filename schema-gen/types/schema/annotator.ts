@@ -4,7 +4,7 @@ import { isInjectedDoc } from "../caller/injected.js";
 import { deprecation, paragraphs } from "../docs/description.js";
 import { diagnosticAtTag, type Doc } from "../docs/doc.js";
 import { withoutLinks } from "../docs/parse-comment.js";
-import { CONSTRAINTS, lookalikeRemedy } from "../docs/tag-names.js";
+import { CONSTRAINTS, isEnforced, lookalike } from "../docs/tag-names.js";
 import { isDependency } from "../type-facts.js";
 import { constrain, restrictTo } from "./constrain.js";
 import type { Draft } from "./model.js";
@@ -42,7 +42,7 @@ export class Annotator {
         const remedy = "Put it in one `/** */` comment, just before what it is about.";
         this.report(
           [tag, doc],
-          "warning",
+          "error",
           "is in a comment that documents nothing, so it has no effect",
           remedy,
         );
@@ -83,13 +83,23 @@ export class Annotator {
     );
     for (const target of targets) this.apply(target, [{ ...doc, path: rest }]);
     if (doc.optional) makeOptional(schema, name);
+    const withheld = doc.tags.find((tag) => isEnforced(tag.name) && !CONSTRAINTS.has(tag.name));
+    if (withheld && rest.length === 0) {
+      this.report(
+        [withheld, doc],
+        "error",
+        "cannot reach a property from a `@param`",
+        "Put it on the property itself.",
+      );
+    }
     if (targets.length > 0 || !doc.source) return;
     const recursive = holders(schema).some(({ $ref }) => $ref !== undefined);
     const cause = recursive ? "cannot reach into a recursive type" : `names no property \`${name}\``;
     const remedy = recursive
       ? "Put the comment on the property itself."
       : "Correct the name, or remove the tag.";
-    this.report([doc.source, doc], "warning", cause, remedy);
+    const isLost = !doc.lenient && doc.tags.some((tag) => isEnforced(tag.name));
+    this.report([doc.source, doc], isLost ? "error" : "warning", cause, remedy);
   }
 
   private applyTag(schema: Draft, written: Written): void {
@@ -103,9 +113,9 @@ export class Annotator {
     } else if (name === "unsupported" && tag.foreign) {
       this.report(
         written,
-        "warning",
-        "has no JSON Schema keyword, so it is not enforced",
-        "Check this in the method.",
+        "error",
+        "has no JSON Schema keyword, so nothing would check it",
+        "Remove it, and check this in the method.",
       );
     } else if (name === "rename") {
       this.report(
@@ -124,9 +134,14 @@ export class Annotator {
         : "Remove it, or check this in the method.";
       if (cause && !written[1].lenient) this.report(written, "error", cause, remedy);
     } else {
-      const remedy = lookalikeRemedy(name);
-      if (remedy)
-        this.report(written, "warning", "is not a tag that toolcrib reads, so it has no effect", remedy);
+      const meant = lookalike(name);
+      if (meant)
+        this.report(
+          written,
+          meant.severity,
+          "is not a tag that toolcrib reads, so it has no effect",
+          meant.remedy,
+        );
     }
   }
 
@@ -135,9 +150,7 @@ export class Annotator {
     if (isDependency(tag.node.getSourceFile())) return;
     const isInitializer = tag.value !== undefined && !tag.foreign;
     const subject = isInitializer ? "the default" : (tag.foreign ?? `\`@${tag.name}\``);
-    this.diagnostics.push(
-      diagnosticAtTag(tag, tag.foreign ? "warning" : severity, `${subject} ${cause}.`, remedy),
-    );
+    this.diagnostics.push(diagnosticAtTag(tag, severity, `${subject} ${cause}.`, remedy));
   }
 }
 

@@ -28,7 +28,7 @@ export function constrain(
     return narrowDate(schema, value);
   if (
     name.endsWith("Length") &&
-    members.some(({ $convert }) => $convert === "date" || $convert === "bytes")
+    members.some(({ $convert }) => $convert === "date" || $convert === "bytes" || $convert === "buffer")
   ) {
     return "cannot apply to a `Date` or a `Uint8Array`: it would count the characters that stand for it";
   }

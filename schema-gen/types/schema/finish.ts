@@ -1,9 +1,11 @@
 import type { Conversion } from "../../../src/arguments/generated-format.js";
 import { canonicalText, type JsonSchema } from "../../../src/json/json.js";
+import { toPointer } from "../../../src/json/json-pointer.js";
 import { mapSubschemas } from "../../../src/schema/subschemas.js";
 import type { Diagnostic } from "../../diagnostic.js";
+import { MAX_VALUES, OVER_BUDGET } from "../read/budget.js";
 import type { Place, ReadContext } from "../read/read-context.js";
-import { ENDLESS, ReadAborted, refusalAt } from "../read/refusals.js";
+import { ReadAborted, refusalAt } from "../read/refusals.js";
 import { ambiguous, clashesIn } from "./ambiguous-unions.js";
 import { Annotator } from "./annotator.js";
 import { bytesOf, largestPart } from "./largest-part.js";
@@ -21,7 +23,6 @@ export interface Finished {
 const LARGE_BYTES = 20_000;
 // Inlining can double a schema with each level of a type, so it is given up long before it could be measured.
 const MAX_INLINED_SCHEMAS = 10_000;
-const MAX_SCHEMAS = 100_000;
 
 /** Formats a model, applies its comments and checks its unions. `placeOf` locates a property of the root. */
 export function finish(
@@ -32,7 +33,7 @@ export function finish(
   const inlined = tryFinish(context, model, placeOf, false);
   if (inlined && bytesOf(inlined.schema) <= LARGE_BYTES) return inlined;
   const shared = tryFinish(context, model, placeOf, true);
-  if (!shared) return { schema: {}, diagnostics: [refusalAt(placeOf(), ENDLESS)] };
+  if (!shared) return { schema: {}, diagnostics: [refusalAt(placeOf(), OVER_BUDGET)] };
   if (!context.output && bytesOf(shared.schema) > LARGE_BYTES)
     shared.diagnostics.push(tooLarge(shared.schema, placeOf()));
   return shared;
@@ -44,14 +45,23 @@ function tryFinish(
   placeOf: (property?: string) => Place,
   shareRepeated: boolean,
 ): Finished | undefined {
-  let unfolded: Unfolded;
   try {
-    unfolded = unfold(model, shareRepeated, shareRepeated ? MAX_SCHEMAS : MAX_INLINED_SCHEMAS);
+    return finishUnfolded(
+      context,
+      unfold(model, shareRepeated, shareRepeated ? MAX_VALUES : MAX_INLINED_SCHEMAS),
+      placeOf,
+    );
   } catch (error) {
     if (error instanceof ReadAborted) return undefined;
     throw error;
   }
-  const { root, definitions, pending } = unfolded;
+}
+
+function finishUnfolded(
+  context: ReadContext,
+  { root, definitions, pending }: Unfolded,
+  placeOf: (property?: string) => Place,
+): Finished {
   const annotator = new Annotator(context.checker, definitions, context.output);
   for (const [schema, docs] of pending) annotator.apply(schema, docs);
   annotator.addSamples();
@@ -91,10 +101,7 @@ function takeConversions(
   into: Record<string, Conversion>,
 ): Draft {
   if ($convert) into[pointer] = $convert;
-  const escape = (step: string) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`;
-  return mapSubschemas(schema, (inner, steps) =>
-    takeConversions(inner, pointer + steps.map(escape).join(""), into),
-  );
+  return mapSubschemas(schema, (inner, steps) => takeConversions(inner, pointer + toPointer(steps), into));
 }
 
 function tooLarge(schema: Draft, place: Place): Diagnostic {

@@ -1,4 +1,5 @@
 import type { JsonSchema } from "../../../src/json/json.js";
+import { toPointer } from "../../../src/json/json-pointer.js";
 import { mapSubschemas } from "../../../src/schema/subschemas.js";
 import type { Draft } from "./model.js";
 
@@ -19,7 +20,7 @@ export function takeMarkers(schema: JsonSchema): { parameters: JsonSchema; marke
   function take({ $injected, $dto, ...draft }: Draft, steps: string[]): Draft {
     if ($injected || $dto) {
       markers.push({
-        pointer: steps.map((step) => `/${step.replaceAll("~", "~0").replaceAll("/", "~1")}`).join(""),
+        pointer: toPointer(steps),
         property: steps[0] === "properties" ? steps[1] : undefined,
         injected: $injected === true,
         dto: $dto,

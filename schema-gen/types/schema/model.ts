@@ -133,6 +133,3 @@ export function createFormat(): Format {
   const format: Format = (model) => formatter.getDefinition(model) as Draft;
   return format;
 }
-
-/** @deprecated Use `SchemaNode`. */
-export type Model = SchemaNode;

@@ -19,7 +19,11 @@ const NOTHING: Draft = { not: {} };
 const DISJOINT = ["date", "uri", "digits", "email", "uuid"];
 
 /** Finds a value that two members of `union` both accept, but hand to the method differently. */
-export function findClash(union: Draft, definitions: Definitions): Clash | undefined {
+export function findClash(
+  union: Draft,
+  definitions: Definitions,
+  onComparison: () => void,
+): Clash | undefined {
   const compared = new Set<string>();
   const overlaps = new Map<string, boolean>();
   const pairs = (left: Draft, right: Draft) =>
@@ -31,6 +35,7 @@ export function findClash(union: Draft, definitions: Definitions): Clash | undef
     const key = `${idOf(a)}:${idOf(b)}`;
     const known = overlaps.get(key);
     if (known !== undefined) return known;
+    onComparison();
     overlaps.set(key, true);
     const kinds = kindsOf(a, definitions).filter((kind) => kindsOf(b, definitions).includes(kind));
     const result =
@@ -84,7 +89,7 @@ function sharesValue(a: Draft, b: Draft): boolean {
 function textKind({ type, format, $convert }: Draft): string | undefined {
   if (type !== "string") return undefined;
   if ($convert === "bigint") return "digits";
-  if ($convert === "bytes") return "base64";
+  if ($convert === "bytes" || $convert === "buffer") return "base64";
   return format === "date-time" ? "date" : (format as string | undefined);
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "@jest/globals";
-import { testTypes, toolboxOf } from "./generated-tools.js";
+import { testRefusals, testTypes, toolboxOf } from "./generated-tools.js";
 
 // typia's tags are recognised by their shape.
 const TYPIA = `type Tag<Kind, Value, Schema = {}> = { "typia.tag"?: { kind: Kind; value: Value; validate: "code"; schema: Schema } };
@@ -52,9 +52,6 @@ describe("another library's constraint", () => {
       * @maxLength email 20 is too long
       */
      @tool named(age: number, email: string) {}`,
-    `/** A tool. */ @tool unkept(
-       a: string & Tag<"postfix", "x">, b: string & Tag<"format", "iri">, c: bigint & Min<1n>,
-       /** @minDate 2026-01-01 */ d: Date, /** @isInt */ e: string) {}`,
   ]);
 
   test("may name its parameter, as in tsoa", () => {
@@ -64,13 +61,13 @@ describe("another library's constraint", () => {
     });
   });
 
-  test("that cannot be kept is a warning, not an error", () => {
-    expect(tools.warnings()).toEqual([
-      expect.stringMatching(/typia's `postfix` tag .* not enforced\. Check this in the method/),
-      expect.stringMatching(/typia's `format` tag names an unknown format/),
-      expect.stringMatching(/typia's `minimum` tag .* not enforced/),
-      expect.stringMatching(/`@minDate` .* cannot compare dates/),
-      expect.stringMatching(/`@isInt` cannot apply/),
-    ]);
+  describe("that nothing would check stops the build", () => {
+    testRefusals(TYPIA, {
+      '(a: string & Tag<"postfix", "x">)': /typia's `postfix` tag has no JSON Schema keyword/,
+      '(a: string & Tag<"format", "iri">)': /typia's `format` tag names an unknown format/,
+      "(a: bigint & Min<1n>)": /typia's `minimum` tag has no JSON Schema keyword/,
+      "(/** @minDate 2026-01-01 */ a: Date)": /`@minDate` .* cannot compare dates/s,
+      "(/** @isInt */ a: string)": /`@isInt` cannot apply/,
+    });
   });
 });

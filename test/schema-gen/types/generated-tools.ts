@@ -12,7 +12,15 @@ import { CHECKOUT, scratchProject, tsconfig } from "../scratch-project.js";
 export const IMPORTS = `import { toolbox, tool, functionTool, schemaOf, image } from "toolcrib";
 import type { Content, Int, ToolContext, ToolResult } from "toolcrib";`;
 
-const PACKAGES = ["zod", "class-transformer", "class-validator", "rxjs", "@nestjs"];
+const PACKAGES = [
+  "zod",
+  "class-transformer",
+  "class-validator",
+  "rxjs",
+  "@nestjs",
+  "typeorm",
+  "@modelcontextprotocol",
+];
 
 /** A project with the DOM's types and `PACKAGES`. */
 export function projectOf(files: Record<string, string>, options = {}) {
@@ -31,7 +39,7 @@ export async function generated(files: Record<string, string>, options = {}) {
   const { warnings } = await project.generate();
   const { outputFiles } = buildSync({
     entryPoints: [project.path("main.ts")],
-    external: ["toolcrib", "class-transformer", "rxjs", "@nestjs/*"],
+    external: ["toolcrib", "class-transformer", "rxjs", "@nestjs/*", "typeorm"],
     bundle: true,
     format: "cjs",
     target: "es2022",
@@ -55,8 +63,8 @@ export function toolboxOf(declarations: string, methods: () => string[], files =
   return {
     definition: (name: string): ReturnType<typeof JSON.parse> =>
       made.box.definitions().find((definition) => definition.name === name),
-    call: (name: string, args: unknown): Promise<ReturnType<typeof JSON.parse>> =>
-      made.box.call(name, JSON.stringify(args), { repair: false }),
+    call: (name: string, args: unknown, data?: object): Promise<ReturnType<typeof JSON.parse>> =>
+      made.box.call(name, JSON.stringify(args), { repair: false, data, onError() {} }),
     warnings: () => made.warnings,
   };
 }

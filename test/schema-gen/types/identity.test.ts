@@ -1,5 +1,5 @@
-import { describe, expect, test } from "@jest/globals";
-import { testRefusals, toolboxOf } from "./generated-tools.js";
+import { beforeAll, describe, expect, test } from "@jest/globals";
+import { generated, IMPORTS, projectOf, testRefusals, toolboxOf } from "./generated-tools.js";
 
 const DECLARATIONS = `import type { Injected, Injected as Given } from "toolcrib";
   import type { Caller, Supplied } from "./auth.js";
@@ -60,10 +60,11 @@ describe("a parameter that the caller supplies", () => {
 describe("Injected where the caller cannot supply it", () => {
   const misplaced = /uses `Injected` where the caller cannot supply it/;
   testRefusals(
-    `${DECLARATIONS} interface Derived extends Me { more: 1 }`,
+    `${DECLARATIONS} interface Derived extends Me { more: 1 } interface Tree { user: Me; next?: Tree }`,
     {
-      "(query: { user: Me })": misplaced,
-      "(query: { user?: Injected<() => void> })": misplaced,
+      "(query: { filter: { user: Me } })": misplaced,
+      "(query: { user: Me } | { id: 1 })": misplaced,
+      "(query: Tree)": misplaced,
       "(query: { deep: Partial<{ user: Me }>[] }, other: 1)": misplaced,
       "(query: { pair: [Me, 1] })": misplaced,
       "(query: { [key: string]: Me })": misplaced,
@@ -79,54 +80,163 @@ describe("Injected where the caller cannot supply it", () => {
   );
 });
 
-describe("a parameter that looks like the caller's", () => {
-  const CLUES = {
-    "@CurrentUser() user: User": "it has `@CurrentUser`",
-    "@Req() anything: { url: string }": "it has `@Req`",
-    "@Org() org: string": "it has `@Org`",
-    "session: Session": "its type is `Session`",
-    "login: Login": "its type is `Session`",
-    "request: AuthenticatedRequest": "its type is `AuthenticatedRequest`",
-    "work: Transaction": "its type is `Transaction`",
-    "currentUserId: string": "of its name",
-  };
-  const QUIET = [
-    "request: CreateOrderRequest",
-    "@Body() payment: Transaction",
-    "/** @rename payment */ payment: Transaction",
-    "@CurrentUser() user: Me",
-    "session: string",
+const NEST = `import { Body, createParamDecorator, Headers, Param, Req } from "@nestjs/common";
+  import { Tenant } from "tenancy";
+  import type { ToolContext as Context } from "toolcrib";
+  const Org = createParamDecorator(() => undefined);
+  const Viewer = () => Org("viewer");
+  const UserId = () => Param("id");
+  const CurrentUser = (): ParameterDecorator => () => {}, Logged = (): ParameterDecorator => () => {};
+  interface Session { id: string } interface Login extends Session { at: number }
+  type AuthenticatedRequest = { user: User }; interface Transaction { id: 1 }
+  declare class Connection { query(): void }`;
+const TENANCY = {
+  ...FILES,
+  "node_modules/tenancy/package.json": '{ "name": "tenancy" }',
+  "node_modules/tenancy/index.js": "exports.Tenant = () => () => {};",
+  "node_modules/tenancy/index.d.ts": `declare const Made: (...dataOrPipes: unknown[]) => ParameterDecorator;
+    export { Made as Tenant };`,
+};
+const LEGACY = { experimentalDecorators: true };
+
+describe("the caller's value comes from `data`, whatever the model sends", () => {
+  const user = { id: "me" };
+  /** Each signature, with the expression that gives the value, and its key in `data`. */
+  const SUPPLIED: [signature: string, value: string, key: string][] = [
+    ["@CurrentUser() user: User, id: 1", "user", "user"],
+    ["@Org() user: User, id: 1", "user", "user"],
+    ["@Viewer() user: User, id: 1", "user", "user"],
+    ["@Tenant() user: User, id: 1", "user", "user"],
+    ["@Req() user: User, id: 1", "user", "user"],
+    ['@Headers("x-user") user: User, id: 1', "user", "user"],
+    ["@CurrentUser() { id: own }: User, id: 1", "{ id: own }", "currentUser"],
+    ["/** @internal */ user: User, id: 1", "user", "user"],
+    ["{ user }: { user: Me; id: 1 }", "user", "user"],
+    ["input: { [key: string]: unknown; user: Me; id: 1 }", "input.user", "user"],
+    ["input: Readonly<{ /** @internal */ user: User; id: 1 }>", "input.user", "user"],
+    ["context: Context & { user: User }, id: 1", "context.signal && context.user", "user"],
+  ];
+  const FROM_MODEL = [
+    "/** @fromModel */ value: Session",
+    "/** @rename value */ value: Session",
+    "@Body() value: Session",
+    "@UserId() value: string",
+    "@Logged() value: string",
+    "/** @fromModel */ @CurrentUser() value: User",
+    "value: Transaction",
+    "value: { /** @fromModel */ currentUser: User }",
+    "value: { talk: { session: Session } }",
   ];
   const tools = toolboxOf(
-    `${DECLARATIONS}
-     const createParamDecorator = () => (): ParameterDecorator => () => {};
-     const Org = createParamDecorator();
-     const CurrentUser = (): ParameterDecorator => () => {}, Req = () => CurrentUser(), Body = () => CurrentUser();
-     interface Session { id: string } interface Login extends Session { at: number }
-     type AuthenticatedRequest = { user: User }; interface Transaction { id: 1 } interface CreateOrderRequest { id: 1 }
-     interface WithUser extends ToolContext { user: User }`,
+    `${DECLARATIONS} ${NEST}`,
     () => [
-      ...Object.keys(CLUES).map((parameter, i) => `/** A tool. */ @tool t${i}(${parameter}) {}`),
-      ...QUIET.map((parameter, i) => `/** A tool. */ @tool quiet${i}(${parameter}) {}`),
-      "/** A tool. */ @tool extended(context: WithUser) {}",
+      ...SUPPLIED.map(([list, value], i) => `/** A tool. */ @tool t${i}(${list}) { return [${value}]; }`),
+      ...FROM_MODEL.map((parameter, i) => `/** A tool. */ @tool sent${i}(${parameter}, _?: 0) {}`),
+      "/** A tool. */ @tool save(row: { id: 1 }, trx?: Connection, onDone?: () => void) { return [trx, onDone]; }",
+      "/** A tool. */ @tool two(a: { user?: Me; id: 1 }, b: { id: 1 }) { return [a, b]; }",
     ],
-    { ...FILES },
-    { experimentalDecorators: true },
+    TENANCY,
+    LEGACY,
   );
-  const about = (tool: string) => tools.warnings().filter((warning) => warning.includes(`tool \`${tool}`));
 
-  test.each(Object.entries(CLUES))("(%s) gets a warning with the remedy", (parameter, clue) => {
-    expect(about(`t${Object.keys(CLUES).indexOf(parameter)}\``)).toEqual([
-      expect.stringMatching(new RegExp(`since ${clue}.*Injected<`)),
+  test.each(SUPPLIED)("(%s)", async (signature, _, key) => {
+    const name = `t${SUPPLIED.findIndex(([each]) => each === signature)}`;
+    const data = { [key]: user };
+    expect((await tools.call(name, { id: 1 }, data)).value).toEqual([user]);
+    expect((await tools.call(name, { id: 1, [key]: { id: "boss" } }, data)).error.kind).toBe(
+      "invalid-arguments",
+    );
+    expect((await tools.call(name, { id: 1 }, {})).ok).toBe(false);
+  });
+
+  test.each(FROM_MODEL)("but (%s) is the model's", (parameter) => {
+    expect(tools.definition(`sent${FROM_MODEL.indexOf(parameter)}`).parameters.required).toEqual(["value"]);
+  });
+
+  test("an optional parameter that cannot be sent is left out, and named unless it is a transaction", async () => {
+    expect(tools.definition("save").parameters.required).toEqual(["id"]);
+    expect((await tools.call("save", { id: 1 }, { trx: "open" })).value).toEqual(["open", undefined]);
+    expect(tools.warnings()).toEqual([expect.stringMatching(/is a function, .* so `onDone` is left out/)]);
+  });
+
+  test("an optional property may be absent, and goes to its own parameter only", async () => {
+    const args = { a: { id: 1 }, b: { id: 1 } };
+    expect((await tools.call("two", args)).value).toStrictEqual([{ id: 1 }, { id: 1 }]);
+    expect((await tools.call("two", args, { user })).value).toEqual([{ id: 1, user }, { id: 1 }]);
+  });
+});
+
+describe("a value of the caller's that the model would send, or that nobody would, stops the build", () => {
+  const missing = /is required, but is tagged .* would not get it/;
+  testRefusals(
+    `${DECLARATIONS} ${NEST} class Scoped { id = 1; /** @internal */ tenant = "main" }`,
+    {
+      "(session: Session)": /its type is `Session`.*`Injected<Session>`.*@fromModel/s,
+      "(login: Login)": /its type is `Session`/,
+      "(call: AuthenticatedRequest)": /its type is `AuthenticatedRequest`/,
+      "(currentUser: User)": /by its name/,
+      "(current_user_id?: string)": /by its name/,
+      "(req: any)": /by its name/,
+      "(input: { currentUser: User; id: 1 })": /`currentUser` .* by its name/,
+      "(input: { rows: { authUserId?: string }[] })": /`rows\[\]\.authUserId` .* Make it a parameter/s,
+      "(input: { filter: { /** @internal */ tenant: string } })": missing,
+      "(@Body() input: { /** @internal */ tenant: string })": missing,
+      "(input: Scoped)": missing,
+      "(db: Connection)": /cannot send.*Injected</s,
+    },
+    TENANCY,
+    LEGACY,
+  );
+});
+
+describe("a function behind a wrapper", () => {
+  const WRAPPERS = `${IMPORTS} import type { Injected } from "toolcrib";
+    interface User { id: string }
+    /** @param amount @maximum 100 */
+    const refund = (user: Injected<User>, amount: Int) => [user.id, amount];
+    const timed = <U, A, R>(fn: (user: U, amount: A) => R) => (user: U, amount: A) => fn(user, amount);
+    const flipped = <U, A, R>(fn: (user: U, amount: A) => R) => (amount: A, who: U) => fn(who, amount);
+    const spread = <A extends unknown[], R>(fn: (...args: A) => R) => (...args: A) => fn(...args);
+    const same = <F>(fn: F) => fn;
+    const retried = (times: number) => timed;
+    const all = <T>(fns: T) => fns as { [K in keyof T]: T[K] };
+    const held = timed(refund);`;
+  const toolsOf = (values: string[]) =>
+    `export const tools = [\n${values.map((each, i) => `functionTool(${each}, { name: "t${i}", description: "A tool." })`).join(",\n")}];`;
+  const KEPT = [
+    "timed(refund)",
+    "flipped(refund)",
+    "spread(refund)",
+    "same(refund)",
+    "retried(3)(refund)",
+    "spread(same(timed(flipped(flipped(refund)))))",
+    "spread(held)",
+    "all({ held }).held",
+  ];
+  let tools;
+  beforeAll(async () => {
+    ({ tools } = (await generated({ "main.ts": WRAPPERS + toolsOf(KEPT) })).exports);
+  });
+
+  test.each(KEPT)("keeps `Injected` and its tags: %s", async (value) => {
+    const tool = tools[KEPT.indexOf(value)];
+    const [key, ...others] = Object.keys(tool.definition.parameters.properties);
+    const call = (amount: number) => tool.call({ [key]: amount }, { data: { user: { id: "me" } } });
+    expect(others).toEqual([]);
+    expect((await call(5)).value).toEqual(["me", 5]);
+    for (const amount of [500, 1.5]) expect((await call(amount)).error.kind).toBe("invalid-arguments");
+  });
+
+  test("stops the build where they cannot be followed", async () => {
+    const declarations = `
+      const fixed = <A, R>(fn: (user: User, amount: A) => R) => (user: User, amount: A) => fn(user, amount);
+      const packed = <U, A, R>(fn: (user: U, amount: A) => R) => (input: { user: U; amount: A }) => fn(input.user, input.amount);
+      const bound = <A, R>(fn: (user: User, amount: A) => R) => (amount: A) => fn({ id: "system" }, amount);`;
+    const main = WRAPPERS + declarations + toolsOf(["fixed(refund)", "packed(refund)", "bound(refund)"]);
+    expect(await projectOf({ "main.ts": main }).errors()).toEqual([
+      expect.stringMatching(/`t0` is a wrapper through which the `Injected` of `user` .* cannot be followed/),
+      expect.stringMatching(/`t1` .* the `Injected` of `user`/),
+      expect.stringMatching(/`t1` .* the tags of `amount`/),
     ]);
-  });
-
-  test("gets none once the author has said whose it is", () => {
-    expect(about("quiet")).toEqual([]);
-  });
-
-  test("a member that a subtype adds to the context gets a warning, and is not offered", () => {
-    expect(about("extended")).toEqual([expect.stringContaining("context, which has no `user`")]);
-    expect(tools.definition("extended").parameters.properties).toEqual({});
   });
 });

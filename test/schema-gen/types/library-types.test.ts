@@ -2,6 +2,7 @@ import { describe, expect, test } from "@jest/globals";
 import { accepts, testRefusals, testTypes, toolboxOf } from "./generated-tools.js";
 
 const LIBRARIES = {
+  "buffer.d.ts": "interface Buffer extends Uint8Array { equals(other: Buffer): boolean }",
   "node_modules/@aws-sdk/client-x/package.json": `{ "types": "index.d.ts" }`,
   "node_modules/sql/package.json": `{ "types": "index.d.ts" }`,
   "node_modules/@aws-sdk/client-x/index.d.ts": `export interface GetInput { Key: string | undefined; Limit?: number | undefined }`,
@@ -85,6 +86,10 @@ describe("types as libraries write them", () => {
       "Tagged & Record<string, string>": { pass: [{ a: "a", z: "z" }], fail: [{ a: "a", b: "b" }] },
       "Id<Tagged>": { pass: ["a"], fail: [{}] },
       "number & { readonly currency: string }": { pass: [1], fail: ["a"] },
+      "string | (() => string)": { schema: { type: "string" }, fail: [{}] },
+      "string | Buffer": { schema: { type: "string" }, fail: [{}] },
+      "Buffer | (() => void)": { gets: [["aGk=", Buffer.from("hi")]], fail: ["?"] },
+      "{ connect?: 1 } & { id: 1 }[]": { pass: [[{ id: 1 }]], fail: [{ connect: 1 }] },
       Level: { pass: [0, 1], fail: [2] },
     },
     LIBRARIES,
@@ -96,7 +101,6 @@ describe("types as libraries write them", () => {
       "(a: number & { id: string })": /both a primitive and an object/,
       "(a: string & string[])": /both a primitive and an object/,
       "(a: { b?: Peer; c: Peer })": /`c\.hooked` .* with methods/,
-      "(a: { b: string | (() => string) })": /is a function/,
       "(a: { b: Sql | null })": /with methods/,
       "(a: { b?: Missing })": /failed to resolve/,
     },
@@ -123,7 +127,6 @@ describe("what the build says", () => {
     type Size = /** Little. */ "s" | "l";`,
     () => [
       "/** A tool. */ @tool send(options: { to: string; request?: { signal?: AbortSignal } }) {}",
-      "/** A tool. */ @tool tagged(options: { to: string; /** @internal */ tenant: string }) {}",
       "/** A tool. */ @tool open(params: Unowned<Params>) {}",
       "/** A tool. */ @tool deep(tree: L18) { let level: any = tree; while (level.a) level = level.a; return [level]; }",
       "/** A tool. @param tree.a.a Two down. */ @tool reach(tree: L12) {}",
@@ -140,11 +143,6 @@ describe("what the build says", () => {
     expect(warningsOf("send")).toEqual([
       expect.stringMatching(/left out of the schema: `request\.signal` \(it is `AbortSignal`/),
     ]);
-  });
-
-  test("a required property that a tag hides gets a warning", () => {
-    expect(warningsOf("tagged")).toEqual([expect.stringMatching(/`tenant` .* the method will not get it/)]);
-    expect(tools.definition("tagged").parameters.required).toEqual(["to"]);
   });
 
   test("a sole Omit<> over an index signature is the arguments object", () => {
@@ -193,5 +191,43 @@ describe("what the build says", () => {
     expect(c).toEqual({ anyOf: [literal("fast", "Quick."), literal("slow", "Careful.")] });
     expect(d).toEqual({ anyOf: [literal("s", "Little."), literal("l")] });
     expect(JSON.stringify(e)).not.toContain("A token.");
+  });
+});
+
+describe("a package that was built with removeComments", () => {
+  const source = `/** @maximum 100 */ export type Amount = number;
+    export interface Order { /** @maxLength 9 */ note: string }
+    /** No tag. */ export interface Plain { id: string }`;
+  const declarations = source.replace(/\/\*\*.*?\*\//g, "");
+  const published = (name: string, files: Record<string, string>) =>
+    Object.entries({
+      "package.json": '{ "types": "dist/index.d.ts" }',
+      "dist/index.d.ts": declarations,
+      ...files,
+    }).map(([path, text]) => [`node_modules/${name}/${path}`, text]);
+  const files = Object.fromEntries([
+    ...published("beside", { "src/index.ts": source }),
+    ...published("mapped", {
+      "dist/index.js.map": JSON.stringify({ sources: ["../gone.ts"], sourcesContent: [source] }),
+    }),
+    ...published("tools", { "dist/index.tools.js": 'export const Shop = { description: "A shop." };' }),
+  ]);
+
+  describe("stops the build where it has lost a tag", () => {
+    testRefusals(
+      "",
+      {
+        '(a: import("beside").Amount[])':
+          /built without comments, and so lacks the `@maximum` in `Amount`.*removeComments/s,
+        '(a: import("mapped").Amount)': /lacks the `@maximum`/,
+        '(a: import("mapped").Order)': /lacks the `@maxLength` in `Order`/,
+        '(a: import("tools").Order)': /lacks the comments that its tools had/,
+      },
+      files,
+    );
+  });
+
+  describe("builds elsewhere", () => {
+    testTypes("", { 'import("beside").Plain': { pass: [{ id: "a" }], fail: [{}] } }, files);
   });
 });

@@ -34,7 +34,7 @@ describe("a signature", () => {
       "@tool rest(first: string, ...others: Int[]) { return [first, others]; }",
       "@tool renamed(/** @rename user_id */ userId: string, /** @rename the_filter */ filter?: { a: 1 }) { return userId; }",
       "@tool proto(value: { __proto__: string }) { return Object.entries(value); }",
-      "@tool unread(/** @min 1 */ a: number, /** @default the current user */ b?: string) { return b; }",
+      "@tool unread(/** @nullable */ a: number, /** @default the current user */ b?: string) { return b; }",
     ],
   );
   const schemaOf = (name: string) => tools.definition(name).parameters;
@@ -123,7 +123,7 @@ describe("a signature", () => {
     const warnings = tools.warnings().join("\n");
     expect(warnings).toMatch(/`@param gone` names no parameter of tool `sole`/);
     expect(warnings).toMatch(/names no property `typo`/);
-    expect(warnings).toMatch(/`@min` is not a tag .* `@minimum`/);
+    expect(warnings).toMatch(/`@nullable` is not a tag .* `\| null`/);
     expect(warnings).toMatch(/`@default` has no JSON value/);
     expect(await got("unread", { a: 0 })).toBeUndefined();
   });
@@ -169,8 +169,7 @@ test("comments and types come from a base class, an interface, a constant and a 
 
 test("schemas do not move with line ends, strictness, or what the compiler met first", async () => {
   const source = (earlier: string) => `${IMPORTS}
-    import { z } from "zod";
-    const Sort = z.enum(["up", "down"]);
+    const sort = (up: boolean) => (up ? "up" : "down");
     interface User { name: string; id: number; mail: string }
     type Shape = { kind: "square" } | { kind: "circle" };
     @toolbox export class Earlier { /** First. */ @tool first(${earlier}) {} }
@@ -181,7 +180,7 @@ test("schemas do not move with line ends, strictness, or what the compiler met f
        * @param a Two
        *   lines. @minLength 1
        */
-      @tool run(a: "up" | "down" | null, b: z.infer<typeof Sort>, c: Omit<User, "mail">,
+      @tool run(a: "up" | "down" | null, b: ReturnType<typeof sort>, c: Omit<User, "mail">,
         d: Record<"up" | "down", 1>, e: Shape, f?: Capitalize<keyof User>) {}
     }`;
   const later = async (text: string, options = {}) => {

@@ -103,7 +103,6 @@ describe("a tag on an alias holds wherever the alias is used", () => {
       "ConstructorParameters<typeof Gauge>[0]": whole((n) => n),
       "ConstructorParameters<typeof Dial>[0]": whole((n) => n),
       "FirstOfTwo<typeof both>": whole((n) => n),
-      "AfterFirst<(id: Int, n: number) => void>": { pass: [[1.5]], fail: [["a"]] },
       "ReturnType<typeof wrap<Int>>": whole((n) => [n]),
       '(typeof Limits)["most"]': whole((n) => n),
       '(typeof Registry)["size"]': whole((n) => n),
@@ -191,28 +190,23 @@ describe("a tag on an alias holds wherever the alias is used", () => {
 });
 
 describe("a type that tags cannot be followed through", () => {
-  const tools = toolboxOf(
-    `${ALIASES}
-     import { z } from "zod";
-     const shape = z.object({ n: z.number(), s: z.string().array() });
+  const declarations = `${ALIASES}
      interface Order { buyer: User; note: { text: string } }
-     interface Report { age: Path<Order, "buyer.age"> }`,
-    () =>
-      Object.entries({
-        direct: 'Path<Order, "buyer.age">',
-        nested: "{ reports: Report[] }",
-        otherKind: 'Path<Order, "note.text">',
-        untagged: 'Path<{ a: { b: number } }, "a.b">',
-        beside: "{ n: Int; mail: Email; other: z.infer<typeof shape> }",
-        inside: "Partial<{ n: Int; mail: Email; other: z.infer<typeof shape> }>",
-      }).map(([name, type]) => `/** A tool. */ @tool ${name}(value: ${type}, _?: 0) {}`),
-  );
+     interface Report { age: Path<Order, "buyer.age"> }`;
 
-  test("gets a warning where a tag for its kind of value went in, and only there", () => {
-    expect(tools.warnings()).toEqual([
-      expect.stringMatching(/tool `direct` .* may lack one such as the `@\w+` at .*Write the type out/s),
-      expect.stringMatching(/`reports\[\]\.age` .* tool `nested`/),
-    ]);
+  describe("stops the build where a tag for its kind of value went in", () => {
+    testRefusals(declarations, {
+      '(a: Path<Order, "buyer.age">)': /may lack one such as the `@\w+` at .*Write the type out/s,
+      "(a: { reports: Report[] })": /`reports\[\]\.age` .* may lack/,
+      "(a: AfterFirst<(id: Int, n: number) => void>)": /may lack one such as the `@integer`/,
+    });
+  });
+
+  describe("builds elsewhere", () => {
+    testTypes(declarations, {
+      'Path<Order, "note.text">': { pass: ["a"], fail: [1] },
+      'Path<{ a: { b: number } }, "a.b">': { pass: [1.5], fail: ["a"] },
+    });
   });
 });
 
