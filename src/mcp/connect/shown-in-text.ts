@@ -1,13 +1,6 @@
 import { isObject } from "../../json/json.js";
+import { jsonOrText } from "../json-or-text.js";
 import { FALLBACK_KEY } from "../output-schema.js";
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
 
 /** Whether `whole` has every value of `part`, at the same place. */
 function contains(whole: unknown, part: unknown): boolean {
@@ -21,7 +14,7 @@ function contains(whole: unknown, part: unknown): boolean {
 export function isShownInText(structured: unknown, texts: readonly string[]): boolean {
   if (isObject(structured) && FALLBACK_KEY in structured)
     return texts.includes(String(structured[FALLBACK_KEY]));
-  const values = texts.map(parsed);
+  const values = texts.map(jsonOrText);
   // Python servers send a list as one block for each item.
   if ([...texts, ...values, values].some((shown) => texts.length > 0 && contains(shown, structured)))
     return true;

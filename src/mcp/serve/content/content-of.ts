@@ -1,4 +1,5 @@
 import type { InputRequiredResult } from "@modelcontextprotocol/server";
+import { NOT_SHOWN } from "../../../call/to-result.js";
 import type { ToolDefinition } from "../../../call/tool-definition.js";
 import type { ToolResult, ToolSuccess } from "../../../call/tool-result.js";
 import { isObject } from "../../../json/json.js";
@@ -27,6 +28,7 @@ function resultOf(
 ): Result {
   if ("resultType" in outcome) return outcome;
   if (!outcome.ok) throw RequestError.of(outcome);
+  if (outcome.text === NOT_SHOWN) throw new RequestError("The result could not be written.", "server");
   return { ...convert(outcome), _meta: outcome.meta };
 }
 

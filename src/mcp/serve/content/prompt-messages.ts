@@ -3,6 +3,7 @@ import { placeholderOf } from "../../../call/content.js";
 import { isCut } from "../../../call/cut-result.js";
 import type { ToolSuccess } from "../../../call/tool-result.js";
 import { isObject } from "../../../json/json.js";
+import { structureOf } from "../../json-or-text.js";
 import { toBlock } from "../output/to-call-result.js";
 import { RequestError } from "./request-error.js";
 
@@ -11,7 +12,8 @@ import { RequestError } from "./request-error.js";
  * user's. Throws if it gave anything else.
  */
 export function promptMessages(result: ToolSuccess): PromptMessage[] {
-  const { name, json, text, value } = result;
+  const { name, text, value } = result;
+  const json = structureOf(result);
   if (isCut(result))
     throw new RequestError("The prompt is over the server's limit, maxResultChars.", "server");
   const media = [...(result.content ?? [])];

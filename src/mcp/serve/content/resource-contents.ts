@@ -3,6 +3,7 @@ import { document, placeholderOf, type Content } from "../../../call/content.js"
 import { isCut } from "../../../call/cut-result.js";
 import type { ToolDefinition } from "../../../call/tool-definition.js";
 import type { ToolSuccess } from "../../../call/tool-result.js";
+import { structureOf } from "../../json-or-text.js";
 import { textOrBlob } from "../output/to-call-result.js";
 import { RequestError } from "./request-error.js";
 
@@ -27,15 +28,16 @@ function typeOfBytes(base64: string): string {
 /** What a resource's method gave, as the contents of `uri`. Throws if that was nothing, or was bytes that were cut. */
 export function resourceContents(
   uri: string,
-  { mimeType, meta }: ToolDefinition,
+  { mimeType, meta, output }: ToolDefinition,
   result: ToolSuccess,
 ): ReadResourceResult["contents"] {
-  const { value, json, text, content = [] } = result;
+  const { value, text, content = [] } = result;
+  const json = structureOf(result);
   if (json === null || (json === undefined && value === undefined && content.length === 0))
     throw RequestError.notFound(uri);
   const about = { uri, _meta: meta || result.meta ? { ...meta, ...result.meta } : undefined };
   const media = (one: Content) => ({ ...about, mimeType: one.mimeType, ...textOrBlob(one) });
-  if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer) {
+  if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer || output?.contentEncoding === "base64") {
     if (isCut(result))
       throw new RequestError("The resource is over the server's limit, maxResultChars.", "server");
     if (typeof json === "string") return [{ ...about, mimeType: mimeType ?? typeOfBytes(json), blob: json }];

@@ -2,6 +2,7 @@
 import { isObject, type JsonSchema } from "../../../json/json.js";
 import { SchemaInterpreter } from "../../../schema/interpreter.js";
 import type { Schema } from "../../../schema/schema-object.js";
+import { jsonOrText } from "../../json-or-text.js";
 import { graphOf } from "../../output-schema.js";
 
 /** The schemas that `parameters` has for one property, and the test of whether a value fits one. */
@@ -15,14 +16,6 @@ function propertyOf(parameters: JsonSchema, name: string) {
     nodes: schemas.flatMap((schema) => graph.reachable(schema)),
     accepts: (value: unknown) => schemas.some((schema) => interpreter.accepts(schema, value)),
   };
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 /**
@@ -39,7 +32,7 @@ export function argumentsFromText(
     if (typeof text !== "string" || accepts(text)) return member(JSON.stringify(text));
     // A form sends the fields that were left empty too.
     if (text === "") return [];
-    const value = parsed(text);
+    const value = jsonOrText(text);
     const wantsString = nodes.some(({ type }) => [type].flat().includes("string"));
     return member(
       typeof value !== "string" && (!wantsString || accepts(value)) ? text : JSON.stringify(text),
