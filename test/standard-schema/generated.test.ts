@@ -55,6 +55,7 @@ describe("a parameter whose type comes from a schema", () => {
      const When = z.object({ at: z.date().min(new Date(0)), due: z.coerce.date().optional() });
      const Tree = z.object({ name: z.string().min(1), get kids() { return z.array(Tree).optional(); } });
      const Tagged = z.object({ /** In euros. @maximum 9 */ sum: z.number().min(1), /** @internal */ admin: z.boolean().optional() });
+     const Custom = z.object({ n: z.number().min(1), at: z.custom<Date>((at) => at instanceof Date) });
      const Tags = z.object({ tags: z.set(z.string().min(2)) });
      const Note = vb.object({ text: vb.pipe(vb.string(), vb.trim(), vb.minLength(2)), at: vb.optional(vb.date()) });`,
     {
@@ -76,6 +77,7 @@ describe("a parameter whose type comes from a schema", () => {
       note: "note: vb.InferOutput<typeof Note>",
       mini: "text: mini.infer<typeof Mini>",
       old: "old: z3.infer<typeof Old>",
+      custom: "custom: z.infer<typeof Custom>",
       literal: `currency: Pay["currency"]`,
     },
     { "schemas.ts": SCHEMAS },
@@ -146,6 +148,14 @@ describe("a parameter whose type comes from a schema", () => {
     expect(await tools.got("when", { at: "March 5" })).toEqual(INVALID);
     expect(await tools.got("tags", { tags: ["ab"] })).toEqual({ tags: new Set(["ab"]) });
     expect(await tools.got("tags", { tags: ["a"] })).toEqual(INVALID);
+  });
+
+  test("is shown its constraints beside a custom check, which is shown by its type", async () => {
+    expect(tools.schema("custom").properties.n.minimum).toBe(1);
+    expect(await tools.got("custom", { n: 1, at: "2031-04-09" })).toEqual({
+      n: 1,
+      at: new Date("2031-04-09"),
+    });
   });
 
   test("may be recursive", async () => {

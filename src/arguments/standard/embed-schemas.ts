@@ -85,6 +85,9 @@ function withSharedDefinitions(schema: MarkedSchema, definitions: Definitions): 
 
 /** Adds what doc comments say to a library's schema, and removes the properties that they hide. */
 function addDocs(node: MarkedSchema, generated: MarkedSchema): void {
+  // Only the type says what a custom check takes.
+  if (!Object.keys(node).some((keyword) => /^(?:type|enum|const|\$ref|\w+Of)$/.test(keyword)))
+    return void Object.assign(node, { ...generated, ...node });
   for (const [keyword, value] of Object.entries(generated)) {
     if (STRUCTURE.test(keyword) || generated.$convert) continue;
     if (keyword === "description")

@@ -18,13 +18,17 @@ const CONVERTED: Readonly<Record<string, MarkedSchema>> = {
   },
 };
 
-const NOT_IN_ZODS_JSON = /^(?:symbol|undefined|void|nan|custom|function|transform|map|set)$/;
+const NOT_IN_ZODS_JSON = /^(?:instanceof|symbol|undefined|void|nan|function|transform|map|set)$/;
 
 const OPTIONS: Readonly<Record<string, Record<string, unknown>>> = {
   zod: {
     unrepresentable: "any",
-    override(node: { zodSchema: { _zod: { def: { type: string } } }; jsonSchema: MarkedSchema }): void {
-      const { type } = node.zodSchema._zod.def;
+    override(node: {
+      zodSchema: { _zod: { def: { type: string }; bag: { Class?: unknown } } };
+      jsonSchema: MarkedSchema;
+    }): void {
+      const { def, bag } = node.zodSchema._zod;
+      const type = bag.Class ? "instanceof" : def.type;
       if (NOT_IN_ZODS_JSON.test(type)) throw new Error(`JSON Schema cannot represent zod's \`${type}\``);
       Object.assign(node.jsonSchema, copyJson(CONVERTED[type]));
     },
@@ -34,7 +38,7 @@ const OPTIONS: Readonly<Record<string, Record<string, unknown>>> = {
     errorMode: "ignore",
     overrideSchema(node: { valibotSchema: { type: string }; errors?: string[] }): MarkedSchema | undefined {
       const converted = copyJson(CONVERTED[node.valibotSchema.type]);
-      if (!converted && node.errors) throw new Error(node.errors[0]);
+      if (!converted && node.errors && node.valibotSchema.type !== "custom") throw new Error(node.errors[0]);
       return converted;
     },
   },
