@@ -5,7 +5,7 @@ import type { ts } from "../compiler.js";
 import type { Diagnostic } from "../diagnostic.js";
 import { derivesFromInjected, MISPLACED_INJECTED } from "./caller/injected.js";
 import { checkCode, type CheckCode, type DtoNote } from "./dto/check-code.js";
-import type { InputContext } from "./dto/read-class.js";
+import type { InputContext } from "./dto/input-context.js";
 import { addShownKeywords } from "./dto/shown-keywords.js";
 import { NO_SCOPE, type TypeSyntax } from "./origins/origin.js";
 import type { Tracer } from "./origins/tracer.js";

@@ -8,7 +8,7 @@ import { classOf, librariesOf } from "./dto-class.js";
 import type { DtoProperty } from "./dto-property.js";
 import type { Library } from "./packages.js";
 import { mayParseText } from "./property-plan.js";
-import type { InputContext } from "./read-class.js";
+import type { InputContext } from "./input-context.js";
 import type { Obstacle } from "./unenforced.js";
 
 /** Decides how generated code gets the class of a DTO, or the classes that its type is derived from, or says why it cannot. */

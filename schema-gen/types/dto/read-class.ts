@@ -1,10 +1,9 @@
 import { mapValues } from "../../../src/json/json.js";
 import { ts } from "../../compiler.js";
-import type { Diagnostic } from "../../diagnostic.js";
 import type { TypeSyntax } from "../origins/origin.js";
 import { readObject } from "../read/object.js";
 import { namedProperties } from "../read/properties.js";
-import type { Place, ReadContext } from "../read/read-context.js";
+import type { Place } from "../read/read-context.js";
 import { CustomType, documented, type Draft, type SchemaNode } from "../schema/model.js";
 import type { DtoNote } from "./check-code.js";
 import { renamedProperty } from "./derived-dto.js";
@@ -17,6 +16,7 @@ import {
   isSettable,
   type DtoProperty,
 } from "./dto-property.js";
+import type { InputContext } from "./input-context.js";
 import { constraintDocs, initializerDocs, isDiscriminant, shownKeywords } from "./property-docs.js";
 import { propertyPlan } from "./property-plan.js";
 import { reachClasses } from "./reach-classes.js";
@@ -24,13 +24,7 @@ import { rulesOf } from "./rules.js";
 import { translate } from "./validator-keywords.js";
 import { unenforcedApiConstraints, unenforcedOptions, unenforcedRules } from "./unenforced.js";
 
-/** The context for reading a tool's input. */
-export interface InputContext extends ReadContext {
-  /** The class, function or `schemaOf` argument whose file gets the generated code. */
-  readonly site: ts.Node;
-  /** Diagnostics about declared constraints that cannot be enforced. */
-  readonly unenforced: Diagnostic[];
-}
+export type { InputContext };
 
 /** Reads an object type that a model is to send, with the decorators and initialisers of the class behind it. */
 export function readInputObject(

@@ -18,6 +18,14 @@ export interface SchemaReference {
   readonly isConverted: boolean;
 }
 
+/** What is noted on the node of a value whose type comes from a schema. */
+export interface SchemaNote extends SchemaReference {
+  /** The schema gives a value for `undefined`. */
+  readonly hasDefault: boolean;
+  /** The declared type is the schema's input, and its output does not fit that. */
+  readonly keepsInput: boolean;
+}
+
 /** Decides how generated code gets a schema for the tool at `site`, or says why it cannot. */
 export function reachSchema(program: ts.Program, mark: SchemaMark, site: ts.Node): SchemaReference | Refusal {
   const checker = program.getTypeChecker();

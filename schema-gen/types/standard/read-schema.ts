@@ -1,6 +1,6 @@
 import { cached } from "../../../src/json/cached.js";
 import { ts } from "../../compiler.js";
-import type { InputContext } from "../dto/read-class.js";
+import type { InputContext } from "../dto/input-context.js";
 import type { Choice } from "../origins/match.js";
 import { sharedDocs } from "../origins/origin.js";
 import type { Place, ReadContext, Refusal } from "../read/read-context.js";
@@ -8,17 +8,9 @@ import { locationOf } from "../read/refusals.js";
 import { unionOf } from "../read/union.js";
 import { CustomType, documented, type SchemaNode } from "../schema/model.js";
 import { admitsUndefined, definedMembers, unionType } from "../type-facts.js";
-import { reachSchema, VALIBOT_CONVERTER, type SchemaReference } from "./reach-schema.js";
+import { reachSchema, VALIBOT_CONVERTER, type SchemaNote, type SchemaReference } from "./reach-schema.js";
 import { isSchemaMark, marksOf, type SchemaMark } from "./schema-mark.js";
 import { isSchemaType, sideOf, typeAt } from "./schema-types.js";
-
-/** What is noted on the node of a value whose type comes from a schema. */
-export interface SchemaNote extends SchemaReference {
-  /** The schema gives a value for `undefined`. */
-  readonly hasDefault: boolean;
-  /** The declared type is the schema's input, and its output does not fit that. */
-  readonly keepsInput: boolean;
-}
 
 /**
  * Reads a type if any of its members comes from a schema of the user's. Such a member is read as the schema's input,

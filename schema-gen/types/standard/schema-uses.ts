@@ -2,8 +2,7 @@ import type { MarkedSchema } from "../../../src/arguments/standard/marks.js";
 import { subschemasByPointer } from "../../../src/schema/subschemas.js";
 import { quote } from "../../emit/literal.js";
 import type { References } from "../../emit/references.js";
-import { VALIBOT_CONVERTER } from "./reach-schema.js";
-import type { SchemaNote } from "./read-schema.js";
+import { VALIBOT_CONVERTER, type SchemaNote } from "./reach-schema.js";
 
 /** A place in the arguments whose type comes from a schema. See `SchemaUse`. */
 export interface FoundUse extends SchemaNote {
