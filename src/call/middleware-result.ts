@@ -53,7 +53,7 @@ function lend(loan: Loan): ToolSuccess {
   const { value, shape } = outgoingOf(loan.original);
   const given = Object.assign(withChanges(loan.original, {}), { [LOAN]: loan });
   return Object.defineProperty(given, "value", {
-    get: () => (loan.shown ??= { value: visibleCopy(value, shape, false) }).value,
+    get: () => (loan.shown ??= { value: visibleCopy(value, shape) }).value,
     set: (edited: unknown) => Object.defineProperty(given, "value", { value: edited, writable: true }),
   });
 }

@@ -72,13 +72,13 @@ export function write(call: Rendering, given: Outgoing, text?: string): Written 
   const { options, definition } = call.tool;
   const { value, shape, isSerialized, built } = given;
   const { serialize } = call.options;
+  const errorText = (error: unknown): string => errorTextOf(call, error);
   const serialized =
     serialize && !isSerialized
-      ? { value: serializeParts(serialize, visibleCopy(value, shape, true)) }
+      ? { value: serializeParts(serialize, visibleCopy(value, shape, errorText)) }
       : undefined;
   const outgoing = serialized ? { ...given, serialized } : given;
   const limit = Math.max(resultLimitOf(call.options), call.hasMiddleware ? MAX_UNCUT_CHARS : 0);
-  const errorText = (error: unknown): string => errorTextOf(call, error);
   if (!options.toText || built) return writeOutgoing(outgoing, text, limit, errorText);
 
   text ??= options.toText(shownValue(outgoing));
@@ -90,7 +90,7 @@ export function write(call: Rendering, given: Outgoing, text?: string): Written 
 
 /** The outgoing value for code that renders it, with no hidden member among those that it can list. */
 export function shownValue({ value, shape, serialized }: Outgoing): unknown {
-  return serialized ? visibleCopy(serialized.value, shape.loose, false) : visibleCopy(value, shape, false);
+  return serialized ? visibleCopy(serialized.value, shape.loose) : visibleCopy(value, shape);
 }
 
 /** A serializer would turn media into plain data, so it gets only what stands beside them. */

@@ -12,6 +12,17 @@ export function isPlainObject(value: unknown): value is Members {
   return typeof value === "object" && value !== null && isPlainPrototype(Reflect.getPrototypeOf(value));
 }
 
+/** What a value's `toJSON()` gives, or else the value. */
+export function jsonOf(value: object): unknown {
+  const { toJSON } = value as { toJSON?: unknown };
+  return typeof toJSON === "function" ? toJSON.call(value) : value;
+}
+
+/** The layout of an object without a `toJSON`. If its type has one, an outer `toJSON()` has run that already. */
+export function plainLayoutOf(value: object, layout: Layout): Layout {
+  return layout.listsJson && isPlainObject(value) ? layout.json.layoutOf(value) : layout;
+}
+
 /** The layout of the plain object `json`, which `owner.toJSON()` gave. */
 export function jsonLayoutOf(json: object, owner: object, layout: Layout): Layout {
   return layout.json.layoutOf(json, layout.listsJson ? json : owner);

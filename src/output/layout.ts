@@ -2,7 +2,7 @@ import type { ResultRule } from "../arguments/result-plan.js";
 import { transformerRulesOf, type Transform, type TransformerRules } from "./class-transformer.js";
 import { lookAlikeTest, type LookAlikeTest } from "./look-alikes.js";
 import { unselectedColumns } from "./orm-values.js";
-import { isPlainPrototype, originals } from "./value-kind.js";
+import { isPlainPrototype, originals, type ValueKind } from "./value-kind.js";
 
 /** What may leave at one place in a result: the rules of the types that a value there may have. */
 export interface Shape {
@@ -50,6 +50,8 @@ export class Layout {
   readonly listsJson: boolean;
   readonly isLookAlike: LookAlikeTest | undefined;
   readonly decorators: TransformerRules | undefined;
+  /** The kind of the values that this layout is for, once one has been met. */
+  kind: ValueKind | undefined;
   readonly #plan: Plan;
   readonly #rules: readonly ResultRule[];
   /** The rules of `any`, which go on applying to all that the value holds. */

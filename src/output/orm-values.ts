@@ -60,9 +60,8 @@ export function unselectedColumns(entity: unknown): string[] {
     .map(({ propertyName }) => propertyName);
 }
 
-/** The digits of a 64-bit integer or a BSON decimal, whose JSON would be its inner parts. */
-export function digitsOf(value: Members): string | undefined {
-  const isNumber =
-    value.__isLong__ === true || value.__isInteger__ === true || value._bsontype === "Decimal128";
-  return isNumber ? String(value) : undefined;
+/** Whether a value is a 64-bit integer of long.js, BSON or Neo4j, or a BSON decimal. Their JSON is their inner parts. */
+export function isBigNumber(value: object): boolean {
+  const { __isLong__, __isInteger__, _bsontype } = value as Members;
+  return __isLong__ === true || __isInteger__ === true || _bsontype === "Decimal128";
 }

@@ -1,4 +1,6 @@
 import { cached } from "../json/cached.js";
+import { isBigNumber } from "./orm-values.js";
+import { streamKindOf } from "./stream-kind.js";
 
 /** The name of a value's built-in class. Unlike `instanceof`, it holds for values of another realm. */
 export function tagOf(value: unknown): string {
@@ -10,14 +12,25 @@ export function isPlainPrototype(prototype: object | null): boolean {
   return prototype === Object.prototype || !prototype || !Reflect.getPrototypeOf(prototype);
 }
 
-/** Whether a value is an error of any realm, or derives from one. */
-export function isError(value: object): boolean {
-  return value instanceof Error || tagOf(value) === "Error";
+/** How the objects of a class are written. A `scalar` is one value, though it has no `toJSON` that gives that. */
+export type ValueKind = "object" | "list" | "map" | "bytes" | "scalar" | "error" | "promise" | "stream";
+
+/** The kind of a value, which is that of all values with its prototype. */
+export function kindOf(value: object): ValueKind {
+  if (isPlainPrototype(Reflect.getPrototypeOf(value))) return "object";
+  const tag = tagOf(value);
+  if (tag === "Error" || value instanceof Error) return "error";
+  if (tag === "Uint8Array" || tag === "ArrayBuffer") return "bytes";
+  if (/^(?:RegExp|URLSearchParams|String|Number|Boolean)$/.test(tag) || isBigNumber(value)) return "scalar";
+  if (/^Set$|Array$|(?<!Async)Generator$|Iterator$/.test(tag)) return "list";
+  if (tag === "Map") return "map";
+  if (tag === "Promise") return "promise";
+  return streamKindOf(value) ? "stream" : "object";
 }
 
-/** Whether the values with this tag are written as arrays. */
-export function isList(tag: string): boolean {
-  return tag === "Array" || (tag !== "Object" && /^Set$|Array$|(?<!Async)Generator$|Iterator$/.test(tag));
+/** The primitive that a `scalar` stands for. */
+export function scalarOf(value: object): unknown {
+  return /^(?:Number|Boolean)$/.test(tagOf(value)) ? value.valueOf() : String(value);
 }
 
 const itemsRead = /* @__PURE__ */ new WeakMap<object, unknown[]>();

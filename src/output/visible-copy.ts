@@ -2,23 +2,27 @@
 import { isContent } from "../call/content.js";
 import { cached } from "../json/cached.js";
 import { setOwn } from "../json/json.js";
-import { eachMember, isPlainObject, jsonLayoutOf } from "./each-member.js";
+import { eachMember, isPlainObject, jsonLayoutOf, jsonOf, plainLayoutOf } from "./each-member.js";
 import type { Layout, Shape } from "./layout.js";
-import { digitsOf } from "./orm-values.js";
-import { streamKindOf } from "./stream-kind.js";
 import { arrayLike, define, forwarded, instanceLike } from "./stand-in.js";
-import { isError, isList, itemsOf, SCALAR_KEY, tagOf } from "./value-kind.js";
+import { itemsOf, kindOf, SCALAR_KEY, scalarOf, tagOf } from "./value-kind.js";
 
 type Members = Record<string, unknown>;
 
-/** Built-in objects that keep their state in internal slots, and that serializers know. */
-const OPAQUE = /^(?:Date|RegExp|URL|URLSearchParams|ArrayBuffer|Promise|String|Number|Boolean)$/;
+/** Built-in objects that serializers know. */
+const OPAQUE = /^(?:Date|RegExp|URL|URLSearchParams|String|Number|Boolean)$/;
 
 /**
  * A copy of a value in which only what may leave is enumerable, already transformed. An instance keeps its class,
- * and its methods and getters run on the original. With `isSealed`, a hidden member cannot be read by name either.
+ * and its methods and getters run on the original. A copy for `serialize` is given `errorText`. In it, a
+ * hidden member cannot be read by name either, nor the message of an error.
  */
-export function visibleCopy(root: unknown, rootShape: Shape, isSealed: boolean): unknown {
+export function visibleCopy(
+  root: unknown,
+  rootShape: Shape,
+  errorText?: (error: unknown) => string,
+): unknown {
+  const isSealed = errorText !== undefined;
   const copies = new Map<Shape, Map<object, unknown>>();
   // Copies are filled in one after another, so that a large graph needs no deep stack.
   const unfilled: (() => void)[] = [];
@@ -26,8 +30,7 @@ export function visibleCopy(root: unknown, rootShape: Shape, isSealed: boolean):
   /** `instance` is the object that `value` stands for in what an outer `toJSON()` gave. */
   function copyOf(value: unknown, shape: Shape, instance?: unknown): unknown {
     if (typeof value !== "object" || value === null) return value;
-    if (OPAQUE.test(tagOf(value)) || ArrayBuffer.isView(value) || isContent(value) || streamKindOf(value))
-      return value;
+    if (ArrayBuffer.isView(value) || isContent(value)) return value;
     const original = typeof instance === "object" && instance !== null ? instance : value;
     return cached(
       cached(copies, shape, () => new Map()),
@@ -42,10 +45,11 @@ export function visibleCopy(root: unknown, rootShape: Shape, isSealed: boolean):
   }
 
   function emptyCopy(value: object, layout: Layout, original: object): unknown {
-    if (isError(value)) return withOtherMembers(instanceLike(value), value, layout, isSealed);
-    const { toJSON } = value as { toJSON?: unknown };
-    const json: unknown =
-      digitsOf(value as Members) ?? (typeof toJSON === "function" ? toJSON.call(value) : value);
+    const kind = (layout.kind ??= kindOf(value));
+    if (kind === "bytes" || kind === "promise" || kind === "stream" || OPAQUE.test(tagOf(value)))
+      return value;
+    if (kind === "error") return withOtherMembers(errorLike(value, errorText), value, layout, isSealed);
+    const json = kind === "scalar" ? scalarOf(value) : jsonOf(value);
     if (typeof json !== "object" || json === null) {
       // instanceToPlain would take a decimal or an ObjectId apart.
       if (!isSealed || json === null) return value;
@@ -55,18 +59,17 @@ export function visibleCopy(root: unknown, rootShape: Shape, isSealed: boolean):
     }
     if (json !== value && !isPlainObject(json))
       return copyOf(json, layout.json, Array.isArray(json) ? value : json);
-    const tag = tagOf(json);
-    if (tag === "Map")
+    if (json === value && kind === "map")
       return later(new Map(), (copy) => fillMap(copy, json as Map<unknown, unknown>, layout));
-    if (isList(tag)) {
+    if (json === value && kind === "list") {
       const items = (): unknown[] =>
         Array.from(itemsOf(json as Iterable<unknown>), (item, at) =>
           copyOf(item, layout.itemAt(at), original !== json && Reflect.get(original, at)),
         );
-      if (tag === "Set") return later(new Set(), (copy) => items().forEach((item) => copy.add(item)));
+      if (tagOf(json) === "Set") return later(new Set(), (copy) => items().forEach((item) => copy.add(item)));
       return later(arrayLike(original), (copy) => items().forEach((item) => copy.push(item)));
     }
-    const own = json === value ? layout : jsonLayoutOf(json, value, layout);
+    const own = json === value ? plainLayoutOf(value, layout) : jsonLayoutOf(json, value, layout);
     return later(instanceLike(original), (copy) => {
       eachMember(json, value, own, (key, item, shape, member) => {
         // Only class-transformer, in a `serialize`, can still run a transform that was not found.
@@ -104,7 +107,18 @@ function withOtherMembers(copy: Members, original: object, layout: Layout, isSea
   if (isSealed) for (const [key, member] of layout.members) if (!member) masked.push(key);
   for (const key of masked.filter(isMissing)) define(copy, key, undefined, false);
   for (const key of Object.getOwnPropertyNames(original).filter(isMissing))
-    Object.defineProperty(copy, key, { ...forwarded(key), configurable: true });
+    if (key !== "constructor") Object.defineProperty(copy, key, { ...forwarded(key), configurable: true });
+  return copy;
+}
+
+/** An error that shows a serializer what the writer would show. */
+function errorLike(error: object, errorText?: (error: unknown) => string): Members {
+  const copy = instanceLike(error);
+  if (errorText) {
+    define(copy, "name", "Error", true);
+    Object.defineProperty(copy, "message", { enumerable: true, get: () => errorText(error) });
+  }
+  define(copy, "toJSON", () => ({ ...copy }), false);
   return copy;
 }
 

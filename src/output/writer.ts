@@ -1,12 +1,10 @@
 // The one way from a value to the JSON that leaves.
 import { setOwn, type Json, type JsonObject } from "../json/json.js";
 import { base64Of, isContent, placeholderOf, type Content } from "../call/content.js";
-import { eachMember, isPlainObject, jsonLayoutOf } from "./each-member.js";
+import { eachMember, isPlainObject, jsonLayoutOf, jsonOf, plainLayoutOf } from "./each-member.js";
 import type { Layout, Shape } from "./layout.js";
-import { digitsOf } from "./orm-values.js";
 import { WHOLE } from "./shape.js";
-import { streamKindOf } from "./stream-kind.js";
-import { isList, itemsOf, SCALAR_KEY, tagOf } from "./value-kind.js";
+import { itemsOf, kindOf, SCALAR_KEY, scalarOf } from "./value-kind.js";
 
 /** Objects that refer to each other can lead through all of them, deeper than the stack allows. */
 const MAX_DEPTH = 256;
@@ -60,52 +58,34 @@ export class Writer {
   }
 
   #byKind(value: object, shape: Shape): Json | undefined {
-    const tag = Array.isArray(value)
-      ? "Array"
-      : Symbol.toStringTag in value || !isPlainObject(value)
-        ? tagOf(value)
-        : "Object";
-    const scalar = this.#scalar(value as Record<string, unknown>, tag);
-    if (scalar !== undefined) return this.write(scalar, shape);
+    const layout = shape.layoutOf(value);
+    const kind = (layout.kind ??= kindOf(value));
+    if (kind === "bytes") return this.write(base64Of(value as Uint8Array), shape);
+    if (kind === "scalar") return this.write(scalarOf(value), shape);
     // An error's message and properties often hold a query, or a request with its credentials.
-    if (tag === "Error" || value instanceof Error) {
+    if (kind === "error") {
       this.hasErrors = true;
       return this.write({ name: "Error", message: this.#errorText(value) }, WHOLE);
     }
 
-    const layout = shape.layoutOf(value);
-    const { toJSON } = value as { toJSON?: unknown };
-    const json: unknown = typeof toJSON === "function" ? toJSON.call(value) : value;
-    if (json !== value) {
-      if (!isPlainObject(json) || "$numberDecimal" in json) return this.write(json, layout.json);
-      return this.#members(json, value, jsonLayoutOf(json, value, layout));
-    }
-    if (tag === "Promise") throw new TypeError("The result holds a promise. Await it before returning.");
-    if (tag === "Map") return this.#map(value as Map<unknown, unknown>, layout);
-    if (isList(tag)) return this.#items(value as Iterable<unknown>, layout);
+    const json = jsonOf(value);
+    if (json !== value)
+      return isPlainObject(json)
+        ? this.#members(json, value, jsonLayoutOf(json, value, layout))
+        : this.write(json, layout.json);
+    if (kind === "list") return this.#items(value as Iterable<unknown>, layout);
+    if (kind === "map") return this.#map(value as Map<unknown, unknown>, layout);
+    if (kind === "promise") throw new TypeError("The result holds a promise. Await it before returning.");
     // Only the returned value itself is drained.
-    if (streamKindOf(value)) return this.write("[a stream or file that was not read]", shape);
-    return this.#members(value, value, layout);
+    if (kind === "stream") return this.write("[a stream or file that was not read]", shape);
+    if (!isContent(value)) return this.#members(value, value, plainLayoutOf(value, layout));
+    this.media.push(value);
+    return this.write(placeholderOf(value), shape);
   }
 
-  /** The primitive that an object stands for, if it does. */
-  #scalar(value: Record<string, unknown>, tag: string): unknown {
-    if (isContent(value)) {
-      this.media.push(value);
-      return placeholderOf(value);
-    }
-    if (tag === "Uint8Array" || tag === "ArrayBuffer") return base64Of(value as unknown as Uint8Array);
-    if (tag === "RegExp" || tag === "URLSearchParams") return String(value);
-    if (tag === "String" || tag === "Number" || tag === "Boolean") return value.valueOf();
-    // The last is what Mongoose's `toJSON()` makes of a decimal.
-    return (
-      value[SCALAR_KEY] ??
-      digitsOf(value) ??
-      (typeof value.$numberDecimal === "string" ? value.$numberDecimal : undefined)
-    );
-  }
-
-  #members(data: object, owner: object, layout: Layout): JsonObject {
+  #members(data: object, owner: object, layout: Layout): Json | undefined {
+    const scalar = layout.listed.length === 0 ? wrappedScalar(data) : undefined;
+    if (scalar !== undefined) return this.write(scalar, WHOLE);
     const json: JsonObject = {};
     this.#remaining--;
     eachMember(data, owner, layout, (key, value, shape, member) => {
@@ -161,6 +141,12 @@ export class Writer {
 /** The JSON form of a value that is no result, such as a tool's converted arguments. Nothing is hidden or cut. */
 export function jsonFormOf(value: unknown): Json | undefined {
   return new Writer(Infinity, String).write(value, WHOLE);
+}
+
+/** Mongoose's `toJSON()` wraps a decimal in an object, and so does a serializer that has taken a copy apart. */
+function wrappedScalar(data: object): unknown {
+  const { [SCALAR_KEY]: scalar, $numberDecimal } = data as Record<string, unknown>;
+  return scalar ?? (typeof $numberDecimal === "string" ? $numberDecimal : undefined);
 }
 
 function missingTransform(key: string): Error {

@@ -2,6 +2,7 @@
 import { ts } from "../../compiler.js";
 import { decoratorCalls, isUnselected, optionOf, transformerCalls } from "../hidden/marks.js";
 import { hiddenMembers, reachableProperties } from "../hidden/members.js";
+import { resolveDecorator } from "../decorators.js";
 import { spreadSources } from "../derived-types.js";
 import { awaited } from "../result-types.js";
 import {
@@ -18,7 +19,7 @@ export interface ListedMember {
   readonly symbol: ts.Symbol;
   /** The type of its value. For an exposed method, that is what it returns. */
   readonly type: ts.Type;
-  /** The name that `@Expose({ name })` or MikroORM's `serializedName` gives it. */
+  /** The name that it leaves under, if that is not its own. */
   readonly renamed: string | undefined;
   /** The class that declares its `@Transform`. */
   readonly transformedBy: ts.ClassLikeDeclaration | undefined;
@@ -45,17 +46,13 @@ export function listedMembers(checker: ts.TypeChecker, type: ts.Type): ListedMem
     if (!isData || (exposes.length === 0 && isClassAccessor(symbol))) return [];
     if (isDocument && isLibraryClassMember(symbol) && !members.every((each) => isValue(checker, each)))
       return [];
-    const names = [
-      ...exposes.map((call) => optionOf(checker, call, "name")),
-      ...decoratorCalls(checker, symbol).map((call) => optionOf(checker, call, "serializedName")),
-    ];
     const isTransformed = transformerCalls(checker, symbol, "Transform").some(
       (call) => !optionOf(checker, call, "groups"),
     );
     return {
       symbol,
       type: value,
-      renamed: names.find((name) => typeof name === "string"),
+      renamed: newNameOf(checker, type, symbol),
       transformedBy: isTransformed ? ts.findAncestor(symbol.declarations?.[0], ts.isClassLike) : undefined,
       isGrouped: grouped.includes(symbol),
       isLazy: members.some((member) => awaited(checker, member) !== member),
@@ -87,6 +84,17 @@ export function isDigits(checker: ts.TypeChecker, type: ts.Type): boolean {
   return ["low", "high", "toNumber"].every((name) =>
     type.getProperty(name)?.declarations?.some((node) => isDependency(node.getSourceFile())),
   );
+}
+
+/** The name from `@Expose({ name })` or MikroORM's `serializedName`. MikroORM also writes MongoDB's `_id` as `id`. */
+function newNameOf(checker: ts.TypeChecker, owner: ts.Type, symbol: ts.Symbol): string | undefined {
+  const calls = decoratorCalls(checker, symbol);
+  const isKey = (call: ts.CallExpression): boolean => resolveDecorator(call, checker).name === "PrimaryKey";
+  return [
+    ...transformerCalls(checker, symbol, "Expose").map((call) => optionOf(checker, call, "name")),
+    ...calls.map((call) => optionOf(checker, call, "serializedName")),
+    symbol.name === "_id" && !owner.getProperty("id") && calls.some(isKey) && "id",
+  ].find((name) => typeof name === "string");
 }
 
 /** Whether the values of a type are written as primitives, or may be. */

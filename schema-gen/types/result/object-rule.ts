@@ -3,7 +3,7 @@ import { ts } from "../../compiler.js";
 import { hiddenMembers, visibleProperties, type Reason } from "../hidden/members.js";
 import { resultTypes } from "../result-types.js";
 import { iterableItems } from "../stream-types.js";
-import { hasObjectFlag, idOf, partsOf } from "../type-facts.js";
+import { definedMembers, hasObjectFlag, idOf, isDependency, partsOf } from "../type-facts.js";
 import { jsonSignature, jsonSignatures, listedMembers, type ListedMember } from "./listed-members.js";
 import { isUntyped, type ResultClasses } from "./result-classes.js";
 import type { ReturnedValues } from "./returned-values.js";
@@ -31,7 +31,9 @@ export function objectRule(planner: Planner, type: ts.Type): ResultRule {
   // A member that `toJSON()` returns by name is shown on purpose. One that it copies, as `{ ...this }` does, is not.
   const hide = hiddenNames(checker, type, (reason, name) => reason === "left-out" || !named.includes(name));
   const isOpen = results.some((result) => isUntyped(result) || result.getStringIndexType());
-  const copied = (): ResultRule => (isOpen ? { ...own, hide, ...heldBy(planner, type) } : { hide });
+  const copied = (): ResultRule => (isOpen ? { ...own, hide } : { hide });
+  const held = isOpen ? heldBy(planner, type, signature) : null;
+  if (held !== null) return { ...own, toJSON: [held] };
   const toJSON = [
     planner.indexOf(results),
     isOpen || hide.length > 0 ? planner.add(`json ${idOf(type)}`, copied) : null,
@@ -66,6 +68,14 @@ export function classRule(planner: Planner, type: ts.Type): ResultRule {
   };
 }
 
+/** The rule for a collection. A map's items are pairs, and it is written as an object if its keys are strings. */
+export function itemsRule(planner: Planner, type: ts.Type, items: readonly ts.Type[]): ResultRule {
+  const [pair] = items;
+  const isMap = pair && type.getProperty("get") && planner.checker.isTupleType(pair);
+  const [, value] = isMap ? planner.checker.getTypeArguments(pair as ts.TypeReference) : [];
+  return { items: planner.indexOf(items), ...(value && { values: planner.indexOf([value]) }) };
+}
+
 function ownRule(planner: Planner, type: ts.Type): ResultRule {
   const { checker, classes, returned } = planner;
   const listed = checker.isTupleType(type)
@@ -85,11 +95,19 @@ function ownRule(planner: Planner, type: ts.Type): ResultRule {
   const values = partsOf(type).flatMap((part) => checker.getIndexInfosOfType(part).map((info) => info.type));
   const items = iterableItems(checker, type) ?? [type.getNumberIndexType() ?? []].flat();
   const isOpen = values.length > 0 && !checker.isArrayLikeType(type) && !hiddenMembers(checker, type).closed;
+  // An index signature takes whatever is returned in its place, whose type still says what is hidden.
+  const returnedHides = isOpen
+    ? returned.untyped
+        .flatMap(definedMembers)
+        .flatMap((each) =>
+          hiddenNames(checker, each, (reason, name) => reason !== "grouped" && !names.includes(name)),
+        )
+    : [];
   const isLiteralInJs = hasObjectFlag(type, ts.ObjectFlags.JSLiteral);
   return {
     ...nonEmpty({
       members: Object.fromEntries(names.map((name) => [name, planner.indexOf(typesOf(name))])),
-      hide: hiddenNames(checker, type, (reason) => reason !== "grouped"),
+      hide: [...new Set([...hiddenNames(checker, type, (reason) => reason !== "grouped"), ...returnedHides])],
       picked: namesWith(({ isPicked }) => isPicked),
       lazy: namesWith(({ isLazy }) => isLazy),
       grouped: namesWith(({ isGrouped }) => isGrouped),
@@ -103,7 +121,7 @@ function ownRule(planner: Planner, type: ts.Type): ResultRule {
     ...((isOpen || isLiteralInJs) && {
       values: planner.indexOf(isOpen ? values : [checker.getUnknownType()]),
     }),
-    ...(items.length > 0 && { items: planner.indexOf(items) }),
+    ...(items.length > 0 && itemsRule(planner, type, items)),
     ...planner.instancesOf(type, isOpen ? undefined : names),
   };
 }
@@ -116,22 +134,17 @@ function withAttributes(planner: Planner, type: ts.Type, own: ResultRule): Resul
     .find(({ flags }) => flags & ts.TypeFlags.TypeParameter);
   const bound = generic?.getConstraint();
   const [attributes] = bound ? planner.membersOf([bound]) : [];
-  if (!generic || !attributes || isUntyped(attributes)) return own;
-  return {
-    ...own,
-    toJSON: [planner.add(`json ${idOf(type)}`, () => own), planner.indexOf([attributes]) ?? []].flat(),
-  };
+  if (!attributes || isUntyped(attributes)) return own;
+  const { members, values } = ownRule(planner, attributes);
+  return { ...own, members: { ...members, ...own.members }, ...(values !== undefined && { values }) };
 }
 
-/** A wrapper such as MikroORM's `Reference<T>` gives the members of its `T`, without saying so. */
-function heldBy(planner: Planner, type: ts.Type): Pick<ResultRule, "like"> {
-  const held = partsOf(type).flatMap((part) =>
-    hasObjectFlag(part, ts.ObjectFlags.Reference)
-      ? planner.checker.getTypeArguments(part as ts.TypeReference)
-      : [],
-  );
-  const index = planner.indexOf(held.filter((each) => each.getSymbol() !== type.getSymbol()));
-  return index === null ? {} : { like: [index] };
+/** A library's wrapper, such as MikroORM's `Reference<T>`, gives the JSON of its `T` without saying so. */
+function heldBy(planner: Planner, type: ts.Type, { declaration }: ts.Signature): number | null {
+  const { checker } = planner;
+  const unwrap = type.getProperty("unwrap");
+  const held = unwrap && checker.getTypeOfSymbol(unwrap).getCallSignatures()[0]?.getReturnType();
+  return held && declaration && isDependency(declaration.getSourceFile()) ? planner.indexOf([held]) : null;
 }
 
 function namedByJson(planner: Planner, type: ts.Type): string[] {

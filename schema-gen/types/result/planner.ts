@@ -9,7 +9,7 @@ import { awaited } from "../result-types.js";
 import { isStreamOrBody, iterableItems } from "../stream-types.js";
 import { definedMembers, hasObjectFlag, idOf, isCallable, isPrimitive, partsOf } from "../type-facts.js";
 import { isDigits, jsonSignature } from "./listed-members.js";
-import { classRule, objectRule } from "./object-rule.js";
+import { classRule, itemsRule, objectRule } from "./object-rule.js";
 import { isUntyped, type ResultClasses } from "./result-classes.js";
 import type { ReturnedValues } from "./returned-values.js";
 import { describeUnionMember } from "./union-member.js";
@@ -111,13 +111,9 @@ export class ResultPlanner {
       return { like: like === null ? [] : [like], ...this.instancesOf(only) };
     }
     const items = this.builtInItems(only);
-    if (!items) return objectRule(this, (this.types.add(only), only));
-    // A map's entries are pairs, and it is written as an object if its keys are strings.
-    const [, value] =
-      only.getProperty("get") && items[0] && this.checker.isTupleType(items[0])
-        ? this.checker.getTypeArguments(items[0] as ts.TypeReference)
-        : [];
-    return { items: this.indexOf(items), ...(value && { values: this.indexOf([value]) }) };
+    if (items) return itemsRule(this, only, items);
+    this.types.add(only);
+    return objectRule(this, only);
   }
 
   private unionRule(members: readonly ts.Type[], drained: readonly ts.Type[]): ResultRule {

@@ -65,9 +65,9 @@ export function returnedValues(
         const { members, closed } = hiddenMembers(checker, target);
         return closed || members.has(name) || target.getProperty(name);
       });
-      const isLibrarys = declarations.some(
-        (node) => isDependency(node.getSourceFile()) && ts.isClassLike(node.parent),
-      );
+      // A document's type lists what its ORM may add.
+      const isLibrarys =
+        source.getProperty("toJSON") && declarations.every((node) => isDependency(node.getSourceFile()));
       if (listed.length > 0)
         match(
           listed.flatMap((each) => objectsOf(each.type)),
