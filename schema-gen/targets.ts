@@ -1,5 +1,6 @@
 import { isFromModel } from "../src/arguments/generated-format.js";
 import { checkTarget, TARGETS, type Target } from "../src/dialects/check-target.js";
+import { unescapeToken } from "../src/json/json-pointer.js";
 import type { Diagnostic } from "./diagnostic.js";
 import type { Entry, FoundTool, Place } from "./entry.js";
 import { GenerateError } from "./generate-error.js";
@@ -39,7 +40,7 @@ export function targetDiagnostics(targets: readonly Target[], entries: readonly 
 
 function placeOfPointer({ schema, place, parameterPlaces }: FoundTool, pointer: string): Place {
   const [, section, escaped = ""] = pointer.split("/");
-  const key = escaped.replaceAll("~1", "/").replaceAll("~0", "~");
+  const key = unescapeToken(escaped);
   const properties = (schema.parameters.properties ?? {}) as Record<string, unknown>;
   const index = schema.bindings.findIndex((binding) => {
     if (binding.from === "arguments") return section !== undefined;

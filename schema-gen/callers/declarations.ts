@@ -64,14 +64,14 @@ export class Declarations {
     return alias;
   }
 
-  #tool({ schema: { method, parameters, output, bindings } }: FoundTool): string {
+  #tool({ schema: { method, parameters, output, bindings }, optionalOutput }: FoundTool): string {
     const write = (schema: JsonSchema): string => typeOf(schema, this.#named.writerFor(schema));
     const input = write(parameters);
     const members = {
       method: method === undefined ? undefined : JSON.stringify(method),
       // `{}` would accept any argument.
       input: input === "{}" ? "Record<string, never>" : input,
-      output: output ? write(output) : "unknown",
+      output: output ? write(output) : optionalOutput ? `${write(optionalOutput)} | undefined` : "unknown",
       ...callerSupplied(bindings),
     };
     return Object.entries(members)
