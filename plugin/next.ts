@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { STORAGE_MODULE } from "./bundlers/class-transformer.js";
 import { RUN_VARIABLE, type TurbopackOptions } from "./bundlers/turbopack.js";
 import { addLoader, LOADER, type WebpackConfig } from "./bundlers/webpack-rule.js";
 
@@ -23,7 +24,7 @@ export function withToolcrib<Config extends object>(config: Config = {} as Confi
   process.env[RUN_VARIABLE] ??= randomUUID();
   const options: TurbopackOptions = { root: outputFileTracingRoot ?? turbopack?.root ?? null };
   const rule = {
-    condition: { not: "foreign" },
+    condition: { any: [{ not: "foreign" }, { path: STORAGE_MODULE }] },
     loaders: [{ loader: LOADER, options: { turbopack: options } }],
   };
   const rules = { ...turbopack?.rules, [SCRIPTS]: [turbopack?.rules?.[SCRIPTS] ?? [], rule].flat() };

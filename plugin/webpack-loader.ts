@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Diagnostic } from "../schema-gen/diagnostic.js";
 import { changedSourceError } from "./bundlers/changed-source.js";
+import { announceStorage, STORAGE_MODULE } from "./bundlers/class-transformer.js";
 import { keepTypesCurrent } from "./bundlers/keep-types.js";
 import { toMessage } from "./bundlers/messages.js";
 import { withinRoot, type TurbopackOptions } from "./bundlers/turbopack.js";
@@ -29,6 +30,7 @@ export const raw = true;
 export default function toolcribLoader(this: LoaderContext, source: Buffer, map?: SourceMap): void {
   const path = this.resourcePath;
   if (!existsSync(path)) return this.callback(null, source, map);
+  if (STORAGE_MODULE.test(path)) return this.callback(null, announceStorage(path, source.toString()));
   // ts-loader checks types and runs the user's transformers, so it needs TypeScript. It compiles decorators itself.
   const keepsTypes = this.loaders?.some((loader) => /[\\/]ts-loader[\\/]/.test(loader.path ?? ""));
   const result = transformFile(path, keepsTypes ? "source" : "preserve");

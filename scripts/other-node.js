@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 
-const VERSIONS = { 20: "20.19.6", 24: "24.16.0" };
+const VERSIONS = { 20: "20.19.6", 24: "24.16.0", 26: "26.10.0" };
 
 /**
  * The path of a program, which is installed with micromamba on first use.

@@ -1,9 +1,10 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { UnpluginBuildContext, UnpluginContext, UnpluginOptions } from "unplugin";
 import { freshNow, type Freshness } from "../cache/freshness.js";
 import type { SourceMap } from "../output.js";
 import { isProjectScript, SCRIPT_FILE, transformFile, type Transformed } from "../transform.js";
 import { changedSourceError } from "./changed-source.js";
+import { announceStorage, STORAGE_MODULE } from "./class-transformer.js";
 import { keepTypesCurrent } from "./keep-types.js";
 import { toMessage } from "./messages.js";
 import { ViteWatcher, type ViteServer } from "./vite-watcher.js";
@@ -12,8 +13,12 @@ import { typeSources, watchedPaths } from "./watched-paths.js";
 type Context = UnpluginBuildContext & UnpluginContext;
 type Code = { code: string; map?: SourceMap } | null;
 
+type DefineCacheKey = (keyOf: (module: { id: string }) => false | undefined) => void;
+
 interface VitestContext {
-  experimental_defineCacheKeyGenerator?: (keyOf: (module: { id: string }) => false | undefined) => void;
+  defineCacheKeyGenerator?: DefineCacheKey;
+  /** Its name before Vitest 5. */
+  experimental_defineCacheKeyGenerator?: DefineCacheKey;
 }
 
 /** Vite's queries that ask for a file's text or address, and not for its code. */
@@ -37,6 +42,8 @@ export function modulePlugin(framework: string): UnpluginOptions {
 
   // A build uses `load`, because @rollup/plugin-typescript removes the types while it loads a file.
   function load(this: Context, id: string): Code {
+    if (STORAGE_MODULE.test(id) && !id.includes("\0"))
+      return { code: announceStorage(id, readFileSync(id, "utf8")) };
     const path = !watcher && pathOf(id);
     if (!path) return null;
     const result = transformFile(path, "preserve", freshness);
@@ -77,7 +84,8 @@ export function modulePlugin(framework: string): UnpluginOptions {
 
 /** Vitest's `fsModuleCache` keys a module by its own text, which does not cover the types that it imports. */
 function bypassModuleCache(vitest: VitestContext): void {
-  vitest.experimental_defineCacheKeyGenerator?.(({ id }) => {
+  const define = vitest.defineCacheKeyGenerator ?? vitest.experimental_defineCacheKeyGenerator;
+  define?.(({ id }) => {
     const path = pathOf(id);
     return path && transformFile(path, "preserve").usesTypes ? false : undefined;
   });

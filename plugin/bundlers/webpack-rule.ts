@@ -1,5 +1,6 @@
 import { builtFile } from "../own-package.js";
 import { SCRIPT_FILE } from "../transform.js";
+import { STORAGE_MODULE } from "./class-transformer.js";
 
 /** The loader for webpack, Rspack and Turbopack. */
 export const LOADER = builtFile("cjs/plugin/webpack-loader.js");
@@ -13,5 +14,8 @@ export interface WebpackConfig {
 export function addLoader(config: WebpackConfig): void {
   const rule = { test: SCRIPT_FILE, exclude: /[\\/]node_modules[\\/]/, enforce: "pre", loader: LOADER };
   config.module ??= {};
-  (config.module.rules ??= []).push({ ...rule, resourceQuery: { not: [/^\?raw$/] } });
+  (config.module.rules ??= []).push(
+    { ...rule, resourceQuery: { not: [/^\?raw$/] } },
+    { test: STORAGE_MODULE, loader: LOADER },
+  );
 }

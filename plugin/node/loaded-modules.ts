@@ -13,7 +13,7 @@ interface CompiledModule {
 }
 
 const compiled = new Map<string, CompiledModule>();
-/** The load that each module belongs to, from when it is resolved until it is compiled. */
+/** The load that each module belongs to, as of when it was last resolved. */
 const loads = new Map<string, Freshness>();
 
 /** Compiles a module for this thread. Gives nothing if it can run as it is. */
@@ -22,7 +22,6 @@ export function compileModule(
   format: OutputFormat,
   load = loads.get(path) ?? freshSince(),
 ): Output | undefined {
-  loads.delete(path);
   const { output, aliases } = compileOrThrow(path, format, load);
   compiled.set(path, { aliases, load, imports: new Set(output?.imports) });
   return output;
@@ -30,7 +29,9 @@ export function compileModule(
 
 /** Notes that `specifier` in the module `parent` has resolved to the file at `path`. */
 export function noteImport(parent: string | undefined, specifier: string, path: string): void {
-  const importer = parent === undefined ? undefined : compiled.get(parent);
+  // Node resolves a CommonJS module again, without a parent, when it runs it for an ES module.
+  if (parent === undefined) return;
+  const importer = compiled.get(parent);
   if (importer?.imports.delete(specifier)) loads.set(path, importer.load);
   else loads.delete(path);
 }

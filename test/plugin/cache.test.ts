@@ -150,6 +150,27 @@ describe.each(Object.keys(CHANGES))("a change of %s", (name) => {
   });
 });
 
+test("an edit of a file that no type comes from is compiled, without reading types again", async () => {
+  const project = hookedProject({
+    "refunds.ts": `import { log } from "./log.js";\n${refunds().replace("Refund) {", "Refund) { void log();")}log();`,
+    "log.ts": 'export function log() { console.log("one"); }',
+  });
+  expect(await project.start()).toMatchObject({ stdout: "one\namount", readTypes: true });
+  project.edit("log.ts", "one", "two");
+  expect(await project.start()).toMatchObject({ stdout: "two\namount", readTypes: false });
+  expect(await project.start()).toMatchObject({ stdout: "two\namount", compiled: false });
+
+  // A type that starts to come from the file gets its new text, and follows it from then on.
+  project.write(
+    "refund.ts",
+    'import type { Key } from "./log.js"; export type Refund = Record<Key, number>;',
+  );
+  for (const key of ["cents", "euros"]) {
+    project.write("log.ts", `export function log() {} export type Key = "${key}";`);
+    expect(await project.prints()).toBe(key);
+  }
+});
+
 test.each(["module", "commonjs"])(
   "in a %s, import statements check the files once, and import() sees what the program has written",
   async (type) => {

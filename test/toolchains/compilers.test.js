@@ -92,7 +92,7 @@ describe.each([
     const script = documented("tsc").script.replace("npx tsc", tsc("7"));
     expect(await report(folder, script, onNode(major))).toEqual(expectedReport("standard"));
     expect(await report(folder, documented("Without eval").script, onNode(major))).toEqual(
-      expectedReport("standard", { generatesCode: false }),
+      expectedReport("standard"),
     );
   });
 });

@@ -7,7 +7,7 @@ import { ERROR_AT, THROWN_AT, workspace } from "./workspace.js";
 describe("the Node hook", () => {
   const { script } = documented("Node");
 
-  test("runs on a plain install, on Node 20 and 24, in both module formats and with both kinds of decorators", async () => {
+  test("runs on a plain install, on Node 20, 24 and 26, in both module formats and with both kinds of decorators", async () => {
     const folder = project({ alone: true });
     await run(folder, `npm install --prefer-offline --no-audit "${PACKED}"`);
     for (const [type, dialect] of [
@@ -15,7 +15,7 @@ describe("the Node hook", () => {
       ["commonjs", "experimental"],
     ]) {
       write(folder, { "package.json": { type }, "tsconfig.json": tsconfig(dialect, { types: [] }) });
-      for (const major of [20, 24]) {
+      for (const major of [20, 24, 26]) {
         const { stdout, stderr } = await attempt(folder, script, onNode(major));
         expect(stderr).toBe("");
         expect(JSON.parse(stdout)).toEqual(expectedReport(dialect));
@@ -23,20 +23,23 @@ describe("the Node hook", () => {
     }
   });
 
-  test("on Node 24, mixes module formats, maps stack traces and reports an error", async () => {
-    const { folder, breakTool } = workspace(
-      {
-        "src/entry.mts":
-          'import { properties } from "./refunds.js";\nimport "./main.js";\nconsole.log(properties());',
-      },
-      { type: "commonjs" },
-    );
-    const entry = script.trim().replace("main.ts", "entry.mts");
-    expect(await run(folder, entry, onNode(24))).toBe("amount\namount\n");
-    expect((await attempt(folder, `${entry} throw`, onNode(24))).stderr).toMatch(THROWN_AT);
-    breakTool();
-    expect((await attempt(folder, entry, onNode(24))).stderr).toMatch(ERROR_AT);
-  });
+  test.each([24, 26])(
+    "on Node %i, mixes module formats, maps stack traces and reports an error",
+    async (major) => {
+      const { folder, breakTool } = workspace(
+        {
+          "src/entry.mts":
+            'import { properties } from "./refunds.js";\nimport "./main.js";\nconsole.log(properties());',
+        },
+        { type: "commonjs" },
+      );
+      const entry = script.trim().replace("main.ts", "entry.mts");
+      expect(await run(folder, entry, onNode(major))).toBe("amount\namount\n");
+      expect((await attempt(folder, `${entry} throw`, onNode(major))).stderr).toMatch(THROWN_AT);
+      breakTool();
+      expect((await attempt(folder, entry, onNode(major))).stderr).toMatch(ERROR_AT);
+    },
+  );
 });
 
 describe("Bun", () => {

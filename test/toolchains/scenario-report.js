@@ -8,7 +8,7 @@ export const DIALECTS = ["standard", "experimental"];
 const failure = (pattern) => expect.stringMatching(new RegExp(`^failed: .*${pattern}`, "s"));
 
 /** Where code cannot be generated, only the tool with a hand-written JSON Schema is lost. */
-export function expectedReport(dialect, { generatesCode = true } = {}) {
+export function expectedReport(dialect) {
   return {
     dialect,
     read: {
@@ -30,11 +30,11 @@ export function expectedReport(dialect, { generatesCode = true } = {}) {
       wrappedInside: "ok: CLERK ÅSE",
       plainFunction: "ok: 110",
       schemaOfType: "ok: 2030",
-      handWritten: generatesCode ? "ok: 42" : "failed: Tool 'double' is unavailable.",
+      handWritten: "ok: 42",
       answer: "Done.",
     },
     asked: ["transfer", "transfer", "transfer", "close"],
-    faults: generatesCode ? [] : ["invalid-definition"],
+    faults: [],
   };
 }
 

@@ -39,5 +39,5 @@ export default async function setUp() {
     shared,
     `npm install --include=dev --no-save --prefer-offline --no-audit ../toolcrib.tgz ${peers.join(" ")}`,
   );
-  for (const major of [20, 24]) process.env[`NODE_${major}_BIN`] = nodeFolder(major);
+  for (const major of [20, 24, 26]) process.env[`NODE_${major}_BIN`] = nodeFolder(major);
 }

@@ -71,8 +71,6 @@ describe.each(DIALECTS)("with %s decorators", (dialect) => {
   test("workerd runs a bundle, without Node's modules and without eval", async () => {
     const folder = project({ fixtures: ["app", "worker"], files: { "tsconfig.json": tsconfig(dialect) } });
     await run(folder, documented("Cloudflare Workers").script);
-    expect(await report(folder, "workerd test config.capnp")).toEqual(
-      expectedReport(dialect, { generatesCode: false }),
-    );
+    expect(await report(folder, "workerd test config.capnp")).toEqual(expectedReport(dialect));
   });
 });
