@@ -8,11 +8,16 @@ import { toolFiles } from "./workload.js";
 export const BENCH = import.meta.dirname;
 export const TOOLCRIB = join(BENCH, "../dist/esm/cli/main.js");
 export const TSPC = join(BENCH, "node_modules/ts-patch/bin/tspc.js");
-const TSC = join(BENCH, "node_modules/typescript/bin/tsc");
+export const TSC = join(BENCH, "node_modules/typescript/bin/tsc");
 
-export function node(args, cwd = BENCH) {
+export function node(args, cwd = BENCH, env = {}) {
   try {
-    return execFileSync(process.execPath, args, { cwd, encoding: "utf8", stdio: "pipe" });
+    return execFileSync(process.execPath, args, {
+      cwd,
+      env: { ...process.env, ...env },
+      encoding: "utf8",
+      stdio: "pipe",
+    });
   } catch (error) {
     throw new Error(`node ${args.join(" ")} failed in ${cwd}:\n${error.stdout}${error.stderr}`, {
       cause: error,
