@@ -1,5 +1,5 @@
-// Runs the official MCP conformance suite against the built package: `node test/conformance/run.js [word]`.
-// With a word, only the scenarios whose name contains it run.
+// Runs the official MCP conformance suite against the built package: `node test/conformance/run.js [pattern]`.
+// With a regular expression, only the scenarios whose name matches it run.
 // Our server and client run on this Node. The suite needs Node 22, and a newer Node is fetched for it if needed.
 import { execFile, execFileSync, execSync } from "node:child_process";
 import { join } from "node:path";
@@ -20,18 +20,33 @@ const BOTH_ERAS = [
   "tools-call-with-progress",
   "json-schema-2020-12",
   "dns-rebinding-protection",
+  "completion-complete",
+  ...["list", "read-text", "read-binary", "templates-read"].map((name) => `resources-${name}`),
+  ...["list", "get-simple", "get-with-args", "get-embedded-resource", "get-with-image"].map(
+    (name) => `prompts-${name}`,
+  ),
 ];
 // Left out: scenarios in which a tool logs, samples, or asks for a form of its own. Our only question is an approval.
 const SERVER = {
-  "2025-11-25": [...BOTH_ERAS, "server-initialize", "ping", "tools-call-elicitation"],
+  "2025-11-25": [
+    ...BOTH_ERAS,
+    "server-initialize",
+    "ping",
+    "tools-call-elicitation",
+    "resources-subscribe",
+    "resources-unsubscribe",
+  ],
   "2026-07-28": [
     ...BOTH_ERAS,
+    "caching",
+    "sep-2164-resource-not-found",
     "http-header-validation",
     "http-custom-header-server-validation",
     ...[
       "request-state",
       "tampered-state",
       "missing-input-response",
+      "non-tool-request",
       "result-type",
       "unsupported-methods",
       "validate-input",
@@ -74,7 +89,7 @@ let total = 0;
 let failures = 0;
 for (const [side, versions, target] of sides) {
   for (const [version, scenarios] of Object.entries(versions)) {
-    for (const scenario of scenarios.filter((name) => name.includes(process.argv[2] ?? ""))) {
+    for (const scenario of scenarios.filter((name) => name.match(process.argv[2] ?? ""))) {
       const args = [suite, side, ...target, "--scenario", scenario, "--spec-version", version];
       const run = await promisify(execFile)(node, args, { cwd: here, timeout: 120_000 }).catch(
         (error) => error,

@@ -1,6 +1,7 @@
 // The tools that the suite's scenarios ask for, served through the built package.
 import { defineTool, audio, document, image, LLMError } from "../../dist/esm/index.js";
 import { serveHttp } from "../../dist/esm/src/mcp/index.js";
+import { suiteContent } from "./content.js";
 
 const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
@@ -67,5 +68,5 @@ export function startServer() {
       needingApproval(`test_input_required_result_${name}`),
     ),
   ];
-  return serveHttp(tools, { askUser: true });
+  return serveHttp([tools, suiteContent(PNG)], { askUser: true });
 }
