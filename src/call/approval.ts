@@ -1,6 +1,6 @@
 import { copyJson, equalJson, isObject } from "../json/json.js";
 import { shorten } from "../json/shorten.js";
-import type { Call, ResolvedTool, StoredAnswer } from "./call.js";
+import type { Call, Level, ResolvedTool, StoredAnswer } from "./call.js";
 import { aborted, reportFailure } from "./failures.js";
 import { toolCallOf } from "./middleware.js";
 import type { Approval, Policy, ToolCall } from "./policy.js";
@@ -13,7 +13,7 @@ export function mayNeedApproval({ tool, levels, answer }: Call): boolean {
 
 /** False if no approver can answer "later" to a call to this tool. */
 export function mayPause({ tool, levels }: ResolvedTool, outer: Policy): boolean {
-  if (!("invoke" in tool) && !("isSameTool" in tool)) return true;
+  if ("forward" in tool) return true;
   const policies = [outer, ...levels.map((level) => level.policy)];
   const rules = [tool.options, ...policies];
   return policies.some(({ approve }) => approve) && rules.some(({ needsApproval }) => needsApproval);
@@ -57,8 +57,8 @@ export function isApproved(answer: Approval | undefined): boolean {
 }
 
 /** A call with its own copy of the arguments, so that one callback cannot change what the next one sees. */
-export function copyOfCall(call: ToolCall): ToolCall {
-  return { ...call, args: copyJson(call.args) };
+function shownAt(level: Pick<Level, "definition">, call: Call, args: unknown): ToolCall {
+  return toolCallOf(call, level, copyJson(args));
 }
 
 async function needsApproval(call: Call, args: unknown, params: unknown[]): Promise<boolean> {
@@ -69,8 +69,7 @@ async function needsApproval(call: Call, args: unknown, params: unknown[]): Prom
   if (typeof own === "function" ? await own.apply(tool.options, params) : own) return true;
   for (const level of call.levels) {
     const rule = level.policy.needsApproval;
-    if (typeof rule === "function" ? await rule(copyOfCall(toolCallOf(call, level, args))) : rule)
-      return true;
+    if (typeof rule === "function" ? await rule(shownAt(level, call, args)) : rule) return true;
   }
   return false;
 }
@@ -93,14 +92,14 @@ async function askApprovers(call: Call, args: unknown): Promise<Approval> {
   for (const level of call.levels) {
     const { approve } = level.policy;
     if (!approve || (isApprovedOutside && level.isRepeat)) continue;
-    const approval = await approve(copyOfCall(toolCallOf(call, level, args)));
+    const approval = await approve(shownAt(level, call, args));
     if (approval !== "later" && !isApproved(approval)) return approval;
     verdict = approval === "later" ? "later" : (verdict ?? true);
   }
   if (verdict) return verdict;
   if (call.answer || call.precheck?.isApproved) return "later";
   const fallback = call.defaults?.approve;
-  if (fallback) return fallback(copyOfCall(toolCallOf(call, call, args)));
+  if (fallback) return fallback(shownAt(call, call, args));
   return { approved: false, reason: "it needs approval, and nobody is there to give it." };
 }
 

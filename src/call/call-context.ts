@@ -43,11 +43,6 @@ export class CallContext implements ToolContext {
     );
   }
 
-  /** @deprecated Use `context.report`. */
-  static report(context: CallContext, progress: Progress): void {
-    context.report(progress);
-  }
-
   /** Ends the call: later progress is dropped. */
   static finish(context: CallContext): void {
     context.#isOver = true;

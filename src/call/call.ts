@@ -26,32 +26,13 @@ export interface ExecutableTool {
   readonly bindings?: readonly Binding[];
   /** What its return type lets leave. */
   readonly shape?: Shape | undefined;
-  /** The returned value without the members that its type hides. */
-  readonly hide?: ((value: unknown) => unknown) | undefined;
 }
 
 /** A tool that has another call made in its place. Nothing is parsed and no level runs, since that call does both. */
 export interface ForwardingTool {
   readonly definition: ToolDefinition;
   readonly options: Pick<ToolOptions, "display" | "needsApproval">;
-  /** @deprecated */
-  readonly method?: undefined;
   forward(call: Call<ForwardingTool>): Promise<ToolResult>;
-}
-
-/** @deprecated Use `ForwardingTool`. */
-export interface DelegatingTool {
-  readonly definition: ToolDefinition;
-  readonly options: Pick<ToolOptions, "display" | "needsApproval">;
-  readonly isSameTool?: boolean;
-  delegate(request: CallRequest): Promise<ToolResult>;
-}
-
-/** @deprecated Use `Call`. */
-export interface CallRequest {
-  readonly resolved: ResolvedTool;
-  readonly input: unknown;
-  readonly callerOptions: CallOptions;
 }
 
 /** How a wrapper shows the tools of its source. */
@@ -84,7 +65,7 @@ export interface Level {
 export interface ResolvedTool {
   /** The tool as the outermost box lists it. */
   readonly definition: ToolDefinition;
-  readonly tool: ExecutableTool | ForwardingTool | DelegatingTool;
+  readonly tool: ExecutableTool | ForwardingTool;
   /** The outermost first. */
   readonly levels: readonly Level[];
 }

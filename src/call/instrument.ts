@@ -1,25 +1,13 @@
 import type { Call, Level } from "./call.js";
 import { reportFailure } from "./failures.js";
-import type { CallOptions } from "./policy.js";
 import { failed, type ToolResult } from "./tool-result.js";
 
 /** Does `work` inside the `instrument` of every level. A function that several levels have watches once. */
 export function instrumented<C extends Call<unknown>>(
   call: C,
   work: (call: C) => Promise<ToolResult>,
-): Promise<ToolResult>;
-/** @deprecated Use `around`, which runs inside the instruments. */
-export function instrumented(
-  call: { name: string; input: unknown; options: CallOptions; resolved?: unknown },
-  work: () => Promise<ToolResult>,
-): Promise<ToolResult>;
-export function instrumented(given: object, work: (call: never) => Promise<ToolResult>): Promise<ToolResult> {
-  const call = given as Call<unknown>;
-  if (!call.levels) {
-    const levels = [{ policy: call.options, definition: { name: call.name } }];
-    return instrumented({ ...call, levels } as unknown as Call, work as never);
-  }
-  if (!call.levels.some(hasInstrument) || call.precheck?.isDryRun) return work(call as never);
+): Promise<ToolResult> {
+  if (!call.levels.some(hasInstrument) || call.precheck?.isDryRun) return work(call);
   const { input, tool, options } = call;
   const { callId, data, traceContext } = options;
   const wasApproved = (): boolean => call.isApproved;
@@ -29,7 +17,7 @@ export function instrumented(given: object, work: (call: never) => Promise<ToolR
   const levels = call.levels.filter(hasInstrument);
   const watch = (index: number): Promise<ToolResult> => {
     const level = levels[index];
-    if (!level) return work(call as never);
+    if (!level) return work(call);
     const { policy, definition } = level;
     if (levels.findIndex((outer) => outer.policy.instrument === policy.instrument) < index)
       return watch(index + 1);

@@ -1,11 +1,9 @@
 import { raceAbort } from "./abort.js";
 import { runAround } from "./around.js";
-import { legacyOf, withLegacy } from "./call-options.js";
 import { settingsOf } from "./call-settings.js";
-import type { Call, CallRequest, CallStart, ForwardingTool, Level, ResolvedTool } from "./call.js";
+import type { Call, CallSettings, CallStart, Level, ResolvedTool } from "./call.js";
 import { aborted, failureFromError, withWorkDone } from "./failures.js";
 import { instrumented } from "./instrument.js";
-import type { CallOptions } from "./policy.js";
 import type { ToolDefinition } from "./tool-definition.js";
 import { type ToolFailure, type ToolResult } from "./tool-result.js";
 import { uniqueId } from "./unique-id.js";
@@ -14,16 +12,15 @@ import { uniqueId } from "./unique-id.js";
 export function runCall(start: CallStart, resolved: ResolvedTool): Promise<ToolResult> {
   const { tool } = resolved;
   if ("invoke" in tool) return instrumented(callOf(start, resolved, tool), untilStopped);
-  const call = callOf(start, resolved, tool as ForwardingTool);
-  const forwarded = "delegate" in tool ? tool.delegate(legacyRequest(call, resolved)) : tool.forward(call);
-  return forwarded.catch((thrown: unknown) => failureFromError(call.name, thrown, call.options));
+  const call = callOf(start, resolved, tool);
+  return tool.forward(call).catch((thrown: unknown) => failureFromError(call.name, thrown, call.options));
 }
 
 /** Ends a call that goes to no tool, in sight of the instruments and `onError` of its caller and of `levels`. */
 export function refuseCall(
   start: CallStart,
   levels: readonly Level[],
-  failure: (settings: Call["options"]) => ToolFailure,
+  failure: (settings: CallSettings) => ToolFailure,
 ): Promise<ToolResult> {
   const call = callOf(start, { definition: unknownTool(start.name), levels }, undefined);
   const result = failure(call.options);
@@ -42,7 +39,6 @@ function callOf<Tool>(start: CallStart, resolved: Omit<ResolvedTool, "tool">, to
   if (policies) for (const policy of policies) levels.push({ policy, definition });
   if (outerLevels) levels.push(...outerLevels);
   for (const level of resolved.levels) levels.push(level);
-  const settings = settingsOf(start, levels);
   return {
     name: definition.name,
     id: start.id ?? options?.callId ?? uniqueId(),
@@ -51,7 +47,7 @@ function callOf<Tool>(start: CallStart, resolved: Omit<ResolvedTool, "tool">, to
     tool,
     definition,
     levels,
-    options: start.depth ? withLegacy(settings, { depth: start.depth }) : settings,
+    options: settingsOf(start, levels),
     defaults: start.defaults,
     nullAsAbsent: start.nullAsAbsent,
     credentials: start.credentials,
@@ -78,28 +74,4 @@ function untilStopped(call: Call): Promise<ToolResult> {
   return raceAbort(signal, () => runAround(call)).catch(() =>
     withWorkDone(call, aborted(call.name, signal, call.hasStarted)),
   );
-}
-
-function legacyRequest(call: Call<unknown>, resolved: ResolvedTool): CallRequest {
-  const { id, calledAs, nullAsAbsent, answer, precheck, defaults, depth, levels, approvedArgs } = call;
-  const { signal, callId, data, traceContext, onProgress } = call.options;
-  const more = {
-    id,
-    calledAs,
-    nullAsAbsent,
-    answer,
-    precheck,
-    defaults,
-    depth,
-    approvedArgs,
-    outerLevels: levels,
-  };
-  const callerOptions: CallOptions = withLegacy({ signal, callId, data, traceContext, onProgress }, more);
-  return { ...call, resolved, callerOptions };
-}
-
-/** @deprecated Use `OwnBox.start`. */
-export function startCall({ resolved, input, callerOptions: options }: CallRequest): Promise<ToolResult> {
-  const start = { name: resolved.definition.name, input, options, ...legacyOf(options) };
-  return runCall(start, { ...resolved, levels: [] });
 }

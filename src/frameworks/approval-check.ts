@@ -1,6 +1,5 @@
 // The AI SDK and the OpenAI Agents SDK must know before a call starts whether it will pause. So the call is first
 // made as a dry run, which parses the arguments and asks the approvers, and their decision is kept for the real one.
-import { withPrecheck } from "../call/call-options.js";
 import type { Precheck } from "../call/call.js";
 import type { CallOptions } from "../call/policy.js";
 import { cached } from "../json/cached.js";
@@ -32,6 +31,7 @@ export class ApprovalCheck {
 
   /** @deprecated Use `precheckFor`. */
   optionsFor(run: object, options: CallOptions, isApproved: boolean): CallOptions {
-    return withPrecheck(options, this.precheckFor(run, options.callId, isApproved));
+    const precheck = this.precheckFor(run, options.callId, isApproved);
+    return { ...options, parent: (start: object) => ({ ...start, precheck }) };
   }
 }

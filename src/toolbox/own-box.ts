@@ -1,5 +1,4 @@
 import { notFoundText } from "../arguments/feedback/not-found-text.js";
-import { legacyOf } from "../call/call-options.js";
 import type { CallSettings, CallStart, Level, LevelPolicy, ResolvedTool } from "../call/call.js";
 import { checkCallOptions } from "../call/check-policy.js";
 import { failureFromError, unavailable } from "../call/failures.js";
@@ -139,7 +138,6 @@ export abstract class OwnBox implements ToolBox {
   }
 
   #run(start: CallStart, resolve: OwnBox["resolveTool"]): Promise<ToolResult> {
-    if (start.options) start = { ...start, ...legacyOf(start.options) };
     const { name, options } = start;
     try {
       if (options) checkCallOptions(options);

@@ -1,1 +1,0 @@
-export { untilAborted } from "../call/abort.js";
