@@ -1,4 +1,4 @@
-import { context, propagation } from "@opentelemetry/api";
+import { context, propagation, trace } from "@opentelemetry/api";
 import type { AgentOptions } from "../agent/options.js";
 import { checkOptionKeys } from "../json/option-keys.js";
 import { traceCall } from "./trace-call.js";
@@ -7,10 +7,10 @@ import type { TelemetryOptions } from "./with-span.js";
 
 export type { TelemetryOptions };
 
-/** Settings to spread into any policy. An agent uses all four, and a toolbox, server or framework the first two. */
+/** Settings to spread into any policy. An agent uses all, and a toolbox, server or framework the first three. */
 export type Telemetry = Pick<
   AgentOptions,
-  "instrument" | "injectTraceContext" | "instrumentRun" | "instrumentRequest"
+  "instrument" | "injectTraceContext" | "annotateTrace" | "instrumentRun" | "instrumentRequest"
 >;
 
 /**
@@ -28,6 +28,7 @@ export function telemetry(options: TelemetryOptions = {}): Telemetry {
       propagation.inject(context.active(), headers);
       return headers;
     },
+    annotateTrace: (attributes) => void trace.getActiveSpan()?.setAttributes(attributes),
     instrumentRun: (about, run) => traceRun(about, run, options),
     instrumentRequest: (about, run) => traceRequest(about, run, options),
   };

@@ -148,4 +148,6 @@ test("a trace crosses MCP, from our client to our server", async () => {
     "execute_tool query < execute_tool far_query",
     "execute_tool far_query < root",
   ]);
+  for (const name of ["execute_tool query", "execute_tool far_query"])
+    expect(attributesOf(name)).toMatchObject({ "mcp.method.name": "tools/call", "network.transport": "tcp" });
 });
