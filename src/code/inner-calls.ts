@@ -1,4 +1,5 @@
 import type { Content } from "../call/content.js";
+import { isCut } from "../call/cut-result.js";
 import type { ToolResult } from "../call/tool-result.js";
 import { shorten } from "../json/shorten.js";
 import type { InnerTools, WrapperContext } from "../toolbox/added-tool.js";
@@ -115,10 +116,6 @@ function parsedOrText(json: string): unknown {
   } catch {
     return json;
   }
-}
-
-function isCut({ text }: ToolResult): boolean {
-  return /\n\[The result was cut here[^\n]*\]$/.test(text.slice(-300));
 }
 
 function outcomeOf(result: ToolResult): CallRecord["outcome"] {
