@@ -117,4 +117,4 @@ export const GEMINI: Dialect = {
 export const PORTABLE: Dialect = { ...OPENAI, prepare: splitAllTypes };
 
 /** The same, with the property names that Anthropic takes. */
-export const PORTABLE_NAMES: Dialect = { ...PORTABLE, propertyNames: ANTHROPIC_PROPERTY_NAMES };
+export const ANY_PROVIDER: Dialect = { ...PORTABLE, propertyNames: ANTHROPIC_PROPERTY_NAMES };

@@ -141,3 +141,16 @@ test("media reach the model as files, also from a stored chat", async () => {
   const stored = [{ role: "assistant", parts: [{ ...part, input: {}, output }] }];
   expect((await convertToModelMessages(stored, { tools })).at(-1).content[0].output.value).toEqual(value);
 });
+
+test("a property name that Anthropic refuses is replaced for the model, and not for the tool or the page", async () => {
+  const parameters = {
+    type: "object",
+    properties: { $top: { type: "integer" } },
+    additionalProperties: false,
+  };
+  const tools = toAISDKTools({ name: "list", description: "List.", parameters, execute: (args) => args });
+  const [name] = Object.keys(tools.list.inputSchema.jsonSchema.properties);
+  const { steps } = await loop(tools, [["list", { [name]: 5 }]], {}, true);
+  expect(name).toMatch(/^[\w.-]+$/);
+  expect(steps[0].toolResults).toMatchObject([{ input: { $top: 5 }, output: { json: { $top: 5 } } }]);
+});

@@ -10,6 +10,7 @@ test("the types fit the official SDKs without a cast, in ES modules and in Commo
   try {
     const files = ["user.mts", "user.cts"].map((name) => join(folder, name));
     for (const file of files) copyFileSync("test/providers/fixtures/sdk-user.ts", file);
+    files.push("test/providers/fixtures/ai-sdk-user.ts");
     const flags =
       "--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node";
     const tsc = spawnSync(

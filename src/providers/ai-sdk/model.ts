@@ -1,7 +1,7 @@
 import type { LanguageModel } from "ai";
 import type { Model } from "../../agent/model.js";
 import { copyJson } from "../../json/json.js";
-import { ANTHROPIC, PORTABLE } from "../../dialects/dialect.js";
+import { ANY_PROVIDER, PORTABLE } from "../../dialects/dialect.js";
 import type { ToolPlan } from "../../dialects/plan-tools.js";
 import type { TargetRules } from "../../dialects/targets.js";
 import { oneLine } from "../../display/control-codes.js";
@@ -35,7 +35,7 @@ export interface AISDKModelSettings extends Omit<ModelOptions, "prompt" | "abort
 const RULES: TargetRules = {
   provider: "the AI SDK",
   names: { character: /[\w-]/, first: /[A-Za-z_]/, maxLength: 64 },
-  dialect: { ...PORTABLE, propertyNames: ANTHROPIC.propertyNames },
+  dialect: ANY_PROVIDER,
 };
 
 const CHOICE: ChoiceFormat<NonNullable<CallOptions["toolChoice"]>> = {

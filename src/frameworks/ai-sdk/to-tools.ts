@@ -1,0 +1,115 @@
+import * as ai from "ai";
+import type { Tool, ToolExecutionOptions } from "ai";
+import type { Claim } from "../../call/claim.js";
+import { failureFromError } from "../../call/failures.js";
+import type { Progress } from "../../call/policy.js";
+import { ToolError } from "../../call/tool-error.js";
+import { ToolResult } from "../../call/tool-result.js";
+import { checkPeer } from "../../peers/check-peer.js";
+import type { ToolTypes } from "../../tool-types/tool-types.js";
+import type { ToolSource } from "../../toolbox/to-tool-box.js";
+import { ApprovalCheck } from "../approval-check.js";
+import { bridge, markBridged, type BridgedTool, type FrameworkOptions } from "../bridge.js";
+import { approvedRequestIn, closeCall, openCall, useApproval } from "./approvals.js";
+import { ToolInputs } from "./input.js";
+import { liveOutput } from "./live-output.js";
+import { toModelOutput, toOutput, type AISDKToolOutput } from "./output.js";
+
+/** The settings of `toAISDKTools`. */
+export interface AISDKOptions extends FrameworkOptions {
+  /**
+   * Records a used approval in a store that all instances of the server share. With it, set the SDK's
+   * `experimental_toolApprovalSecret` too. By default an approval holds only in the process that asked for it.
+   */
+  readonly claim?: Claim | undefined;
+}
+
+/** The tools of `Source` as the AI SDK's, for `InferUITools`. */
+export type AISDKTools<Source> = ToolsByName<ToolTypes<Source>>;
+
+type ToolsByName<Tools> = {
+  // A name that providers refuse is replaced by one that no type can know.
+  [
+    Name in keyof Tools as Name extends `${string}${"." | "/" | ":" | " "}${string}` ? string : Name
+  ]: string extends Name ? UntypedTool : TypedTool<Tools[Name]>;
+};
+
+type TypedTool<Types> = Types extends { input: infer Input; output: infer Output; data: infer Data }
+  ? Tool<Input, AISDKToolOutput<Output>, (unknown extends Data ? AnyContext : Data) | undefined>
+  : never;
+
+/* eslint-disable @typescript-eslint/no-explicit-any -- code must compile without declarations, and an interface fit */
+type UntypedTool = Tool<any, AISDKToolOutput<any>, AnyContext | undefined>;
+type AnyContext = Record<string, any>;
+/* eslint-enable @typescript-eslint/no-explicit-any */
+
+/**
+ * The tools of `source`, for the `tools` option of the AI SDK's `generateText`, `streamText` and agents.
+ * Pass `repairToolCall` beside them, so that text which is not valid JSON is repaired or explained too.
+ */
+export function toAISDKTools<const Source extends ToolSource>(
+  source: Source,
+  options: AISDKOptions = {},
+): AISDKTools<Source> {
+  checkPeer("toAISDKTools", "ai");
+  const { claim, ...policy } = options;
+  if (claim !== undefined && typeof claim !== "function")
+    throw new TypeError("toAISDKTools: `claim` must be a function.");
+  const tools = bridge(source, policy, "toAISDKTools").map((tool) => [tool.name, toTool(tool, options)]);
+  return Object.fromEntries(tools) as AISDKTools<Source>;
+}
+
+function toTool(bridged: BridgedTool, { claim, onError }: AISDKOptions): UntypedTool {
+  const { name: toolName, description, parameters, mayPause } = bridged;
+  const inputs = new ToolInputs(bridged);
+  const check = new ApprovalCheck(bridged);
+  const signals = new WeakMap<object, AbortSignal | undefined>();
+
+  async function run(
+    input: unknown,
+    about: ToolExecutionOptions<unknown>,
+    onProgress: (progress: Progress) => void,
+  ): Promise<ToolResult> {
+    const { toolCallId, messages, abortSignal: signal, context: data } = about;
+    const call = { toolName, toolCallId, input };
+    const request = approvedRequestIn(messages, toolCallId);
+    let id: string | undefined;
+    try {
+      if (request) id = await useApproval(call, request, claim);
+      else await closeCall(call);
+    } catch (error) {
+      return error instanceof ToolError
+        ? ToolResult.failure(toolName, error)
+        : failureFromError(toolName, error, { onError });
+    }
+    const precheck = check.precheckFor(messages, toolCallId, request !== undefined);
+    const args = await inputs.argumentsFor(input, about);
+    return bridged.call(args, { callId: toolCallId, signal, data, onProgress }, { id, precheck });
+  }
+
+  const tool: UntypedTool = {
+    ...(bridged.isDynamic && { type: "dynamic" }),
+    description,
+    inputSchema: ai.jsonSchema(parameters, {
+      validate: async (sent) => ({ success: true, value: await inputs.validate(sent) }),
+    }),
+    // Unless told otherwise, OpenAI's Responses API makes the model fill in every optional property.
+    strict: false,
+    onInputDelta: (about) => inputs.addText(about, about.inputTextDelta),
+    onInputAvailable({ input, toolCallId, messages, abortSignal }) {
+      inputs.pin(input);
+      // `needsApproval` is not given the signal.
+      signals.set(messages, abortSignal);
+      return openCall({ toolName, toolCallId, input });
+    },
+    async needsApproval(input, about) {
+      const { toolCallId: callId, messages, context: data } = about;
+      if (approvedRequestIn(messages, callId)) return true;
+      const options = { callId, data, signal: signals.get(messages) };
+      return mayPause && check.isPending(messages, await inputs.argumentsFor(input, about), options);
+    },
+    execute: (input, about) => liveOutput((onProgress) => run(input, about, onProgress).then(toOutput)),
+    toModelOutput: ({ output }) => toModelOutput(output),
+  };
+  return markBridged(tool, { enumerable: true });
+}
