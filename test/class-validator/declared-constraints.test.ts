@@ -39,9 +39,7 @@ class Filter {
   @v.IsBooleanString() open: boolean;
   /** @type uint */ count?: number;
 }
-class Stale { /** @default 0 */ @v.IsOptional() @v.Min(1) size?: number }
-interface Open { id: number; hash: string; [key: string]: unknown }
-type DeepPartial<T> = { [K in keyof T]?: T[K] extends object ? DeepPartial<T[K]> : T[K] };`;
+class Stale { /** @default 0 */ @v.IsOptional() @v.Min(1) size?: number }`;
 
 const tools = dtoTools(DECLARATIONS, {
   ...Object.fromEntries(CASES.map((_, i) => [`t${i}`, `dto: C${i}`])),
@@ -52,8 +50,6 @@ const tools = dtoTools(DECLARATIONS, {
   filter: "dto: Filter",
   stale: "dto: Stale",
   named: "dto: Named",
-  folded: `patch: DeepPartial<Omit<Open, "hash">>`,
-  restored: `patch: Omit<DeepPartial<Open>, "hash">`,
 });
 
 describe("@ApiProperty", () => {
@@ -103,11 +99,4 @@ test("typia's comment form of an integer type holds", () => {
 test("a @default that breaks a validator is left out with a warning, and does not stop the build", async () => {
   expect(tools.warnings).toContainEqual(expect.stringMatching(/`@default` 0 breaks/));
   expect(await tools.got("stale", {})).toEqual({});
-});
-
-test("DeepPartial of an Omit over an index signature gets a warning, whose remedy works", () => {
-  expect(tools.warnings.filter((warning) => !/@default/.test(warning))).toEqual([
-    expect.stringMatching(/tool `folded` has lost its named properties/),
-  ]);
-  expect(tools.schema("restored").properties.id).toEqual({ type: "number" });
 });

@@ -94,9 +94,8 @@ export function apiConstraints(
     }
     // The method applies this default, if anything does, so it is only mentioned.
     const fallback = initializer || isPartial ? undefined : valueOf(options.get("default"), checker);
-    const readOnly = valueOf(options.get("readOnly"), checker) || undefined;
-    const note = fallback === undefined ? {} : { note: `Default: ${JSON.stringify(fallback)}` };
-    docs.push({ ...decoratorDoc(decorator, { readOnly }), ...note, lenient: true });
+    if (fallback !== undefined)
+      docs.push({ ...decoratorDoc(decorator, {}), note: `Default: ${JSON.stringify(fallback)}` });
   }
   return { docs, unenforced };
 }
