@@ -1,11 +1,11 @@
 import { raceAbort } from "./abort.js";
-import { runAround } from "./around.js";
 import { settingsOf } from "./call-settings.js";
 import type { Call, CallSettings, CallStart, Level, ResolvedTool } from "./call.js";
 import { aborted, failureFromError, withWorkDone } from "./failures.js";
 import { instrumented } from "./instrument.js";
+import { runAround } from "./run-around.js";
 import type { ToolDefinition } from "./tool-definition.js";
-import { type ToolFailure, type ToolResult } from "./tool-result.js";
+import type { ToolFailure, ToolResult } from "./tool-result.js";
 import { uniqueId } from "./unique-id.js";
 
 /** Runs a call to a resolved tool: instruments → each level's `around` → dispatch. It never rejects. */

@@ -1,8 +1,9 @@
 // The tools that a wrapper adds to its source, and through which a model reaches the source's own.
-import { wrapperCallOf, type WrapperCall } from "../call/around.js";
+import type { WrapperCall } from "../call/around.js";
 import type { Call, ExecutableTool, ForwardingTool } from "../call/call.js";
 import { instrumented } from "../call/instrument.js";
 import type { CallOptions } from "../call/policy.js";
+import { wrapperCallOf } from "../call/run-around.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import { asToolResult, type ToolResult } from "../call/tool-result.js";
 import type { ToolContext } from "../call/tool-settings.js";
