@@ -83,8 +83,8 @@ export default {
     forbid("no-generator-in-toolboxes", { path: "^(toolboxes/|index\\.ts$)" }, { path: "^schema-gen/" }),
     forbid("no-missing-files", { path: SOURCE }, { couldNotResolve: true, path: "^\\." }),
     forbid(
-      "reflect-metadata-in-decorators-only",
-      { path: SOURCE, pathNot: "^decorators/" },
+      "reflect-metadata-for-class-transformer-only",
+      { path: SOURCE, pathNot: "^src/class-validator/" },
       { path: packages(["reflect-metadata"]) },
     ),
     forbid(

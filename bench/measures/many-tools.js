@@ -3,6 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Agent, ToolBoxSet } from "toolcrib";
 import { codeMode } from "toolcrib/code";
+import { selectable } from "toolcrib/results";
 import { searchable } from "toolcrib/search";
 import { scriptedModel } from "toolcrib/testing";
 
@@ -17,6 +18,10 @@ const ISSUES = Array.from({ length: 100 }, (_, number) => ({
   state: "open",
   body: "Add an item to the cart, go to the checkout and pay. The page shows an error. ".repeat(4),
 }));
+
+const TYPES = { number: "integer", title: "string", state: "string", body: "string" };
+const properties = Object.fromEntries(Object.entries(TYPES).map(([name, type]) => [name, { type }]));
+const ISSUES_SCHEMA = { type: "array", items: { type: "object", properties } };
 
 const call = (name, args) => ({ name, args });
 const list = call("list_issues", { ...REPO, perPage: 100 });
@@ -34,6 +39,7 @@ const passedOn = (inner) => call("call_tool", inner);
 /** How the tools are wrapped, and the calls of each turn. */
 const WAYS = {
   direct: [(tools) => tools, [[list], closes]],
+  "with fields": [selectable, [[call(list.name, { ...list.args, fields: ["number", "title"] })], closes]],
   searched: [searchable, [searches, [passedOn(list)], closes.map(passedOn)]],
   "in code": [codeMode, [[code]]],
   "searched, in code": [(tools) => codeMode(searchable(tools)), [searches, [code]]],
@@ -43,6 +49,8 @@ const WAYS = {
 function readTools(closed) {
   const lines = readFileSync(join(DATA, "mcp-tools.jsonl"), "utf8").trim().split("\n");
   const rows = lines.map((line) => JSON.parse(line));
+  // The public tool has a `fields` of its own, which `selectable` would leave alone.
+  delete rows.find(({ name }) => name === "list_issues").inputSchema.properties.fields;
   const methods = {
     list_issues: () => ISSUES,
     update_issue_state: (args) => void closed.push(args.issue_number),
@@ -51,6 +59,7 @@ function readTools(closed) {
     name: rows.findIndex((row) => row.name === name) === at ? name : `${name}_${at}`,
     description: description ?? "",
     parameters: inputSchema,
+    ...(name === "list_issues" && { output: ISSUES_SCHEMA }),
     execute: methods[name] ?? (() => undefined),
   }));
 }

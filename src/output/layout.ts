@@ -6,6 +6,9 @@ import { isPlainPrototype, originals, type ValueKind } from "./value-kind.js";
 
 /** What may leave at one place in a result: the rules of the types that a value there may have. */
 export interface Shape {
+  /** The rules of the whole plan, and the indexes of those that are for this place. */
+  readonly rules: readonly ResultRule[];
+  readonly indexes: readonly number[];
   /** Lets any JSON leave, less the members that this shape hides, wherever they stand. */
   readonly loose: Shape;
   /** The rules for one value. `owner` is the object that it is the `toJSON()` of, or else itself. */

@@ -9,7 +9,8 @@ export type { Shape };
 /** Finds the rules that apply to a value, and keeps their layouts. */
 class RuleShape implements Shape {
   readonly #plan: ShapePlan;
-  readonly #indexes: readonly number[];
+  readonly rules: readonly ResultRule[];
+  readonly indexes: readonly number[];
   readonly #isUnion: boolean;
   /** By the owner's prototype, and then by the rules that apply. */
   readonly #layouts = new WeakMap<object, Map<string, Layout>>();
@@ -17,12 +18,13 @@ class RuleShape implements Shape {
 
   constructor(plan: ShapePlan, indexes: readonly number[]) {
     this.#plan = plan;
-    this.#indexes = indexes;
+    this.rules = plan.rules;
+    this.indexes = indexes;
     this.#isUnion = indexes.some((index) => plan.rules[index]?.anyOf);
   }
 
   get loose(): Shape {
-    return this.#plan.loosely(this.#indexes);
+    return this.#plan.loosely(this.indexes);
   }
 
   layoutOf(value: object, owner: object = value): Layout {
@@ -40,7 +42,7 @@ class RuleShape implements Shape {
   #match(value: object): { applying: number[]; possible: number[] } {
     const { rules, isInstance } = this.#plan;
     const isPlain = isPlainPrototype(Reflect.getPrototypeOf(value));
-    const applying = new Set(this.#indexes);
+    const applying = new Set(this.indexes);
     const possible: number[] = [];
     for (const index of applying) {
       const { anyOf, instances } = rules[index] ?? {};

@@ -1,4 +1,4 @@
-// fixtures/format-2.tools.ts stands for the files that users have committed. Never generate it again.
+// fixtures/format-2*.tools.ts stand for the files that users have committed. Never generate them again.
 import { describe, expect, test } from "@jest/globals";
 import { buildSync } from "esbuild";
 import { readFileSync } from "node:fs";
@@ -11,9 +11,9 @@ import { dtoProject } from "../class-validator/dto-project.js";
 const FIXTURES = "test/formats/fixtures";
 
 /** class-validator needs experimental decorators, which jest's own transform is not set up for. */
-function loadFixture() {
+function loadFixture(name: string) {
   const [{ text }] = buildSync({
-    entryPoints: [`${FIXTURES}/format-2.ts`],
+    entryPoints: [`${FIXTURES}/${name}.ts`],
     tsconfigRaw: { compilerOptions: { experimentalDecorators: true } },
     packages: "external",
     bundle: true,
@@ -28,8 +28,9 @@ function loadFixture() {
 }
 
 describe("a file of format 2", () => {
-  const { Everything, add, node } = loadFixture();
+  const { Everything, add, node } = loadFixture("format-2");
   const box = toolcrib.toToolBox(new Everything());
+  const hiding = toolcrib.toToolBox(new (loadFixture("format-2-hidden").Hiding)());
   const leaf = { kind: "leaf", at: "2030-01-31" };
 
   test("gives its definitions and its description", () => {
@@ -46,6 +47,24 @@ describe("a file of format 2", () => {
 
   test("hides members", async () => {
     expect(JSON.parse((await box.call("bank_accounts", {})).text)).toEqual([{ id: "1" }]);
+  });
+
+  test.each([
+    ["subclass", { id: 1, extra: 1 }],
+    ["untyped", { deep: [{ id: 1 }] }],
+    ["closed", { id: 1 }],
+    ["copied", { id: 1, more: 2 }],
+    ["maps", [{ a: { id: 1 } }, [[{ id: 1 }, { id: 1 }]]]],
+    [
+      "events",
+      [
+        { kind: "in", data: { id: 1 } },
+        { kind: "out", data: { id: 2, hash: "shown" } },
+      ],
+    ],
+  ])("hides in `%s` what it hid, and keeps the rest", async (name, json) => {
+    expect((await hiding.call(name, {})).json).toEqual(json);
+    expect((await hiding.call(name, {}, { serialize: (data) => ({ data }) })).json).toEqual({ data: json });
   });
 
   test("runs class-validator", async () => {
