@@ -39,8 +39,8 @@ const EXCEPTIONS = {
   "src/frameworks/": ["src/providers/"],
   // Code mode searches large sets of tools.
   "src/code/": ["src/search/"],
-  // The NestJS module serves MCP, and finds providers by the marks of the decorators.
-  "src/nest/": ["src/mcp/", "decorators/marks\\.ts$"],
+  // The NestJS module serves MCP, and binds the `Injected` parameters of a route.
+  "src/nest/": ["src/mcp/", "decorators/bind-parameters\\.ts$"],
 };
 
 const peers = Object.keys(JSON.parse(readFileSync("package.json", "utf8")).peerDependencies);
