@@ -72,8 +72,16 @@ function promptHandlers({ box, run }: ContentProvider): Record<string, Handler> 
   };
 }
 
-/** What a box offers beside tools: the capabilities to declare, and the handlers. */
-export function contentOf(provider: ContentProvider) {
+/** What a box offers beside tools. */
+export interface OfferedContent {
+  readonly hasResources: boolean;
+  readonly hasPrompts: boolean;
+  /** By method. */
+  readonly handlers: Record<string, Handler>;
+}
+
+/** Finds out what a box offers beside tools, and makes the handlers for just that. */
+export function contentOf(provider: ContentProvider): OfferedContent {
   const hasResources = resourcesOf(provider.box).length > 0;
   const hasPrompts = promptsOf(provider.box).length > 0;
   const handlers: Record<string, Handler> = {
