@@ -47,22 +47,47 @@ export function matchUri({ start, path, query }: UriTemplate, uri: string): Map<
   if (path.length + query.length === 0) return uri === start ? new Map() : undefined;
   if (uri.length > MAX_URI_CHARS || !uri.startsWith(start) || uri.includes("#")) return undefined;
   const [, whole = "", search = ""] = /^([^?]*)\??(.*)$/s.exec(uri.slice(start.length)) ?? [];
+  const texts = splitPath(path, whole);
+  if (!texts) return undefined;
   const values = new Map<string, string>();
-  let rest = whole;
-  for (const [index, { name, isPath, after }] of path.entries()) {
-    const end = index < path.length - 1 ? rest.indexOf(after, 1) : rest.length - after.length;
-    const text = rest.slice(0, end);
-    const value = end > 0 && rest.startsWith(after, end) && (isPath || !text.includes("/")) && decoded(text);
+  for (const [index, { name, isPath }] of path.entries()) {
+    const text = texts[index] ?? "";
+    const value = (isPath || !text.includes("/")) && decoded(text);
     // A method may well join the value to a folder or a URL.
     if (!value || value.split(/[/\\]/).includes("..") || value.includes("\0")) return undefined;
     values.set(name, value);
-    rest = rest.slice(end + after.length);
   }
   for (const [name, value] of new URLSearchParams(search)) {
     if (!query.includes(name) || values.has(name)) return undefined;
     values.set(name, value);
   }
-  return rest === "" ? values : undefined;
+  return values;
+}
+
+/** The text of each variable. One is greedy: the first `{+path}`, or else the first, as `{name}.{ext}` needs. */
+function splitPath(path: readonly PathVariable[], whole: string): string[] | undefined {
+  const end = path.at(-1)?.after;
+  if (end === undefined) return whole === "" ? [] : undefined;
+  if (!whole.endsWith(end)) return undefined;
+  const greedy = Math.max(
+    path.findIndex(({ isPath }) => isPath),
+    0,
+  );
+  const [left, right]: [string[], string[]] = [[], []];
+  let rest = whole.slice(0, whole.length - end.length);
+  for (const { after } of path.slice(0, greedy)) {
+    const at = rest.indexOf(after);
+    if (at < 0) return undefined;
+    left.push(rest.slice(0, at));
+    rest = rest.slice(at + after.length);
+  }
+  for (const { after } of path.slice(greedy, -1).reverse()) {
+    const at = rest.lastIndexOf(after);
+    if (at < 0) return undefined;
+    right.unshift(rest.slice(at + after.length));
+    rest = rest.slice(0, at);
+  }
+  return [...left, rest, ...right];
 }
 
 function decoded(text: string): string | undefined {

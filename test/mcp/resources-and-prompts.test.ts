@@ -30,7 +30,7 @@ test("toolcrib list shows them", () => {
   });
   expect(text).toContain("order (resource shop://orders/{id})\n  One order.\n    id: integer");
   expect(text).toContain("letter (prompt)");
-  expect(text).toMatch(/2 tools, .*; 8 resources; 4 prompts/);
+  expect(text).toMatch(/2 tools, .*; 10 resources; 4 prompts/);
 });
 
 test("a server does not start with two resources at one URI", async () => {
@@ -115,6 +115,12 @@ describe.each(ERAS)("a %s client", (era) => {
     );
     expect(JSON.parse(text)).toEqual({ path: "a/café b", year: 2024, raw: true, code: "007" });
     expect((await read("shop://files/12"))[0].text).toBe('{"path":"12","raw":false}');
+  });
+
+  test("has a URI split as a file name would be", async () => {
+    const { read } = await serve(new Help());
+    expect((await read("help://b/x/y/a.b.md"))[0].text).toBe('["b","x/y","a.b","md"]');
+    expect((await read("help://a.b.md/all"))[0].text).toBe('["a.b","md"]');
   });
 
   test("gets an error for a bad URI, and nothing of a fault", async () => {
@@ -297,7 +303,8 @@ describe.each(ERAS)("a %s client", (era) => {
       set.add(
         wrapped(new Help(), {
           isPure: true,
-          mapTool: (one) => ({ ...one, name: `n${count}`, uri: `help://${count}` }),
+          mapTool: (one) =>
+            one.name === "help_manual" ? { ...one, name: `n${count}`, uri: `help://${count}` } : undefined,
           sourceName: () => "help_manual",
         }),
       );

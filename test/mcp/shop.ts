@@ -84,6 +84,13 @@ export class Shop {
 export class Help {
   /** The manual. */
   @resource("help://manual") manual() { return "Read me."; }
+
+  /** A page of the manual. */
+  @resource("help://{book}/{+path}/{name}.{ext}")
+  page(book: string, path: string, name: string, ext: string) { return [book, path, name, ext]; }
+
+  /** The topics. */
+  @resource("help://{name}.{ext}/all") topics(name: string, ext: string) { return [name, ext]; }
 }`;
 
 const SERVER = `

@@ -1,5 +1,5 @@
 import { convertSchema } from "../../dialects/convert-schema.js";
-import { ANTHROPIC, PORTABLE, type Dialect } from "../../dialects/dialect.js";
+import { ANY_PROVIDER } from "../../dialects/dialect.js";
 import type { Renames } from "../../dialects/property-names.js";
 import { SchemaProblem } from "../../dialects/schema-node.js";
 import { isLegalName, type NameRule } from "../../dialects/tool-names.js";
@@ -12,9 +12,6 @@ export interface ListedInput {
   /** The own name of each property that is listed under another, by that other name. */
   readonly ownNames: Renames;
 }
-
-/** Clients hand a schema to their provider as it is, and Anthropic's rule for property names is the strictest. */
-const ANY_CLIENT: Dialect = { ...PORTABLE, propertyNames: ANTHROPIC.propertyNames };
 
 /** Clients refuse the whole list if the root of one input schema has any other shape. */
 export function hasListableRoot({ type = "object", properties = {}, required = [] }: JsonSchema): boolean {
@@ -58,12 +55,12 @@ function needsRewriting(parameters: JsonSchema): boolean {
     return true;
   return allSubschemas(parameters)
     .flatMap(({ properties }) => (isObject(properties) ? Object.keys(properties) : []))
-    .some((name) => !isLegalName(name, ANY_CLIENT.propertyNames as NameRule));
+    .some((name) => !isLegalName(name, ANY_PROVIDER.propertyNames as NameRule));
 }
 
 /** `parameters` in a form that the common clients take, changed only where one of them would refuse it. */
 export function listedInput(parameters: JsonSchema): ListedInput {
-  const converted = needsRewriting(parameters) ? convertSchema(parameters, ANY_CLIENT) : undefined;
+  const converted = needsRewriting(parameters) ? convertSchema(parameters, ANY_PROVIDER) : undefined;
   const { schema, renames } =
     converted === undefined || converted instanceof SchemaProblem
       ? { schema: parameters, renames: [] }
