@@ -145,11 +145,26 @@ export { Service${n} } from "./f${n}-service.js";`,
   };
 }
 
-/** The files by name. `main.ts` loads every feature, and prints the number of tools. */
-export function largeProject(features = 100) {
+/** The files of plain logic, which can be made longer. */
+const LOGIC = ["money", "report", "csv", "events", "jobs", "routes"];
+
+function lengthened(text, times) {
+  const body = text.replace(/^import .*\n/gm, "");
+  const copies = Array.from({ length: times - 1 }, (_, n) => `export namespace copy${n} {\n${body}\n}`);
+  return [text, ...copies, ""].join("\n");
+}
+
+/**
+ * The files by name. `main.ts` loads every feature, and prints the number of tools. With the default `length` a file
+ * has 2.8 kB on average, as in the server of docmost; with 1 it has 0.6 kB.
+ */
+export function largeProject({ features = 100, length = 7 } = {}) {
   const numbers = Array.from({ length: features }, (_, n) => n);
   const files = numbers.flatMap((n) =>
-    Object.entries(feature(n)).map(([name, text]) => [`f${n}-${name}.ts`, `${text}\n`]),
+    Object.entries(feature(n)).map(([name, text]) => [
+      `f${n}-${name}.ts`,
+      lengthened(text, LOGIC.includes(name) ? length : 1),
+    ]),
   );
   const main = `import { ToolBoxSet } from "toolcrib";
 ${numbers.map((n) => `import { Service${n} } from "./f${n}-index.js";`).join("\n")}

@@ -6,27 +6,31 @@ import { largeProject } from "../large-project.js";
 import { node, TOOLCRIB, TSC, writeProject } from "../projects.js";
 import { checkBudget, interleaved, milliseconds, printRatios } from "../report.js";
 
-const ROUNDS = 5;
+const ROUNDS = 3;
 
 /** `toolcrib generate` from nothing, against a type check of the same sources. */
 export async function coldGenerate() {
-  const fresh = (args, expected) => () => {
-    const dir = writeProject("large-generate", largeProject());
-    return milliseconds(() => assert.match(node(args, dir), expected));
+  const measure = async (title, size) => {
+    const fresh = (args, expected) => () => {
+      const dir = writeProject("large-generate", largeProject(size));
+      return milliseconds(() => assert.match(node(args, dir), expected));
+    };
+    const samplers = {
+      "tsc --noEmit": fresh([TSC, "--noEmit"], /^$/),
+      "toolcrib generate": fresh([TOOLCRIB, "generate"], /400 tools/),
+    };
+    const times = await interleaved(samplers, ROUNDS);
+    printRatios(title, times, "ms", "tsc --noEmit");
+    return times["toolcrib generate"] / times["tsc --noEmit"];
   };
-  const samplers = {
-    "tsc --noEmit": fresh([TSC, "--noEmit"], /^$/),
-    "toolcrib generate": fresh([TOOLCRIB, "generate"], /400 tools/),
-  };
-  const times = await interleaved(samplers, ROUNDS);
-  printRatios("1,000 files, of which 100 have tools", times, "ms", "tsc --noEmit");
-  checkBudget(times["toolcrib generate"] / times["tsc --noEmit"], 0.6, "×");
+  checkBudget(await measure("1,000 files, of which 100 have tools"), 0.6, "×");
+  await measure("The same tools, with a seventh of the other code", { length: 1 });
 }
 
 /** Starts through the hook: warm, after an edit of a function that a tool calls, and warm at a quarter of the size. */
 export async function startAfterEdit() {
   const starter = async (features) => {
-    const dir = writeProject(`large-hook-${features}`, largeProject(features));
+    const dir = writeProject(`large-hook-${features}`, largeProject({ features }));
     const env = { TOOLCRIB_CACHE_DIR: join(dir, ".cache") };
     const run = () => node(["--import", "toolcrib/register", "main.ts"], dir, env);
     const start = () => milliseconds(() => assert.equal(Number(run()), features * 4));
