@@ -93,8 +93,11 @@ export function scratchProject(files: Record<string, string | Buffer | null>) {
         .split("\n// Validators")[0]
         .replace(/validate: [\w$]+\(\),?/g, "");
       const module = { exports: {} as Record<string, ReturnType<typeof JSON.parse>> };
-      new Function("module", transformSync(text, { loader: "ts", format: "cjs" }).code)(module);
-      return module.exports;
+      const { code } = transformSync(text, { loader: "ts", format: "cjs" });
+      new Function("module", "require", code)(module, () => ({}));
+      // An export that needs classes of its source is a function of them.
+      const linked = (value) => (typeof value === "function" ? value(() => ({})) : value);
+      return Object.fromEntries(Object.entries(module.exports).map(([key, value]) => [key, linked(value)]));
     },
     /** Runs a module with tsx, and gives what it printed as JSON. */
     run(name: string) {
