@@ -10,7 +10,8 @@ export function resultTypes(checker: ts.TypeChecker, signature: ts.Signature): t
   const declared = awaited(checker, signature.getReturnType());
   const { declaration } = signature;
   if (!declaration || (declaration as ts.FunctionLikeDeclaration).asteriskToken) return [declared];
-  if (definedMembers(declared).every((type) => saysNothing(checker, type))) {
+  const members = definedMembers(declared);
+  if (members.length > 0 && members.every((type) => saysNothing(checker, type))) {
     return [declared, ...returnedTypes(checker, declaration)];
   }
   if (declaration.type) return [declared];

@@ -10,7 +10,8 @@ import { resultLimitOf } from "./cut-result.js";
 import { decodeBytes, maxBytesFor } from "./drain-bytes.js";
 import { LLMError } from "./llm-error.js";
 import { consume } from "./streams.js";
-import { write } from "./to-result.js";
+import { notShown, write } from "./to-result.js";
+import { isToolResult } from "./tool-result.js";
 
 const MAX_PROGRESS_MESSAGE = 500;
 
@@ -42,7 +43,10 @@ export async function drain(source: object, call: Call, context: CallContext): P
     ? await drainChunks(body, call, context, headers.get("content-type") ?? "")
     : { value: undefined, isComplete: true };
   if (ok) return drained;
-  const text = drained.value === undefined ? "" : `: ${writePart(call, drained.value)?.text ?? ""}`;
+  const text =
+    drained.value === undefined || isToolResult(drained.value)
+      ? ""
+      : `: ${writePart(call, drained.value)?.text ?? ""}`;
   // The body of a server error may hold internals, so it is masked like any other fault.
   throw new (status < 500 ? LLMError : Error)(`The request failed with status ${status}${text}`);
 }
@@ -72,11 +76,12 @@ async function drainChunks(
     return (isComplete = size <= (kind === "bytes" ? maxBytes : limit));
   });
 
-  if (kind === "bytes" || contentType !== undefined)
-    return {
-      value: await decodeBytes(items as Uint8Array[], { contentType, fileName, isComplete }),
-      isComplete,
-    };
+  if (kind === "bytes" || contentType !== undefined) {
+    return decodeBytes(items as Uint8Array[], { contentType, fileName, isComplete }).then(
+      (value) => ({ value, isComplete }),
+      (cause: unknown) => ({ value: notShown(call, undefined, cause, []), isComplete: true }),
+    );
+  }
   if (kind === "text") return { value: items.join(""), isComplete };
   return { value: returned === undefined ? items : [...items, returned], isComplete };
 }

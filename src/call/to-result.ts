@@ -3,7 +3,7 @@ import type { Repair } from "../arguments/issue.js";
 import { cached } from "../json/cached.js";
 import { MAX_UNCUT_CHARS, writeOutgoing, type Outgoing, type Written } from "../output/outgoing.js";
 import { UNTYPED } from "../output/shape.js";
-import { originalOf } from "../output/value-kind.js";
+import { isIterator, originalOf } from "../output/value-kind.js";
 import { visibleCopy } from "../output/visible-copy.js";
 import type { Call } from "./call.js";
 import { isContent } from "./content.js";
@@ -47,7 +47,7 @@ export function toPartialResult(call: Call, value: unknown, repairs: readonly Re
   return result.ok ? markIncomplete(result, call.options) : result;
 }
 
-/** The result for a value. `text` replaces the usual rendering. The work is done by now, so it is never a failure. */
+/** The result for a value. `text` replaces the usual rendering. Throws only what a generator throws. */
 export function renderValue(
   call: Rendering,
   outgoing: Outgoing,
@@ -57,14 +57,21 @@ export function renderValue(
   try {
     return succeeded(call.name, outgoing.value, write(call, outgoing, text), repairs);
   } catch (cause) {
-    reportFailure(failed(call.name, "execution", "The result could not be written", { cause }), call.options);
-    return succeeded(
-      call.name,
-      outgoing.value,
-      { text: NOT_SHOWN, outgoing: { value: NOT_SHOWN, shape: UNTYPED, text: "only" } },
-      repairs,
-    );
+    if (isIterator(outgoing.value)) throw cause;
+    return notShown(call, outgoing.value, cause, repairs);
   }
+}
+
+/** The result of work that was done, and whose value cannot be written. */
+export function notShown(
+  call: Rendering,
+  value: unknown,
+  cause: unknown,
+  repairs: readonly Repair[],
+): ToolSuccess {
+  reportFailure(failed(call.name, "execution", "The result could not be written", { cause }), call.options);
+  const outgoing: Outgoing = { value: NOT_SHOWN, shape: UNTYPED, text: "only" };
+  return succeeded(call.name, value, { text: NOT_SHOWN, outgoing }, repairs);
 }
 
 /** Writes a value under the call's policy. Throws if it has no JSON form. */

@@ -2,7 +2,7 @@ import type { ResultRule } from "../arguments/result-plan.js";
 import { transformerRulesOf, type Transform, type TransformerRules } from "./class-transformer.js";
 import { lookAlikeTest, type LookAlikeTest } from "./look-alikes.js";
 import { unselectedColumns } from "./orm-values.js";
-import { isPlainPrototype, originals, type ValueKind } from "./value-kind.js";
+import { isPlainPrototype, kindOf, originals, type ValueKind } from "./value-kind.js";
 
 /** What may leave at one place in a result: the rules of the types that a value there may have. */
 export interface Shape {
@@ -53,8 +53,7 @@ export class Layout {
   readonly listsJson: boolean;
   readonly isLookAlike: LookAlikeTest | undefined;
   readonly decorators: TransformerRules | undefined;
-  /** The kind of the values that this layout is for, once one has been met. */
-  kind: ValueKind | undefined;
+  #kind: ValueKind | undefined;
   readonly #plan: Plan;
   readonly #rules: readonly ResultRule[];
   /** The rules of `any`, which go on applying to all that the value holds. */
@@ -109,6 +108,13 @@ export class Layout {
       this.members.set(key, member);
       this.listed.push([key, member]);
     }
+  }
+
+  /** How a value with this layout is written. Of an iterable whose type lists no members, that is its items. */
+  kindOf(value: object): ValueKind {
+    const kind = (this.#kind ??= kindOf(value));
+    if (kind !== "object" || this.listed.length > 0 || this.others) return kind;
+    return Symbol.iterator in value && this.#rules.some(({ items }) => items !== undefined) ? "list" : kind;
   }
 
   /** The shape of the item at an index of an array or a tuple. */

@@ -37,7 +37,15 @@ const itemsRead = /* @__PURE__ */ new WeakMap<object, unknown[]>();
 
 /** The items of a list. An iterator gives them only once, and a result may be written again after an edit. */
 export function itemsOf(list: Iterable<unknown>): Iterable<unknown> {
-  return "next" in list ? replay(list) : list;
+  return isIterator(list) ? replay(list) : list;
+}
+
+/** Whether a value is a generator or another iterator, which does its work while it is read. */
+export function isIterator(value: unknown): boolean {
+  return (
+    typeof (value as Partial<Iterator<unknown>> | null | undefined)?.next === "function" &&
+    Symbol.iterator in (value as object)
+  );
 }
 
 function* replay(iterator: Iterable<unknown>): Generator<unknown> {

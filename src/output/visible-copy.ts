@@ -5,7 +5,7 @@ import { setOwn } from "../json/json.js";
 import { eachMember, isPlainObject, jsonLayoutOf, jsonOf, plainLayoutOf } from "./each-member.js";
 import type { Layout, Shape } from "./layout.js";
 import { arrayLike, define, forwarded, instanceLike } from "./stand-in.js";
-import { itemsOf, kindOf, SCALAR_KEY, scalarOf, tagOf } from "./value-kind.js";
+import { itemsOf, SCALAR_KEY, scalarOf, tagOf } from "./value-kind.js";
 
 type Members = Record<string, unknown>;
 
@@ -45,7 +45,7 @@ export function visibleCopy(
   }
 
   function emptyCopy(value: object, layout: Layout, original: object): unknown {
-    const kind = (layout.kind ??= kindOf(value));
+    const kind = layout.kindOf(value);
     if (kind === "bytes" || kind === "promise" || kind === "stream" || OPAQUE.test(tagOf(value)))
       return value;
     if (kind === "error") return withOtherMembers(errorLike(value, errorText), value, layout, isSealed);

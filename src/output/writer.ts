@@ -4,7 +4,7 @@ import { base64Of, isContent, placeholderOf, type Content } from "../call/conten
 import { eachMember, isPlainObject, jsonLayoutOf, jsonOf, plainLayoutOf } from "./each-member.js";
 import type { Layout, Shape } from "./layout.js";
 import { WHOLE } from "./shape.js";
-import { itemsOf, kindOf, SCALAR_KEY, scalarOf } from "./value-kind.js";
+import { itemsOf, SCALAR_KEY, scalarOf } from "./value-kind.js";
 
 /** Objects that refer to each other can lead through all of them, deeper than the stack allows. */
 const MAX_DEPTH = 256;
@@ -59,7 +59,7 @@ export class Writer {
 
   #byKind(value: object, shape: Shape): Json | undefined {
     const layout = shape.layoutOf(value);
-    const kind = (layout.kind ??= kindOf(value));
+    const kind = layout.kindOf(value);
     if (kind === "bytes") return this.write(base64Of(value as Uint8Array), shape);
     if (kind === "scalar") return this.write(scalarOf(value), shape);
     // An error's message and properties often hold a query, or a request with its credentials.

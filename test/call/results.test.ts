@@ -85,6 +85,14 @@ describe("work that was done", () => {
   });
 });
 
+test("a generator does its work as it is written, so what it throws is a failure", async () => {
+  function* steps() {
+    yield 1;
+    throw new LLMError("No more.");
+  }
+  expect(await returning(steps())).toMatchObject({ ok: false, text: "No more." });
+});
+
 test("a returned function is no success", async () => {
   const onError = jest.fn();
   expect((await returning(() => "sent", {}, { onError })).error.kind).toBe("execution");

@@ -49,6 +49,11 @@ test("bytes that are no text become media", async () => {
   ]);
 });
 
+test("a file that is too large to pass on is no failure of the tool", async () => {
+  const result = await returning(typed(new Uint8Array(17 * 2 ** 20), "image/png"), { onError() {} });
+  expect([result.ok, result.text]).toEqual([true, expect.stringContaining("Do not repeat")]);
+});
+
 test("an error status, or an error in the stream, is a failure", async () => {
   expect(await returning(typed("No such page", "text/plain", 404))).toMatchObject({
     ok: false,

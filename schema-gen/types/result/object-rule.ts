@@ -122,7 +122,8 @@ function ownRule(planner: Planner, type: ts.Type): ResultRule {
       values: planner.indexOf(isOpen ? values : [checker.getUnknownType()]),
     }),
     ...(items.length > 0 && itemsRule(planner, type, items)),
-    ...planner.instancesOf(type, isOpen ? undefined : names),
+    // A cast is all that it takes to return an instance as a record of anything.
+    ...planner.instancesOf(isOpen ? (values.find(isUntyped) ?? type) : type, isOpen ? undefined : names),
   };
 }
 

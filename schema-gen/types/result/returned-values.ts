@@ -63,7 +63,12 @@ export function returnedValues(
       const listed = all.filter((each) => each.symbol.name === name);
       const isMeant = targets.some((target) => {
         const { members, closed } = hiddenMembers(checker, target);
-        return closed || members.has(name) || target.getProperty(name);
+        return (
+          closed ||
+          members.has(name) ||
+          target.getProperty(name) ||
+          (/^\d+$/.test(name) && target.getNumberIndexType())
+        );
       });
       // A document's type lists what its ORM may add.
       const isLibrarys =
@@ -90,22 +95,26 @@ export function returnedValues(
         .flatMap(objectsOf),
       [],
     );
-  const plain = targets.length > 0 ? plainedTypes(checker, declaration) : [];
-  return { unlisted: [...unlisted].sort(), untyped: [...untyped, ...plain], isTransformed: plain.length > 0 };
+  const calls = targets.length > 0 ? plainingCalls(checker, declaration) : [];
+  return {
+    unlisted: [...unlisted].sort(),
+    untyped: [
+      ...untyped,
+      ...calls.flatMap((call) => call.arguments.slice(0, 1).map((value) => checker.getTypeAtLocation(value))),
+    ],
+    isTransformed: calls.some(({ expression }) => expression.getText() !== "JSON.stringify"),
+  };
 }
 
-/** The types of what a function passes to class-transformer's `instanceToPlain`. */
-function plainedTypes(checker: ts.TypeChecker, node: ts.Node): ts.Type[] {
-  const found: ts.Type[] = [];
-  const [value] = ts.isCallExpression(node) ? node.arguments : [];
-  const callee = value && (node as ts.CallExpression).expression;
+/** The calls in a function that drop a value's class and type: `instanceToPlain(x)` and `JSON.parse(JSON.stringify(x))`. */
+function plainingCalls(checker: ts.TypeChecker, node: ts.Node): ts.CallExpression[] {
+  const calleeOf = (call: ts.Node): string => (ts.isCallExpression(call) ? call.expression.getText() : "");
+  const callee = calleeOf(node);
   // Resolving every callee would check the whole body.
-  if (
-    callee &&
-    /ToPlain$/.test(callee.getLastToken()?.getText() ?? callee.getText()) &&
-    transformerExport(checker, callee)
-  )
-    found.push(checker.getTypeAtLocation(value));
-  ts.forEachChild(node, (child) => void found.push(...plainedTypes(checker, child)));
+  const isPlaining = callee.endsWith("ToPlain")
+    ? transformerExport(checker, (node as ts.CallExpression).expression) !== undefined
+    : callee === "JSON.stringify" && calleeOf(node.parent) === "JSON.parse";
+  const found = isPlaining ? [node as ts.CallExpression] : [];
+  ts.forEachChild(node, (child) => void found.push(...plainingCalls(checker, child)));
   return found;
 }

@@ -64,6 +64,7 @@ class Masked {
 }
 class Plaining extends Masked { toJSON() { return instanceToPlain(this); } }
 class Vector { x = 1; private z = "SECRET"; }
+class Crowd { private key = "SECRET"; *[Symbol.iterator]() { yield new User(); } }
 class Vector3 { x = 1; z = 3; }
 interface Named { label: string }
 class Naming implements Named { other = "SECRET"; get label() { return "computed"; } }
@@ -193,6 +194,11 @@ const CASES: [string, unknown][] = [
     "(): { error: Error } { return { error: new Failure('SECRET') }; }",
     { error: { name: "Error", message: "Tool execution failed" } },
   ],
+  ["(): Iterable<User> { return new Crowd(); }", [ANN]],
+  ["(): Record<string, unknown> { return user() as never; }", ANN],
+  ["() { return JSON.parse(JSON.stringify({ by: user() })); }", { by: ANN }],
+  ["(): void { return row() as any; }", {}],
+  ["(): [string, ...User[]] { return ['a', user()]; }", ["a", ANN]],
   ["(): Vector3 { return new Vector3(); }", { x: 1, z: 3 }],
   ["(): (Vector | Vector3)[] { return [new Vector(), new Vector3()]; }", [{ x: 1 }, { x: 1, z: 3 }]],
   [
