@@ -36,6 +36,8 @@ console.log(summary("total", total));
 process.exit(total.wrong > 0 || total.generated < MIN_SHARE * total.cases ? 1 : 0);
 
 async function checkSdk(name, sdk) {
+  // Prisma would otherwise ask its makers' server for a newer version.
+  if (sdk.prepare) execSync(sdk.prepare, { cwd: here, env: { ...process.env, CHECKPOINT_DISABLE: "1" } });
   const { folder, box, calls, refused, warnings } = await buildTools(name, sdk);
   const cases = sdk.cases.filter((each) => !refused.has(each.name));
   const schemas = new Map(box.definitions().map(({ name, parameters }) => [name, parameters]));

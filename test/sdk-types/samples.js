@@ -94,6 +94,7 @@ export function literalOf(value) {
   if (typeof value !== "object" || value === null) return JSON.stringify(value);
   if (Array.isArray(value)) return `[${value.map(literalOf).join(", ")}]`;
   if (value instanceof Date) return "new Date(0)";
+  if (Buffer.isBuffer(value)) return "Buffer.alloc(0)";
   if (value instanceof Uint8Array) return "new Uint8Array()";
   return `{ ${Object.entries(value)
     .map(([key, inner]) => `${JSON.stringify(key)}: ${literalOf(inner)}`)

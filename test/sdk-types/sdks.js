@@ -1,4 +1,5 @@
-// The SDK methods and types that become tools. `header` is the TypeScript that the types need.
+// The SDK methods and types that become tools. `header` is the TypeScript that the types need, and
+// `prepare` a command that makes them.
 
 /** One case for each method of `client`: its parameter at `index` and its return type. */
 function methods(client, paths, index = 0) {
@@ -28,6 +29,9 @@ function perTable(tables, derivations) {
 }
 
 const TABLES = ["users", "orders", "products", "events", "files", "settings"];
+
+const MODELS =
+  "Customer Profile Address Order Line Product Category Review Payment Coupon Shipment Warehouse Stock";
 
 const DYNAMODB = `BatchExecuteStatement BatchGetItem BatchWriteItem CreateBackup CreateGlobalTable CreateTable DeleteBackup
   DeleteItem DeleteTable DescribeTable DescribeTimeToLive ExecuteStatement ExecuteTransaction ExportTableToPointInTime
@@ -114,6 +118,15 @@ import type * as db from "../../fixtures/drizzle-tables.js";`,
       patch: (table) => `Partial<Omit<typeof db.${table}.$inferInsert, "id">>`,
       values: (table) => `PgInsertValue<typeof db.${table}>`,
       set: (table) => `PgUpdateSetSource<typeof db.${table}>`,
+    }),
+  },
+  prisma: {
+    prepare: "npx prisma generate --schema fixtures/shop.prisma",
+    header: `import type { Prisma } from "../prisma-client/client.js";`,
+    cases: perTable(MODELS.split(" "), {
+      create: (model) => `Prisma.${model}CreateInput`,
+      update: (model) => `Prisma.${model}UpdateInput`,
+      where: (model) => `Prisma.${model}WhereInput`,
     }),
   },
   kysely: {

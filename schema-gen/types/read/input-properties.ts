@@ -1,5 +1,6 @@
 import { ts } from "../../compiler.js";
 import { unmarkedCallerProperty } from "../caller/unmarked.js";
+import { isPrismaClient } from "../dependencies.js";
 import { isHiddenFromApi } from "../dto/api-property.js";
 import { hiddenMembers } from "../hidden/members.js";
 import type { TypeSyntax } from "../origins/origin.js";
@@ -101,11 +102,12 @@ function isWithheld(context: ReadContext, candidate: Candidate, place: Place): b
   return true;
 }
 
-/** The AWS SDK, like every client that Smithy generates, writes a required property as `Key: T | undefined`. */
+/** Prisma's unique keys, and the required properties of a client that Smithy generates, are `key: T | undefined`. */
 function isRequired(checker: ts.TypeChecker, property: ts.Symbol): boolean {
   const source = property.declarations?.[0]?.getSourceFile();
-  const isSmithy = source && /\/node_modules\/@(?:aws-sdk|smithy)\//.test(source.fileName);
+  const isGenerated =
+    source && (isPrismaClient(source) || /\/node_modules\/@(?:aws-sdk|smithy)\//.test(source.fileName));
   const type = checker.getTypeOfSymbol(property);
-  if (isSmithy && definedMembers(type).length > 0) return !(property.flags & ts.SymbolFlags.Optional);
+  if (isGenerated && definedMembers(type).length > 0) return !(property.flags & ts.SymbolFlags.Optional);
   return !isOptional(property, type);
 }

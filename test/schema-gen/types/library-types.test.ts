@@ -12,7 +12,8 @@ const LIBRARIES = {
     export interface When { at: Date | string; count: bigint | number | string }`,
 };
 
-const DECLARATIONS = `
+const DECLARATIONS = `type Deep<T> = { [K in keyof T]?: T[K] extends object ? Deep<T[K]> : T[K] };
+
 import type { GetInput } from "@aws-sdk/client-x";
 import type { Sql, Upload, When } from "sql";
 interface Params { owner: string; title: string; /** @minimum 1 @default 5 */ size?: number; [name: string]: unknown }
@@ -90,6 +91,10 @@ describe("types as libraries write them", () => {
       "string | Buffer": { schema: { type: "string" }, fail: [{}] },
       "Buffer | (() => void)": { gets: [["aGk=", Buffer.from("hi")]], fail: ["?"] },
       "{ connect?: 1 } & { id: 1 }[]": { pass: [[{ id: 1 }]], fail: [{ connect: 1 }] },
+      'Omit<Deep<{ id: 1; b: 1; [key: string]: unknown }>, "b">': {
+        pass: [{ id: 1 }],
+        fail: [{ id: 2 }, { b: 1 }],
+      },
       Level: { pass: [0, 1], fail: [2] },
     },
     LIBRARIES,
@@ -102,6 +107,8 @@ describe("types as libraries write them", () => {
       "(a: string & string[])": /both a primitive and an object/,
       "(a: { b?: Peer; c: Peer })": /`c\.hooked` .* with methods/,
       "(a: { b: Sql | null })": /with methods/,
+      "(a: Deep<Omit<{ id: 1; b: 1; [key: string]: unknown }, 'b'>>)":
+        /lost its named properties .* `Omit<DeepPartial/s,
       "(a: { b?: Missing })": /failed to resolve/,
     },
     LIBRARIES,
