@@ -1,4 +1,5 @@
 // Given the origins of a type, these functions find the origins of its properties, elements, keys and type arguments.
+import { cached } from "../../../src/json/cached.js";
 import { ts } from "../../compiler.js";
 import { docsOf, lenient } from "../docs/doc.js";
 import { parametersOf } from "../docs/signature-docs.js";
@@ -47,23 +48,42 @@ export function propertyOrigins(
   key = name,
 ): TypeSyntax[] | undefined {
   return project(origins, (leaf) => {
-    const { node, scope } = leaf;
-    if (ts.isMappedTypeNode(node)) {
-      const wanted = tracer.checker.getStringLiteralType(node.nameType ? key : name);
-      const admits = (type: ts.Type) => {
-        const literal = literalOf(type);
-        return literal === undefined || String(literal) === wanted.value;
-      };
-      const keys = tracer.trace(node.typeParameter.constraint, scope);
-      if (!keys.some(({ type }) => !type || membersOf(type).some(admits))) return undefined;
-      return mappedValue(tracer, node, leaf, [{ leaves: [], docs: [], type: wanted }]);
-    }
-    const declaration = symbolOf(tracer, leaf)?.members?.get(
-      ts.escapeLeadingUnderscores(name),
-    )?.valueDeclaration;
-    if (declaration) return tracer.traceDocumented(declaration, scope);
-    return propertyOrigins(tracer, inherited(tracer, leaf), name, key);
+    const byScope = cached(tracedProperties, tracer, () => new WeakMap());
+    const byNode = cached(byScope, leaf.scope, () => new Map());
+    const byName = cached(byNode, leaf.node, () => new Map());
+    return cached(byName, `${name}\0${key}`, () => ({ found: propertyOfLeaf(tracer, leaf, name, key) }))
+      .found;
   });
+}
+
+/** An ORM's row type is a mapped type over conditional ones. Tracing it again for each tool would take most of a run. */
+const tracedProperties = new WeakMap<
+  TraceContext,
+  WeakMap<Leaf["scope"], Map<ts.Node, Map<string, { found: TypeSyntax[] | undefined }>>>
+>();
+
+function propertyOfLeaf(
+  tracer: TraceContext,
+  leaf: Leaf,
+  name: string,
+  key: string,
+): TypeSyntax[] | undefined {
+  const { node, scope } = leaf;
+  if (ts.isMappedTypeNode(node)) {
+    const wanted = tracer.checker.getStringLiteralType(node.nameType ? key : name);
+    const admits = (type: ts.Type) => {
+      const literal = literalOf(type);
+      return literal === undefined || String(literal) === wanted.value;
+    };
+    const keys = tracer.trace(node.typeParameter.constraint, scope);
+    if (!keys.some(({ type }) => !type || membersOf(type).some(admits))) return undefined;
+    return mappedValue(tracer, node, leaf, [{ leaves: [], docs: [], type: wanted }]);
+  }
+  const declaration = symbolOf(tracer, leaf)?.members?.get(
+    ts.escapeLeadingUnderscores(name),
+  )?.valueDeclaration;
+  if (declaration) return tracer.traceDocumented(declaration, scope);
+  return propertyOrigins(tracer, inherited(tracer, leaf), name, key);
 }
 
 /** The origins of an index signature's keys or values. `key` tells several signatures apart. */
