@@ -66,6 +66,13 @@ export interface RunOptions extends Settings {
 export const MODEL_HINT =
   'Pass one such as openaiResponses(client, name) or openaiChat(client, name) from "toolcrib/openai", or scriptedModel(turns) from "toolcrib/testing".';
 
+/** How to get a model in place of a value that is none. */
+function modelHintFor(value: unknown): string {
+  return isObject(value) && typeof value.doGenerate === "function"
+    ? 'It is a model of the AI SDK, so wrap it: aiSdkModel(model), from "toolcrib/ai-sdk".'
+    : MODEL_HINT;
+}
+
 const TYPES = {
   instructions: "string",
   onEvent: "function",
@@ -97,7 +104,7 @@ export function checkSettings(settings: RunOptions, owner: "Agent" | "run" | "re
     throw new TypeError("`output` must be schemaOf<T>(), a Standard Schema or a JSON Schema object.");
   }
   if (model !== undefined && typeof model?.generate !== "function") {
-    throw new TypeError(`\`model\` is not a Model. ${MODEL_HINT}`);
+    throw new TypeError(`\`model\` is not a Model. ${modelHintFor(model)}`);
   }
   if (signal !== undefined && typeof signal?.throwIfAborted !== "function") {
     throw new TypeError("`signal` must be an AbortSignal, such as the `signal` of an AbortController.");

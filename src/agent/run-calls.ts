@@ -1,4 +1,5 @@
 import type { CallStart } from "../call/call.js";
+import { debugLog } from "../call/debug-log.js";
 import type { CallOptions } from "../call/policy.js";
 import { ToolError } from "../call/tool-error.js";
 import { ToolResult } from "../call/tool-result.js";
@@ -43,7 +44,7 @@ export async function runEach<Call extends ModelCall>(
       results[index] =
         problem === undefined
           ? await run({ name, input, calledAs, nullAsAbsent }, call)
-          : ToolResult.failure(name, new ToolError("invalid-arguments", problem));
+          : debugLog(ToolResult.failure(name, new ToolError("invalid-arguments", problem)));
     }
   };
   await Promise.all(Array.from({ length: Math.min(concurrency, calls.length) }, work));

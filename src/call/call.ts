@@ -138,6 +138,8 @@ export interface Call<Tool = ExecutableTool> extends Omit<CallStart, "policies" 
   /** A level's `around` may replace this and `options`. */
   input: unknown;
   options: CallSettings;
+  /** Whether a hand-written box has passed it on. */
+  readonly isPassedOn: boolean;
   /** Whether middleware may still edit what the tool gives. */
   readonly hasMiddleware: boolean;
   /** Whether approval was needed and given. */

@@ -1,9 +1,24 @@
 import type { Call, Level } from "./call.js";
+import { debugLog, isDebugging } from "./debug-log.js";
 import { reportFailure } from "./failures.js";
 import { failed, type ToolResult } from "./tool-result.js";
 
-/** Does `work` inside the `instrument` of every level. A function that several levels have watches once. */
+/** Does the `work` of a call in sight of the debug log, and of the `instrument` of every level. */
 export function instrumented<C extends Call<unknown>>(
+  call: C,
+  work: (call: C) => Promise<ToolResult>,
+): Promise<ToolResult> {
+  if (!isDebugging() || call.isPassedOn) return inInstruments(call, work);
+  const started = Date.now();
+  return inInstruments(call, work).then((result) => {
+    // A real call follows a dry run, unless that finds it pending.
+    const isFinal = !call.precheck?.isDryRun || (!result.ok && result.error.kind === "pending");
+    return isFinal ? debugLog(result, started) : result;
+  });
+}
+
+/** A function that several levels have watches once. */
+function inInstruments<C extends Call<unknown>>(
   call: C,
   work: (call: C) => Promise<ToolResult>,
 ): Promise<ToolResult> {

@@ -58,6 +58,7 @@ function callOf<Tool>(start: CallStart, resolved: Omit<ResolvedTool, "tool">, to
     givenData: "givenData" in start ? start.givenData : options?.data,
     depth: start.depth ?? 0,
     isInner: start.isInner,
+    isPassedOn: outerLevels !== undefined,
     hasMiddleware: levels.some(({ policy }) => policy.middleware?.length),
     isApproved: false,
     hasStarted: false,

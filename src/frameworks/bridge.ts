@@ -3,6 +3,7 @@ import { mayPause } from "../call/approval.js";
 import { parseSettingsOf, settingsOf } from "../call/call-settings.js";
 import type { CallStart, ResolvedTool } from "../call/call.js";
 import { checkPolicy } from "../call/check-policy.js";
+import { debugLog } from "../call/debug-log.js";
 import { pinnedDefaults } from "../call/final-arguments.js";
 import type { CallOptions, Policy } from "../call/policy.js";
 import { toOwnBox, type ToolSource } from "../toolbox/to-tool-box.js";
@@ -108,7 +109,7 @@ export function bridge(source: ToolSource, options: FrameworkOptions, caller: st
         const args = inputOf(given);
         if (args === INCOMPLETE) {
           const text = `The arguments for ${wireName} were cut off or malformed. Send the whole call again.`;
-          return ToolResult.failure(name, new ToolError("invalid-arguments", text));
+          return debugLog(ToolResult.failure(name, new ToolError("invalid-arguments", text)));
         }
         const data = options.data === undefined ? run.data : options.data;
         return box.start({

@@ -1,4 +1,5 @@
 import { describe, expect, jest, test } from "@jest/globals";
+import { MockLanguageModelV4 } from "ai/test";
 import { Agent, AgentError, image, LLMError } from "toolcrib";
 import { scriptedModel } from "toolcrib/testing";
 import { add, calling, failureOf, gate, never, rolesOf, toolNamed } from "./sample-tools.js";
@@ -210,4 +211,10 @@ test("an AgentError from another copy of the package is recognised, and a lookal
   expect(other.AgentError).not.toBe(AgentError);
   expect(new other.AgentError("busy", "Busy.")).toBeInstanceOf(AgentError);
   expect(Object.assign(new Error(), { name: "AgentError", kind: "busy" })).not.toBeInstanceOf(AgentError);
+});
+
+test("a model of the AI SDK is refused with the name of its adapter", () => {
+  expect(() => new Agent({ model: new MockLanguageModelV4() })).toThrow(
+    'aiSdkModel(model), from "toolcrib/ai-sdk"',
+  );
 });
