@@ -4,7 +4,7 @@ import type { Call, Level } from "./call.js";
 import { aborted, invalidArguments, failureFromError } from "./failures.js";
 import { resultOfMiddleware } from "./middleware-result.js";
 import type { ToolCall } from "./policy.js";
-import { withName, type ToolResult } from "./tool-result.js";
+import { withChanges, withName, type ToolResult } from "./tool-result.js";
 
 type Step = (call: Call, parser: ArgumentParser, args: ValidArguments) => Promise<ToolResult>;
 
@@ -46,5 +46,9 @@ export function runMiddleware(
     rest(changed)
       .catch(toFailure)
       .then((result) => withName(result, shown.name));
-  return resultOfMiddleware(call, (given) => middleware(shown, given), next).catch(toFailure);
+  // The arguments were repaired even if middleware answers in the tool's place.
+  const { repairs } = args;
+  const withRepairs = (result: ToolResult): ToolResult =>
+    result.ok && result.repairs.length < repairs.length ? withChanges(result, { repairs }) : result;
+  return resultOfMiddleware(call, (given) => middleware(shown, given), next).then(withRepairs, toFailure);
 }

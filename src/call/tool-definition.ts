@@ -32,6 +32,8 @@ export interface ToolDefinition {
   /** MCP's `_meta`. No model sees it. */
   readonly meta?: Readonly<Record<string, unknown>>;
   readonly icons?: readonly Icon[];
+  /** Things that a user might ask this tool for. Only the index of `searchable` reads them. */
+  readonly exampleRequests?: readonly string[];
   /** Absent on a tool. */
   readonly kind?: "resource" | "prompt";
   /** A resource's URI, or its template. */

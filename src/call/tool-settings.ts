@@ -23,6 +23,8 @@ export interface ToolOptions<Params extends unknown[] = unknown[], Out = unknown
   readonly meta?: Readonly<Record<string, unknown>>;
   /** Pictures that MCP clients may show beside its name. */
   readonly icons?: readonly Icon[];
+  /** Things that a user might ask this tool for, which only `searchable` reads. The default is its `@exampleRequest` tags. */
+  readonly exampleRequests?: readonly string[];
   /** How long it may run. This wins over any policy's timeout. */
   readonly timeoutMs?: number;
   /** Whether it runs only after `approve` has agreed. A predicate takes the tool's own parameters. */

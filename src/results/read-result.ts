@@ -2,6 +2,7 @@ import type { WrapperCall } from "../call/around.js";
 import { LLMError } from "../call/llm-error.js";
 import { ToolResult } from "../call/tool-result.js";
 import type { AddedTool } from "../toolbox/added-tool.js";
+import { builtIn } from "../toolbox/built-in.js";
 import { matches, page, select } from "./read-text.js";
 import type { StoredResult } from "./result-store.js";
 
@@ -9,7 +10,7 @@ export const READ_RESULT = "read_result";
 const ONLY_START =
   "[Only the start of this result was kept, so nothing is known of the rest. Ask the tool for less to see that.]\n";
 
-const parameters = {
+const parameters = builtIn({
   type: "object",
   properties: {
     handle: { type: "string", description: "From the note at the end of the cut result." },
@@ -26,7 +27,7 @@ const parameters = {
   },
   required: ["handle"],
   additionalProperties: false,
-};
+});
 
 interface Arguments {
   readonly handle: string;

@@ -11,6 +11,7 @@ const TYPES = {
   annotations: "object",
   meta: "object",
   icons: "object",
+  exampleRequests: "object",
   toText: "function",
   keepJson: "boolean",
   display: "object",
@@ -58,7 +59,7 @@ export function definitionOf(
     parameters,
     output,
   }: Omit<ToolDefinition, "output"> & { output?: ToolDefinition["output"] | undefined },
-  { annotations, meta, icons }: ToolOptions,
+  { annotations, meta, icons, exampleRequests }: ToolOptions,
 ): ToolDefinition {
   return {
     name,
@@ -68,5 +69,6 @@ export function definitionOf(
     ...(annotations && { annotations }),
     ...(meta && { meta }),
     ...(icons && { icons }),
+    ...(exampleRequests && { exampleRequests }),
   };
 }
