@@ -33,7 +33,7 @@ export function preparedTools(
 
 /** One prepared tool, on one instance. */
 export function methodTool(instance: object, prepared: () => Prepared, first: PreparedTool): ExecutableTool {
-  const { run, side, ...tool } = first;
+  const { side, ...tool } = first;
   let [known, current] = [prepared(), first];
   return {
     ...tool,
@@ -48,7 +48,7 @@ export function methodTool(instance: object, prepared: () => Prepared, first: Pr
     invoke(params) {
       const running = Reflect.get(instance, tool.method) as (...params: unknown[]) => unknown;
       refuseNestGuards(instance, running, tool.definition.name);
-      return run ? run(instance, params) : running.apply(instance, params);
+      return tool.run ? tool.run(instance, params) : running.apply(instance, params);
     },
   };
 }
