@@ -1,6 +1,7 @@
 import { failed, ToolResult } from "../call/tool-result.js";
 import type { Json } from "../json/json.js";
 import type { AddedTool, WrapperContext } from "../toolbox/added-tool.js";
+import { builtIn } from "../toolbox/built-in.js";
 import { InnerCalls, type AdviceOnPending } from "./inner-calls.js";
 import type { CodeLimits } from "./limits.js";
 import { describeCalls, describeEnding, describeFailures, describeUnawaited, failureText } from "./report.js";
@@ -9,12 +10,12 @@ import { runInSandbox } from "./sandbox.js";
 const NAME = "run_code";
 const NOTHING = "The code returned no value. It is the body of a function, so use `return` to see one.";
 
-const parameters = {
+const parameters = builtIn({
   type: "object",
   properties: { code: { type: "string", maxLength: 200_000, description: "The body of an async function." } },
   required: ["code"],
   additionalProperties: false,
-};
+});
 
 /** The `run_code` tool, less its description. */
 export function runCodeTool(

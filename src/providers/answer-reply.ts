@@ -8,6 +8,17 @@ import { finishTurn, type Turn } from "./finish-turn.js";
 import type { MediaOption } from "./media.js";
 import { entriesOf, type HistoryFormat, writeHistory } from "./write-history.js";
 
+const OTHER_OPTIONS = [
+  "concurrency",
+  "signal",
+  "data",
+  "traceContext",
+  "onProgress",
+  "parent",
+  "media",
+  "onLostCall",
+];
+
 /** The policy and other settings for the calls of one reply. */
 export interface ReplyOptions extends Omit<RunCallsOptions, "callId">, MediaOption {
   /**
@@ -23,7 +34,7 @@ export async function answerReply<Entry>(
   api: { rules: TargetRules; format: HistoryFormat<Entry>; read(plan: ToolPlan): Turn },
   { media, onLostCall, ...options }: ReplyOptions,
 ): Promise<Entry[]> {
-  checkPolicy(options, "The options for a reply's calls");
+  checkPolicy(options, "The options for a reply's calls", OTHER_OPTIONS);
   const box = toToolBox(source);
   const plan = planTools(box.definitions(), api.rules);
   const { message, stop, reason, retry } = finishTurn(api.read(plan), plan);

@@ -1,6 +1,6 @@
 import { ApplicationFailure } from "@temporalio/activity";
 import { messageOf, ToolError } from "../call/tool-error.js";
-import { retryAfterMs } from "../providers/retry-after.js";
+import { retryAfterMs } from "../peers/retry-after.js";
 import { BACKOFF } from "./contract.js";
 
 /** The client errors that another attempt may cure: a timeout, a conflict and a rate limit. */

@@ -17,6 +17,10 @@ describe.each(APIS)("$name", (api) => {
     return { results: fake.results(), history };
   }
 
+  test("refuses a misspelt option", async () => {
+    await expect(api.runCalls([], {}, { timeoutMS: 1 })).rejects.toThrow("Did you mean `timeoutMs`?");
+  });
+
   test("returns the model's turn and an answer to each call", async () => {
     const { tool } = recorder("a b", undefined, ({ city }) => city);
     const { results } = await play({ calls: [oslo, { name: "gone", args: {} }] }, tool);

@@ -1,6 +1,6 @@
 import { sleep } from "../../call/abort.js";
 import { isObject } from "../../json/json.js";
-import { retryAfterMs } from "../retry-after.js";
+import { retryAfterMs } from "../../peers/retry-after.js";
 
 /** The wait that the server asked for, up to a minute, or else one that doubles from half a second. */
 function delayOf(error: unknown, attempt: number): number {
