@@ -35,6 +35,7 @@ export interface ToolSite {
 export interface DescribedTool extends DescribedType, DescribedResult {
   /** Empty if there is no doc comment. */
   readonly description: string;
+  readonly exampleRequests?: readonly string[];
   readonly bindings: Binding[];
 }
 
@@ -75,6 +76,7 @@ export function describeTool(tracer: Tracer, site: ToolSite): DescribedTool {
       docs.description || route.description,
       docs.returns && `Returns: ${docs.returns}`,
     ]),
+    ...(docs.exampleRequests.length > 0 && { exampleRequests: docs.exampleRequests }),
     ...input,
     ...(absent && { parameters: allOrNothing(input.parameters) }),
     ...result,

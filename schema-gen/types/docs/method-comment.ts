@@ -16,6 +16,8 @@ export interface SignatureDocs {
   readonly description: string;
   /** The text of `@returns`. */
   readonly returns: string;
+  /** The text of each `@exampleRequest`. */
+  readonly exampleRequests: readonly string[];
   /** By position. */
   readonly parameters: readonly ParameterDocs[];
   readonly diagnostics: Diagnostic[];
@@ -60,7 +62,9 @@ export function readMethodComment(
     }
   }
   diagnostics.push(...strays.map((stray) => strayParam(...stray, tool, nodes)));
-  return { description: describe(doc?.description ?? "", ownTags), returns, parameters, diagnostics };
+  const description = describe(doc?.description ?? "", ownTags);
+  const exampleRequests = ownTags.flatMap(({ name, text }) => (name === "exampleRequest" && text) || []);
+  return { description, returns, exampleRequests, parameters, diagnostics };
 }
 
 /** tsoa names the parameter in the tag, as in `@minimum age 18`. Gives its position, or -1, and the rest of the text. */

@@ -54,6 +54,7 @@ function merged(own: SignatureDocs, other: SignatureDocs, joins: boolean): Signa
       ? paragraphs([other.description, own.description])
       : own.description || other.description,
     returns: own.returns || other.returns,
+    exampleRequests: [...new Set([...own.exampleRequests, ...other.exampleRequests])],
     parameters: own.parameters.map((parameter, index) => {
       const { docs = [], ...name } = other.parameters[index] ?? {};
       const added = docs.filter((doc) => !parameter.docs.includes(doc));
