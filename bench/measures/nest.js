@@ -7,8 +7,8 @@ import { text } from "node:stream/consumers";
 import { connect } from "../mcp/client.js";
 import { checkBudget, interleaved, printRatios } from "../report.js";
 
-const WARM_UP_CALLS = 3000;
-const CALLS = 400;
+const WARM_UP_CALLS = 2000;
+const CALLS = 200;
 const ROUNDS = 7;
 
 async function measure(platform) {

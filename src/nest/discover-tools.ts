@@ -6,26 +6,14 @@ import type { SideKind, ToolDefinition } from "../call/tool-definition.js";
 import { TOOLBOX, type OwnBox } from "../toolbox/own-box.js";
 import { toOwnBox } from "../toolbox/to-tool-box.js";
 import { ToolBoxSet } from "../toolbox/tool-box-set.js";
-import { parametersOf, type Parameter } from "./parameters.js";
+import type { NestMethod, Provided } from "./nest-method.js";
+import { parametersOf } from "./parameters.js";
 import { hasEnhancers } from "./request-scope.js";
 import { routeOf } from "./route/route.js";
-import { routedTool, type RoutedTool } from "./route/routed-tool.js";
+import type { RoutedTool } from "./route/routed-call.js";
+import { routedTool } from "./route/routed-tool.js";
 
 const SIDE_KINDS = ["resource", "prompt", "completion"] as const;
-
-/** Nest's record of one provider or controller. */
-export type Provided = ReturnType<DiscoveryService["getProviders"]>[number];
-
-/** A `@tool` method of a provider or controller. */
-export interface NestMethod {
-  readonly tool: ExecutableTool;
-  readonly provided: Provided;
-  readonly owner: Type;
-  readonly method: string;
-  /** The method as it is declared, which holds Nest's metadata. */
-  readonly handler: (...params: unknown[]) => unknown;
-  readonly parameters: readonly Parameter[];
-}
 
 /** A method, with the tool that calls its route if it has one. */
 export interface NestTool extends NestMethod {

@@ -2,7 +2,7 @@
 // request-scoped global guard. So enhancers are resolved here, where a missing one is an error.
 import type { ExecutionContext, PipeTransform, Type } from "@nestjs/common";
 import { ContextIdFactory, ModuleRef, type ApplicationConfig, type ContextId } from "@nestjs/core";
-import type { NestMethod, Provided } from "./discover-tools.js";
+import type { NestMethod, Provided } from "./nest-method.js";
 import { Gate } from "./gate.js";
 import type { ToolcribOptions } from "./options.js";
 import type { Parameter } from "./parameters.js";

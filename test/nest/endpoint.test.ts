@@ -79,6 +79,17 @@ describe.each(PLATFORMS)("the MCP endpoint, on %s", (platform) => {
     });
   });
 
+  test("runs the guards of a resource for reading it and for its completions", () => {
+    expect(report.resource.allowed).toEqual([
+      expect.stringContaining("account a1"),
+      expect.stringContaining('["a1"]'),
+    ]);
+    expect(report.resource.refused).toEqual([
+      expect.stringContaining("Unauthorized"),
+      expect.not.stringContaining("a1"),
+    ]);
+  });
+
   test("lets calls finish before providers are destroyed, and starts no more", () => {
     expect(report.shutdown).toEqual({
       succeeded: [true, true],

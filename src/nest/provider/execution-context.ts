@@ -1,5 +1,5 @@
 import type { ExecutionContext, Type } from "@nestjs/common";
-import type { NestMethod } from "../discover-tools.js";
+import type { NestMethod } from "../nest-method.js";
 
 /** The real response carries the MCP exchange, or belongs to another handler. This one accepts any call, and does nothing. */
 const INERT_RESPONSE: object = new Proxy(

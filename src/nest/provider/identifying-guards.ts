@@ -1,6 +1,6 @@
 // A global guard may be an API key check that sets no user, or a rate limit that lets everybody in. Running it tells which.
 import { HttpException, HttpStatus } from "@nestjs/common";
-import type { NestMethod } from "../discover-tools.js";
+import type { NestMethod } from "../nest-method.js";
 import type { Request } from "../platform.js";
 import { declaredOn, type RequestScope } from "../request-scope.js";
 import { passGuardsOf } from "./provider-tool.js";

@@ -1,7 +1,7 @@
 import { ValidationPipe, type PipeTransform } from "@nestjs/common";
 import { isFromModel } from "../../arguments/generated-format.js";
 import { copyJson } from "../../json/json.js";
-import type { NestMethod } from "../discover-tools.js";
+import type { NestMethod } from "../nest-method.js";
 import type { Parameter } from "../parameters.js";
 import type { RequestScope } from "../request-scope.js";
 

@@ -13,7 +13,7 @@ import {
 } from "rxjs";
 import { onAbort } from "../../call/abort.js";
 import type { ToolContext } from "../../call/tool-settings.js";
-import type { NestMethod } from "../discover-tools.js";
+import type { NestMethod } from "../nest-method.js";
 import type { RequestScope } from "../request-scope.js";
 import { executionContext } from "./execution-context.js";
 import { applyPipes } from "./pipes.js";

@@ -40,9 +40,15 @@ class MemorySocket extends Duplex {
   }
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
+    this.peer?.push(null);
     // Later, so that the other end reads what was written, and finishes its response.
     setImmediate(() => this.peer?.destroy());
     done(error);
+  }
+
+  /** Nothing waits to be written. */
+  destroySoon(): void {
+    this.destroy();
   }
 
   address(): object {

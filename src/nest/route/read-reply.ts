@@ -6,6 +6,9 @@ import type { Reply } from "./in-process.js";
 
 const JSON_TYPE = /^[^;]*[/+]json\s*(?:;|$)/i;
 
+/** What a returned string is sent as. Decoding it as any file would add a tenth to the call. */
+const UTF8_TEXT = /^text\/\w+; charset=utf-8$/;
+
 /** Whether the route refused the request for a reason that it tells its clients. */
 export function isClientError({ status }: Reply): boolean {
   return status >= 400 && status < 500;
@@ -36,6 +39,7 @@ export function valueOfReply(reply: Reply, thrown: unknown): unknown {
       // Express gives any text the type that `@Header` has set.
     }
   }
+  if (UTF8_TEXT.test(contentType ?? "")) return body.toString();
   const fileName = /filename="([^"]+)"/.exec(headers["content-disposition"] ?? "")?.[1];
   return decodeBytes([body], { contentType, fileName, isComplete: true });
 }

@@ -4,13 +4,14 @@ import type { EventEmitter } from "node:events";
 import type { HttpServer, PipeTransform } from "@nestjs/common";
 import type { HttpAdapterHost } from "@nestjs/core";
 import { bindParameters } from "../../../decorators/bind-parameters.js";
+import type { Binding } from "../../arguments/generated-format.js";
 import { onAbort } from "../../call/abort.js";
-import type { Call } from "../../call/call.js";
+import type { Call, ExecutableTool } from "../../call/call.js";
 import { invalidArguments, unavailable } from "../../call/failures.js";
 import { failed, type ToolFailure } from "../../call/tool-result.js";
 import type { ToolContext } from "../../call/tool-settings.js";
 import { canonicalText, isObject } from "../../json/json.js";
-import type { NestMethod } from "../discover-tools.js";
+import type { NestMethod } from "../nest-method.js";
 import { requestOf } from "../platform.js";
 import type { RequestScope } from "../request-scope.js";
 import { idempotencyKeys, type Caller } from "./caller.js";
@@ -19,7 +20,8 @@ import type { Outgoing } from "./in-process.js";
 import { placeValues } from "./place-values.js";
 import { queryString } from "./query.js";
 import { isClientError, refusalText, valueOfReply } from "./read-reply.js";
-import type { RoutedTool } from "./routed-tool.js";
+import type { RouteInput } from "./route-input.js";
+import type { Route } from "./route.js";
 import { isFixedRoute, nestsQueries, routerIsReady } from "./router.js";
 import { asText, UnsendableValue } from "./url-text.js";
 
@@ -30,6 +32,15 @@ export function routedCallOf(data: unknown): RoutedCall {
   const call = byData.get(data as object);
   if (!call) throw new Error("The `data` of a call to a route was replaced.");
   return call;
+}
+
+/** A tool that calls a route. */
+export interface RoutedTool {
+  readonly tool: ExecutableTool;
+  readonly route: Route;
+  readonly input: RouteInput;
+  /** The bindings of the parameters that the route does not fill, by position. */
+  readonly supplied: readonly (Binding | undefined)[];
 }
 
 /** What a call to a route needs of the application and the caller. */

@@ -6,11 +6,11 @@ import type { ArgumentSchema } from "../../arguments/parsed-arguments.js";
 import type { ExecutableTool } from "../../call/call.js";
 import type { ToolAnnotations } from "../../call/tool-definition.js";
 import type { ToolContext } from "../../call/tool-settings.js";
-import type { NestMethod } from "../discover-tools.js";
+import type { NestMethod } from "../nest-method.js";
 import { exchangeOf, TOOL_METHOD } from "./exchange.js";
 import { routeInput, type RouteInput } from "./route-input.js";
 import type { Route } from "./route.js";
-import { routedCallOf, type RoutedCall } from "./routed-call.js";
+import { routedCallOf, type RoutedCall, type RoutedTool } from "./routed-call.js";
 import { operationText } from "./swagger.js";
 
 const HINTS: Readonly<Record<string, ToolAnnotations>> = {
@@ -26,15 +26,6 @@ const Supplied = createParamDecorator(
 );
 /** The positions of those parameters by class and method, for a class that a second application uses again. */
 const SUPPLIED = "toolcrib:supplied";
-
-/** A tool that calls a route. */
-export interface RoutedTool {
-  readonly tool: ExecutableTool;
-  readonly route: Route;
-  readonly input: RouteInput;
-  /** The bindings of the parameters that the route does not fill, by position. */
-  readonly supplied: readonly (Binding | undefined)[];
-}
 
 /** Makes the tool for a route. It must run before Nest reads the method's parameters for its router. */
 export function routedTool(found: NestMethod, route: Route, hasSharedPipes: boolean): RoutedTool {
