@@ -20,8 +20,6 @@ export interface NestTool extends NestMethod {
   readonly definition: ToolDefinition;
   readonly routed: RoutedTool | undefined;
   readonly isIntercepted: boolean;
-  /** Absent for a tool. */
-  readonly kind: SideKind | undefined;
 }
 
 /** All the tools of an application. Of two with one name, the first wins. */
@@ -96,7 +94,7 @@ function toolsOf(
       // An interceptor may give the result another shape than the return type has.
       const { output: _output, ...untyped } = found.tool.definition;
       const definition = routed?.tool.definition ?? (isIntercepted ? untyped : found.tool.definition);
-      byName.set(name, { ...found, definition, routed, isIntercepted, kind });
+      byName.set(name, { ...found, definition, routed, isIntercepted });
     }
   }
   const definitions = Object.freeze([...byName.values()].map(({ definition }) => definition));

@@ -4,7 +4,6 @@ import type { ExecutableTool } from "../../call/call.js";
 import { isStream } from "../../call/drain.js";
 import { toResult } from "../../call/to-result.js";
 import { isObject } from "../../json/json.js";
-import { toOwnBox } from "../../toolbox/to-tool-box.js";
 import type { NestTool } from "../discover-tools.js";
 import type { NestMethod } from "../nest-method.js";
 import { passGuards } from "../guards.js";
@@ -21,16 +20,13 @@ export function providerTool(found: NestTool, scope: RequestScope): ExecutableTo
     // An interceptor may wrap the value, and then the return type says only what to hide.
     shape: isIntercepted ? tool.shape?.loose : tool.shape,
     invoke: async (params, call, context, json) => {
-      if (found.kind !== "completion") {
-        const { value, isAsReturned } = await runMethod(found, scope, { params, context, json });
-        return isIntercepted && isAsReturned && !isStream(value)
-          ? toResult({ ...call, tool }, value, [])
-          : value;
-      }
-      // It has the method of its resource or prompt only for the guards.
-      const box = toOwnBox(await scope.instanceOf<object>(found.provided)).sideBox(found.kind);
-      const own = toOwnBox(box ?? []).resolveTool(found.definition.name)?.tool as ExecutableTool;
-      return own.invoke(params, call, context, json);
+      // A completion has the method of its resource or prompt only for the guards.
+      const { run } = tool as { run?: (instance: object, params: unknown[]) => unknown };
+      if (run) return run(await scope.instanceOf<object>(found.provided), params);
+      const { value, isAsReturned } = await runMethod(found, scope, { params, context, json });
+      return isIntercepted && isAsReturned && !isStream(value)
+        ? toResult({ ...call, tool }, value, [])
+        : value;
     },
   };
 }
