@@ -114,13 +114,13 @@ function methodOf(provided: Provided, owner: Type, resolved: object | undefined)
 
 function routedToolOf(
   found: NestMethod,
-  { modules, config }: Application,
+  { modules, config, http }: Application,
   kind?: SideKind,
 ): RoutedTool | undefined {
   const module = found.provided.host?.metatype ?? {};
   const modulePath = (Reflect.getMetadata(`__module_path__${modules.applicationId}`, module) ??
     Reflect.getMetadata("__module_path__", module)) as string | undefined;
-  const route = routeOf({ ...found, modulePath }, config);
+  const route = routeOf({ ...found, modulePath }, config, http.httpAdapter?.getType());
   try {
     if (route && kind === "completion")
       throw new TypeError(

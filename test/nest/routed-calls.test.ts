@@ -40,6 +40,21 @@ describe.each(PLATFORMS)("a routed tool, on %s", (platform) => {
     expect(steps).toEqual(["guard 5", "asked", "paid 5", "guard 5", "asked", "paid 5"]);
   });
 
+  test("keeps apart the attempts that middleware makes at once", () => {
+    expect(report.fannedOut.text).toBe('{"amount":5}');
+    expect(report.fannedOut.log.filter((entry) => entry.startsWith("paid")).toSorted()).toEqual([
+      "paid 5",
+      "paid 6",
+    ]);
+  });
+
+  test("does not run once the application has ended its request", () => {
+    expect(report.expired).toMatchObject({
+      text: expect.stringContaining("Nothing ran"),
+      log: ["guard 5", "logged 503"],
+    });
+  });
+
   test("gives a needsApproval predicate what the method gets", () => {
     expect(report.predicate).toMatchObject([
       { kind: "ok", log: [] },

@@ -7,7 +7,8 @@ import {
   type ExecutionContext,
   type Type,
 } from "@nestjs/common";
-import { of, tap, type Observable } from "rxjs";
+import { NEVER, of, tap, type Observable } from "rxjs";
+import { LLMError } from "../../call/llm-error.js";
 import { requestOf, responseOf } from "../platform.js";
 import { carry, type Caller } from "./caller.js";
 import { send, type Connection, type Outgoing, type Reply } from "./in-process.js";
@@ -28,6 +29,11 @@ export interface Target {
 /** The exchange that a request belongs to, if a tool sent it. */
 export function exchangeOf(context: ExecutionContext): Exchange | undefined {
   return context.getType() === "http" ? exchanges.get(requestOf(context).socket) : undefined;
+}
+
+function isAnswered(context: ExecutionContext): boolean {
+  const response = responseOf(context);
+  return (response.raw ?? response).headersSent;
 }
 
 /** A request to a route, from the moment that it is sent. */
@@ -67,7 +73,10 @@ export class Exchange {
   }
 
   /** Lets the request go on to its handler. */
-  run(): Promise<Reply> {
+  async run(): Promise<Reply> {
+    // Timeout middleware may have answered while an approver was asked.
+    if (this.context && isAnswered(this.context))
+      throw new LLMError("The request timed out before the tool ran. Nothing ran.");
     this.#decide(true);
     return this.#connection.reply;
   }
@@ -106,6 +115,7 @@ export class Exchange {
     this.context = context;
     this.#admit(undefined);
     if (await this.#verdict) return next.handle().pipe(tap({ error: (error) => (this.thrown = error) }));
+    if (isAnswered(context)) return NEVER;
     // In an access log, this is neither a failure nor a change.
     responseOf(context).status(HttpStatus.NOT_MODIFIED);
     return of(undefined);

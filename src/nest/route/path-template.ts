@@ -17,11 +17,15 @@ export class PathTemplate {
   /** Those at odd positions are optional. */
   readonly #parts: readonly string[];
 
-  constructor(readonly text: string) {
+  /** `unnamed` is what the platform calls a wildcard that has no name. */
+  constructor(
+    readonly text: string,
+    private readonly unnamed: string,
+  ) {
     this.#parts = text.split(OPTIONAL_PART);
     this.variables = this.#parts.flatMap((part, index) =>
       [...part.matchAll(VARIABLE)].map(([, , name, question, , wildcard]) => ({
-        name: name ?? (wildcard || "*"),
+        name: name ?? (wildcard || unnamed),
         isOptional: index % 2 === 1 || question === "?",
       })),
     );
@@ -33,7 +37,7 @@ export class PathTemplate {
       let isLeftOut = false;
       const text = part.replace(VARIABLE, (...groups: (string | undefined)[]) => {
         const [, slash, name, question, wildcardSlash = "", wildcard] = groups;
-        const key = name ?? (wildcard || "*");
+        const key = name ?? (wildcard || this.unnamed);
         const value = values[key];
         if (value !== undefined && value !== null) {
           const segments = name ? [value] : [value].flat().join("/").split("/");
@@ -47,6 +51,35 @@ export class PathTemplate {
     });
     return filled.join("").replace(/[^!-~]+/g, encodeURIComponent) || "/";
   }
+}
+
+/** The variables of a method's paths. One is optional if some path can do without it. */
+export function variablesOf(templates: readonly PathTemplate[]): PathVariable[] {
+  const names = new Set(templates.flatMap(({ variables }) => variables.map(({ name }) => name)));
+  return [...names].map((name) => ({
+    name,
+    isOptional: templates.some(
+      ({ variables }) => variables.find((each) => each.name === name)?.isOptional ?? true,
+    ),
+  }));
+}
+
+/** Fills in the first path that has a place for each value, and lacks none. Throws if there is none. */
+export function fillPath(
+  templates: readonly PathTemplate[],
+  values: Readonly<Record<string, unknown>>,
+): { template: PathTemplate; path: string } {
+  const given = Object.keys(values).filter((name) => values[name] !== undefined && values[name] !== null);
+  const roomy = templates.filter(({ variables }) =>
+    given.every((name) => variables.some((each) => each.name === name)),
+  );
+  const template =
+    roomy.find(({ variables }) =>
+      variables.every(({ name, isOptional }) => isOptional || given.includes(name)),
+    ) ?? roomy[0];
+  if (template) return { template, path: template.fill(values) };
+  const extra = given.find((name) => !templates[0]?.variables.some((each) => each.name === name));
+  throw new UnsendableValue(extra ?? "", "has no place in the address with these other values; leave it out");
 }
 
 function segment(name: string, value: unknown): string {

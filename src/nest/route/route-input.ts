@@ -4,6 +4,7 @@ import { embedSchemas } from "../../arguments/standard/embed-schemas.js";
 import { atPointer, toPointer } from "../../json/json-pointer.js";
 import { copyJson, isObject, type JsonSchema } from "../../json/json.js";
 import type { Parameter, Place } from "../parameters.js";
+import { variablesOf } from "./path-template.js";
 import type { Route } from "./route.js";
 import { withPipes, type Property } from "./standard-pipes.js";
 import { apiParameters, documentedType, withApiDocs, type ApiParameter } from "./swagger.js";
@@ -36,9 +37,15 @@ export function routeInput(
   const docsOf = (place: Place, name: string | undefined): ApiParameter | undefined =>
     apiParameters(handler, place).find((each) => each.name === name);
 
-  const fields = declared.filter((field) => complete(root, field, docsOf(field.place, field.name)));
+  const variables = variablesOf(route.paths);
+  const fields = declared.filter((field) => {
+    const { key, place, name } = field;
+    // The method gets nothing for a variable that its path lacks.
+    const isInVain = place === "param" && name !== undefined && !variables.some((each) => each.name === name);
+    return isInVain && key !== undefined ? root.remove(key) : complete(root, field, docsOf(place, name));
+  });
   const named = [
-    ...route.path.variables.map(({ name, isOptional }) => ["param", name, !isOptional] as const),
+    ...variables.map(({ name, isOptional }) => ["param", name, !isOptional] as const),
     ...apiParameters(handler, "query").map(
       ({ name, required }) => ["query", name, required !== false] as const,
     ),

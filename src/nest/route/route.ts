@@ -9,7 +9,7 @@ type Version = string | typeof VERSION_NEUTRAL;
 /** The request that reaches one method. */
 export interface Route {
   readonly verb: string;
-  readonly path: PathTemplate;
+  readonly paths: readonly PathTemplate[];
   /** The headers that choose its version. `undefined` removes the caller's. */
   readonly headers: Readonly<Record<string, string | undefined>>;
 }
@@ -21,20 +21,22 @@ export interface Handler {
   readonly modulePath: string | undefined;
 }
 
-/** The route of a method, with the global prefix and the version. Of several, it is the first. */
+/** The route of a method, with the global prefix and the version. Of several versions, it has the first. */
 export function routeOf(
   { owner, handler, modulePath }: Handler,
   config: ApplicationConfig,
+  platform: string | undefined,
 ): Route | undefined {
   const requestMethod = Reflect.getMetadata("method", handler) as RequestMethod | undefined;
   if (requestMethod === undefined) return undefined;
-  const pathOf = (target: object): string => [Reflect.getMetadata("path", target) as string].flat()[0] ?? "/";
+  // `RoutePathFactory` takes a list of paths too, whatever its types say.
+  const pathOf = (target: object): string => Reflect.getMetadata("path", target) as string;
   const versioning = config.getVersioning();
   const versions = (Reflect.getMetadata("__version__", handler) ??
     Reflect.getMetadata("__version__", owner) ??
     versioning?.defaultVersion) as Version | Version[] | undefined;
   const version: Version | undefined = versioning && (Array.isArray(versions) ? versions[0] : versions);
-  const [path = "/"] = new RoutePathFactory(config).create(
+  const paths = new RoutePathFactory(config).create(
     {
       globalPrefix: config.getGlobalPrefix(),
       modulePath,
@@ -49,7 +51,7 @@ export function routeOf(
   const suffix = asked && versioning?.type === VersioningType.MEDIA_TYPE ? `;${versioning.key}${asked}` : "";
   return {
     verb: requestMethod === RequestMethod.ALL ? "POST" : RequestMethod[requestMethod],
-    path: new PathTemplate(path),
+    paths: paths.map((path) => new PathTemplate(path, platform === "fastify" ? "*" : "path")),
     headers: {
       accept: `application/json${suffix}`,
       ...(versioning?.type === VersioningType.HEADER && { [versioning.header.toLowerCase()]: asked }),

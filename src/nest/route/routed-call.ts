@@ -7,23 +7,22 @@ import { bindParameters } from "../../../decorators/bind-parameters.js";
 import type { Binding } from "../../arguments/generated-format.js";
 import { onAbort } from "../../call/abort.js";
 import type { Call, ExecutableTool } from "../../call/call.js";
-import { invalidArguments, unavailable } from "../../call/failures.js";
+import { aborted, invalidArguments, unavailable } from "../../call/failures.js";
 import { failed, type ToolFailure } from "../../call/tool-result.js";
 import type { ToolContext } from "../../call/tool-settings.js";
 import { canonicalText, isObject } from "../../json/json.js";
 import type { NestMethod } from "../nest-method.js";
 import { requestOf } from "../platform.js";
 import type { RequestScope } from "../request-scope.js";
-import { idempotencyKeys, type Caller } from "./caller.js";
+import { buildRequest } from "./build-request.js";
+import type { Caller } from "./caller.js";
 import { Exchange } from "./exchange.js";
-import type { Outgoing } from "./in-process.js";
-import { placeValues } from "./place-values.js";
-import { queryString } from "./query.js";
+import { variablesOf } from "./path-template.js";
 import { isClientError, refusalText, valueOfReply } from "./read-reply.js";
 import type { RouteInput } from "./route-input.js";
 import type { Route } from "./route.js";
-import { isFixedRoute, nestsQueries, routerIsReady } from "./router.js";
-import { asText, UnsendableValue } from "./url-text.js";
+import { routerIsReady } from "./router.js";
+import { UnsendableValue } from "./url-text.js";
 
 const byData = new WeakMap<object, RoutedCall>();
 
@@ -50,14 +49,21 @@ export interface RouteAccess {
   readonly scope: RequestScope;
 }
 
-/** The request of one call. Policy may change the arguments or try again, and then another takes its place. */
+/** A request that has passed the guards, and now belongs to one attempt at the call. */
+export interface Attempt {
+  /** The values that the method will get, for which its pipes run once more. Absent if middleware has answered. */
+  parameters(): Promise<unknown[] | undefined>;
+  /** Lets the request go on, and gives the value of its response. */
+  run(signal: AbortSignal): Promise<unknown>;
+}
+
+/** The requests of one call. It has several if policy changes the arguments or tries again. */
 export class RoutedCall {
   /** It gets `user` and `request` when the guards have found them. */
   readonly data: Record<string, unknown>;
-  #exchange: Exchange | undefined;
-  /** The arguments of the request that is waiting to run. */
-  #waitingWith: string | undefined;
-  #isAborted = false;
+  readonly #sent: Exchange[] = [];
+  /** The requests that have passed the guards, by their arguments. */
+  readonly #waiting = new Map<string, Exchange>();
   readonly #stopListening: (() => void) | undefined;
 
   constructor(
@@ -67,7 +73,7 @@ export class RoutedCall {
     given: unknown,
     signal: AbortSignal | undefined,
   ) {
-    this.#stopListening = signal && onAbort(signal, () => this.#abort());
+    this.#stopListening = signal && onAbort(signal, () => this.#sent.forEach((each) => each.abort()));
     this.data = { ...(isObject(given) && given) };
     byData.set(this.data, this);
   }
@@ -76,10 +82,52 @@ export class RoutedCall {
   async admit(args: unknown, call: Call): Promise<ToolFailure | undefined> {
     const { name, options } = call;
     const text = canonicalText(args);
-    if (text === this.#waitingWith) return undefined;
-    this.#exchange?.cancel();
-    this.#waitingWith = undefined;
-    const { http, scope } = this.access;
+    if (this.#waiting.has(text)) return undefined;
+    const exchange = await this.#send(args, call);
+    if (!(exchange instanceof Exchange)) return exchange;
+    const early = await exchange.admission.catch((error: unknown) => {
+      if (!options.signal?.aborted) throw error;
+    });
+    if (options.signal?.aborted) return aborted(name, options.signal, call.hasStarted);
+    if (exchange.isMisrouted) return this.#misrouted(call);
+    if (early && isClientError(early))
+      return failed(name, "denied", `The call was denied: ${refusalText(early)}`);
+    // A redirect in front of the guards leads to a sign-in page.
+    if (early && early.status >= 300) throw new Error(`The route answered with status ${early.status}.`);
+    if (exchange.context)
+      Object.assign(this.data, await this.access.scope.for(requestOf(exchange.context)).data());
+    this.#waiting.set(text, exchange);
+    return undefined;
+  }
+
+  /** Takes the request that waits with these arguments. Throws if a parameter without a decorator has no value. */
+  bind(args: unknown, context: ToolContext): Attempt {
+    const text = canonicalText(args);
+    const exchange = this.#waiting.get(text);
+    if (!exchange) throw new Error("The route's guards have not seen this attempt at the call.");
+    this.#waiting.delete(text);
+    const { name } = this.found.tool.definition;
+    exchange.supplied = this.routed.supplied.map(
+      (binding) => binding && bindParameters(name, [binding], {}, context)[0],
+    );
+    return {
+      parameters: () => this.#parametersOf(exchange),
+      async run(signal) {
+        const stopListening = onAbort(signal, () => exchange.abort());
+        return valueOfReply(await exchange.run().finally(stopListening), exchange.thrown);
+      },
+    };
+  }
+
+  /** Ends the requests that have not run. */
+  end(): void {
+    this.#stopListening?.();
+    for (const exchange of this.#sent) exchange.cancel();
+  }
+
+  async #send(args: unknown, call: Call): Promise<Exchange | ToolFailure> {
+    const { name, options } = call;
+    const { http, caller } = this.access;
     const adapter = http.httpAdapter as HttpServer | null | undefined;
     if (!adapter) {
       const remedy =
@@ -90,113 +138,46 @@ export class RoutedCall {
         options,
       );
     }
-    let exchange: Exchange | undefined;
+    await routerIsReady(adapter);
+    if (options.signal?.aborted) return aborted(name, options.signal, call.hasStarted);
+    let request;
     try {
-      exchange = this.#exchange = await this.#send(adapter, args, call);
+      const trace = options.injectTraceContext?.();
+      request = buildRequest(this.routed, args as Record<string, unknown>, { adapter, caller, trace });
     } catch (error) {
       if (!(error instanceof UnsendableValue)) throw error;
       return this.#invalid(call, [error.key], error.message);
     }
-    if (!exchange) return this.#misrouted(call);
-    if (this.#isAborted) exchange.abort();
-
-    const early = await exchange.admission.catch((error: unknown) => {
-      if (!this.#isAborted) throw error;
-    });
-    if (this.#isAborted) return failed(name, "aborted", "The call was aborted.");
-    if (exchange.isMisrouted) return this.#misrouted(call);
-    if (early && isClientError(early))
-      return failed(name, "denied", `The call was denied: ${refusalText(early)}`);
-    // A redirect in front of the guards leads to a sign-in page.
-    if (early && early.status >= 300) throw new Error(`The route answered with status ${early.status}.`);
-    if (exchange.context) Object.assign(this.data, await scope.for(requestOf(exchange.context)).data());
-    this.#waitingWith = text;
-    return undefined;
-  }
-
-  /** Finds the values of the parameters that have no decorator. Throws if one is missing. */
-  bind(context: ToolContext): this {
-    const { name } = this.found.tool.definition;
-    this.#current().supplied = this.routed.supplied.map(
-      (binding) => binding && bindParameters(name, [binding], {}, context)[0],
+    if (!request) return this.#misrouted(call);
+    const { owner, method } = this.found;
+    const server = adapter.getHttpServer() as EventEmitter;
+    const exchange = new Exchange(
+      request.outgoing,
+      { server, owner, method, params: request.params },
+      caller,
     );
-    return this;
+    this.#sent.push(exchange);
+    return exchange;
   }
 
-  /** The values that the method will get, for which its pipes run once more. Absent if middleware has answered. */
-  async parameters(): Promise<unknown[] | undefined> {
-    const { context, supplied } = this.#current();
+  async #parametersOf({ context, supplied }: Exchange): Promise<unknown[] | undefined> {
     if (!context) return undefined;
     const scope = this.access.scope.for(requestOf(context));
     const shared = await scope.enhancersOf<PipeTransform>("pipes", this.found);
     return Promise.all(
-      this.found.parameters.map((parameter, index) =>
+      this.found.parameters.map(async (parameter, index) =>
         this.routed.supplied[index] ? supplied[index] : scope.valueOf(parameter, this.found, context, shared),
       ),
     );
   }
 
-  /** Lets the request go on, and gives the value of its response. */
-  async run(signal: AbortSignal): Promise<unknown> {
-    const exchange = this.#current();
-    this.#waitingWith = undefined;
-    const stopListening = onAbort(signal, () => exchange.abort());
-    return valueOfReply(await exchange.run().finally(stopListening), exchange.thrown);
-  }
-
-  /** Ends a request that has not run. */
-  end(): void {
-    this.#stopListening?.();
-    this.#exchange?.cancel();
-  }
-
-  #abort(): void {
-    this.#isAborted = true;
-    this.#exchange?.abort();
-  }
-
-  #current(): Exchange {
-    if (!this.#exchange) throw new Error("The route's guards have not been asked.");
-    return this.#exchange;
-  }
-
-  /** Gives nothing if the path is that of another route. */
-  async #send(adapter: HttpServer, args: unknown, { options }: Call): Promise<Exchange | undefined> {
-    const { route, input } = this.routed;
-    const { caller } = this.access;
-    await routerIsReady(adapter);
-    const values = placeValues(input, args as Record<string, unknown>);
-    const path = route.path.fill(values.params);
-    if (isFixedRoute(adapter, route, path)) return undefined;
-    const url = path + queryString(values.query, () => nestsQueries(adapter, route.verb, path));
-    const body = values.body === undefined ? undefined : JSON.stringify(values.body);
-    const headers = Object.entries({
-      ...caller.headers,
-      ...idempotencyKeys(caller, [route.verb, url, body]),
-      ...options.injectTraceContext?.(),
-      ...route.headers,
-      // Node sends no length of its own with a DELETE or a GET.
-      ...(body !== undefined && {
-        "content-type": "application/json",
-        "content-length": Buffer.byteLength(body),
-      }),
-    }).filter(([, value]) => value !== undefined);
-    const outgoing: Outgoing = { verb: route.verb, url, headers: Object.fromEntries(headers), body };
-    const params = Object.entries(values.params).flatMap(([name, value]) =>
-      value === undefined || typeof value === "object" ? [] : [[name, asText(value)] as const],
-    );
-    const { owner, method } = this.found;
-    const server = adapter.getHttpServer() as EventEmitter;
-    return new Exchange(outgoing, { server, owner, method, params: Object.fromEntries(params) }, caller);
-  }
-
   #misrouted(call: Call): ToolFailure {
-    const { verb, path } = this.routed.route;
-    const names = path.variables.map(({ name }) => name);
+    const { verb, paths } = this.routed.route;
+    const names = variablesOf(paths).map(({ name }) => name);
     if (names.length > 0)
       return this.#invalid(call, names, "makes the address of something else; nothing ran");
     const cause = new Error(
-      `Another handler answers ${verb} ${path.text}, so \`${call.name}\` cannot be reached.`,
+      `Another handler answers ${verb} ${paths[0]?.text}, so \`${call.name}\` cannot be reached.`,
     );
     return unavailable(call.name, cause, call.options);
   }

@@ -5,12 +5,11 @@ import { lazyParser, type LazyParser } from "../../arguments/lazy-parser.js";
 import type { ArgumentSchema } from "../../arguments/parsed-arguments.js";
 import type { ExecutableTool } from "../../call/call.js";
 import type { ToolAnnotations } from "../../call/tool-definition.js";
-import type { ToolContext } from "../../call/tool-settings.js";
 import type { NestMethod } from "../nest-method.js";
 import { exchangeOf, TOOL_METHOD } from "./exchange.js";
 import { routeInput, type RouteInput } from "./route-input.js";
 import type { Route } from "./route.js";
-import { routedCallOf, type RoutedCall, type RoutedTool } from "./routed-call.js";
+import { routedCallOf, type Attempt, type RoutedTool } from "./routed-call.js";
 import { operationText } from "./swagger.js";
 
 const HINTS: Readonly<Record<string, ToolAnnotations>> = {
@@ -40,7 +39,7 @@ export function routedTool(found: NestMethod, route: Route, hasSharedPipes: bool
     ...own,
     definition: {
       ...rest,
-      description: description || operationText(handler) || `${route.verb} ${route.path.text}`,
+      description: description || operationText(handler) || `${route.verb} ${route.paths[0]?.text}`,
       parameters: input.parameters,
       ...((hints ?? annotations) && { annotations: { ...hints, ...annotations } }),
     },
@@ -48,8 +47,8 @@ export function routedTool(found: NestMethod, route: Route, hasSharedPipes: bool
     options: withRouteParameters(own.options),
     shape: own.shape?.loose,
     admit: (json, call) => routedCallOf(call.options.data).admit(json, call),
-    bind: (_args, context) => [routedCallOf(context.data).bind(context)],
-    invoke: ([routed], _call, context: ToolContext) => (routed as RoutedCall).run(context.signal),
+    bind: (args, context) => [routedCallOf(context.data).bind(args, context)],
+    invoke: ([attempt], _call, context) => (attempt as Attempt).run(context.signal),
   };
   return { tool, route, input, supplied: supplyUndecorated(found) };
 }
@@ -67,7 +66,7 @@ function routeParser(generated: ArgumentSchema, input: RouteInput, hasSharedPipe
   // No pipe would run the validators of a DTO, so they run here.
   const refuseOnly: ArgumentSchema["check"] = async (valid, graph) => {
     const checked = await check(valid, graph);
-    return checked.ok ? valid : checked;
+    return checked.ok ? { ...valid, value: valid.json } : checked;
   };
   return lazyParser({ ...schema, conversions, check: refuseOnly });
 }
@@ -78,8 +77,8 @@ function withRouteParameters(options: ExecutableTool["options"]): ExecutableTool
   if (typeof needsApproval !== "function") return options;
   return {
     ...options,
-    async needsApproval(routed) {
-      const params = await (routed as RoutedCall).parameters();
+    async needsApproval(attempt) {
+      const params = await (attempt as Attempt).parameters();
       return params !== undefined && needsApproval.apply(options, params);
     },
   };

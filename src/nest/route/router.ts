@@ -1,7 +1,7 @@
 // Questions to the router of Express or Fastify.
 import type { HttpServer } from "@nestjs/common";
 import { isObject } from "../../json/json.js";
-import type { Route } from "./route.js";
+import type { PathTemplate } from "./path-template.js";
 
 interface Fastify {
   ready(): PromiseLike<unknown>;
@@ -35,10 +35,15 @@ export function nestsQueries(adapter: HttpServer, method: string, path: string):
 }
 
 /**
- * Whether a route without variables, such as `/books/new`, answers the path that was filled in for `route`. It need not
+ * Whether a route without variables, such as `/books/new`, answers the path that was filled in for `template`. It need not
  * be one of Nest's, and then nothing could stop it later.
  */
-export function isFixedRoute(adapter: HttpServer, { verb, path: template }: Route, path: string): boolean {
+export function isFixedRoute(
+  adapter: HttpServer,
+  verb: string,
+  template: PathTemplate,
+  path: string,
+): boolean {
   if (!template.variables.some(({ isOptional }) => !isOptional)) return false;
   const app = adapter.getInstance() as Fastify | Express;
   const isFixed = (match: { params: object } | false | null): boolean =>
