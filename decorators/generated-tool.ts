@@ -16,8 +16,10 @@ export function toExecutable(generated: GeneratedTool, options: ToolOptions): Om
   const output = options.toText && !options.keepJson ? undefined : generated.output;
   const soleName = bindings.find((binding) => binding.from === "arguments")?.name;
   const source = generatedSource(generated);
+  const { exampleRequests = generated.exampleRequests } = options;
+  const listed = { ...options, ...(exampleRequests && { exampleRequests }) };
   return {
-    definition: definitionOf({ parameters: source.parameters, name, description, output }, options),
+    definition: definitionOf({ parameters: source.parameters, name, description, output }, listed),
     parser: lazyParser({ ...source, soleName }),
     options,
     bindings,

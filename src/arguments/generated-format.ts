@@ -64,6 +64,8 @@ export interface GeneratedInput {
 export interface GeneratedTool extends GeneratedInput {
   readonly name: string;
   readonly description: string;
+  /** The text of each `@exampleRequest`. */
+  readonly exampleRequests?: readonly string[];
   readonly output?: JsonSchema;
   /** What the return type lets leave. */
   readonly result?: ResultPlan;

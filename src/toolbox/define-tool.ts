@@ -41,6 +41,7 @@ const MEMBERS = [
   "annotations",
   "meta",
   "icons",
+  "exampleRequests",
   "timeoutMs",
   "needsApproval",
   "toText",
