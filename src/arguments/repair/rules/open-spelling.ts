@@ -106,10 +106,12 @@ class SpellingWalk extends ValueWalk {
   }
 }
 
-/** Whether a key that is near a name was meant as it. One that adds a number or a word, as `titleColor` does, was not. */
+/** Whether a key that is near a name was meant as it. One that adds or lacks a number or a word was not. */
 function isMisspelling(key: string, name: string): boolean {
   const [given, declared] = [fold(key), fold(name)];
   if (given === declared) return true;
   if (Math.min(given.length, declared.length) < MIN_TYPO_LENGTH) return false;
-  return given.replace(/\d/g, "") !== declared.replace(/\d/g, "") && given.length - declared.length <= 2;
+  return (
+    given.replace(/\d/g, "") !== declared.replace(/\d/g, "") && Math.abs(given.length - declared.length) <= 2
+  );
 }
