@@ -119,6 +119,7 @@ describe("a misspelt key that an open schema allows", () => {
 
   test.each([
     [schema, { olderThanDays: 1, title2: "a", titleColor: "b", source: "c" }],
+    [{ type: "object", properties: { billingEmail: string } }, { email: "a" }],
     [
       { ...schema, additionalProperties: true },
       { olderThanDays: 1, dry_run: true },

@@ -106,12 +106,14 @@ class SpellingWalk extends ValueWalk {
   }
 }
 
-/** Whether a key that is near a name was meant as it. One that adds or lacks a number or a word was not. */
+/**
+ * Whether a key that is near a name was meant as it, or is its start. One with another number, or with a word more, was
+ * not: `titleColor` is no `title`, and `email` no `billingEmail`.
+ */
 function isMisspelling(key: string, name: string): boolean {
   const [given, declared] = [fold(key), fold(name)];
   if (given === declared) return true;
   if (Math.min(given.length, declared.length) < MIN_TYPO_LENGTH) return false;
-  return (
-    given.replace(/\d/g, "") !== declared.replace(/\d/g, "") && Math.abs(given.length - declared.length) <= 2
-  );
+  if (given.replace(/\d/g, "") === declared.replace(/\d/g, "")) return false;
+  return Math.abs(given.length - declared.length) <= 2 || declared.startsWith(given);
 }
