@@ -6,7 +6,7 @@ import tseslint from "typescript-eslint";
 const source = ["index.ts", "{cli,decorators,plugin,schema-gen,src,toolboxes}/**/*.ts"];
 
 export default defineConfig(
-  { ignores: ["**/dist/", "**/build/", "**/*.tools.ts"] },
+  { ignores: ["**/dist/", "**/build/", "**/.next/", "**/next-env.d.ts", "**/*.tools.ts"] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {
