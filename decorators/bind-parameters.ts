@@ -53,9 +53,8 @@ function withMembers(
 function suppliedValue(tool: string, { name, optional }: Supplied, { data }: ToolContext): unknown {
   const value = valueAt(data, name);
   if (value !== undefined || optional) return value;
-  throw new Error(
-    `Tool \`${tool}\` did not run: its \`${name}\` is Injected, and the call has no \`data.${name}\`. Pass { data: { ${name} } } with the call, or make it optional.`,
-  );
+  const message = `Tool \`${tool}\` did not run: its \`${name}\` is Injected, and the call has no \`data.${name}\`. Pass { data: { ${name} } } with the call, or make it optional.`;
+  throw Object.assign(new Error(message), { missingData: name });
 }
 
 // An absent value named `constructor` or `valueOf` must not get what every object inherits.
