@@ -28,10 +28,4 @@ export class ApprovalCheck {
     checks?.delete(callId);
     return { decision, isApproved };
   }
-
-  /** @deprecated Use `precheckFor`. */
-  optionsFor(run: object, options: CallOptions, isApproved: boolean): CallOptions {
-    const precheck = this.precheckFor(run, options.callId, isApproved);
-    return { ...options, parent: (start: object) => ({ ...start, precheck }) };
-  }
 }
