@@ -27,7 +27,7 @@ export async function coldGenerate() {
   await measure("The same tools, with a seventh of the other code", { length: 1 });
 }
 
-/** Starts through the hook: warm, after an edit of a function that a tool calls, and warm at a quarter of the size. */
+/** Starts through the hook: warm, after an edit of a file that no tool's types come from, and warm at a quarter of the size. */
 export async function startAfterEdit() {
   const starter = async (features) => {
     const dir = writeProject(`large-hook-${features}`, largeProject({ features }));
@@ -44,7 +44,7 @@ export async function startAfterEdit() {
   const samplers = {
     warm: whole.start,
     "after an edit": () => {
-      appendFileSync(join(whole.dir, "f50-money.ts"), `export const edit${edits++} = true;\n`);
+      appendFileSync(join(whole.dir, "f50-report.ts"), `export const edit${edits++} = true;\n`);
       return whole.start();
     },
     "warm, 250 files": quarter.start,

@@ -127,8 +127,8 @@ describe("nothing is lost", () => {
 
   test("a file of a newer format is neither overwritten nor removed", async () => {
     const project = await generated();
-    project.edit("weather.tools.ts", "(format 2)", "(format 3)");
-    expect(await project.errors()).toEqual([expect.stringMatching(/format 3.*Upgrade toolcrib/)]);
+    project.edit("weather.tools.ts", /\(format \d+\)/, "(format 99)");
+    expect(await project.errors()).toEqual([expect.stringMatching(/format 99.*Upgrade toolcrib/)]);
     project.remove("weather.ts");
     expect((await project.generate()).removed).toEqual([]);
   });
