@@ -17,6 +17,14 @@ export const commands: Readonly<Record<string, CommandEntry>> = {
     load: () => import("./commands/types.js"),
   },
   list: { summary: "Show a module's tools, and what each costs", load: () => import("./commands/list.js") },
+  check: {
+    summary: "Find what would keep a model from using the tools well",
+    load: () => import("./commands/check.js"),
+  },
+  diff: {
+    summary: "Show how tools have changed, and fail if callers break",
+    load: () => import("./commands/diff.js"),
+  },
   call: { summary: "Run one tool as a model would", load: () => import("./commands/call.js") },
   serve: { summary: "Serve a module's tools over MCP", load: () => import("./commands/serve.js") },
 };

@@ -1,8 +1,9 @@
 import type { RunOptions } from "../../schema-gen/run.js";
-import { TARGETS, type Target } from "../../src/dialects/check-target.js";
-import { UsageError, type Command } from "../command.js";
+import { TARGETS } from "../../src/dialects/check-target.js";
+import type { Command } from "../command.js";
 import { showProgress } from "../generate-report.js";
 import { runJob } from "../run-job.js";
+import { readTargets } from "../targets.js";
 
 const usage = `Usage: toolcrib generate [options] [files…]
 
@@ -40,7 +41,7 @@ export const command: Command<typeof options> = {
       check: values.check,
       link: !values["no-link"],
       precompile: !values["no-precompile"],
-      targets: values.target?.flatMap((list) => list.split(",")).map(toTarget),
+      targets: readTargets(values.target),
       onProgress: showProgress,
     };
     // Loaded late, so that --help does not wait for the compiler.
@@ -55,9 +56,3 @@ export const command: Command<typeof options> = {
     return runJob(job, values);
   },
 };
-
-function toTarget(name: string): Target {
-  const target = TARGETS.find((known) => known === name.trim());
-  if (!target) throw new UsageError(`Unknown target '${name}'. Choose from ${TARGETS.join(", ")}.`);
-  return target;
-}
