@@ -19,6 +19,23 @@ export function resolvedDecorators(node: ts.Node, checker: ts.TypeChecker): Deco
   return decorators.map(({ expression }) => resolveDecorator(expression, checker));
 }
 
+/** A decorator after all that its source calls, so that a wrapper of the user's shows what it is made of. */
+export function withWrapped(
+  decorator: Decorator,
+  checker: ts.TypeChecker,
+  seen = new Set<ts.Node>(),
+): Decorator[] {
+  const { declaration } = decorator;
+  const wrapped: Decorator[] = [];
+  const search = (node: ts.Node): void => {
+    if (ts.isCallExpression(node))
+      wrapped.push(...withWrapped(resolveDecorator(node, checker), checker, seen));
+    ts.forEachChild(node, search);
+  };
+  if (declaration && !seen.has(declaration) && seen.add(declaration)) search(declaration);
+  return [...wrapped, decorator];
+}
+
 /** Resolves `Name` or `Name(args)`. */
 export function resolveDecorator(expression: ts.Expression, checker: ts.TypeChecker): Decorator {
   const node = bare(expression);

@@ -49,5 +49,21 @@ export function derivesFromInjected(
       .flatMap<ts.Node>((each) => (ts.isTypeAliasDeclaration(each) ? each.type : basesOf(each)));
     if (sources.some(search)) return true;
   }
+  const { typeArguments } = node as ts.NodeWithTypeArguments;
+  if (symbol && typeArguments)
+    return typeArguments.some((each, index) => !isOnlyProperty(symbol, index) && search(each));
   return ts.forEachChild(node, search) ?? false;
+}
+
+/** Whether a generic object type uses a type parameter only as the type of properties, as `{ user: T }` does. */
+function isOnlyProperty({ declarations = [] }: ts.Symbol, index: number): boolean {
+  return declarations.every((declaration) => {
+    if (!ts.isInterfaceDeclaration(declaration) && !ts.isTypeAliasDeclaration(declaration)) return false;
+    const name = declaration.typeParameters?.[index]?.name.text;
+    const isOtherUse = (node: ts.Node): boolean =>
+      ts.isTypeReferenceNode(node) && node.typeName.getText() === name
+        ? !ts.isPropertySignature(node.parent)
+        : (ts.forEachChild(node, isOtherUse) ?? false);
+    return !isOtherUse(declaration);
+  });
 }

@@ -5,6 +5,7 @@ import { hiddenMembers } from "../hidden/members.js";
 import { NO_SCOPE } from "../origins/origin.js";
 import { propertyOrigins } from "../origins/projections.js";
 import type { Tracer } from "../origins/tracer.js";
+import { isCarriedOver } from "../read/mapped-property.js";
 import { hasInitializer, isOptional } from "../read/properties.js";
 import { isInjected } from "./injected.js";
 
@@ -14,10 +15,11 @@ export function suppliedProperties(tracer: Tracer, { type, origins }: DeclaredPa
   const object = checker.getNonNullableType(type);
   const hidden = hiddenMembers(checker, object).members;
   return object.getProperties().filter((property) => {
-    const written =
-      propertyOrigins(tracer, origins, property.name) ??
-      tracer.traceDeclared(property.valueDeclaration, NO_SCOPE);
-    if (isInjected(written)) return true;
+    const written = propertyOrigins(tracer, origins, property.name) ?? [];
+    const declared = isCarriedOver(property)
+      ? tracer.traceDeclared(property.declarations?.[0], NO_SCOPE)
+      : [];
+    if (isInjected(written) || isInjected(declared)) return true;
     const needsValue = !isOptional(property, checker.getTypeOfSymbol(property)) && !hasInitializer(property);
     return needsValue && hidden.get(property.name)?.reason === "tagged";
   });

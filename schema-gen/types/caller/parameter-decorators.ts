@@ -1,6 +1,6 @@
 // A web framework's parameter decorator says who supplies the value: the client, or the request that it came with.
-import { ts } from "../../compiler.js";
-import { resolvedDecorators, resolveDecorator, type Decorator } from "../decorators.js";
+import type { ts } from "../../compiler.js";
+import { resolvedDecorators, withWrapped, type Decorator } from "../decorators.js";
 
 /** The decorators of Nest, tsoa, routing-controllers and TypeGraphQL for what the client sends. For a tool, the model does. */
 const FROM_CLIENT =
@@ -27,29 +27,12 @@ export function hasClientDecorator(node: ts.Node, checker: ts.TypeChecker): bool
   return resolvedDecorators(node, checker).some((each) => sourceOf(each, checker) === "client");
 }
 
-function sourceOf(
-  { name, declaration }: Decorator,
-  checker: ts.TypeChecker,
-  seen = new Set<ts.Node>(),
-): Source | undefined {
-  const wrapped = declaration && !seen.has(declaration) && wrappedSource(declaration, checker, seen);
-  return wrapped || (FROM_CLIENT.test(name) ? "client" : FROM_REQUEST.test(name) ? "request" : undefined);
-}
-
-/** What the decorators say that a declaration is made of. */
-function wrappedSource(
-  declaration: ts.Node,
-  checker: ts.TypeChecker,
-  seen: Set<ts.Node>,
-): Source | undefined {
-  seen.add(declaration);
-  if (declaration.getSourceFile().isDeclarationFile) {
+function sourceOf(decorator: Decorator, checker: ts.TypeChecker): Source | undefined {
+  for (const { name, declaration } of withWrapped(decorator, checker)) {
     // A package's declarations keep the signature that `createParamDecorator` returns.
-    const [signature] = checker.getTypeAtLocation(declaration).getCallSignatures();
-    return signature?.parameters[0]?.name === "dataOrPipes" ? "request" : undefined;
+    const [signature] = declaration ? checker.getTypeAtLocation(declaration).getCallSignatures() : [];
+    if (signature?.parameters[0]?.name === "dataOrPipes" || FROM_REQUEST.test(name)) return "request";
+    if (FROM_CLIENT.test(name)) return "client";
   }
-  const search = (node: ts.Node): Source | undefined =>
-    (ts.isCallExpression(node) && sourceOf(resolveDecorator(node, checker), checker, seen)) ||
-    ts.forEachChild(node, search);
-  return search(declaration);
+  return undefined;
 }

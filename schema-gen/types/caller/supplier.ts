@@ -7,15 +7,20 @@ import { resolvedDecorators } from "../decorators.js";
 import { hasTag, type Doc } from "../docs/doc.js";
 import type { ParameterDocs } from "../docs/method-comment.js";
 import { HIDING_TAGS } from "../docs/tag-names.js";
-import { refusalAt } from "../read/refusals.js";
+import { refusalAt, type Unsendable } from "../read/refusals.js";
 import type { TypeReader } from "../read/type-reader.js";
+import { isAnyOrUnknown } from "../type-facts.js";
 import { addedMembers, isContext, isSignal } from "./context.js";
+import { MISPLACED_INJECTED } from "./injected.js";
 import { membersBinding } from "./members.js";
 import { hasClientDecorator } from "./parameter-decorators.js";
 import { unmarkedCaller } from "./unmarked.js";
 
 /** Nobody needs to be told that a model cannot send one of these. */
 const TRANSACTION = /transaction|trx|\btx\b|EntityManager|QueryRunner|ClientSession/i;
+
+/** An optional parameter with such a name and no type to speak of is one too. */
+const UNTYPED_TRANSACTION = /^(?:tr?x|txn|transaction)$/;
 
 /** What deciding about the parameters of one tool needs. */
 export interface BindContext {
@@ -48,29 +53,38 @@ export function callerBinding(
     ...(key !== name && key !== undefined && { key }),
     ...(optional && { optional }),
   };
-  // A parameter without a key in `data` is read as the model's, which reports the error.
-  if (parameter.isInjected) return key === undefined ? undefined : injected;
-  if (isSignal(checker, type)) return { from: "signal", ...named };
-  if (isContext(checker, type)) {
-    return { from: "context", ...named, ...membersBinding(checker, addedMembers(checker, type)) };
-  }
-  if (key !== undefined && hasTag(comments.docs, ...HIDING_TAGS)) return injected;
-  // A name for the model to use says as much.
-  const isFromModel = isDeclaredFromModel(checker, node, comments.docs) || hasTag(comments.docs, "rename");
-  if (key !== undefined && parameter.readsRequest && !isFromModel) return injected;
-
   const subject = `parameter \`${key ?? node.name.getText()}\` of tool \`${context.tool}\``;
   const place = { subject, root: node, path: "" };
-  const unmarked = isFromModel ? undefined : unmarkedCaller({ name: name ?? "", type, node }, true);
-  const unsendable =
-    optional && key !== undefined && context.probe.whyUnsendable(type, parameter.origins, place);
-  if (unsendable && !unmarked && !TRANSACTION.test(node.getText())) {
-    const remedy = "To silence this, write its type as `Injected<…>`.";
-    const warning = refusalAt(unsendable.place, [`${unsendable.reason}, so \`${key}\` is left out`, remedy]);
-    context.diagnostics.push({ ...warning, severity: "warning" });
+  if (!parameter.isInjected && isSignal(checker, type)) return { from: "signal", ...named };
+  if (!parameter.isInjected && isContext(checker, type)) {
+    return { from: "context", ...named, ...membersBinding(checker, addedMembers(checker, type)) };
   }
-  if (unmarked && !unsendable) context.diagnostics.push(refusalAt(place, unmarked));
-  return unsendable || unmarked ? injected : undefined;
+  // A name for the model to use says as much.
+  const isFromModel = isDeclaredFromModel(checker, node, comments.docs) || hasTag(comments.docs, "rename");
+  if (
+    parameter.isInjected ||
+    hasTag(comments.docs, ...HIDING_TAGS) ||
+    (parameter.readsRequest && !isFromModel)
+  ) {
+    if (key === undefined) context.diagnostics.push(refusalAt(place, MISPLACED_INJECTED));
+    return injected;
+  }
+
+  const unmarked = isFromModel ? undefined : unmarkedCaller({ name: name ?? "", type, node }, true);
+  if (optional && key !== undefined) {
+    const isTransaction = TRANSACTION.test(`${key} ${parameter.written?.getText()}`);
+    if (!isFromModel && isAnyOrUnknown(type) && UNTYPED_TRANSACTION.test(key)) return injected;
+    const unsendable = context.probe.whyUnsendable(type, parameter.origins, place);
+    if (unsendable && !unmarked && !isTransaction) context.diagnostics.push(leftOutWarning(key, unsendable));
+    if (unsendable) return injected;
+  }
+  if (unmarked) context.diagnostics.push(refusalAt(place, unmarked));
+  return unmarked && injected;
+}
+
+function leftOutWarning(key: string, { place, reason }: Unsendable): Diagnostic {
+  const remedy = "To silence this, write its type as `Injected<…>`.";
+  return { ...refusalAt(place, [`${reason}, so \`${key}\` is left out`, remedy]), severity: "warning" };
 }
 
 /** A parameter's key in `data`. A destructured one is named by its `@param`, or else after its decorator. */

@@ -71,6 +71,7 @@ function callerClue({ name, type, node }: Value, isTopLevel: boolean): string | 
   const isNamed =
     CALLER_NAME.test(word) ||
     (isTopLevel && objects.length > 0 && CALLER_OBJECT_NAME.test(word)) ||
+    (isTopLevel && /^(?:actor|viewer|me)$/.test(word) && objects.flatMap(namesOf).includes("User")) ||
     (isTopLevel && /^(?:req|request|ctx|session|auth)$/.test(word) && objects.some(isRequest));
   return isNamed ? "by its name" : undefined;
 }

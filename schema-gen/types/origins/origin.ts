@@ -1,5 +1,5 @@
 // The checker resolves a type but forgets how it was written: `Int` is just `number`, and the members of a union
-// lose their order. An origin records the syntax behind a type, so that doc tags and order can be recovered. Origins
+// lose their order. A `TypeSyntax`, or origin, records that, so that doc tags and order can be recovered. Origins
 // never decide what type a value has.
 import { ts } from "../../compiler.js";
 import { constrains, type Doc } from "../docs/doc.js";

@@ -1,18 +1,16 @@
 import { ts } from "../../compiler.js";
 import { unmarkedCallerProperty } from "../caller/unmarked.js";
 import { isPrismaClient } from "../dependencies.js";
-import { isHiddenFromApi } from "../dto/api-property.js";
 import { hiddenMembers } from "../hidden/members.js";
 import type { TypeSyntax } from "../origins/origin.js";
 import { documented, NeverType, type Property } from "../schema/model.js";
-import { definedMembers, isDependency } from "../type-facts.js";
+import { definedMembers } from "../type-facts.js";
 import { foldedProperties, losesFoldedProperties, type FoldedProperty } from "./folded-properties.js";
 import { narrowedBySignatures } from "./narrow.js";
-import { isSpare, isTooDeep, TOO_DEEP } from "./prisma.js";
 import { hasInitializer, isOptional, placeOf, readProperty } from "./properties.js";
 import type { Place, ReadContext } from "./read-context.js";
-import { isReadOnly, readerOf } from "./read-only.js";
-import { FOLDED, locationOf, MISFIT, NEVER, REQUIRED_BUT_HIDDEN } from "./refusals.js";
+import { FOLDED, MISFIT, NEVER } from "./refusals.js";
+import { isWithheld } from "./withheld-properties.js";
 
 /**
  * Reads the properties that a model may send for an object, given the `named` ones that the checker knows.
@@ -62,44 +60,6 @@ export function readInputProperties(
   // An index signature would let the model send these after all.
   const forbidden = type.getStringIndexType() ? withheld.sort() : [];
   return [...properties, ...forbidden.map((name) => ({ name, model: new NeverType(), required: false }))];
-}
-
-interface Candidate {
-  readonly owner: ts.Type;
-  readonly symbol: ts.Symbol;
-  readonly required: boolean;
-  /** Whether it is required, and nothing else gives it a value. */
-  readonly needsValue: boolean;
-  /** Whether a tag such as `@internal` hides it. */
-  readonly isTagged: boolean;
-}
-
-/** Whether a property of the object at `place` is not the model's to send. Reports one that the method would miss. */
-function isWithheld(context: ReadContext, candidate: Candidate, place: Place): boolean {
-  const { checker } = context;
-  const { owner, symbol, required, needsValue, isTagged } = candidate;
-  const here = placeOf(symbol, place);
-  const isDirect = place.path === "";
-  if (isDirect && place.parameter?.binding.members?.some(({ name }) => name === symbol.name)) return true;
-  if (!required && isSpare(here)) return true;
-  if (!required && isTooDeep(here)) {
-    context.leaveOut(here, TOO_DEEP);
-    return true;
-  }
-  if (isTagged) {
-    // A library's type cannot be mended, so an optional value that holds it is left out.
-    const kind =
-      here.declaration && isDependency(here.declaration.getSourceFile()) ? "unsendable" : undefined;
-    if (needsValue) context.refuse(here, ...REQUIRED_BUT_HIDDEN, kind);
-    return true;
-  }
-  if (!isReadOnly(checker, owner, symbol, required)) return !required && isHiddenFromApi(symbol, checker);
-  const reader = needsValue && isDirect && readerOf(place.root, symbol.name, checker);
-  if (reader) {
-    const cause = `is read-only or the database's, so it is not offered, but the method reads it (${locationOf(reader)})`;
-    context.refuse(here, cause, "Take it as a parameter of its own, or tag it `/** @fromModel */`.");
-  } else if (needsValue) context.leaveOut(here, "is read-only");
-  return true;
 }
 
 /** Prisma's unique keys, and the required properties of a client that Smithy generates, are `key: T | undefined`. */

@@ -1,9 +1,10 @@
 // The properties that a model may not set, because they are declared read-only or the database fills them in.
 import { ts } from "../../compiler.js";
 import { hasFromModelTag } from "../caller/unmarked.js";
-import { resolvedDecorators, type Decorator } from "../decorators.js";
+import { resolvedDecorators, withWrapped, type Decorator } from "../decorators.js";
 import { mappedNode, omittedKeys } from "../derived-types.js";
 import { docsOf } from "../docs/doc.js";
+import { overridden } from "../docs/inherited.js";
 import { optionsOf, valueOf } from "../dto/decorator-arguments.js";
 import { swaggerDecoratorsOf } from "../dto/rules.js";
 import { partsOf } from "../type-facts.js";
@@ -24,10 +25,13 @@ export function isReadOnly(
 ): boolean {
   const { declarations = [] } = property;
   if (declarations.length === 0 || hasFromModelTag(property)) return false;
-  if (declarations.some((node) => isDeclaredReadOnly(node, checker))) return true;
+  const withBases = declarations.flatMap((node) => [node, ...overridden(node, checker)]);
+  if (withBases.some((node) => isDeclaredReadOnly(node, checker))) return true;
   // `Partial<User> & { id: number }` asks for the key by name, and so does `Pick<User, "id">`.
   const columns = declarations.map((node) =>
-    resolvedDecorators(node, checker).filter(({ library }) => ORM.test(library ?? "")),
+    resolvedDecorators(node, checker)
+      .flatMap((each) => withWrapped(each, checker))
+      .filter(({ library }) => ORM.test(library ?? "")),
   );
   const isPicked = () =>
     partsOf(owner).some((part) => isPick(checker, part) && part.getProperty(property.name));

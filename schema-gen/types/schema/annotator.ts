@@ -1,4 +1,4 @@
-import type { ts } from "../../compiler.js";
+import { ts } from "../../compiler.js";
 import type { Diagnostic } from "../../diagnostic.js";
 import { isInjectedDoc } from "../caller/injected.js";
 import { deprecation, paragraphs } from "../docs/description.js";
@@ -127,6 +127,17 @@ export class Annotator {
     } else if (CONSTRAINTS.has(name) || name === "readOnly" || name === "writeOnly") {
       const read = constraintValue(tag);
       if ("cause" in read) return this.report(written, "error", read.cause, read.remedy);
+      // A read-only property is not in the schema, unless it is tagged `@fromModel`.
+      if (
+        name === "readOnly" &&
+        read.value &&
+        !tag.foreign &&
+        !ts.isTypeElement(tag.node) &&
+        !ts.isClassElement(tag.node)
+      ) {
+        return this.report(written, "error", "only applies to a property", "Put it on the property itself.");
+      }
+      if (name === "readOnly") return;
       if (!CONSTRAINTS.has(name)) return void (schema[name] = read.value);
       const cause = constrain(schema, name, read.value, this.definitions);
       const remedy = schema.items

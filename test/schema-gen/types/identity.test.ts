@@ -60,7 +60,7 @@ describe("a parameter that the caller supplies", () => {
 describe("Injected where the caller cannot supply it", () => {
   const misplaced = /uses `Injected` where the caller cannot supply it/;
   testRefusals(
-    `${DECLARATIONS} interface Derived extends Me { more: 1 } interface Tree { user: Me; next?: Tree }`,
+    `${DECLARATIONS} interface Derived extends Me { more: 1 } interface Keyed<T extends User> { id: T["id"] } interface Tree { user: Me; next?: Tree }`,
     {
       "(query: { filter: { user: Me } })": misplaced,
       "(query: { user: Me } | { id: 1 })": misplaced,
@@ -73,6 +73,8 @@ describe("Injected where the caller cannot supply it", () => {
       '(id: Me["id"])': misplaced,
       '(user: Pick<Me, "id">)': misplaced,
       "(user: Derived)": misplaced,
+      "(query: Keyed<Me>)": misplaced,
+      "(/** @internal */ { id }: User)": misplaced,
       "({ id }: Me)": misplaced,
       "(...users: Injected<User[]>)": misplaced,
     },
@@ -89,6 +91,7 @@ const NEST = `import { Body, createParamDecorator, Headers, Param, Req } from "@
   const CurrentUser = (): ParameterDecorator => () => {}, Logged = (): ParameterDecorator => () => {};
   interface Session { id: string } interface Login extends Session { at: number }
   type AuthenticatedRequest = { user: User }; interface Transaction { id: 1 }
+  interface Acting<T> { user: T; id: 1 }
   declare class Connection { query(): void }`;
 const TENANCY = {
   ...FILES,
@@ -113,6 +116,7 @@ describe("the caller's value comes from `data`, whatever the model sends", () =>
     ["/** @internal */ user: User, id: 1", "user", "user"],
     ["{ user }: { user: Me; id: 1 }", "user", "user"],
     ["input: { [key: string]: unknown; user: Me; id: 1 }", "input.user", "user"],
+    ["input: Acting<Me>", "input.user", "user"],
     ["input: Readonly<{ /** @internal */ user: User; id: 1 }>", "input.user", "user"],
     ["context: Context & { user: User }, id: 1", "context.signal && context.user", "user"],
   ];
@@ -132,7 +136,7 @@ describe("the caller's value comes from `data`, whatever the model sends", () =>
     () => [
       ...SUPPLIED.map(([list, value], i) => `/** A tool. */ @tool t${i}(${list}) { return [${value}]; }`),
       ...FROM_MODEL.map((parameter, i) => `/** A tool. */ @tool sent${i}(${parameter}, _?: 0) {}`),
-      "/** A tool. */ @tool save(row: { id: 1 }, trx?: Connection, onDone?: () => void) { return [trx, onDone]; }",
+      "/** A tool. */ @tool save(row: { id: 1 }, trx?: Connection, tx?: any, onDone?: () => void) { return [trx, onDone]; }",
       "/** A tool. */ @tool two(a: { user?: Me; id: 1 }, b: { id: 1 }) { return [a, b]; }",
     ],
     TENANCY,
@@ -176,6 +180,7 @@ describe("a value of the caller's that the model would send, or that nobody woul
       "(call: AuthenticatedRequest)": /its type is `AuthenticatedRequest`/,
       "(currentUser: User)": /by its name/,
       "(current_user_id?: string)": /by its name/,
+      "(actor: User)": /by its name/,
       "(req: any)": /by its name/,
       "(input: { currentUser: User; id: 1 })": /`currentUser` .* by its name/,
       "(input: { rows: { authUserId?: string }[] })": /`rows\[\]\.authUserId` .* Make it a parameter/s,

@@ -66,6 +66,7 @@ describe("a limit that would not hold as it is written stops the build", () => {
     "(/** A count. @maximum(7) */ a: number)": /Write `@maximum`, with a space/,
     "(a: { /** @Internal */ b?: 1 })": /Write `@internal`/,
     "(a: number /** @minimum 1 */, b: number)": /`@minimum` is in a comment that documents nothing/,
+    "(/** @readOnly */ a: number)": /`@readOnly` only applies to a property/,
     "(/* @minimum 1 */ a: number)": /documents nothing/,
     "(/** @minimum 1 */ /** A count. */ a: number)": /documents nothing/,
     "(a: { b: number; /** @minimum 1 */ })": /documents nothing/,

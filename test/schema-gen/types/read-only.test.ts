@@ -15,12 +15,14 @@ const DECLARATIONS = `import { ApiProperty, ApiResponseProperty } from "@nestjs/
     @ApiProperty({ readOnly: true }) rank?: number;
     @ApiResponseProperty() seen?: string;
   }
+  interface Savings extends Account { balance?: 0 }
+  const Created = () => orm.CreateDateColumn();
   class User {
     @orm.PrimaryGeneratedColumn() id!: number;
     @orm.Column("text") name!: string;
     @orm.Column("text", { select: false }) password!: string;
     @orm.Column("text", { insert: false, update: false }) search!: string;
-    @orm.CreateDateColumn() createdAt!: Date;
+    @Created() createdAt!: Date;
     @orm.VersionColumn() version!: number;
     /** @fromModel */ @orm.DeleteDateColumn() deletedAt?: Date;
   }`;
@@ -29,6 +31,7 @@ const LEGACY = { experimentalDecorators: true };
 describe("a property that is read-only or the database's", () => {
   const OFFERED = {
     Account: ["name", "note", "kind"],
+    Savings: ["name", "note", "kind"],
     Profile: ["name"],
     User: ["name", "password", "deletedAt"],
     "Partial<User>": ["name", "deletedAt"],
@@ -62,7 +65,7 @@ describe("a property that is read-only or the database's", () => {
   test("is named in a warning if it is required", () => {
     const about = (tool: string) => tools.warnings().filter((each) => each.includes(`tool \`${tool}\``));
     expect(about("t0")).toEqual([]);
-    expect(about("t2")).toEqual([expect.stringContaining("`[].id` (it is read-only)")]);
+    expect(about("t3")).toEqual([expect.stringContaining("`[].id` (it is read-only)")]);
   });
 });
 
