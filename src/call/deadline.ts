@@ -16,14 +16,22 @@ export interface Deadline {
 }
 
 /** The deadline of a call that has neither a timeout nor a signal. */
-export const NO_DEADLINE: Deadline = { limit: (work) => work, clear() {} };
+const NO_DEADLINE: Deadline = { limit: (work) => work, clear() {} };
 
 /** Starts the clock for a tool that is about to run. */
-export function startDeadline({ name, tool, options }: Call, context: CallContext): Deadline {
-  const { signal } = options;
+export function startDeadline(call: Call, context: CallContext): Deadline {
+  const { tool, options } = call;
   const timeoutMs = tool.options.timeoutMs ?? options.timeoutMs ?? Infinity;
-  if (!signal && !(timeoutMs <= MAX_DELAY_MS)) return NO_DEADLINE;
+  return options.signal || timeoutMs <= MAX_DELAY_MS
+    ? runningDeadline(call, context, timeoutMs)
+    : NO_DEADLINE;
+}
 
+function runningDeadline(
+  { name, options: { signal } }: Call,
+  context: CallContext,
+  timeoutMs: number,
+): Deadline {
   let failure: ToolFailure | undefined;
   let interrupt: ((reason: unknown) => void) | undefined;
   const stop = (result: ToolFailure, reason: unknown): void => {

@@ -1,6 +1,7 @@
 // A serializer, an interceptor or a cast to `any` puts data where its type no longer says what it is.
 import type { ResultRule } from "../arguments/result-plan.js";
 import { cached } from "../json/cached.js";
+import { fold } from "../json/spelling.js";
 
 /** Whether the member `name` of `value` is one that a type hides. */
 export type LookAlikeTest = (value: object, name: string) => boolean;
@@ -14,27 +15,38 @@ export function lookAlikeTest(
   roots: readonly number[],
 ): LookAlikeTest | undefined {
   const reachable = reachableRules(rules, roots);
-  const hiders = new Map<string, ResultRule[]>();
-  for (const rule of reachable) for (const name of rule.hide ?? []) cached(hiders, name, () => []).push(rule);
+  const hiders = byFoldedName(reachable, ({ hide = [] }) => hide);
   if (hiders.size === 0) return undefined;
-  const listers = new Map<string, ResultRule[]>();
+  const listers = byFoldedName(reachable, ({ members = {} }) => Object.keys(members));
 
+  // A serializer may also have respelt the names, as in `password_hash`.
   return (value, name) => {
-    const hiding = hiders.get(name);
+    const folded = fold(name);
+    const hiding = hiders.get(folded);
     if (!hiding) return false;
-    const listing = cached(listers, name, () =>
-      reachable.filter(({ members = {} }) => Object.hasOwn(members, name)),
-    );
-    const best = (some: ResultRule[]): number => Math.max(...some.map((rule) => likeness(rule, value, name)));
-    const score = best(hiding);
-    return score > 0 && score >= best(listing);
+    const keys = new Set(Object.keys(value).map(fold));
+    const best = (some: ResultRule[] = []): number =>
+      Math.max(...some.map((rule) => likeness(rule, keys, folded)));
+    const score = best(hiding.filter(({ members = {} }) => !Object.hasOwn(members, name)));
+    return score > 0 && score >= best(listers.get(folded)?.filter(({ hide }) => !hide?.includes(name)));
   };
 }
 
-/** How many of the type's other members the value has. Between equals, the type that lacks the fewest wins. */
-function likeness({ members = {}, values }: ResultRule, value: object, except: string): number {
-  const names = Object.keys(members).filter((name) => name !== except);
-  const shared = names.filter((name) => name in value).length;
+function byFoldedName(
+  rules: readonly ResultRule[],
+  namesOf: (rule: ResultRule) => readonly string[],
+): Map<string, ResultRule[]> {
+  const groups = new Map<string, ResultRule[]>();
+  for (const rule of rules) for (const name of namesOf(rule)) cached(groups, fold(name), () => []).push(rule);
+  return groups;
+}
+
+/** How many of an object's other keys a type lists. Between equals, the type that has the fewest more wins. */
+function likeness({ members = {}, values }: ResultRule, keys: ReadonlySet<string>, except: string): number {
+  const names = Object.keys(members)
+    .map(fold)
+    .filter((name) => name !== except);
+  const shared = names.filter((name) => keys.has(name)).length;
   // A type with an index signature, or without other members, may be any object.
   if (shared === 0) return values !== undefined || names.length === 0 ? 0.5 : 0;
   return shared + shared / (names.length + 1);

@@ -279,8 +279,19 @@ describe("a result", () => {
   });
 
   test("gives a serializer no hidden member, by name or through a method", async () => {
-    const serialize = (user) => ({ id: user.id, renamed: user.password, all: user.dump() });
-    expect((await box.call("t0", {}, { serialize })).json).toEqual({ id: 1, all: ANN });
+    const shout = (data) =>
+      Object.fromEntries(Object.entries(data).map(([key, value]) => [key.toUpperCase(), value]));
+    const serialize = (user) => ({
+      id: user.id,
+      renamed: user.password,
+      all: user.dump(),
+      loud: shout(user.dump()),
+    });
+    expect((await box.call("t0", {}, { serialize })).json).toEqual({
+      id: 1,
+      all: ANN,
+      loud: { ID: 1, NAME: "Ann" },
+    });
   });
 
   test("runs a transform once, whatever the serializer does", async () => {
