@@ -1,10 +1,11 @@
 import { counted } from "../../src/json/shorten.js";
 import { takePositionals, type Command } from "../command.js";
 import { describeTool, tokenCost } from "../describe-tool.js";
+import { listForTarget, readTarget } from "../list-target.js";
 import { LOAD_HELP, loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";
 import { takeOutput } from "../terminal.js";
 
-const options = { ...loadFlags, json: { type: "boolean" } } as const;
+const options = { ...loadFlags, json: { type: "boolean" }, target: { type: "string" } } as const;
 
 /** `toolcrib list`. */
 export const command: Command<typeof options> = {
@@ -17,13 +18,16 @@ ${MODULE_HELP}
 
 Options:
   --json               Print the definitions as JSON
+  --target <name>      Print exactly what that API is sent, such as anthropic or openai-strict
 ${LOAD_HELP}`,
   options,
   async run(flags, positionals) {
     const { module } = takePositionals(positionals, ["module"]);
+    const target = flags.target === undefined ? undefined : readTarget(flags.target);
     const output = takeOutput();
     const box = await loadTools(module, flags);
     const definitions = box.definitions();
+    if (target) return listForTarget(target, definitions, output);
     const resources = box.sideBox?.("resource")?.definitions() ?? [];
     const prompts = box.sideBox?.("prompt")?.definitions() ?? [];
     const tools = definitions.map((definition) => ({ ...definition, tokens: tokenCost(definition) }));

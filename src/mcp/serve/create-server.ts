@@ -1,8 +1,8 @@
 import type * as Sdk from "@modelcontextprotocol/server";
-import { notFoundText } from "../../arguments/feedback/not-found-text.js";
+import { debugLog } from "../../call/debug-log.js";
 import { failed, type ToolResult } from "../../call/tool-result.js";
 import { isObject } from "../../json/json.js";
-import { factsOf } from "../../toolbox/own-box.js";
+import { factsOf, notFound } from "../../toolbox/own-box.js";
 import type { Approvals } from "./approval/approvals.js";
 import { callAskingUser } from "./approval/ask-user.js";
 import type { Caller } from "./caller.js";
@@ -95,7 +95,10 @@ export function createServer(
       return next(request, context).catch((error: unknown) => {
         const { InvalidParams } = sdk.ProtocolErrorCode;
         if (!(error instanceof sdk.ProtocolError && error.code === InvalidParams)) throw error;
-        throw new sdk.ProtocolError(InvalidParams, notFoundText(name, listTools(box, options).keys()));
+        throw new sdk.ProtocolError(
+          InvalidParams,
+          debugLog(notFound(name, listTools(box, options).keys())).text,
+        );
       });
     }
     if (args === undefined || isObject(args)) return next(request, context);
