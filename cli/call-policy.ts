@@ -50,6 +50,17 @@ const explainDenial: Middleware = async (_call, next) => {
   return result;
 };
 
+/** The library's own remedy is an option of `call()`, which nobody can pass from here. */
+const explainMissingData: Middleware = async (_call, next) => {
+  const result = await next();
+  const { missingData } = ((!result.ok && result.error.cause) || {}) as { missingData?: unknown };
+  if (typeof missingData === "string")
+    note(
+      `${result.name} needs \`${missingData}\` from its caller. Pass it with --data '{"${missingData}": …}'.`,
+    );
+  return result;
+};
+
 function readTimeout(text: string): number {
   if (/^[1-9]\d{0,8}$/.test(text)) return Number(text);
   throw new UsageError(`--timeout takes a whole number of milliseconds above 0, not '${text}'.`);
@@ -71,7 +82,7 @@ export function policyOf(
   const canAsk = stdinIsFree && process.stdin.isTTY && process.stderr.isTTY;
   return {
     approve: flags.yes ? () => true : canAsk ? askOneAtATime() : undefined,
-    middleware: flags.yes || canAsk ? undefined : [explainDenial],
+    middleware: flags.yes || canAsk ? [explainMissingData] : [explainMissingData, explainDenial],
     timeoutMs: flags.timeout === undefined ? undefined : readTimeout(flags.timeout),
     data: flags.data === undefined ? undefined : readData(flags.data),
     // Without a flag these stay unset, so that the module's own policy holds.

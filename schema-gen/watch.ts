@@ -12,8 +12,8 @@ const IRRELEVANT = /\.(?:tmp|log|map|md|tsbuildinfo|sw.)$|~$/;
 const PACKAGES = /^(?:node_modules|package-lock\.json|pnpm-lock\.yaml|yarn\.lock|bun\.lockb?)$/;
 
 /** Work that can be done again after an edit. */
-export interface Job {
-  attempt(): Outcome;
+export interface Job<Result = Outcome> {
+  attempt(): Result;
   /** What to watch after the last attempt: these paths, and everything below these folders. */
   inputs(): { paths: readonly string[]; folders: readonly string[] };
   /** Called when packages were installed or removed. */
@@ -21,7 +21,7 @@ export interface Job {
 }
 
 /** Runs a job now and after every edit, until the returned function is called. `report` gets each result or error. */
-export function watch(job: Job, report: (outcome: Outcome) => void): () => void {
+export function watch<Result>(job: Job<Result>, report: (outcome: Result) => void): () => void {
   const watchers = new Map<string, FSWatcher>();
   let timer: NodeJS.Timeout | undefined;
 

@@ -5,11 +5,14 @@ import { counted } from "../../src/json/shorten.js";
 import { serveHttp, serveStdio } from "../../src/mcp/index.js";
 import { hostName } from "../../src/mcp/serve/request-origin.js";
 import { searchable } from "../../src/search/index.js";
+import type { ToolBox } from "../../src/toolbox/tool-box.js";
+import { wrapped } from "../../src/toolbox/wrapped.js";
 import { POLICY_HELP, policyFlags, policyOf } from "../call-policy.js";
 import { CommandError, takePositionals, UsageError, type Command } from "../command.js";
 import { LOAD_HELP, loadFlags, loadTools, MODULE_HELP } from "../load/load-tools.js";
 import { stopSignal } from "../stop-signal.js";
 import { note, takeOutput } from "../terminal.js";
+import { isWorker, work } from "../watch/work.js";
 
 const options = {
   ...loadFlags,
@@ -18,6 +21,7 @@ const options = {
   host: { type: "string" },
   "allow-host": { type: "string", multiple: true },
   name: { type: "string" },
+  watch: { type: "boolean" },
   json: { type: "boolean" },
   search: { type: "boolean" },
   code: { type: "boolean" },
@@ -66,6 +70,7 @@ Options:
   --name <name>        The server's name; the default is the module's
   --search             Offer search_tools and call_tool in place of the tools
   --code               Offer run_code, which runs a model's TypeScript against the tools in a sandbox
+  --watch              Reload after an edit, and keep the client connected
   --json               With --http, print the URL and the tools' names as JSON
 ${POLICY_HELP}
 ${LOAD_HELP}`,
@@ -77,14 +82,22 @@ ${LOAD_HELP}`,
     if (port === undefined && (host ?? allowedHosts))
       throw new UsageError("--host and --allow-host need --http.");
     [host ?? [], allowedHosts ?? []].flat().forEach(checkHost);
-    const settings = { ...policyOf(flags, port !== undefined), name: flags.name ?? parse(module).name };
+    const { data, ...policy } = policyOf(flags, port !== undefined);
+    const settings = { ...policy, name: flags.name ?? parse(module).name };
     const output = takeOutput();
+    const offered = (loaded: ToolBox): ToolBox => {
+      const searched = flags.search ? searchable(loaded) : loaded;
+      const box = flags.code ? codeMode(searched) : searched;
+      return data === undefined ? box : wrapped(box, { around: (_call, next) => next({ data }) });
+    };
+    if (flags.watch && isWorker()) return work(async () => offered(await loadTools(module, flags)), policy);
     await preloadSdk(port === undefined);
-    const source = await loadTools(module, flags);
-    const searched = flags.search ? searchable(source) : source;
-    const box = flags.code ? codeMode(searched) : searched;
+    const source = flags.watch
+      ? await (await import("../watch/watched-box.js")).watchedBox(module, port !== undefined)
+      : await loadTools(module, flags);
+    const box = flags.watch ? source : offered(source);
     const tools = box.definitions().map(({ name }) => name);
-    const through = box === source ? "" : ` through ${tools.join(", ")}`;
+    const through = (flags.search || flags.code) && !flags.watch ? ` through ${tools.join(", ")}` : "";
     const others = (["resource", "prompt"] as const).map((kind) => {
       const count = source.sideBox?.(kind)?.definitions().length;
       return count ? `, ${counted(count, kind)}` : "";
