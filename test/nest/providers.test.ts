@@ -12,7 +12,7 @@ describe.each(PLATFORMS)("a provider's method, on %s", (platform) => {
 
   test("the tools of every module are served, behind the global guard", () => {
     expect([report.names, report.anonymous]).toEqual([
-      ["aliased", "fail", "greet", "pay", "profile", "rows", "verb", "whoami", "wipe"],
+      ["aliased", "cards", "fail", "greet", "pay", "profile", "rows", "verb", "whoami", "wipe"],
       401,
     ]);
   });
@@ -35,6 +35,9 @@ describe.each(PLATFORMS)("a provider's method, on %s", (platform) => {
 
   test("an interceptor gets each value of an Observable", () =>
     expect(report.rows).toBe('[{"id":1},{"id":2}]'));
+
+  test("an interceptor cannot bring back a hidden member, or transform one twice", () =>
+    expect(report.cards).toBe('[{"number":"*12"}]'));
 
   test("an interceptor does not take a call for the GET that it came from", () =>
     expect(report.verb).toBe("POST"));

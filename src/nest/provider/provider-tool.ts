@@ -1,8 +1,7 @@
 // A method without a route, in Nest's order: guards → (parse → middleware → approval) → interceptors → pipes → method.
 import type { CanActivate } from "@nestjs/common";
+import type { CallContext } from "../../call/call-context.js";
 import type { ExecutableTool } from "../../call/call.js";
-import { isStream } from "../../call/drain.js";
-import { toResult } from "../../call/to-result.js";
 import { isObject } from "../../json/json.js";
 import type { NestTool } from "../discover-tools.js";
 import type { NestMethod } from "../nest-method.js";
@@ -23,10 +22,7 @@ export function providerTool(found: NestTool, scope: RequestScope): ExecutableTo
       // A completion has the method of its resource or prompt only for the guards.
       const { run } = tool as { run?: (instance: object, params: unknown[]) => unknown };
       if (run) return run(await scope.instanceOf<object>(found.provided), params);
-      const { value, isAsReturned } = await runMethod(found, scope, { params, context, json });
-      return isIntercepted && isAsReturned && !isStream(value)
-        ? toResult({ ...call, tool }, value, [])
-        : value;
+      return runMethod(found, scope, { params, call, context: context as CallContext, json });
     },
   };
 }

@@ -6,13 +6,21 @@ import {
   firstValueFrom,
   isObservable,
   lastValueFrom,
+  map,
   mergeAll,
   of,
   ReplaySubject,
   type Observable,
 } from "rxjs";
 import { onAbort } from "../../call/abort.js";
-import type { ToolContext } from "../../call/tool-settings.js";
+import type { CallContext } from "../../call/call-context.js";
+import type { Call } from "../../call/call.js";
+import { drain, isStream } from "../../call/drain.js";
+import { toPartialResult } from "../../call/to-result.js";
+import { isToolResult } from "../../call/tool-result.js";
+
+import { UNTYPED } from "../../output/shape.js";
+import { visibleCopy } from "../../output/visible-copy.js";
 import type { NestMethod } from "../nest-method.js";
 import type { RequestScope } from "../request-scope.js";
 import { executionContext } from "./execution-context.js";
@@ -22,8 +30,8 @@ import { applyPipes } from "./pipes.js";
 export async function runMethod(
   found: NestMethod,
   scope: RequestScope,
-  { params, context, json }: { params: unknown[]; context: ToolContext; json: unknown },
-): Promise<{ value: unknown; isAsReturned: boolean }> {
+  { params, call, context, json }: { params: unknown[]; call: Call; context: CallContext; json: unknown },
+): Promise<unknown> {
   const instance = await scope.instanceOf<Record<string, NestMethod["handler"]>>(found.provided);
   const interceptors = await scope.enhancersOf<NestInterceptor>("interceptors", found);
   const invoke = async (): Promise<unknown> => {
@@ -31,13 +39,23 @@ export async function runMethod(
     context.signal.throwIfAborted();
     return instance[found.method]?.(...piped);
   };
-  if (interceptors.length === 0) return { value: await invoke(), isAsReturned: true };
+  if (interceptors.length === 0) return invoke();
 
-  // As in a route, an interceptor gets each value of an Observable.
-  let returned: unknown;
+  // An interceptor may put the value in a form where the return type no longer says what to hide.
+  const visible = (value: unknown): unknown =>
+    isToolResult(value) ? value : visibleCopy(value, found.tool.shape ?? UNTYPED);
+  const own = { ...call, tool: found.tool };
+  let isMany = false;
   const handle = async (): Promise<Observable<unknown>> => {
-    returned = await invoke();
-    return isObservable(returned) ? returned : of(returned);
+    const returned = await invoke();
+    if (isObservable(returned)) {
+      // As in a route, it gets each value. The result is their list.
+      isMany = true;
+      return returned.pipe(map((item) => (visible([item]) as unknown[])[0]));
+    }
+    if (!isStream(returned)) return of(visible(returned));
+    const { value, isComplete } = await drain(returned, own, context);
+    return of(isComplete ? visible(value) : toPartialResult(own, value, []));
   };
   const host = executionContext(found, scope.request);
   const from = (index: number): Observable<unknown> => {
@@ -53,8 +71,5 @@ export async function runMethod(
   onAbort(context.signal, () => subscription.unsubscribe());
   // By the first value it is known what the method returned.
   await firstValueFrom(values, { defaultValue: undefined });
-  const value = isObservable(returned)
-    ? values.pipe(finalize(() => subscription.unsubscribe()))
-    : await lastValueFrom(values);
-  return { value, isAsReturned: value === returned };
+  return isMany ? values.pipe(finalize(() => subscription.unsubscribe())) : lastValueFrom(values);
 }
