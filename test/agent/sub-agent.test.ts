@@ -1,5 +1,7 @@
 import { describe, expect, jest, test } from "@jest/globals";
+import { InMemorySpanExporter, NodeTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-node";
 import { Agent, filtered, ToolBoxSet, toToolBox } from "toolcrib";
+import { telemetry } from "toolcrib/otel";
 import { searchable } from "toolcrib/search";
 import { scriptedModel } from "toolcrib/testing";
 import { calling, failureOf, gate, never, toolNamed } from "./sample-tools.js";
@@ -67,6 +69,20 @@ test("usage adds up, events nest, and the caller's instruments watch the inner r
     "tool-end lead",
   ]);
   expect(instrumentRun).toHaveBeenCalledTimes(3);
+});
+
+test("its spans are inside that of the call to it", async () => {
+  const exporter = new InMemorySpanExporter();
+  const provider = new NodeTracerProvider({ spanProcessors: [new SimpleSpanProcessor(exporter)] });
+  provider.register();
+  await new Agent({ model: relay(ask()), tools: desk(5).tool, ...telemetry() }).run("Go.");
+  const spans = exporter.getFinishedSpans();
+  const parentOf = (span) => spans.find((one) => one.spanContext().spanId === span.parentSpanContext?.spanId);
+  const path = (span) => (span ? [...path(parentOf(span)), span.name] : []);
+  expect(spans.filter(({ name }) => name.endsWith("refund")).map(path)).toEqual([
+    ["invoke_agent", "execute_tool desk", "invoke_agent", "execute_tool refund"],
+  ]);
+  await provider.shutdown();
 });
 
 describe("an inner approval", () => {
