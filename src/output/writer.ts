@@ -9,6 +9,13 @@ import { itemsOf, SCALAR_KEY, scalarOf } from "./value-kind.js";
 /** Objects that refer to each other can lead through all of them, deeper than the stack allows. */
 const MAX_DEPTH = 256;
 
+/** An object that is being written, inside those that hold it. */
+interface OpenObject {
+  readonly value: object;
+  readonly parent: OpenObject | undefined;
+  readonly depth: number;
+}
+
 /** Writes values along their shapes, and stops once it has written more than its budget of characters. */
 export class Writer {
   /** The images, audio and documents that were met. The JSON has a placeholder for each. */
@@ -19,7 +26,7 @@ export class Writer {
   hasErrors = false;
   /** An upper bound, which is cheap to keep: it counts each number as one character, and no escapes. */
   #remaining: number;
-  readonly #ancestors: object[] = [];
+  #open: OpenObject | undefined;
   readonly #errorText: (error: unknown) => string;
 
   /** `errorText` gives what may be shown of an error. */
@@ -48,12 +55,13 @@ export class Writer {
   }
 
   #object(value: object, shape: Shape): Json | undefined {
-    const ancestors = this.#ancestors;
-    if (ancestors.includes(value)) return this.write("[circular]", shape);
-    if (ancestors.length === MAX_DEPTH) return this.write("[too deep]", shape);
-    ancestors.push(value);
+    const parent = this.#open;
+    for (let open = parent; open; open = open.parent)
+      if (open.value === value) return this.write("[circular]", shape);
+    if (parent?.depth === MAX_DEPTH) return this.write("[too deep]", shape);
+    this.#open = { value, parent, depth: (parent?.depth ?? 0) + 1 };
     const json = this.#byKind(value, shape);
-    ancestors.pop();
+    this.#open = parent;
     return json;
   }
 
@@ -101,7 +109,9 @@ export class Writer {
     const written = this.write(value, shape);
     if (written === undefined) return true;
     this.#remaining -= key.length + 4;
-    setOwn(json, key, written);
+    // A store of its own is faster than the one that all callers of `setOwn` share.
+    if (key === "__proto__") setOwn(json, key, written);
+    else json[key] = written;
     return true;
   }
 
