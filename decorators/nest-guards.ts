@@ -1,5 +1,3 @@
-import { cached } from "../src/json/cached.js";
-
 /** Where NestJS records the guards of a class or a method, and the decorators of a method's parameters. */
 const GUARDS = "__guards__";
 const PARAMETERS = "__routeArguments__";
@@ -13,18 +11,21 @@ const guarded = /* @__PURE__ */ new WeakMap<object, boolean>();
 /** Throws if a method has NestJS guards, or pipes or a schema on a parameter, which only `toolcrib/nest` can run. */
 export function refuseNestGuards(instance: object, method: object, tool: string): void {
   const owner = instance.constructor ?? Object;
-  const needsNest = (target: { name?: string }): boolean =>
-    cached(
-      guarded,
-      target,
-      () =>
-        recorded(GUARDS, target).length > 0 ||
-        recorded(PARAMETERS, owner, target.name).some(({ pipes, schema }) => pipes?.length || schema),
-    );
-  if (!needsNest(method) && !needsNest(owner)) return;
+  if (!needsNest(method, owner) && !needsNest(owner, owner)) return;
   throw new Error(
     `Tool \`${tool}\` did not run: it has @UseGuards or pipes, and a direct call would skip them. Use NestTools.for(request) from "toolcrib/nest".`,
   );
+}
+
+function needsNest(target: { name?: string }, owner: object): boolean {
+  let answer = guarded.get(target);
+  if (answer === undefined) {
+    const parameters = recorded(PARAMETERS, owner, target.name);
+    answer =
+      recorded(GUARDS, target).length > 0 || parameters.some((each) => each.pipes?.length || each.schema);
+    guarded.set(target, answer);
+  }
+  return answer;
 }
 
 function recorded(key: string, target: object, method?: string): Entry[] {

@@ -65,6 +65,9 @@ describe.each(PLATFORMS)("a routed tool, on %s", (platform) => {
   test("leaves a hidden member out of an envelope", () =>
     expect(report.profile.text).toBe('{"data":{"name":"ann"}}'));
 
+  test("leaves it out in another spelling too", () =>
+    expect(report.renamed.text).toBe('{"first_name":"ann"}'));
+
   test("carries a job's user and address, the call's data and the trace, and an idempotency key of its own", () => {
     expect(JSON.parse(report.caller.text)).toEqual({
       user: { id: 1 },
