@@ -1,1 +1,2 @@
+export type { Embed } from "./embedding-index.js";
 export { searchable, type Ranker, type SearchableToolBox, type SearchOptions } from "./searchable.js";

@@ -8,7 +8,8 @@ import type { ToolBox } from "../toolbox/tool-box.js";
 import { wrapped } from "../toolbox/wrapped.js";
 import { checkAlways } from "./always.js";
 import { callTool } from "./call-tool.js";
-import { KeywordIndex } from "./keyword-index.js";
+import { defaultRanker } from "./default-ranker.js";
+import type { Embed } from "./embedding-index.js";
 import { searchTool } from "./search-tool.js";
 
 const LEAD =
@@ -33,7 +34,9 @@ export interface SearchOptions {
   readonly limit?: number | undefined;
   /** Tells the model what kinds of tool there are to find. It is added to the description of `search_tools`. */
   readonly description?: string | undefined;
-  /** Replaces the keyword ranking, for example with embeddings. */
+  /** Makes embeddings, so that tools are ranked by meaning as well as by keywords. */
+  readonly embed?: Embed | undefined;
+  /** Replaces the whole ranking. */
   readonly rank?: Ranker | undefined;
 }
 
@@ -56,15 +59,17 @@ const PARTS = /* @__PURE__ */ Symbol.for("toolcrib.searchParts");
 
 /** Keeps a source's tools out of the prompt. The model finds them with `search_tools`, and runs them with `call_tool`. */
 export function searchable(given: ToolSource, options: SearchOptions = {}): SearchableToolBox {
-  checkOptionKeys(options, ["always", "limit", "description", "rank"], "searchable");
-  const { always = [], limit = DEFAULT_LIMIT, description, rank } = options;
+  checkOptionKeys(options, ["always", "limit", "description", "embed", "rank"], "searchable");
+  const { always = [], limit = DEFAULT_LIMIT, description, embed, rank } = options;
   const source = toToolBox(given);
   checkAlways("searchable", source, always);
   checkCount("limit", limit, 1);
-  if (rank !== undefined && typeof rank !== "function")
-    throw new TypeError("searchable: `rank` must be a function.");
+  for (const [option, value] of Object.entries({ embed, rank }))
+    if (value !== undefined && typeof value !== "function")
+      throw new TypeError(`searchable: \`${option}\` must be a function.`);
+  if (embed && rank) throw new TypeError("searchable: `rank` replaces all ranking, so leave out `embed`.");
 
-  const search = searchIn(source, rank);
+  const search = searchIn(source, rank ?? defaultRanker(embed));
   const parts: SearchParts = {
     source,
     always,
@@ -92,7 +97,7 @@ export function searchPartsOf(box: object): SearchParts | undefined {
 /** The source's own tools are ranked, so that one index serves every caller, whatever `show` hides from each. */
 function searchIn(
   source: ToolBox,
-  rank: Ranker | undefined,
+  rank: Ranker,
 ): (
   query: string,
   limit: number,
@@ -100,12 +105,10 @@ function searchIn(
   signal?: AbortSignal,
 ) => Promise<ToolDefinition[]> {
   let known = { tools: [] as readonly ToolDefinition[], byName: new Map<string, ToolDefinition>() };
-  let index: KeywordIndex | undefined;
   // A source may make new definitions for each listing. Comparing them is far quicker than indexing them.
   const current = (): typeof known => {
     const tools = source.definitions();
     if (equalJson(known.tools, tools)) return known;
-    index = undefined;
     return (known = { tools, byName: new Map(tools.map((tool) => [tool.name, tool])) });
   };
 
@@ -114,9 +117,7 @@ function searchIn(
     checkCount("limit", limit, 0);
     const { tools } = current();
     const shown = tools.map((tool) => show(tool));
-    const ranked = rank
-      ? await rank(query, tools, { limit: limit + shown.filter((tool) => !tool).length, signal })
-      : (index ??= new KeywordIndex(tools)).rank(query);
+    const ranked = await rank(query, tools, { limit: limit + shown.filter((tool) => !tool).length, signal });
     if (!Array.isArray(ranked as unknown))
       throw new TypeError("searchable: `rank` must return an array of definitions or names.");
     const named = tools[shown.findIndex((tool) => tool?.name === query.trim())]?.name ?? query.trim();
