@@ -80,8 +80,14 @@ export function compileBlocks(
   const errors = generate(folder, written);
 
   const { options } = ts.convertCompilerOptionsFromJson(compilerOptions, folder);
-  const program = ts.createProgram([entries, ...written.keys()], options);
-  for (const { file, start = 0, messageText } of ts.getPreEmitDiagnostics(program)) {
+  // Nest's decorators are of the experimental kind.
+  const forNest = [...written]
+    .filter(([, { text }]) => text.includes('from "@nestjs/'))
+    .map(([file]) => file);
+  const others = [...written.keys()].filter((file) => !forNest.includes(file));
+  const program = ts.createProgram([entries, ...others], options);
+  const programs = [program, ts.createProgram(forNest, { ...options, experimentalDecorators: true })];
+  for (const { file, start = 0, messageText } of programs.flatMap((each) => ts.getPreEmitDiagnostics(each))) {
     const place = file && placeOf(written, file.fileName, file.getLineAndCharacterOfPosition(start).line + 1);
     errors.push(`${place ?? "tsconfig.json"} - error: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`);
   }
