@@ -4,7 +4,18 @@ import type { ValueOf } from "./value-of.js";
 /** The one tool of `defineTool`. The model sends `Sent`, if the schema says so, and `execute` gets `In`. */
 export type DefinedTools<Name extends string, Sent, In, Out> = string extends Name
   ? UntypedTools
-  : Record<Name, ToolType<JsonOf<unknown extends Sent ? In : Sent>, JsonOf<ValueOf<Out>>, ValueOf<Out>>>;
+  : Record<Name, ToolType<JsonOf<Narrowed<Sent, In>>, JsonOf<ValueOf<Out>>, ValueOf<Out>>>;
+
+/** Where a schema takes anything, as `z.coerce.date()` does, the model is asked for what comes out. */
+type Narrowed<Sent, In> = unknown extends Sent
+  ? In
+  : Sent extends readonly unknown[]
+    ? unknown[] extends Sent
+      ? In
+      : Sent
+    : Sent extends Record<string, unknown>
+      ? { [Key in keyof Sent]: Key extends keyof In ? Narrowed<Sent[Key], In[Key]> : Sent[Key] }
+      : Sent;
 
 /** A type as JSON carries it. */
 export type JsonOf<T> = unknown extends T

@@ -61,7 +61,7 @@ test("generated files give the same types, alone and beside that file, and to th
 test("the compiler's errors name the mistake", () => {
   const project = desk();
   project.writeTypes();
-  project.edit("exact.ts", /\/\/ @ts-expect-error/g, "");
+  project.edit("exact.ts", /\/\/ @ts-expect-error.*/g, "");
   const errors = project.errors("typescript-7");
   expect(errors).toMatch(/Property 'refnud' does not exist .* Did you mean 'refund'\?/);
   expect(errors).toMatch(/'user' does not exist in type '\{ orderId: string;/);
