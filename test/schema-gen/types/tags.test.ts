@@ -1,5 +1,5 @@
-import { describe, expect, test } from "@jest/globals";
-import { testRefusals, testTypes, toolboxOf } from "./generated-tools.js";
+import { describe } from "@jest/globals";
+import { testRefusals, testTypes } from "./generated-tools.js";
 
 const ALIASES = `
 type Id = Int;
