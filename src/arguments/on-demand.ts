@@ -1,13 +1,13 @@
 // The large parts of parsing that valid calls to generated tools never need. Each is imported on its first use.
-import type { repairInput } from "./repair/repair-input.js";
+import type { Repairer } from "./repair/repairer.js";
 import type { compile } from "./validate/compile.js";
 
 /** The parts that have been loaded. */
-export const loaded: { compile?: typeof compile; repairInput?: typeof repairInput } = {};
+export const loaded: { compile?: typeof compile; Repairer?: typeof Repairer } = {};
 
 const IMPORTS = {
   compile: () => import("./validate/compile.js").then(({ compile }) => ({ compile })),
-  repairInput: () => import("./repair/repair-input.js").then(({ repairInput }) => ({ repairInput })),
+  Repairer: () => import("./repair/repairer.js").then(({ Repairer }) => ({ Repairer })),
 };
 
 let pending: Promise<unknown> | undefined;
