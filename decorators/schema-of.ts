@@ -3,6 +3,8 @@ import type { FreshTypeSchema, TypeSchema } from "../src/arguments/generated-for
 import { copyJson, type JsonSchema } from "../src/json/json.js";
 import { mapSubschemas } from "../src/schema/subschemas.js";
 import { lazyParser } from "../src/arguments/lazy-parser.js";
+import { loaded } from "../src/arguments/on-demand.js";
+import { repairInput } from "../src/arguments/repair/repair-input.js";
 import { ArgumentParser } from "../src/arguments/argument-parser.js";
 import type { ParsedArguments } from "../src/arguments/parsed-arguments.js";
 import { GENERATED, generatedSource } from "../src/toolbox/input-source.js";
@@ -24,6 +26,8 @@ export function schemaOf<T>(schema?: FreshTypeSchema<T>): SchemaOf<T> {
   // Some libraries refuse a `validate` that is asynchronous, so this one is so only where it must be.
   function validate(value: unknown): StandardSchemaV1.Result<T> | Promise<StandardSchemaV1.Result<T>> {
     if (!parser) {
+      // A refusal must not wait for an import, since callers of `validate` may need its answer at once.
+      loaded.repairInput ??= repairInput;
       const source = generatedSource(generated());
       parser = source.validate ? new ArgumentParser(source) : lazyParser(source)();
     }

@@ -4,7 +4,6 @@ import { load, loaded } from "./on-demand.js";
 import { readInput, type Input } from "./parse/read-input.js";
 import type { ArgumentSchema, ParsedArguments, ParseSettings } from "./parsed-arguments.js";
 import { Refusal, refused } from "./refusal.js";
-import { repairInput } from "./repair/repair-input.js";
 import { findLeakedMarkup } from "./repair/rules/leaked-markup.js";
 import { openSpelling, type OpenSpelling } from "./repair/rules/open-spelling.js";
 import { openWrapperFinder, unwrapRoot } from "./repair/rules/open-wrapper.js";
@@ -47,7 +46,7 @@ export class ArgumentParser {
       if ((error as Error | undefined)?.name !== "RangeError") throw error;
       return refused(new Refusal("too large or nested too deeply to be checked; send less at a time"));
     }
-    if (!parsed) return load("Repairer").then(() => this.parse(input, settings));
+    if (!parsed) return load("repairInput").then(() => this.parse(input, settings));
     return parsed.ok && this.check ? this.check(parsed, this.graph) : parsed;
   }
 
@@ -59,8 +58,8 @@ export class ArgumentParser {
     if (this.openSpelling && settings.repair === true) input = this.openSpelling.repair(input);
 
     if (input.mayBeRounded || input.hasLongInteger || !this.isValid(input.value)) {
-      if (settings.repair && !loaded.Repairer) return undefined;
-      const repaired = repairInput(input, this.graph, settings, this.schema.soleName);
+      if (!loaded.repairInput) return undefined;
+      const repaired = loaded.repairInput(input, this.graph, settings, this.schema.soleName);
       if ("issues" in repaired) {
         // Leaked markup explains a missing parameter better than the schema can.
         const leak = this.findLeak(input, settings);

@@ -1,13 +1,13 @@
 // The large parts of parsing that valid calls to generated tools never need. Each is imported on its first use.
-import type { Repairer } from "./repair/repairer.js";
+import type { repairInput } from "./repair/repair-input.js";
 import type { compile } from "./validate/compile.js";
 
 /** The parts that have been loaded. */
-export const loaded: { compile?: typeof compile; Repairer?: typeof Repairer } = {};
+export const loaded: { compile?: typeof compile; repairInput?: typeof repairInput } = {};
 
 const IMPORTS = {
   compile: () => import("./validate/compile.js").then(({ compile }) => ({ compile })),
-  Repairer: () => import("./repair/repairer.js").then(({ Repairer }) => ({ Repairer })),
+  repairInput: () => import("./repair/repair-input.js").then(({ repairInput }) => ({ repairInput })),
 };
 
 let pending: Promise<unknown> | undefined;

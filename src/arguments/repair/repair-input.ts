@@ -2,15 +2,15 @@ import { findValue } from "../../json/find-value.js";
 import { SchemaInterpreter } from "../../schema/interpreter.js";
 import type { SchemaGraph } from "../../schema/schema-graph.js";
 import { explain, refuse } from "../feedback/explain.js";
-import { loaded } from "../on-demand.js";
 import { inexactNumber } from "../parse/lenient-value.js";
 import { valuePastLimits } from "../parse/limits.js";
 import type { Input } from "../parse/read-input.js";
 import { DEFAULT_MAX_DEPTH, type InvalidArguments, type ParseSettings } from "../parsed-arguments.js";
 import { Refusal, refused } from "../refusal.js";
 import { collectRepairs, unchanged } from "./outcome.js";
+import { Repairer } from "./repairer.js";
 
-/** Repairs invalid input as far as the settings allow, with the `Repairer` loaded. Gives the repaired input, or the problems that remain. */
+/** Repairs invalid input as far as the settings allow. Gives the repaired input, or the problems that remain. */
 export function repairInput(
   input: Input,
   graph: SchemaGraph,
@@ -21,9 +21,9 @@ export function repairInput(
   let interpreter = new SchemaInterpreter(graph, input.mayBeRounded);
   let outcome = unchanged(input.value);
   try {
-    if (repair && loaded.Repairer) {
+    if (repair) {
       const settings = { maxDepth, nullsOnly: repair === "nulls", soleName, text: input.text };
-      const repairer = new loaded.Repairer(interpreter, settings);
+      const repairer = new Repairer(interpreter, settings);
       outcome = repairer.repair(graph.root, input.value);
       if (repairer.hasRounded) interpreter = new SchemaInterpreter(graph, true);
     }
