@@ -32,6 +32,12 @@ const LOADED_BY_PATH = ["plugin/compiler", "plugin/webpack-loader", "plugin/node
   existsSync(`${file}.ts`),
 );
 
+/**
+ * Entries only so that each gets a chunk of its own. `schemaOf` imports what other tools load on demand, so if it
+ * shared a chunk with them, a bundler would load that at the start.
+ */
+const OWN_CHUNKS = ["decorators/schema-of", "decorators/not-ready"];
+
 /** Each entry point and its file, without the extension: "toolcrib/web" is "toolboxes/web/index". */
 const entries = new Map(
   Object.entries(tsconfig.compilerOptions.paths).map(([name, [file]]) => [
@@ -153,7 +159,7 @@ if (!(fresh && process.argv.includes("--if-stale"))) {
   const exported = JSON.stringify(manifest.exports);
   const requirable = files.filter((file) => exported.includes(`"./dist/cjs/${file}.js"`));
   await Promise.all([
-    bundle("esm", [...files, ...LOADED_BY_PATH, command]),
+    bundle("esm", [...files, ...LOADED_BY_PATH, ...OWN_CHUNKS, command]),
     bundle("cjs", [...requirable, ...LOADED_BY_PATH]),
   ]);
   writeFileSync("dist/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
