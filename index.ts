@@ -6,7 +6,7 @@ export { tool } from "./decorators/tool.js";
 export { toolbox, type ToolboxOptions } from "./decorators/toolbox.js";
 export type { Issue, Limits, Repair } from "./src/arguments/issue.js";
 export type { Json, JsonSchema } from "./src/json/json.js";
-export { audio, document, image, type Content } from "./src/call/content.js";
+export { audio, document, image, type Content } from "./src/output/content.js";
 export { defineTool, type ToolHandle } from "./src/toolbox/define-tool.js";
 export { filtered } from "./src/toolbox/filtered.js";
 export { LLMError } from "./src/call/llm-error.js";

@@ -1,5 +1,5 @@
 /* eslint-disable @typescript-eslint/no-explicit-any -- a method's types are not known where inference cannot reach */
-import type { Content } from "../src/call/content.js";
+import type { Content } from "../src/output/content.js";
 import type { ToolOptions } from "../src/call/tool-settings.js";
 import { checkToolOptions } from "../src/toolbox/tool-options.js";
 import { completionOf, type CompletionOptions } from "./completion.js";

@@ -17,7 +17,9 @@ export interface SchemaOf<T> {
 
 /**
  * A Standard Schema for a type, for a hand-written `Tool`, a typed answer, or any library that takes one.
- * `toolcrib generate` rewrites `schemaOf<T>()` to `schemaOf<T>(schemas.T)`.
+ *
+ * @example
+ * const { output } = await agent.run("Sum up the order.", { output: schemaOf<Summary>() });
  */
 export function schemaOf<T>(schema?: FreshTypeSchema<T>): SchemaOf<T> {
   const generated = (): TypeSchema => generatedOrThrow(schema, "schemaOf<T>()");

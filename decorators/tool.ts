@@ -10,13 +10,23 @@ export type ToolDecorator<Params extends unknown[], Out> = (
   descriptor?: TypedPropertyDescriptor<(...params: Params) => Out>,
 ) => void;
 
-/** Makes a method of a `@toolbox` class a tool. Its signature and doc comment describe it to the model. */
+/**
+ * Makes a method of a `@toolbox` class a tool. Its signature and doc comment describe it to the model.
+ *
+ * @example
+ * `@tool forecast(city: string, days: Int = 3) { … }`
+ */
 export function tool(
   target: object,
   context: ClassMethodDecoratorContext<any, any> | string,
   descriptor?: PropertyDescriptor,
 ): void;
-/** Makes a method of a `@toolbox` class a tool, with settings. */
+/**
+ * Makes a method of a `@toolbox` class a tool, with settings.
+ *
+ * @example
+ * `@tool({ needsApproval: true }) refund(cents: Int) { … }`
+ */
 export function tool<Params extends unknown[] = any[], Out = any>(
   options?: NoInfer<ToolOptions<Params, Awaited<Out>>>,
 ): ToolDecorator<Params, Out>;

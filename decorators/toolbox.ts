@@ -40,14 +40,24 @@ export type ToolboxDecorator<Signatures> = <Class extends { prototype: object }>
   context?: unknown,
 ) => void;
 
-/** Makes a class a source of tools, linked to the schemas that `toolcrib generate` wrote for it. */
+/** Makes a class a source of tools, with the schemas from its generated file. */
 export function toolbox<Signatures>(
   schemas?: ToolboxSchemas<Signatures>,
   options?: ToolboxOptions,
 ): ToolboxDecorator<Signatures>;
-/** Makes a class a source of tools. `toolcrib generate` rewrites this to `@toolbox(schemas.Name)`. */
+/**
+ * Makes a class a source of tools: each instance offers the methods that have `@tool`.
+ *
+ * @example
+ * `@toolbox class Weather { @tool forecast(city: string) { … } }`
+ */
 export function toolbox(target: { prototype: object }, context?: unknown): void;
-/** Makes a class a source of tools. `toolcrib generate` rewrites this to `@toolbox(schemas.Name, options)`. */
+/**
+ * Makes a class a source of tools, with settings.
+ *
+ * @example
+ * `@toolbox({ prefix: "orders_" }) class Orders { @tool list() { … } }`
+ */
 export function toolbox(options: ToolboxOptions): ToolboxDecorator<unknown>;
 export function toolbox(first?: object, second?: unknown): ToolboxDecorator<unknown> | void {
   if (typeof first === "function") return install(first, undefined, "");

@@ -22,7 +22,12 @@ export type AgentErrorKind =
   | "busy"
   | "invalid-history";
 
-/** A run that ended without an answer, or a saved history that cannot be loaded. */
+/**
+ * A run that ended without an answer, or a saved history that cannot be loaded.
+ *
+ * @example
+ * if (error instanceof AgentError) console.log(error.kind);
+ */
 export class AgentError extends Error {
   override readonly name = "AgentError";
   readonly kind: AgentErrorKind;

@@ -23,7 +23,13 @@ interface Conversation {
   running?: { readonly signal: AbortSignal | undefined; readonly ended: Promise<void> } | undefined;
 }
 
-/** A conversation with a model that can call tools. */
+/**
+ * A conversation with a model that can call tools.
+ *
+ * @example
+ * const agent = new Agent({ model: openaiResponses(new OpenAI(), "MODEL"), tools: new Weather() });
+ * const { text } = await agent.run("Do I need an umbrella in Oslo?");
+ */
 export class Agent {
   /** The agent's tools. Its policy applies in runs, not to calls made on this set directly. */
   readonly tools: ToolBoxSet;

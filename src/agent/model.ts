@@ -1,5 +1,5 @@
 import type { Json, JsonSchema } from "../json/json.js";
-import type { Content } from "../call/content.js";
+import type { Content } from "../output/content.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import type { PendingApproval } from "../call/tool-error.js";
 

@@ -1,4 +1,4 @@
-import type { Content } from "../call/content.js";
+import type { Content } from "../output/content.js";
 import { messageFault } from "./message-fault.js";
 import type { UserMessage } from "./model.js";
 

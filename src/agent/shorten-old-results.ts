@@ -13,6 +13,9 @@ const NOTICE = " [shortened]";
 /**
  * A `prepareStep` that keeps the messages within `maxChars` by shortening tool results, the oldest first. It removes
  * no message, so every call keeps its result. A token is about four characters of English, or three of JSON.
+ *
+ * @example
+ * new Agent({ model, tools, prepareStep: shortenOldResults({ maxChars: 300_000 }) });
  */
 export function shortenOldResults({ maxChars }: { readonly maxChars: number }): PrepareStep {
   checkCount("maxChars", maxChars ?? 0, 1);

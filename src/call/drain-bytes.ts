@@ -1,4 +1,4 @@
-import { audio, document, image } from "./content.js";
+import { audio, document, image } from "../output/content.js";
 
 /** The most that is read of a stream that may be media. */
 const MAX_MEDIA_BYTES = 16 * 1024 * 1024;

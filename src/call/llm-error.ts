@@ -2,7 +2,12 @@ import { isInstance } from "./mark.js";
 
 const MARK = /* @__PURE__ */ Symbol.for("toolcrib.LLMError");
 
-/** Throw this from a tool to tell the model what went wrong. The message of any other error is kept from it. */
+/**
+ * Throw this from a tool to tell the model what went wrong. The message of any other error is kept from it.
+ *
+ * @example
+ * if (!order) throw new LLMError(`There is no order ${id}.`);
+ */
 export class LLMError extends Error {
   override name = "LLMError";
 

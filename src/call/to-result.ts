@@ -6,7 +6,7 @@ import { UNTYPED } from "../output/shape.js";
 import { isIterator, originalOf } from "../output/value-kind.js";
 import { visibleCopy } from "../output/visible-copy.js";
 import type { Call } from "./call.js";
-import { isContent } from "./content.js";
+import { isContent } from "../output/content.js";
 import { markIncomplete, resultLimitOf } from "./cut-result.js";
 import { failureFromError, reportFailure } from "./failures.js";
 import { refuseUnrun } from "./unrun-work.js";

@@ -28,7 +28,12 @@ export interface PendingApproval {
   readonly depth?: number | undefined;
 }
 
-/** The error of a failed call, whose `message` the model reads. Registration throws it too, for the developer. */
+/**
+ * The error of a failed call, whose `message` the model reads. Registration throws it too, for the developer.
+ *
+ * @example
+ * if (!result.ok && result.error.kind === "invalid-arguments") console.log(result.error.issues);
+ */
 export class ToolError extends Error {
   override name = "ToolError";
   readonly kind: ToolErrorKind;

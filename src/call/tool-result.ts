@@ -1,7 +1,7 @@
 import type { Repair } from "../arguments/issue.js";
 import { isObject, type Json } from "../json/json.js";
 import { NO_REPAIRS } from "../arguments/parsed-arguments.js";
-import type { Content } from "./content.js";
+import type { Content } from "../output/content.js";
 import { UNTYPED } from "../output/shape.js";
 import { MAX_UNCUT_CHARS, textOf, writeOutgoing } from "../output/outgoing.js";
 import type { Outgoing, SuccessOptions, Written } from "../output/outgoing.js";
@@ -175,7 +175,12 @@ export function asToolResult(value: unknown, giver: string): ToolResult {
   return withChanges({ ...(value.ok && { repairs: NO_REPAIRS }), ...value } as unknown as ToolResult, {});
 }
 
-/** Builds results, for a hand-written `ToolBox`, for middleware, or for a tool to return. */
+/**
+ * Builds results, for a hand-written `ToolBox`, for middleware, or for a tool to return.
+ *
+ * @example
+ * return ToolResult.success("search", rows, { text: `${rows.length} found` });
+ */
 export const ToolResult = {
   /** A success. `text` replaces the usual rendering of `value`, and `content` adds images, audio or documents. */
   success<T>(name: string, value: T, more: SuccessOptions = {}): ToolSuccess<T> {

@@ -25,6 +25,9 @@ export interface CodeModeOptions extends Partial<CodeLimits> {
 /**
  * Offers one tool, `run_code`, whose description declares the source's tools in TypeScript. The model's code runs in
  * a sandbox. Around a `searchable` source, the declarations come from `search_tools` instead.
+ *
+ * @example
+ * new Agent({ model, tools: codeMode(tools) });
  */
 export function codeMode(source: ToolSource, options: CodeModeOptions = {}): ToolBox {
   checkOptionKeys(options, ["always", ...LIMIT_NAMES], "codeMode");

@@ -1,4 +1,4 @@
-import type { Content } from "../call/content.js";
+import type { Content } from "../output/content.js";
 import { isCut } from "../call/cut-result.js";
 import type { ToolResult } from "../call/tool-result.js";
 import { shorten } from "../json/shorten.js";

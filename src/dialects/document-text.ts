@@ -1,6 +1,6 @@
 import { fromBase64 } from "@exodus/bytes/base64.js";
 import { TextDecoder } from "@exodus/bytes/encoding.js";
-import type { Content } from "../call/content.js";
+import type { Content } from "../output/content.js";
 
 const TEXT_TYPES = /^\s*text\/|[/+](json|xml|yaml|x-yaml|x-ndjson|javascript|toml|sql)\s*(;|$)/i;
 

@@ -5,7 +5,12 @@ const INLINE = /[\\`*[\]<>&|~$@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|:(?=\/\/)|
 // Syntax at the start of a line: headings, lists, rules and tables.
 const LINE_START = /^([ \t]*)(?:([#+=:-])|(\d+)([.)])(?!\S))/gm;
 
-/** Escapes `text` so that Markdown shows it literally. Use it on the values in a tool's own Markdown `display`. */
+/**
+ * Escapes `text` so that Markdown shows it literally. Use it on the values in a tool's own Markdown `display`.
+ *
+ * @example
+ * const line = `Searching for **${escapeMarkdown(query)}**`;
+ */
 export function escapeMarkdown(text: string): string {
   return showControls(text)
     .replace(INLINE, "\\$&")

@@ -1,7 +1,7 @@
 import { ToolMessage, type ContentBlock } from "@langchain/core/messages";
 import { tool, type DynamicStructuredTool, type ToolRunnableConfig } from "@langchain/core/tools";
 import { isObject } from "../json/json.js";
-import type { Content } from "../call/content.js";
+import type { Content } from "../output/content.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import type { ToolResult } from "../call/tool-result.js";
 import { checkPeer } from "../peers/check-peer.js";

@@ -1,5 +1,5 @@
 import { getCurrentSpan, tool, type FunctionTool, type ToolCallOutputContent } from "@openai/agents";
-import type { Content } from "../call/content.js";
+import type { Content } from "../output/content.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { ApprovalCheck } from "./approval-check.js";
 import { checkPeer } from "../peers/check-peer.js";

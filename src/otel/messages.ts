@@ -1,5 +1,5 @@
 import type { Message } from "../agent/model.js";
-import { placeholderOf } from "../call/content.js";
+import { placeholderOf } from "../output/content.js";
 
 /** A message in the form of the GenAI conventions. Media are named, and their bytes left out. */
 export function toConventionMessage(message: Message): { role: string; parts: object[] } {

@@ -1,5 +1,5 @@
 // From the value that leaves a call to its JSON, its text and its media.
-import { isContent, type Content } from "../call/content.js";
+import { isContent, type Content } from "./content.js";
 import type { Json } from "../json/json.js";
 import { cutText, type Lengths } from "./cut-text.js";
 import type { Shape } from "./layout.js";

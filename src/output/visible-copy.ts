@@ -1,5 +1,5 @@
 // `serialize`, `toText`, a display and middleware are handed values, not JSON, and may put them in any other form.
-import { isContent } from "../call/content.js";
+import { isContent } from "./content.js";
 import { cached } from "../json/cached.js";
 import { setOwn } from "../json/json.js";
 import { eachMember, isPlainObject, jsonLayoutOf, jsonOf, plainLayoutOf } from "./each-member.js";

@@ -1,6 +1,6 @@
 // The one way from a value to the JSON that leaves.
 import { setOwn, type Json, type JsonObject } from "../json/json.js";
-import { base64Of, isContent, placeholderOf, type Content } from "../call/content.js";
+import { base64Of, isContent, placeholderOf, type Content } from "./content.js";
 import { eachMember, isPlainObject, jsonLayoutOf, jsonOf, plainLayoutOf } from "./each-member.js";
 import type { Layout, Shape } from "./layout.js";
 import { WHOLE } from "./shape.js";

@@ -1,5 +1,5 @@
 import type { CallAnswer } from "../agent/model.js";
-import { document, type Content } from "../call/content.js";
+import { document, type Content } from "../output/content.js";
 import { documentText } from "../dialects/document-text.js";
 
 /** Which files a model is sent. */

@@ -30,7 +30,12 @@ export interface LargeResultsOptions {
   readonly callerId?: ((data: any) => string | number) | undefined;
 }
 
-/** Keeps results that are longer than `maxResultChars`. The model gets a preview, and a handle for `read_result`. */
+/**
+ * Keeps results that are longer than `maxResultChars`. The model gets a preview, and a handle for `read_result`.
+ *
+ * @example
+ * new Agent({ model, tools: largeResults(tools, { maxResultChars: 20_000 }) });
+ */
 export function largeResults(given: ToolSource, options: LargeResultsOptions = {}): ToolBox {
   checkOptionKeys(options, ["maxResultChars", "callerId", ...Object.keys(DEFAULTS)], "largeResults");
   const { maxResultChars, callerId, previewChars = DEFAULTS.previewChars } = options;

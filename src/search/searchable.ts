@@ -57,7 +57,12 @@ export interface SearchParts {
 
 const PARTS = /* @__PURE__ */ Symbol.for("toolcrib.searchParts");
 
-/** Keeps a source's tools out of the prompt. The model finds them with `search_tools`, and runs them with `call_tool`. */
+/**
+ * Keeps a source's tools out of the prompt. The model finds them with `search_tools`, and runs them with `call_tool`.
+ *
+ * @example
+ * new Agent({ model, tools: searchable(manyTools) });
+ */
 export function searchable(given: ToolSource, options: SearchOptions = {}): SearchableToolBox {
   checkOptionKeys(options, ["always", "limit", "description", "embed", "rank"], "searchable");
   const { always = [], limit = DEFAULT_LIMIT, description, embed, rank } = options;

@@ -50,7 +50,17 @@ const MEMBERS = [
 ] as const;
 const boxes = /* @__PURE__ */ new WeakMap<object, FixedBox>();
 
-/** Checks a hand-written tool and infers its types. Its schema is compiled on the first call. */
+/**
+ * Checks a hand-written tool and infers its types. Its schema is compiled on the first call.
+ *
+ * @example
+ * const forecast = defineTool({
+ *   name: "forecast",
+ *   description: "Get the forecast for a city.",
+ *   parameters: z.object({ city: z.string() }),
+ *   execute: ({ city }) => weather.forecast(city),
+ * });
+ */
 export function defineTool<
   In = Record<string, unknown>,
   Out = unknown,

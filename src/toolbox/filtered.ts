@@ -3,7 +3,12 @@ import type { ToolSource } from "./to-tool-box.js";
 import type { ToolBoxOf } from "./tool-box.js";
 import { wrapped } from "./wrapped.js";
 
-/** Shows and runs only the tools that `keep` accepts. It is asked on every listing and every call. */
+/**
+ * Shows and runs only the tools that `keep` accepts. It is asked on every listing and every call.
+ *
+ * @example
+ * const readOnly = filtered(files, (tool) => tool.annotations?.readOnly === true);
+ */
 export function filtered<const Source extends ToolSource>(
   source: Source,
   keep: (tool: ToolDefinition) => boolean,

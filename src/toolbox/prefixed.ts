@@ -2,7 +2,12 @@ import type { ToolSource } from "./to-tool-box.js";
 import type { ToolBoxOf } from "./tool-box.js";
 import { wrapped } from "./wrapped.js";
 
-/** Puts `prefix` before the name of each tool: `prefixed(files, "fs_")` makes `read` into `fs_read`. */
+/**
+ * Puts `prefix` before the name of each tool: `prefixed(files, "fs_")` makes `read` into `fs_read`.
+ *
+ * @example
+ * const tools = [prefixed(files, "fs_"), prefixed(mail, "mail_")];
+ */
 export function prefixed<const Source extends ToolSource, Prefix extends string>(
   source: Source,
   prefix: Prefix,

@@ -5,7 +5,12 @@ import { ownBoxOf, type ToolSource } from "./tool-source.js";
 
 export { isToolSource, type ToolSource } from "./tool-source.js";
 
-/** A box for any source. Every call to it goes through the dispatcher. Throws if schemas are missing or stale. */
+/**
+ * A box for any source. Every call to it goes through the dispatcher. Throws if schemas are missing or stale.
+ *
+ * @example
+ * const result = await toToolBox(new Weather()).call("forecast", '{"city": "Oslo"}');
+ */
 export function toToolBox<const Source extends ToolSource>(source: Source): ToolBoxOf<Source> {
   const box: ToolBox = toOwnBox(source);
   return box;

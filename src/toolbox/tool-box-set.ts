@@ -24,7 +24,13 @@ interface Member {
   stopListening?: (() => void) | undefined;
 }
 
-/** Many sources as one `ToolBox`, under one policy, and the registry to look tools up in. */
+/**
+ * Many sources as one `ToolBox`, under one policy, and the registry to look tools up in.
+ *
+ * @example
+ * const tools = new ToolBoxSet([new Weather(), new Orders()], { timeoutMs: 30_000 });
+ * const { ok, text } = await tools.call("forecast", { city: "Oslo" });
+ */
 // eslint-disable-next-line @typescript-eslint/no-explicit-any -- every set fits a plain `ToolBoxSet`
 export class ToolBoxSet<const Sources extends ToolSource = any> extends OwnBox implements ToolBox {
   /** Never set: it carries the types of the tools to the compiler. */

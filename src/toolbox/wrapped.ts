@@ -27,7 +27,12 @@ const TYPES = {
   description: "string",
 };
 
-/** Wraps a source, to hide, rename, describe or add tools, or to put a policy around them. */
+/**
+ * Wraps a source, to hide, rename, describe or add tools, or to put a policy around them.
+ *
+ * @example
+ * const guarded = wrapped(files, { needsApproval: ({ name }) => name === "delete" });
+ */
 export function wrapped(source: ToolSource, options: WrapperOptions): ToolBox {
   const policy = checkPolicy(options, "wrapped", [...Object.keys(TYPES), "tools", "offer"]);
   const { around, tools = [], offer } = options;

@@ -1,5 +1,5 @@
 import type { ToolResultPart } from "ai";
-import { audio, document, image, type Content } from "../../call/content.js";
+import { audio, document, image, type Content } from "../../output/content.js";
 import { ToolResult } from "../../call/tool-result.js";
 
 type ModelOutput = ToolResultPart["output"];

@@ -1,6 +1,6 @@
 import * as ai from "ai";
 import type { ToolResultPart } from "ai";
-import type { Content } from "../../call/content.js";
+import type { Content } from "../../output/content.js";
 import type { Progress } from "../../call/policy.js";
 import { ToolError } from "../../call/tool-error.js";
 import type { ToolResult } from "../../call/tool-result.js";

@@ -46,6 +46,9 @@ type AnyContext = Record<string, any>;
 /**
  * The tools of `source`, for the `tools` option of the AI SDK's `generateText`, `streamText` and agents.
  * Pass `repairToolCall` beside them, so that text which is not valid JSON is repaired or explained too.
+ *
+ * @example
+ * await generateText({ model, tools: toAISDKTools(new Weather()), prompt });
  */
 export function toAISDKTools<const Source extends ToolSource>(
   source: Source,

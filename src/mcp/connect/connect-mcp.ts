@@ -35,6 +35,9 @@ async function linkFactory(sdk: typeof Sdk, options: ConnectOptions): Promise<()
 /**
  * Connects to an MCP server of any protocol revision, and gives its tools as a toolbox. Arguments are repaired and
  * validated before they are sent, but defaults are left to the server. Call `close()` when done.
+ *
+ * @example
+ * const tools = await connectMcp({ url: "https://example.com/mcp" });
  */
 export async function connectMcp(options: ConnectOptions): Promise<McpToolBox> {
   const { command, url } = options ?? {};

@@ -1,4 +1,4 @@
-import type { Content } from "../../call/content.js";
+import type { Content } from "../../output/content.js";
 
 /** What a server says about a resource or a prompt. */
 interface Listed {

@@ -1,5 +1,5 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/client";
-import { placeholderOf, type Content } from "../../call/content.js";
+import { placeholderOf, type Content } from "../../output/content.js";
 import { ToolResult } from "../../call/tool-result.js";
 import { isShownInText } from "./shown-in-text.js";
 

@@ -58,6 +58,9 @@ async function loadSdk(options: StdioOptions) {
 /**
  * Serves tools over standard input and output, to modern and legacy MCP clients. While it runs, `console.log` and
  * `process.stdout.write` print to standard error. The process ends when the client closes standard input.
+ *
+ * @example
+ * await serveStdio(new Weather(), { name: "weather" });
  */
 export async function serveStdio(source: ToolSource, options: StdioOptions = {}): Promise<StdioServer> {
   checkPolicy(options, "serveStdio", [...SERVE_KEYS, "data", "exitOnClose", "shutdownGraceMs"]);

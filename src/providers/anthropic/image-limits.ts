@@ -1,6 +1,6 @@
 import { imageMeta } from "image-meta";
 import type { Message } from "../../agent/model.js";
-import { type Content, image } from "../../call/content.js";
+import { type Content, image } from "../../output/content.js";
 import { type MediaRules, WEB_IMAGES } from "../media.js";
 
 function longestSide({ data }: Content): number {

@@ -69,7 +69,12 @@ export function runAnthropicToolCalls(
   return answerReply(source, { rules: rulesFor(strict), format: ANTHROPIC_FORMAT, read }, options);
 }
 
-/** A model for an `Agent` on Anthropic's Messages API. */
+/**
+ * A model for an `Agent` on Anthropic's Messages API.
+ *
+ * @example
+ * new Agent({ model: anthropic(new Anthropic(), "MODEL"), tools });
+ */
 export function anthropic(
   client: { readonly messages: Pick<Anthropic.Messages, "create"> },
   modelName: string,

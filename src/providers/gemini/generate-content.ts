@@ -77,7 +77,12 @@ function withRetries(client: object, options: HttpOptions | undefined): HttpOpti
   return httpOptions?.retryOptions ? options : { retryOptions: { attempts: 3 }, ...options };
 }
 
-/** A model for an `Agent` on Gemini's `generateContent` API. */
+/**
+ * A model for an `Agent` on Gemini's `generateContent` API.
+ *
+ * @example
+ * new Agent({ model: gemini(new GoogleGenAI({}), "MODEL"), tools });
+ */
 export function gemini(
   client: {
     readonly models: Pick<Models, "generateContent" | "generateContentStream">;

@@ -54,7 +54,12 @@ function forServer(message: Message, server: string): Message {
   return plain;
 }
 
-/** A model for an `Agent` on the Chat Completions API, which Ollama, llama.cpp, vLLM and many others serve too. */
+/**
+ * A model for an `Agent` on the Chat Completions API, which Ollama, llama.cpp, vLLM and many others serve too.
+ *
+ * @example
+ * new Agent({ model: openaiChat(new OpenAI(), "MODEL"), tools });
+ */
 export function openaiChat(
   client: {
     readonly chat: { readonly completions: Pick<OpenAI.Chat.Completions, "create"> };

@@ -54,7 +54,12 @@ export function runResponsesToolCalls(
   return answerReply(source, { rules, format: RESPONSES_FORMAT, read }, options);
 }
 
-/** A model for an `Agent` on the Responses API. */
+/**
+ * A model for an `Agent` on the Responses API.
+ *
+ * @example
+ * new Agent({ model: openaiResponses(new OpenAI(), "MODEL"), tools });
+ */
 export function openaiResponses(
   client: { readonly responses: Pick<OpenAI.Responses, "create">; readonly baseURL?: string },
   modelName: string,

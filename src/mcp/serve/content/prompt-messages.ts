@@ -1,5 +1,5 @@
 import type { ContentBlock, PromptMessage } from "@modelcontextprotocol/server";
-import { placeholderOf } from "../../../call/content.js";
+import { placeholderOf } from "../../../output/content.js";
 import { isCut } from "../../../call/cut-result.js";
 import type { ToolSuccess } from "../../../call/tool-result.js";
 import { isObject } from "../../../json/json.js";

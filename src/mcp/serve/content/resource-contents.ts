@@ -1,5 +1,5 @@
 import type { ReadResourceResult } from "@modelcontextprotocol/server";
-import { document, placeholderOf, type Content } from "../../../call/content.js";
+import { document, placeholderOf, type Content } from "../../../output/content.js";
 import { isCut } from "../../../call/cut-result.js";
 import type { ToolDefinition } from "../../../call/tool-definition.js";
 import type { ToolSuccess } from "../../../call/tool-result.js";

@@ -52,7 +52,12 @@ function keepConnectionsAlive(server: Server, ms: number): void {
   });
 }
 
-/** Serves tools over Streamable HTTP, to modern and legacy MCP clients. It is `createMcpHandler` on a port. */
+/**
+ * Serves tools over Streamable HTTP, to modern and legacy MCP clients. It is `createMcpHandler` on a port.
+ *
+ * @example
+ * await serveHttp(new Weather(), { name: "weather", port: 3000 });
+ */
 export async function serveHttp<Data = unknown>(
   tools: ServedTools<Data>,
   options: HttpOptions<Data> = {},

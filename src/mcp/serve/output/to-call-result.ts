@@ -1,6 +1,6 @@
 import type { CallToolResult, ContentBlock } from "@modelcontextprotocol/server";
 import { isObject } from "../../../json/json.js";
-import type { Content } from "../../../call/content.js";
+import type { Content } from "../../../output/content.js";
 import type { Policy } from "../../../call/policy.js";
 import type { ToolResult } from "../../../call/tool-result.js";
 import { documentText } from "../../../dialects/document-text.js";

@@ -28,12 +28,22 @@ const SIGNATURES: readonly (readonly [RegExp, string])[] = [
   [/^%PDF/, "application/pdf"],
 ];
 
-/** An image for a tool to return, alone or as `["a caption", image(...)]`. PNG, JPEG, GIF and WebP need no `mimeType`. */
+/**
+ * An image for a tool to return, alone or as `["a caption", image(...)]`. PNG, JPEG, GIF and WebP need no `mimeType`.
+ *
+ * @example
+ * return ["Sales by week.", image(await readFile("sales.png"))];
+ */
 export function image(data: Data, mimeType?: string): Content {
   return content("image", data, mimeType);
 }
 
-/** A recording for a tool to return, alone or in an array with text. WAV, MP3, Ogg and FLAC need no `mimeType`. */
+/**
+ * A recording for a tool to return, alone or in an array with text. WAV, MP3, Ogg and FLAC need no `mimeType`.
+ *
+ * @example
+ * return audio(await readFile("greeting.mp3"));
+ */
 export function audio(data: Data, mimeType?: string): Content {
   return content("audio", data, mimeType);
 }
@@ -41,6 +51,9 @@ export function audio(data: Data, mimeType?: string): Content {
 /**
  * A document for a tool to return, alone or in an array with text. A PDF needs no `mimeType`. A string is always
  * base64, so pass text as `new TextEncoder().encode(text)`.
+ *
+ * @example
+ * return document(pdfBytes, "application/pdf", { name: "invoice.pdf" });
  */
 export function document(
   data: Data,
