@@ -155,8 +155,8 @@ test("a refused request, maxSteps and a cancellation each end the workflow", asy
   await expect(handle.result()).rejects.toThrow(/cancelled/);
 }, 300_000);
 
-test("a history that release 0.1.0 recorded replays", () => {
-  const replay = [fixture("replay.js"), bundle, fixture("history-0.1.0.json")];
+test("a history that release 0.2.0 recorded replays", () => {
+  const replay = [fixture("replay.js"), bundle, fixture("history-0.2.0.json")];
   expect(() => execFileSync(process.execPath, replay, { stdio: "pipe" })).not.toThrow();
 }, 300_000);
 
