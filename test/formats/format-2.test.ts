@@ -1,31 +1,9 @@
 // fixtures/format-2*.tools.ts stand for the files that users have committed. Never generate them again.
 import { describe, expect, test } from "@jest/globals";
-import { buildSync } from "esbuild";
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import * as toolcrib from "toolcrib";
-import * as dto from "toolcrib/class-validator";
-import * as runtime from "toolcrib/runtime";
 import { dtoProject } from "../class-validator/dto-project.js";
-
-const FIXTURES = "test/formats/fixtures";
-
-/** class-validator needs experimental decorators, which jest's own transform is not set up for. */
-function loadFixture(name: string) {
-  const [{ text }] = buildSync({
-    entryPoints: [`${FIXTURES}/${name}.ts`],
-    tsconfigRaw: { compilerOptions: { experimentalDecorators: true } },
-    packages: "external",
-    bundle: true,
-    format: "cjs",
-    write: false,
-  }).outputFiles;
-  const own = { toolcrib, "toolcrib/runtime": runtime, "toolcrib/class-validator": dto };
-  const module = { exports: {} };
-  const require = createRequire(import.meta.url);
-  new Function("module", "require", text)(module, (name: string) => own[name] ?? require(name));
-  return module.exports;
-}
+import { FIXTURES, loadFixture } from "./load-fixture.js";
 
 describe("a file of format 2", () => {
   const { Everything, add, node } = loadFixture("format-2");
