@@ -1,5 +1,5 @@
-// Checks README.md and docs/*.md against the built package: each `ts` block compiles, each relative link resolves,
-// and each export is in a "Reference" table.
+// Checks the README, the changelog and docs/*.md against the built package: each `ts` block compiles, each relative
+// link resolves in the installed package, and each export is in a "Reference" table.
 // Usage: npm run check:docs [-- folder that holds the pages]
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
@@ -11,22 +11,27 @@ const root = process.argv[2] ?? checkout;
 const manifest = JSON.parse(readFileSync(join(checkout, "package.json"), "utf8")) as {
   name: string;
   exports: object;
+  files: string[];
 };
 const entryPoints = Object.keys(manifest.exports)
   .filter((path) => !path.endsWith(".json"))
   .map((path) => posix.join(manifest.name, path));
 
 const pages = new Map(
-  ["README.md", ...readdirSync(join(root, "docs")).map((file) => `docs/${file}`)]
+  ["README.md", "CHANGELOG.md", ...readdirSync(join(root, "docs")).map((file) => `docs/${file}`)]
     .filter((page) => page.endsWith(".md") && existsSync(join(root, page)))
     .map((page) => [page, readPage(join(root, page))]),
 );
+
+/** npm adds the last two to `files`. */
+const installed = [...manifest.files, "README.md", "LICENSE"];
 
 function linkProblem(page: string, href: string): string | undefined {
   if (/^([a-z][a-z\d+.-]*:|\/\/)/i.test(href)) return undefined;
   const [path, anchor] = href.split("#").map(decodeURIComponent);
   const target = path ? posix.join(posix.dirname(page), path) : page;
   if (!existsSync(join(root, target))) return `there is no ${target}`;
+  if (!installed.includes(target.split("/")[0] ?? "")) return `${target} is not in the installed package`;
   if (anchor && pages.get(target)?.anchors.has(anchor) === false) return `${target} has no such heading`;
   return undefined;
 }

@@ -49,7 +49,8 @@ beforeAll(() => {
       "## Reference",
       ...table("defineTool(tool)"),
     ],
-    "docs/b.md": block('import { Clock } from "./clock.js";'),
+    "docs/b.md": [...block('import { Clock } from "./clock.js";'), "[not shipped](../notes.txt)"],
+    "notes.txt": [],
   });
   unlisted = (entry) => faulty.stderr.split("\n").find((line) => line.startsWith(`${entry} - `));
 });
@@ -69,6 +70,7 @@ test("each fault is reported once, by page and line", () => {
     expect.stringMatching(/^docs\/a.md:15 - .*Cannot find name 'first'/),
     expect.stringMatching(/^docs\/a.md:8 - .*'string' is not assignable/),
     expect.stringMatching(/^docs\/b.md:2 - .*Cannot find module/),
+    expect.stringMatching(/^docs\/b.md:4 - .*not in the installed package/),
   ]);
 });
 
