@@ -32,12 +32,17 @@ export interface FunctionTool<F extends AnyFunction, Name = string, Declared = u
   readonly "~tools"?: { readonly tools: FunctionTools<F, Name, Declared> };
 }
 
-/** Makes a plain function a tool. `toolcrib generate` rewrites this to `functionTool(schemas.name, fn)`. */
+/**
+ * Makes a plain function a tool. Its signature and doc comment describe it to the model.
+ *
+ * @example
+ * const sum = functionTool(function add(left: number, right: number) { return left + right; });
+ */
 export function functionTool<F extends AnyFunction, Name extends string = string>(
   fn: F,
   options?: OptionsOf<F> & { readonly name?: Name },
 ): FunctionTool<F, Name>;
-/** Makes a plain function a tool, linked to the schema that `toolcrib generate` wrote for it. */
+/** Makes a plain function a tool, with the schema from its generated file. */
 export function functionTool<Generated, F extends AnyFunction, Declared = unknown>(
   schema: FunctionSchema<Generated, Declared> & NoInfer<Fresh<Parameters<F>, Generated>>,
   fn: F,

@@ -40,7 +40,12 @@ type NeedsNoData<Data> =
 type OptionsWith<Data> = Omit<CallOptions, "data"> &
   (Record<never, never> extends Data ? { readonly data?: Data } : { readonly data: Data });
 
-/** Calls the tools of `source` by name, with typed arguments and results. Each call takes the path of a model's. */
+/**
+ * Calls the tools of `source` by name, with typed arguments and results. Each call takes the path of a model's.
+ *
+ * @example
+ * const result = await createCaller(new Desk(), { data: { user } }).refund({ orderId: "A" });
+ */
 export function createCaller<const Source extends ToolSource>(
   source: Source & NoInfer<NeedsNoData<DataOf<Source>>>,
 ): Caller<Source>;

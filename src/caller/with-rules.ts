@@ -27,7 +27,12 @@ type Rules<Tools> = {
   readonly [Name in keyof Tools]?: Tools[Name] extends { input: infer Args } ? ToolRule<Args> : never;
 };
 
-/** Puts rules around single tools of `source`, by name and with typed arguments. Throws on a name that is no tool's. */
+/**
+ * Puts rules around single tools of `source`, by name and with typed arguments. Throws on a name that is no tool's.
+ *
+ * @example
+ * withRules(new Desk(), { refund: { needsApproval: ({ args }) => args.cents > 10_000 } });
+ */
 export function withRules<const Source extends ToolSource>(
   source: Source,
   rules: NoInfer<Rules<ToolTypes<Source>>>,
