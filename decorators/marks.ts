@@ -1,6 +1,6 @@
-// Records each use of `@tool`, `@resource` or `@prompt`, called a mark. Marks are kept by prototype and method name.
-// Another decorator may replace the function itself, and tsc leaves `context.metadata` undefined on Node 20.
-import { cached } from "../src/json/cached.js";
+// Records each use of `@tool`, `@resource` or `@prompt`, called a mark. Marks are stored on the prototype by method
+// name. Another decorator may replace the function itself, and tsc leaves `context.metadata` undefined on Node 20.
+import "reflect-metadata/lite";
 import type { ExecutableTool } from "../src/call/call.js";
 import type { SideKind } from "../src/call/tool-definition.js";
 import type { ToolOptions } from "../src/call/tool-settings.js";
@@ -30,17 +30,12 @@ export interface Mark {
   readonly original: unknown;
 }
 
-/** The marks under one key, by prototype. They are on the global object, so that a release loaded twice shares them. */
-function registry(key: symbol): WeakMap<object, Set<Mark>> {
-  return ((globalThis as Record<symbol, WeakMap<object, Set<Mark>> | undefined>)[key] ??= new WeakMap());
-}
-
 function marksAt(key: symbol, prototype: object): Set<Mark> | undefined {
-  return registry(key).get(prototype);
+  return Reflect.getOwnMetadata(key, prototype) as Set<Mark> | undefined;
 }
 
 function add(key: symbol, prototype: object, mark: Mark): void {
-  cached(registry(key), prototype, () => new Set()).add(mark);
+  if (!marksAt(key, prototype)?.add(mark)) Reflect.defineMetadata(key, new Set([mark]), prototype);
 }
 
 /** What a method decorator is called with, in either mode. */
