@@ -63,11 +63,9 @@ export function moduleCode(entries: ReadonlyMap<string, Entry>, precompile?: Pre
     return { name, entry, value, ownClasses: ownClassesOf(entry) };
   });
   const checks = [...entries.values()].flatMap(({ schemas }) => schemas.map(({ check }) => check));
-  // toolcrib/class-validator loads reflect-metadata, which a DTO's file may need as it loads.
-  const rank = (statement: string) => (statement.endsWith('"toolcrib/class-validator";') ? 0 : 1);
-  const imports = [...new Set([...references.imports, ...checks.flatMap((check) => check?.imports ?? [])])]
-    .sort()
-    .sort((a, b) => rank(a) - rank(b));
+  const imports = [
+    ...new Set([...references.imports, ...checks.flatMap((check) => check?.imports ?? [])]),
+  ].sort();
   return { imports, exports, validators: [...validators.values()] };
 }
 

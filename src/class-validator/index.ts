@@ -1,6 +1,4 @@
 // The entry point `toolcrib/class-validator`. Only generated files import it.
-// class-transformer's `@Type` needs the polyfill.
-import "reflect-metadata";
 import type { ParsedArguments, ValidArguments } from "../arguments/parsed-arguments.js";
 import { Refusal, refused } from "../arguments/refusal.js";
 import { cached } from "../json/cached.js";

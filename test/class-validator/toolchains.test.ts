@@ -10,10 +10,9 @@ const FILES = {
     export class Order { @ValidateNested() @Type(() => Payee) payee: Payee; @Type(() => Date) at?: Date }`,
   "src/main.ts": `import { defineTool, functionTool, schemaOf, tool, toolbox, ToolBoxSet, type Injected } from "toolcrib";
     import { IsUppercase } from "class-validator";
-    import { Type } from "class-transformer";
     import type { Order } from "./dto/order.js";
 
-    class Code { @Type(() => String) @IsUppercase() code: string }
+    class Code { @IsUppercase() code: string }
 
     @toolbox
     class Shop {
@@ -52,7 +51,6 @@ const EXPECTED = [
   1,
 ];
 
-// No file imports reflect-metadata, which `@Type` needs.
 describe("DTOs in another file, in the tool's own file and in a function", () => {
   let project: ReturnType<typeof dtoProject>;
   const run = (file: string) =>
