@@ -83,8 +83,8 @@ export default {
     forbid("no-generator-in-toolboxes", { path: "^(toolboxes/|index\\.ts$)" }, { path: "^schema-gen/" }),
     forbid("no-missing-files", { path: SOURCE }, { couldNotResolve: true, path: "^\\." }),
     forbid(
-      "reflect-metadata-for-class-transformer-only",
-      { path: SOURCE, pathNot: "^src/class-validator/" },
+      "reflect-metadata-in-decorators-only",
+      { path: SOURCE, pathNot: "^decorators/" },
       { path: packages(["reflect-metadata"]) },
     ),
     forbid(

@@ -5,7 +5,7 @@ import { readInput, type Input } from "./parse/read-input.js";
 import type { ArgumentSchema, ParsedArguments, ParseSettings } from "./parsed-arguments.js";
 import { Refusal, refused } from "./refusal.js";
 import { findLeakedMarkup } from "./repair/rules/leaked-markup.js";
-import { openSpelling, type OpenSpelling } from "./repair/rules/open-spelling.js";
+import type { OpenSpelling } from "./repair/rules/open-spelling.js";
 import { openWrapperFinder, unwrapRoot } from "./repair/rules/open-wrapper.js";
 import { converter } from "./validate/conversions.js";
 import { defaultFiller } from "./validate/defaults.js";
@@ -30,7 +30,7 @@ export class ArgumentParser {
     assertSatisfiable(this.graph);
     this.isValid = validatorOf(compiled, this.graph);
     this.findOpenWrapper = openWrapperFinder(this.graph);
-    this.openSpelling = openSpelling(this.graph);
+    this.openSpelling = schema.validate ? undefined : loaded.openSpelling?.(this.graph);
     this.fillDefaults = fillsDefaults ? defaultFiller(this.graph, this.isValid) : undefined;
     this.convert = Object.keys(conversions).length > 0 ? converter(this.graph, conversions) : undefined;
     this.check = schema.check;

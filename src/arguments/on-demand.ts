@@ -1,19 +1,28 @@
 // The large parts of parsing that valid calls to generated tools never need. Each is imported on its first use.
 import type { repairInput } from "./repair/repair-input.js";
+import type { openSpelling } from "./repair/rules/open-spelling.js";
 import type { compile } from "./validate/compile.js";
 
 /** The parts that have been loaded. */
-export const loaded: { compile?: typeof compile; repairInput?: typeof repairInput } = {};
+export const loaded: {
+  openSpelling?: typeof openSpelling;
+  compile?: typeof compile;
+  repairInput?: typeof repairInput;
+} = {};
 
 const IMPORTS = {
-  compile: () => import("./validate/compile.js").then(({ compile }) => ({ compile })),
+  // Only a schema that was not generated can be open without saying so.
+  compile: async () => ({
+    compile: (await import("./validate/compile.js")).compile,
+    openSpelling: (await import("./repair/rules/open-spelling.js")).openSpelling,
+  }),
   repairInput: () => import("./repair/repair-input.js").then(({ repairInput }) => ({ repairInput })),
 };
 
 let pending: Promise<unknown> | undefined;
 
 /** Loads a part, after any that is under way. Rejects if its import does. */
-export function load(part: keyof typeof loaded): Promise<unknown> {
+export function load(part: keyof typeof IMPORTS): Promise<unknown> {
   const done = Promise.resolve(pending).then(
     async () => loaded[part] ?? Object.assign(loaded, await IMPORTS[part]()),
   );
