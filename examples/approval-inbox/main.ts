@@ -22,7 +22,7 @@ async function startService() {
 }
 
 const first = await startService();
-await first.request("/runs", { prompt: "My order arrived broken." });
+await first.request("/runs", { prompt: "My order arrived broken. Please refund 250 euros." });
 await first.kill();
 
 const second = await startService();

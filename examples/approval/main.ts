@@ -30,5 +30,5 @@ const agent = new Agent({
   },
 });
 
-const { text } = await agent.run("Pay this week's three bills.");
+const { text } = await agent.run("Pay 12 euros to Bakery, 900 to Landlord and 500 to Prize Office.");
 console.log(`\n${text}\nBalance: ${account.balance} euros`);
