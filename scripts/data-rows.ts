@@ -21,9 +21,8 @@ export function readRows<Row>(folder: string, file: string): Row[] {
   return lines.map((line) => JSON.parse(line) as Row);
 }
 
-/** The calls of the Berkeley Function Calling Leaderboard, and tools of real MCP servers, from the folder in argv. */
-export function readDataSets(): { calls: CallRow[]; mcpTools: ToolRow[] } {
-  const folder = process.argv[2];
+/** The calls of the Berkeley Function Calling Leaderboard, and tools of real MCP servers, by default from the folder in argv. */
+export function readDataSets(folder = process.argv[2]): { calls: CallRow[]; mcpTools: ToolRow[] } {
   if (!folder) throw new Error("Name the folder that holds bfcl-calls.jsonl and mcp-tools.jsonl.");
   const mcpRows = readRows<Omit<ToolRow, "schema"> & { inputSchema: JsonSchema }>(folder, "mcp-tools.jsonl");
   return {

@@ -17,8 +17,19 @@ export interface ExpectedCall {
   readonly args?: Readonly<Record<string, unknown>> | ((args: any) => boolean) | undefined;
 }
 
+interface Comparison {
+  readonly problems: string[];
+  readonly expectedCalls: number;
+  readonly rightCalls: number;
+  readonly wrongCalls: number;
+}
+
 /** Pairs each expected call with a call of its own, and says what is left over on each side. */
-export function compareCalls(expected: readonly ExpectedCall[], made: readonly MadeCall[], ordered: boolean) {
+export function compareCalls(
+  expected: readonly ExpectedCall[],
+  made: readonly MadeCall[],
+  ordered: boolean,
+): Comparison {
   const fits = expected.map(({ name, args = {} }) =>
     made.map((call) => call.name === name && matches(args, call.args)),
   );
