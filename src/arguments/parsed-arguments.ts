@@ -37,6 +37,8 @@ export interface ValidArguments {
   readonly repairs: readonly Repair[];
   /** Whether `value` is another library's, with its defaults, and still has the shape of `json`. */
   readonly keepsShape?: boolean;
+  /** If a transform hides the library's defaults: gives a copy of `json` with a new value for each of them. */
+  readonly withDefaults?: (() => unknown) | undefined;
   /** What to show an approver in place of `value`, whose own `toJSON` may leave properties out. */
   readonly shown?: () => unknown;
 }

@@ -5,7 +5,9 @@ import type { SchemaGraph } from "../../schema/schema-graph.js";
 import type { Schema, SchemaObject } from "../../schema/schema-object.js";
 import type { Issue, Path } from "../issue.js";
 import type { ParsedArguments, ValidArguments } from "../parsed-arguments.js";
+import type { StandardSchema } from "../validate/standard-schema.js";
 import { nodesLeadingTo, ValueWalk } from "../validate/value-walk.js";
+import { fillOwnDefaults } from "./own-defaults.js";
 import type { SchemaUse } from "./schema-use.js";
 import { MAX_ISSUES, runSchema } from "./standard-check.js";
 
@@ -29,6 +31,7 @@ export function usesRunner(
     walk.visit(graph.root, valid.json);
     const issues: Issue[] = [];
     let keepsShape = true;
+    const transformed: { schema: StandardSchema; path: Path }[] = [];
 
     async function run({ uses, members }: Part, value: unknown, path: Path): Promise<unknown> {
       if (uses) return runFirst(uses, value, path);
@@ -49,8 +52,10 @@ export function usesRunner(
     async function runFirst(uses: readonly SchemaUse[], value: unknown, path: Path): Promise<unknown> {
       const refusals: Issue[] = [];
       for (const { schema, keepsInput } of uses) {
-        const result = await runSchema(await schema(), value);
+        const loaded = await schema();
+        const result = await runSchema(loaded, value);
         if (result.ok) {
+          if (!keepsInput && !result.keepsShape) transformed.push({ schema: loaded, path });
           keepsShape &&= keepsInput ?? result.keepsShape;
           return keepsInput ? value : result.value;
         }
@@ -61,9 +66,14 @@ export function usesRunner(
     }
 
     const value = await run(walk.root, valid.value === valid.json ? copyJson(valid.json) : valid.value, []);
+    const withDefaults = (): unknown =>
+      transformed.reduce(
+        (json, { schema, path }) => fillOwnDefaults(schema, json, path),
+        copyJson(valid.json),
+      );
     return issues.length > 0
       ? { ok: false, issues: issues.slice(0, MAX_ISSUES) }
-      : { ...valid, value, keepsShape };
+      : { ...valid, value, keepsShape, withDefaults: keepsShape ? undefined : withDefaults };
   };
 }
 

@@ -2,6 +2,7 @@ import { copyJson } from "../../json/json.js";
 import type { ArgumentSchema } from "../parsed-arguments.js";
 import { OWN_DEFAULTS, type StandardSchema } from "../validate/standard-schema.js";
 import { jsonSchemaOf } from "./json-schema-of.js";
+import { fillOwnDefaults } from "./own-defaults.js";
 import { takeMarks } from "./marks.js";
 import { runSchema } from "./standard-check.js";
 
@@ -16,7 +17,11 @@ export function standardSource(schema: StandardSchema): ArgumentSchema {
     isGenerated: Object.keys(conversions).length > 0,
     async check(valid) {
       const result = await runSchema(schema, valid.value === valid.json ? copyJson(valid.json) : valid.value);
-      return result.ok ? { ...valid, ...result } : result;
+      if (!result.ok) return result;
+      const withDefaults = result.keepsShape
+        ? undefined
+        : () => fillOwnDefaults(schema, copyJson(valid.json));
+      return { ...valid, ...result, withDefaults };
     },
   };
 }
