@@ -37,14 +37,23 @@ export async function pinnedDefaults(
   approved?: unknown,
 ): Promise<ValidArguments> {
   if (given.value === given.json) return given;
-  const output = outputOf(given);
-  const json = copyJson(given.json);
-  fillDefaults(json, output, approved ?? output);
-  if (equalJson(json, given.json)) return given;
-  const parsed = await parser.parse(json, { repair: false, limits, isValue: true, isExact: true });
+  const pin = async (args: ValidArguments, filled: unknown): Promise<ValidArguments | undefined> => {
+    const json = copyJson(args.json);
+    fillDefaults(json, filled, approved ?? filled);
+    if (equalJson(json, args.json)) return undefined;
+    const parsed = await parser.parse(json, { repair: false, limits, isValue: true, isExact: true });
+    return parsed.ok ? { ...parsed, repairs: given.repairs } : undefined;
+  };
+  const sample = given.withDefaults?.();
+  const early = sample === undefined ? undefined : await pin(given, sample);
+  // A library that keeps its JSON Schema would give every call the value that it computed once.
+  const isFresh = (args: ValidArguments): boolean =>
+    equalJson(outputOf(args), outputOf(given)) || !equalJson(sample, given.withDefaults?.());
+  const args = early && (approved !== undefined || isFresh(early)) ? early : given;
+  const output = outputOf(args);
+  const pinned = await pin(args, output);
   // A transform may have made a value of the output. It is a default only if it gives the same output again.
-  const isSame = parsed.ok && (approved !== undefined || equalJson(outputOf(parsed), output));
-  return isSame ? { ...parsed, repairs: given.repairs } : given;
+  return pinned && (approved !== undefined || equalJson(outputOf(pinned), output)) ? pinned : args;
 }
 
 function outputOf({ value, shown, keepsShape }: ValidArguments): unknown {

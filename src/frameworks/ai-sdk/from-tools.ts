@@ -91,7 +91,9 @@ function parametersOf(inputSchema: FlexibleSchema, jsonSchema: JsonSchema): Json
     vendor: own?.vendor ?? "ai",
     validate: own?.validate.bind(own) ?? check,
   } as const;
-  return { "~standard": { ...standard, jsonSchema: { input: () => jsonSchema } } };
+  // Written anew each time, or a computed default would look like a constant.
+  const input = (): JsonSchema => ai.asSchema(inputSchema).jsonSchema as JsonSchema;
+  return { "~standard": { ...standard, jsonSchema: { input } } };
 }
 
 async function validContext(schema: FlexibleSchema, data: unknown): Promise<unknown> {
