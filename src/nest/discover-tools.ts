@@ -26,7 +26,8 @@ export interface NestTool extends NestMethod {
 export interface DiscoveredTools {
   readonly description: string | undefined;
   readonly definitions: readonly ToolDefinition[];
-  readonly byName: ReadonlyMap<string, NestTool>;
+  /** Only resources can share a name. */
+  readonly byName: ReadonlyMap<string, readonly NestTool[]>;
   readonly sides: Partial<Record<SideKind, DiscoveredTools>>;
 }
 
@@ -83,21 +84,22 @@ function toolsOf(
 ): Omit<DiscoveredTools, "sides"> {
   // It warns of a name that is taken, and joins the classes' descriptions.
   const set = new ToolBoxSet();
-  const byName = new Map<string, NestTool>();
+  const byName = new Map<string, NestTool[]>();
   for (const { provided, owner, box, isController } of sources) {
     set.add(box);
-    for (const { name } of box.definitions()) {
-      if (byName.has(name)) continue;
+    for (const { name, uri } of box.definitions()) {
+      const named = byName.get(name) ?? [];
+      if (named.some(({ definition }) => definition.uri === uri)) continue;
       const found = methodOf(provided, owner, box.resolveTool(name)?.tool);
       const routed = isController ? routedToolOf(found, application, kind) : undefined;
       const isIntercepted = hasEnhancers(application.config, "interceptors", found);
       // An interceptor may give the result another shape than the return type has.
       const { output: _output, ...untyped } = found.tool.definition;
       const definition = routed?.tool.definition ?? (isIntercepted ? untyped : found.tool.definition);
-      byName.set(name, { ...found, definition, routed, isIntercepted });
+      byName.set(name, [...named, { ...found, definition, routed, isIntercepted }]);
     }
   }
-  const definitions = Object.freeze([...byName.values()].map(({ definition }) => definition));
+  const definitions = Object.freeze([...byName.values()].flat().map(({ definition }) => definition));
   return { description: set.description, definitions, byName };
 }
 

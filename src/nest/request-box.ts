@@ -6,7 +6,7 @@ import { LLMError } from "../call/llm-error.js";
 import type { Policy } from "../call/policy.js";
 import type { SideKind, ToolDefinition } from "../call/tool-definition.js";
 import { failed, type ToolFailure, type ToolResult } from "../call/tool-result.js";
-import { OwnBox } from "../toolbox/own-box.js";
+import { OwnBox, type Match } from "../toolbox/own-box.js";
 import type { DiscoveredTools, NestTool } from "./discover-tools.js";
 import { userOf } from "./platform.js";
 import { isGuarded } from "./provider/identifying-guards.js";
@@ -45,8 +45,10 @@ export class RequestBox extends OwnBox {
     return this.tools().definitions;
   }
 
-  protected findTool(name: string): ResolvedTool | undefined {
-    const found = this.tools().byName.get(name);
+  protected findTool(name: string, match?: Match): ResolvedTool | undefined {
+    const found = this.tools()
+      .byName.get(name)
+      ?.find(({ definition }) => !match || match(definition));
     if (!found) return undefined;
     const { definition } = found;
     const around: Around = (call, next) => {

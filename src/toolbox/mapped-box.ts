@@ -3,7 +3,7 @@ import type { SideKind, ToolDefinition } from "../call/tool-definition.js";
 import { cached } from "../json/cached.js";
 import { equalJson } from "../json/json.js";
 import { showDescribed } from "./described.js";
-import { factsOf, isIndexable, OwnBox } from "./own-box.js";
+import { factsOf, isIndexable, OwnBox, type Match } from "./own-box.js";
 import type { ToolBox } from "./tool-box.js";
 import { ownBoxOf } from "./tool-source.js";
 
@@ -66,10 +66,16 @@ export class MappedBox extends OwnBox {
     return this.#source.onChange?.(listener) ?? (() => undefined);
   }
 
-  protected findTool(name: string): ResolvedTool | undefined {
+  protected findTool(name: string, match?: Match): ResolvedTool | undefined {
     const view = this.#view;
     const sourceName = view.sourceName(name);
-    const found = sourceName === undefined ? undefined : this.#source.resolveTool(sourceName);
+    const matchShown: Match | undefined =
+      match &&
+      ((tool) => {
+        const shown = view.show(tool);
+        return shown !== undefined && match(shown);
+      });
+    const found = sourceName === undefined ? undefined : this.#source.resolveTool(sourceName, matchShown);
     const definition = found && view.show(found.definition);
     if (!found || definition?.name !== name) return undefined;
     const { tool, levels } = found;

@@ -16,6 +16,11 @@ interface Listed {
   readonly list: readonly ToolDefinition[];
 }
 
+/** What must be unique in a list. A client asks for a resource by its URI, so several may have one name. */
+function keyOf({ name, uri }: ToolDefinition): string {
+  return uri === undefined ? name : `${name} ${uri}`;
+}
+
 /** The tools of several boxes as one list, in which the first tool of each name wins. */
 export class MergedList {
   readonly shadowed: ShadowedTool[] = [];
@@ -33,8 +38,9 @@ export class MergedList {
     for (const { box, list } of members) {
       for (const definition of list) {
         const { name } = definition;
-        const winner = this.#winners.get(name)?.box;
-        if (!winner) this.#winners.set(name, { box, definition });
+        const key = keyOf(definition);
+        const winner = this.#winners.get(key)?.box;
+        if (!winner) this.#winners.set(key, { box, definition });
         else this.shadowed.push({ name, owner: factsOf(box).owner, shadowedBy: factsOf(winner).owner });
       }
     }

@@ -24,6 +24,9 @@ export interface BoxFacts {
   readonly isFixed: boolean;
 }
 
+/** Tells apart resources that have one name, by the definition that a box lists for each. */
+export type Match = (definition: ToolDefinition) => boolean;
+
 /** The base of all our boxes. A subclass lists tools and resolves a name, and `call` does the rest. */
 export abstract class OwnBox implements ToolBox {
   readonly #facts: BoxFacts;
@@ -48,9 +51,10 @@ export abstract class OwnBox implements ToolBox {
 
   /**
    * The tool that a name stands for, with the levels below this box. Its cost must not grow with the number of tools.
+   * Only a box that can hold several of one name needs `match`.
    * @internal
    */
-  protected abstract findTool(name: string): ResolvedTool | undefined;
+  protected abstract findTool(name: string, match?: Match): ResolvedTool | undefined;
 
   /**
    * Whether its tools change only by `ToolBoxSet.add`, so that a set can index them.
@@ -64,8 +68,9 @@ export abstract class OwnBox implements ToolBox {
    * What a name stands for. If a subclass or an assignment has replaced `call`, that is reached like a hand-written box.
    * @internal
    */
-  resolveTool(name: string): ResolvedTool | undefined {
-    const found = this.#resolve(name);
+  resolveTool(name: string, match?: Match): ResolvedTool | undefined {
+    const found = this.#resolve(name, match);
+    if (found && match?.(found.definition) === false) return undefined;
     if (!found || !this.#hasOtherCall()) return found;
     const { definition, tool } = found;
     return {
@@ -130,8 +135,8 @@ export abstract class OwnBox implements ToolBox {
     return this.call !== OwnBox.prototype.call;
   }
 
-  #resolve(name: string): ResolvedTool | undefined {
-    const found = this.findTool(name);
+  #resolve(name: string, match?: Match): ResolvedTool | undefined {
+    const found = this.findTool(name, match);
     if (!found || !this.#policy) return found;
     const { definition, tool, levels } = found;
     return { definition, tool, levels: [{ policy: this.#policy, definition }, ...levels] };

@@ -7,7 +7,7 @@ import type { ToolTypes } from "../tool-types/tool-types.js";
 import type { ToolHandle } from "./define-tool.js";
 import { MemberIndex } from "./member-index.js";
 import { describeClash, MergedList, type ShadowedTool } from "./merged-list.js";
-import { factsOf, OwnBox } from "./own-box.js";
+import { factsOf, OwnBox, type Match } from "./own-box.js";
 import type { ToolBox, ToolBoxOf } from "./tool-box.js";
 import { ownBoxOf, type ToolSource } from "./tool-source.js";
 
@@ -125,9 +125,14 @@ export class ToolBoxSet<const Sources extends ToolSource = any> extends OwnBox i
   }
 
   /** @internal */
-  protected findTool(name: string): ResolvedTool | undefined {
+  protected findTool(name: string, match?: Match): ResolvedTool | undefined {
     if (this.#hasOtherList() && !this.definitions().some((tool) => tool.name === name)) return undefined;
-    return this.#index.resolve(name);
+    if (!match) return this.#index.resolve(name);
+    for (const { box } of this.#members) {
+      const found = box.resolveTool(name, match);
+      if (found) return found;
+    }
+    return undefined;
   }
 
   /** @internal */

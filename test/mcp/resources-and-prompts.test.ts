@@ -30,7 +30,7 @@ test("toolcrib list shows them", () => {
   });
   expect(text).toContain("order (resource shop://orders/{id})\n  One order.\n    id: integer");
   expect(text).toContain("letter (prompt)");
-  expect(text).toMatch(/2 tools, .*; 10 resources; 4 prompts/);
+  expect(text).toMatch(/2 tools, .*; 11 resources; 4 prompts/);
 });
 
 test("a server does not start with two resources at one URI", async () => {
@@ -283,13 +283,25 @@ describe.each(ERAS)("a %s client", (era) => {
 
   test("hears of changes to the resources that it subscribed to and may read", async () => {
     const around = (call, next) => (call.name === "logo" ? ToolResult.failure(call.name, "No.") : next());
-    const { server, client } = await serve(wrapped(new Shop(), { around }));
-    const changed = await subscribe(client, "shop://logo", "shop://orders/7");
+    const middleware = [(call, next) => (call.args.id === 9 ? ToolResult.failure(call.name, "No.") : next())];
+    const { server, client } = await serve(wrapped(new Shop(), { around, middleware }));
+    const refused = ["shop://logo", "shop://orders/9", "shop://orders/14", "shop://orders/101"];
+    const changed = await subscribe(client, ...refused, "shop://orders/7");
     await until(() => {
-      for (const uri of ["shop://logo", "shop://orders/8", "shop://orders/7"]) server.resourceChanged(uri);
+      for (const uri of [...refused, "shop://orders/8", "shop://orders/7"]) server.resourceChanged(uri);
       return changed.length > 0;
     });
     expect(new Set(changed)).toEqual(new Set(["shop://orders/7"]));
+  });
+
+  test("reads and completes resources that share a name, under the rules for that name", async () => {
+    const seen = [];
+    const middleware = [(call, next) => (seen.push(call.name), next())];
+    const { read, suggest } = await serve(prefixed([new Shop(), new built.Archive()], "p_"), { middleware });
+    expect((await read("archive://3"))[0].text).toBe("archived 3");
+    expect((await read("shop://orders/3"))[0].text).toContain("ada");
+    expect((await suggest({ type: "ref/resource", uri: "archive://{id}" }, "id")).values).toEqual(["3"]);
+    expect(seen).toEqual(["p_order", "p_order", "p_order"]);
   });
 
   test("hears when a set gains resources", async () => {

@@ -80,6 +80,12 @@ export class Shop {
   @prompt broken() { return { subject: "Hi" }; }
 }
 
+@toolbox
+export class Archive {
+  /** An old order. */
+  @resource("archive://{id}", { complete: { id: () => [3] } }) order(id: Int) { return "archived " + id; }
+}
+
 @toolbox({ prefix: "help_" })
 export class Help {
   /** The manual. */

@@ -1,6 +1,7 @@
+import type { ResolvedTool } from "../../../call/call.js";
 import type { SideKind, ToolDefinition } from "../../../call/tool-definition.js";
 import { cached } from "../../../json/cached.js";
-import type { OwnBox } from "../../../toolbox/own-box.js";
+import { factsOf, OwnBox } from "../../../toolbox/own-box.js";
 import { toOwnBox } from "../../../toolbox/to-tool-box.js";
 import { matchUri, parseUriTemplate, variablesOf, type UriTemplate } from "../../uri-template.js";
 import type { Target } from "../run-request.js";
@@ -25,9 +26,22 @@ export interface ResourceEntry {
 
 const resourceLists = /* @__PURE__ */ new WeakMap<readonly ToolDefinition[], readonly ResourceEntry[]>();
 
-function sideOf(source: OwnBox, kind: SideKind): OwnBox | undefined {
-  const side = source.sideBox(kind);
-  return side && toOwnBox(side);
+/** What a side box has for one URI, in which each name is unique. Prompts and their completions have no URI. */
+class BoxAtUri extends OwnBox {
+  constructor(
+    private readonly side: OwnBox,
+    private readonly uri: string | undefined,
+  ) {
+    super(factsOf(side));
+  }
+
+  definitions(): readonly ToolDefinition[] {
+    return this.side.definitions().filter(({ uri }) => uri === this.uri);
+  }
+
+  protected findTool(name: string): ResolvedTool | undefined {
+    return this.side.resolveTool(name, ({ uri }) => uri === this.uri);
+  }
 }
 
 /** The prompts of a box. */
@@ -35,9 +49,10 @@ export function promptsOf(source: OwnBox): readonly ToolDefinition[] {
   return source.sideBox("prompt")?.definitions() ?? [];
 }
 
-/** The prompt or the completion that has a name. */
-export function entryNamed(source: OwnBox, kind: SideKind, name: unknown): Entry | undefined {
-  const box = sideOf(source, kind);
+/** The prompt, resource or completion that has a name and a URI. */
+export function entryNamed(source: OwnBox, kind: SideKind, name: unknown, uri?: string): Entry | undefined {
+  const side = source.sideBox(kind);
+  const box = side && new BoxAtUri(toOwnBox(side), uri);
   const definition = typeof name === "string" ? box?.resolveTool(name)?.definition : undefined;
   return box && definition && { box, definition };
 }
@@ -81,15 +96,13 @@ export function findResource(
   source: OwnBox,
   uri: unknown,
 ): { definition: ToolDefinition; target: Target } | undefined {
-  const box = sideOf(source, "resource");
-  if (!box || typeof uri !== "string") return undefined;
+  if (typeof uri !== "string") return undefined;
   const [best] = resourcesOf(source)
     .flatMap((entry) => {
       const values = matchUri(entry.template, uri);
       return values ? [{ entry, values }] : [];
     })
     .sort((left, right) => specificity(right.entry) - specificity(left.entry));
-  if (!best) return undefined;
-  const { definition } = best.entry;
-  return { definition, target: { ...targetOf({ box, definition }, best.values), uri } };
+  const entry = best && entryNamed(source, "resource", best.entry.definition.name, best.entry.uri);
+  return entry && { definition: entry.definition, target: { ...targetOf(entry, best.values), uri } };
 }

@@ -36,15 +36,8 @@ export function complete({ box, run }: ContentProvider): Handler {
     if (typeof name !== "string" || typeof typed !== "string")
       throw new RequestError("`argument` must have a `name` and a `value`, both strings.");
 
-    const entry = entryNamed(box, "completion", owner.name);
-    const { kind, uri, parameters = {} } = entry?.definition ?? {};
-    // In a set, a prompt of one class may have the name of a resource of another.
-    if (
-      !entry ||
-      kind !== owner.kind ||
-      uri !== owner.uri ||
-      !listedValues(parameters, "argument").includes(name)
-    ) {
+    const entry = entryNamed(box, "completion", owner.name, owner.uri);
+    if (!entry || !listedValues(entry.definition.parameters, "argument").includes(name)) {
       const values = listedValues(owner.parameters, name);
       return completionOf(values.filter((value) => value.toLowerCase().startsWith(typed.toLowerCase())));
     }

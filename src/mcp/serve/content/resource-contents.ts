@@ -25,6 +25,12 @@ function typeOfBytes(base64: string): string {
   }
 }
 
+/** Whether a resource's method found nothing. */
+export function isAbsent(result: ToolSuccess): boolean {
+  const json = structureOf(result);
+  return json === null || (json === undefined && result.value === undefined && !result.content?.length);
+}
+
 /** What a resource's method gave, as the contents of `uri`. Throws if that was nothing, or was bytes that were cut. */
 export function resourceContents(
   uri: string,
@@ -33,8 +39,7 @@ export function resourceContents(
 ): ReadResourceResult["contents"] {
   const { value, text, content = [] } = result;
   const json = structureOf(result);
-  if (json === null || (json === undefined && value === undefined && content.length === 0))
-    throw RequestError.notFound(uri);
+  if (isAbsent(result)) throw RequestError.notFound(uri);
   const about = { uri, _meta: meta || result.meta ? { ...meta, ...result.meta } : undefined };
   const media = (one: Content) => ({ ...about, mimeType: one.mimeType, ...textOrBlob(one) });
   if (ArrayBuffer.isView(value) || value instanceof ArrayBuffer || output?.contentEncoding === "base64") {

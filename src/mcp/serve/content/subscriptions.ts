@@ -6,6 +6,7 @@ import { policiesOf } from "../run-request.js";
 import { findResource } from "./catalog.js";
 import type { Handler } from "./handler.js";
 import { RequestError } from "./request-error.js";
+import { isAbsent } from "./resource-contents.js";
 
 /** A legacy client does not say when it leaves, so past this many the oldest subscription is dropped. */
 const MAX_LEGACY_SUBSCRIPTIONS = 10_000;
@@ -60,15 +61,13 @@ function sessionOf({ http }: ServerContext): string {
   );
 }
 
-/** Whether a caller's read of `uri` would get past its list, its scopes and the guards. The method does not run. */
+/** Whether a caller can read `uri`. Only a read tells, since middleware or the method may check who owns it. */
 export async function maySubscribe(caller: Caller, policy: Policy, uri: unknown): Promise<boolean> {
   const found = findResource(caller.box, uri);
   if (!found) return false;
   const { box, name, input } = found.target;
   const { data, credentials } = caller;
   const policies = policiesOf(caller, policy);
-  const precheck = { isDryRun: true };
-  const result = await box.start({ name, input, options: { data }, policies, credentials, precheck });
-  // A dry run ends as aborted where the method would start.
-  return result.ok || result.error.kind === "aborted";
+  const result = await box.start({ name, input, options: { data }, policies, credentials });
+  return result.ok && !isAbsent(result);
 }
