@@ -40,7 +40,10 @@ describe.each(PLATFORMS)("a provider's method, on %s", (platform) => {
     expect(report.cards).toBe('[{"number":"*12"}]'));
 
   test("an interceptor does not take a call for the GET that it came from", () =>
-    expect(report.verb).toBe("POST"));
+    expect(report.verb).toMatch(/^POST \/chat\/[\w-]+\?a=1$/));
+
+  test("an interceptor cannot take two calls for one by their URL", () =>
+    expect(new Set(report.urls).size).toBe(2));
 
   test("a pipe gets the model's values only", () => expect(report.greeting).toBe("HI ann"));
 

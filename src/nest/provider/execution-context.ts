@@ -42,3 +42,18 @@ function asPost(request: object): object {
     get: (target, key): unknown => (key === "method" ? "POST" : Reflect.get(target, key)),
   });
 }
+
+const URL_KEYS: readonly PropertyKey[] = ["url", "originalUrl", "path"];
+
+/** The request with `segment` added to its path. All calls come by one URL, so a cache would take them for one. */
+export function withOwnUrl(request: object, segment: string): object {
+  return new Proxy(request, {
+    get(target, key): unknown {
+      const value: unknown = Reflect.get(target, key);
+      // Fastify's request wraps that of Node.
+      if (key === "raw" && typeof value === "object" && value) return withOwnUrl(value, segment);
+      const isUrl = URL_KEYS.includes(key) && typeof value === "string";
+      return isUrl ? value.replace(/\/?(?=\?|$)/, `/${segment}`) : value;
+    },
+  });
+}

@@ -18,12 +18,12 @@ import type { Call } from "../../call/call.js";
 import { drain, isStream } from "../../call/drain.js";
 import { toPartialResult } from "../../call/to-result.js";
 import { isToolResult } from "../../call/tool-result.js";
-
+import { uniqueId } from "../../call/unique-id.js";
 import { UNTYPED } from "../../output/shape.js";
 import { visibleCopy } from "../../output/visible-copy.js";
 import type { NestMethod } from "../nest-method.js";
 import type { RequestScope } from "../request-scope.js";
-import { executionContext } from "./execution-context.js";
+import { executionContext, withOwnUrl } from "./execution-context.js";
 import { applyPipes } from "./pipes.js";
 
 /** Runs a method inside its interceptors, on parameters that have passed its pipes. */
@@ -57,7 +57,7 @@ export async function runMethod(
     const { value, isComplete } = await drain(returned, own, context);
     return of(isComplete ? visible(value) : toPartialResult(own, value, []));
   };
-  const host = executionContext(found, scope.request);
+  const host = executionContext(found, scope.request && withOwnUrl(scope.request, uniqueId()));
   const from = (index: number): Observable<unknown> => {
     const interceptor = interceptors[index];
     const step = interceptor
