@@ -25,6 +25,8 @@ export interface AroundCall extends WrapperCall {
   readonly signal: AbortSignal | undefined;
   /** Whether a running tool, such as `run_code` or a sub-agent, made this call and gets its result. */
   readonly isInner: boolean;
+  /** One of the wrapper's tools as the model knows it, or nothing if it is hidden. */
+  show(definition: ToolDefinition): ToolDefinition | undefined;
 }
 
 /** What `around` may replace for the rest of a call. */

@@ -1,5 +1,6 @@
 import type { Binding } from "../arguments/generated-format.js";
 import type { LazyParser } from "../arguments/lazy-parser.js";
+import type { ParseSettings } from "../arguments/parsed-arguments.js";
 import type { Shape } from "../output/shape.js";
 import type { Around } from "./around.js";
 import type { Approval, CallOptions, Policy } from "./policy.js";
@@ -33,6 +34,13 @@ export interface ForwardingTool {
   readonly definition: ToolDefinition;
   readonly options: Pick<ToolOptions, "display" | "needsApproval">;
   forward(call: Call<ForwardingTool>): Promise<ToolResult>;
+  /** Its input, with the arguments for the other call replaced by what `map` gives. Nothing runs. */
+  mapInnerInput?(
+    input: unknown,
+    settings: ParseSettings,
+    levels: readonly Level[],
+    map: (inner: ResolvedTool | undefined, args: unknown) => Promise<object | undefined>,
+  ): Promise<object | undefined>;
 }
 
 /** How a wrapper shows the tools of its source. */

@@ -1,9 +1,10 @@
-import type { AroundChanges, WrapperCall } from "./around.js";
-import type { Call } from "./call.js";
+import type { AroundCall, AroundChanges, WrapperCall } from "./around.js";
+import type { Call, Level } from "./call.js";
 import { cutResult, resultLimitOf } from "./cut-result.js";
 import { dispatch } from "./dispatch.js";
 import { failureFromError, reportFailure } from "./failures.js";
 import { resultOfMiddleware } from "./middleware-result.js";
+import type { ToolDefinition } from "./tool-definition.js";
 import { failed, withName, type ToolResult } from "./tool-result.js";
 
 /** A call as a wrapper knows it. */
@@ -18,6 +19,14 @@ export function wrapperCallOf({ name, options, credentials }: Call<unknown>): Wr
   };
 }
 
+/** A tool as the outermost of `levels` lists it, or nothing if one of them hides it. */
+export function shownBy(levels: readonly Level[], definition: ToolDefinition): ToolDefinition | undefined {
+  return levels.reduceRight<ToolDefinition | undefined>(
+    (shown, { view }) => (shown && view ? view.show(shown) : shown),
+    definition,
+  );
+}
+
 /** Dispatches a call inside the `around` of its levels, from the one at `index` on. It never rejects. */
 export function runAround(call: Call, index = 0): Promise<ToolResult> {
   const level = call.levels[index];
@@ -30,7 +39,8 @@ export function runAround(call: Call, index = 0): Promise<ToolResult> {
   const { name } = definition;
   const { callId, signal } = options;
   const isInner = call.isInner === true;
-  const shown = { ...wrapperCallOf(call), name, input, definition, callId, signal, isInner };
+  const show: AroundCall["show"] = (tool) => shownBy(call.levels.slice(0, index), tool);
+  const shown = { ...wrapperCallOf(call), name, input, definition, callId, signal, isInner, show };
   const rest = async (changes: AroundChanges = {}): Promise<ToolResult> => {
     const { data = options.data, maxResultChars = options.maxResultChars } = changes;
     call.input = "input" in changes ? changes.input : input;

@@ -40,8 +40,10 @@ export function codeMode(source: ToolSource, options: CodeModeOptions = {}): Too
 
   function adviceOnPending(name: string, tools: InnerTools): string {
     const offered = offer.flatMap((own) => box.resolveTool(own)?.definition ?? []);
-    if (offered.some((tool) => tools.show(tool)?.name === name)) return "Call it directly, outside run_code.";
-    return search ? "Call it with call_tool, outside run_code." : "Tell the user.";
+    if (offered.some((tool) => tools.show(tool)?.name === name)) return "Call it directly, outside the code.";
+    const { name: own, description, parameters } = callTool;
+    const caller = search && tools.show({ name: own, description, parameters } as ToolDefinition);
+    return caller ? `Call it with ${caller.name}, outside the code.` : "Tell the user.";
   }
   const runCode = runCodeTool(limits, adviceOnPending);
   if (search) return withSearch(search, offer, runCode);
@@ -63,7 +65,10 @@ function withSearch(
   const forCode = searchTools.filter(({ name }) => !toOwnBox(search.source).resolveTool(name));
   return wrapped(wrapped(search.source, { tools: forCode }), {
     offer,
-    tools: [...searchTools, { ...runCode, description, ...(offer.length > 0 && { describe }) }],
+    tools: [
+      ...searchTools,
+      { ...runCode, description, mentions: ["search_tools"], ...(offer.length > 0 && { describe }) },
+    ],
     description: search.description,
   });
 }

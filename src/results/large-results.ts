@@ -2,6 +2,7 @@ import { checkCount } from "../agent/check-count.js";
 import type { Around, WrapperCall } from "../call/around.js";
 import { callerKeyOf } from "../call/caller-key.js";
 import { cutResult, isCut, resultLimitOf } from "../call/cut-result.js";
+import type { ToolDefinition } from "../call/tool-definition.js";
 import { withChanges } from "../call/tool-result.js";
 import { checkOptionKeys } from "../json/option-keys.js";
 import { head } from "../json/shorten.js";
@@ -66,11 +67,12 @@ export function largeResults(given: ToolSource, options: LargeResultsOptions = {
     if (call.isInner || call.name === READ_RESULT || limit >= maxKeptChars) return next();
     const whole = await next({ maxResultChars: maxKeptChars });
     const cut = cutResult(whole, call.settings);
-    if (cut.text === whole.text) return cut;
+    const readerName = cut.text !== whole.text && call.show(readerDefinition)?.name;
+    if (!readerName) return cut;
     try {
       const stored = { text: whole.text, isCut: isCut(whole) || whole.text.length > maxKeptChars };
       const handle = store.add(callerOf(call), stored);
-      return withChanges(cut, { text: previewOf(stored, handle, previewChars, limit) });
+      return withChanges(cut, { text: previewOf(stored, readerName, handle, previewChars, limit) });
     } catch (cause) {
       // The tool has run, so the model must not be told that it failed.
       call.reportError(cause);
@@ -78,6 +80,8 @@ export function largeResults(given: ToolSource, options: LargeResultsOptions = {
     }
   };
   const reader = readResultTool((call, handle) => store.get(callerOf(call), handle));
+  const { name, description, parameters, annotations } = reader;
+  const readerDefinition = { name, description, parameters, annotations } as ToolDefinition;
   // An MCP client cannot use a handle in a resource or a prompt.
   return Object.assign(wrapped(source, { maxResultChars, around, tools: [reader] }), {
     sideBox: source.sideBox?.bind(source),
@@ -87,6 +91,7 @@ export function largeResults(given: ToolSource, options: LargeResultsOptions = {
 /** The preview and its note fit within `limit` together, so that no outer dispatcher cuts the handle off. */
 function previewOf(
   { text, isCut }: StoredResult,
+  readerName: string,
   handle: string,
   previewChars: number,
   limit: number,
@@ -94,7 +99,7 @@ function previewOf(
   const note = (shown: number): string =>
     `\n[The result was cut here, at offset ${shown} of ${text.length} characters. ` +
     (isCut ? "Even those are only its start: the rest was too long to keep. " : "") +
-    `For more, call ${READ_RESULT} with handle "${handle}".]`;
+    `For more, call ${readerName} with handle "${handle}".]`;
   const shown = head(text, Math.max(0, Math.min(previewChars, limit - note(text.length).length)));
   return shown + note(shown.length);
 }

@@ -1,6 +1,6 @@
 import { lazyParser } from "../arguments/lazy-parser.js";
 import { readInput } from "../arguments/parse/read-input.js";
-import type { ParseSettings } from "../arguments/parsed-arguments.js";
+import type { ParsedArguments, ParseSettings } from "../arguments/parsed-arguments.js";
 import { Refusal } from "../arguments/refusal.js";
 import { parseSettingsOf } from "../call/call-settings.js";
 import { invalidArguments } from "../call/failures.js";
@@ -25,14 +25,27 @@ export const callTool: AddedTool = {
   name: "call_tool",
   description: "Calls a tool that search_tools has found. Those tools cannot be called directly.",
   parameters,
+  mentions: ["search_tools"],
   forward,
+  async innerCallOf(input, settings) {
+    const parsed = await parse(input, settings);
+    return parsed.ok ? (parsed.json as InnerCall) : undefined;
+  },
 };
 
+interface InnerCall {
+  readonly name: string;
+  readonly args?: unknown;
+}
+
+async function parse(input: unknown, settings: ParseSettings): Promise<ParsedArguments> {
+  return (await parser()).parse(withExactArgs(input, settings), settings);
+}
+
 async function forward(input: unknown, context: ForwardContext): Promise<ToolResult> {
-  const settings = parseSettingsOf(context.settings);
-  const parsed = await (await parser()).parse(withExactArgs(input, settings), settings);
+  const parsed = await parse(input, parseSettingsOf(context.settings));
   if (!parsed.ok) return invalidArguments(context.name, parsed, {});
-  const inner = parsed.json as { name: string; args?: unknown };
+  const inner = parsed.json as InnerCall;
   // A `null` is how strict mode leaves `args` out.
   const result = await context.tools.call(inner.name, inner.args ?? undefined);
   if (!result.ok || parsed.repairs.length === 0) return result;

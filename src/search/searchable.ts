@@ -79,12 +79,14 @@ export function searchable(given: ToolSource, options: SearchOptions = {}): Sear
     source,
     always,
     description,
-    searchTool: (usage, render) =>
-      searchTool({
+    searchTool: (usage, render) => ({
+      ...searchTool({
         description: [LEAD, usage, description].filter(Boolean).join(" "),
         search: (query, { tools, signal }) => search(query, limit, tools.show, signal),
         render,
       }),
+      mentions: ["call_tool", "run_code"],
+    }),
   };
   const tools = [parts.searchTool("Gives their definitions, for use with call_tool."), callTool];
   // The source's own description grows with the number of its classes, so it is not passed on.

@@ -1,4 +1,5 @@
 // The tools that a wrapper adds to its source, and through which a model reaches the source's own.
+import type { ParseSettings } from "../arguments/parsed-arguments.js";
 import type { WrapperCall } from "../call/around.js";
 import type { Call, ExecutableTool, ForwardingTool } from "../call/call.js";
 import { instrumented } from "../call/instrument.js";
@@ -8,7 +9,7 @@ import type { ToolDefinition } from "../call/tool-definition.js";
 import { asToolResult, type ToolResult } from "../call/tool-result.js";
 import type { ToolContext } from "../call/tool-settings.js";
 import { boxOfTool } from "./define-tool.js";
-import { InnerBox } from "./inner-box.js";
+import { InnerBox, resolveUnder } from "./inner-box.js";
 import { ownerName, type OwnBox } from "./own-box.js";
 import type { Tool } from "./tool.js";
 
@@ -44,13 +45,23 @@ export interface AddedTool<In = any> extends Omit<Tool<In>, "execute"> {
   execute?(args: In, context: WrapperContext): unknown;
   /** Gets the model's input unchecked, and makes one call through `context.tools`. That is all that the levels see. */
   forward?(input: unknown, context: ForwardContext): Promise<ToolResult>;
+  /** The wrapper's other tools that the description names. It follows a renaming of them. */
+  readonly mentions?: readonly string[] | undefined;
+  /**
+   * For a `forward` whose input is `{ name, args }`: reads that, so that a framework can show the call that will run.
+   * @internal
+   */
+  innerCallOf?(
+    input: unknown,
+    settings: ParseSettings,
+  ): Promise<{ name: string; args?: unknown } | undefined>;
 }
 
 /** An added tool as the dispatcher runs it. Throws if it lacks a part. */
 export function toolOver(source: OwnBox, added: AddedTool): ExecutableTool | ForwardingTool {
   // A spread would lose what a class keeps on its prototype, `needsApproval` among it.
   if (ownerName(added, "")) throw new TypeError("wrapped: each of `tools` must be an object literal.");
-  const { describe: _, forward, ...plain } = added;
+  const { describe: _, mentions: _m, innerCallOf, forward, ...plain } = added;
   const asTool = (forward ? { ...plain, execute: forward } : plain) as Tool;
   const tool = boxOfTool(asTool).resolveTool(added.name)?.tool as ExecutableTool;
   if (!forward) {
@@ -67,6 +78,11 @@ export function toolOver(source: OwnBox, added: AddedTool): ExecutableTool | For
   return {
     definition: tool.definition,
     options: tool.options,
+    async mapInnerInput(input, settings, levels, map) {
+      const inner = await innerCallOf?.(input, settings);
+      const args = inner && (await map(resolveUnder(levels, source, inner.name), inner.args ?? undefined));
+      return args && { ...inner, args };
+    },
     async forward(call) {
       const box = new InnerBox(source, call);
       const context = contextOf(call, box, (name, input, options) => box.callInstead(name, input, options));

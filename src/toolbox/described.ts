@@ -28,9 +28,19 @@ export function describedBy(
   };
 }
 
+/** Gives `definition` with a description that calls the tools in `mentioned` by the names that they are shown under. */
+export function mentioning(definition: ToolDefinition, mentioned: readonly ToolDefinition[]): ToolDefinition {
+  return withRewrite({ ...definition }, (outer) => {
+    const rewritten = rewriteOf(definition)?.(outer) ?? definition;
+    const names = new Map(mentioned.map((tool) => [tool.name, outer(tool)?.name]));
+    const description = rewritten.description.replace(/\w+(?:[.-]\w+)*/g, (word) => names.get(word) ?? word);
+    return { ...rewritten, description };
+  });
+}
+
 /** `show(definition)`, with any tools that its description tells of shown in the same way. */
 export function showDescribed(definition: ToolDefinition, show: Show): ToolDefinition | undefined {
-  const inner = (definition as { [REWRITE]?: Rewrite })[REWRITE];
+  const inner = rewriteOf(definition);
   if (!inner) return show(definition);
   const rewrite: Rewrite = (outer) => {
     const rewritten = inner((tool) => {
@@ -41,6 +51,10 @@ export function showDescribed(definition: ToolDefinition, show: Show): ToolDefin
   };
   const shown = rewrite((tool) => tool);
   return shown && withRewrite({ ...shown }, rewrite);
+}
+
+function rewriteOf(definition: ToolDefinition): Rewrite | undefined {
+  return (definition as { [REWRITE]?: Rewrite })[REWRITE];
 }
 
 function withRewrite(definition: ToolDefinition, rewrite: Rewrite): ToolDefinition {

@@ -1,8 +1,9 @@
 import type { ResolvedTool } from "../call/call.js";
 import type { SideKind, ToolDefinition } from "../call/tool-definition.js";
+import { cached } from "../json/cached.js";
 import { equalJson } from "../json/json.js";
 import { toolOver, type AddedTool } from "./added-tool.js";
-import { describedBy } from "./described.js";
+import { describedBy, mentioning } from "./described.js";
 import { factsOf, OwnBox } from "./own-box.js";
 import type { ToolBox } from "./tool-box.js";
 
@@ -19,10 +20,17 @@ export class ExtendedBox extends OwnBox {
     super({ owner, isFixed: isFixed || (offer?.length === 0 && !tools.some((tool) => tool.describe)) });
     this.#source = source;
     this.#offer = offer && [...new Set(offer)];
-    for (const added of tools) {
-      const tool = toolOver(source, added);
+    const made = tools.map((added) => ({ added, tool: toolOver(source, added) }));
+    const named = new WeakMap<ToolDefinition, ToolDefinition>();
+    for (const { added, tool } of made) {
+      const mentioned = made.flatMap((other) =>
+        added.mentions?.includes(other.added.name) ? other.tool.definition : [],
+      );
       const described = added.describe && describedBy(tool.definition, added.describe.bind(added));
-      const definition = (): ToolDefinition => described?.(source.definitions()) ?? tool.definition;
+      const definition = (): ToolDefinition => {
+        const own = described?.(source.definitions()) ?? tool.definition;
+        return mentioned.length > 0 ? cached(named, own, () => mentioning(own, mentioned)) : own;
+      };
       this.#added.set(added.name, () => ({ definition: definition(), tool, levels: [] }));
     }
   }

@@ -1,5 +1,6 @@
 import type { Call, CallStart, Level, ResolvedTool } from "../call/call.js";
 import type { CallOptions } from "../call/policy.js";
+import { shownBy } from "../call/run-around.js";
 import type { ToolDefinition } from "../call/tool-definition.js";
 import { failed, type ToolResult } from "../call/tool-result.js";
 import { factsOf, OwnBox } from "./own-box.js";
@@ -22,10 +23,7 @@ export class InnerBox extends OwnBox {
 
   /** One of the source's tools as the outermost level lists it, or nothing if a level hides it. */
   show(definition: ToolDefinition): ToolDefinition | undefined {
-    return this.#outer.levels.reduceRight<ToolDefinition | undefined>(
-      (shown, { view }) => (shown && view ? view.show(shown) : shown),
-      definition,
-    );
+    return shownBy(this.#outer.levels, definition);
   }
 
   /** A call that the running tool makes for itself. It has an id of its own, and no approval carries over to it. */
@@ -67,32 +65,41 @@ export class InnerBox extends OwnBox {
     });
   }
 
-  /** A tool answers to the name that it is shown under, and to the source's, by which a wrapper's own code knows it. */
   protected findTool(name: string): ResolvedTool | undefined {
-    const sourceName = this.#outer.levels.reduce<string | undefined>(
-      (outerName, { view }) => (outerName !== undefined && view ? view.sourceName(outerName) : outerName),
-      name,
-    );
-    const shown = sourceName === undefined ? undefined : this.#resolveInSource(sourceName);
-    return shown?.definition.name === name || sourceName === name ? shown : this.#resolveInSource(name);
+    return resolveUnder(this.#outer.levels, this.#source, name);
   }
 
   protected override levelsFor(definition: ToolDefinition): readonly Level[] {
     return this.#outer.levels.map(({ policy }) => ({ policy, definition }));
   }
+}
 
-  #resolveInSource(name: string): ResolvedTool | undefined {
-    const found = this.#source.resolveTool(name);
-    if (!found) return undefined;
-    const levels = [...found.levels];
-    let definition: ToolDefinition | undefined = found.definition;
-    for (const { policy, view } of [...this.#outer.levels].reverse()) {
-      if (view) definition = view.show(definition);
-      if (!definition) return undefined;
-      levels.unshift({ policy, definition, view });
-    }
-    return { definition, tool: found.tool, levels };
+/** A tool answers to the name that it is shown under, and to the source's, by which a wrapper's own code knows it. */
+export function resolveUnder(
+  outer: readonly Level[],
+  source: OwnBox,
+  name: string,
+): ResolvedTool | undefined {
+  const sourceName = outer.reduce<string | undefined>(
+    (outerName, { view }) => (outerName !== undefined && view ? view.sourceName(outerName) : outerName),
+    name,
+  );
+  const shown = sourceName === undefined ? undefined : under(outer, source.resolveTool(sourceName));
+  return shown?.definition.name === name || sourceName === name
+    ? shown
+    : under(outer, source.resolveTool(name));
+}
+
+function under(outer: readonly Level[], found: ResolvedTool | undefined): ResolvedTool | undefined {
+  if (!found) return undefined;
+  const levels = [...found.levels];
+  let definition: ToolDefinition | undefined = found.definition;
+  for (const { policy, view } of [...outer].reverse()) {
+    if (view) definition = view.show(definition);
+    if (!definition) return undefined;
+    levels.unshift({ policy, definition, view });
   }
+  return { definition, tool: found.tool, levels };
 }
 
 /** What a call inherits from the running tool that makes it. */
