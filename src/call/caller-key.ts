@@ -42,7 +42,7 @@ export function callerKeyOf(data: unknown, { callerId, owner, byIdentity }: Call
 }
 
 /** Any other object may keep what identifies its user out of sight, as in a `#private` field or a closure. */
-function isPlainData(value: object): boolean {
+export function isPlainData(value: object): boolean {
   if (Array.isArray(value)) return true;
   const prototype = Object.getPrototypeOf(value) as object | null;
   return (

@@ -1,8 +1,11 @@
-import type { JsonSchema } from "../json/json.js";
+import { isObject, type JsonSchema } from "../json/json.js";
+import { readInput } from "../arguments/parse/read-input.js";
+import type { ParseSettings } from "../arguments/parsed-arguments.js";
 import { mayPause } from "../call/approval.js";
 import { parseSettingsOf, settingsOf } from "../call/call-settings.js";
 import type { CallStart, ResolvedTool } from "../call/call.js";
 import { checkPolicy } from "../call/check-policy.js";
+import { failureFromError } from "../call/failures.js";
 import { debugLog } from "../call/debug-log.js";
 import { pinnedDefaults } from "../call/final-arguments.js";
 import type { CallOptions, Policy } from "../call/policy.js";
@@ -13,6 +16,7 @@ import { ToolResult } from "../call/tool-result.js";
 import { uniqueId } from "../call/unique-id.js";
 import { portableParameters, type PortableParameters } from "../dialects/portable-schema.js";
 import { mapNames, type NameRule } from "../dialects/tool-names.js";
+import { dataOf } from "./run-data.js";
 import { carriesText, unwrapText } from "./unparsed-text.js";
 
 /** What OpenAI, Anthropic, Gemini and Bedrock all take. */
@@ -25,7 +29,7 @@ export const INCOMPLETE = /* @__PURE__ */ Symbol("incomplete");
 
 /** The rules that a framework's calls run under. */
 export interface FrameworkOptions extends Policy {
-  /** Tools and middleware get it as `context.data`. The model never sees it. */
+  /** Tools and middleware get it as `context.data`, joined with the run's context. The model never sees it. */
   readonly data?: unknown;
 }
 
@@ -42,7 +46,7 @@ export interface BridgedTool {
   readonly mayPause: boolean;
   /** True if the tool is known only at run time, as those of an MCP server are. */
   readonly isDynamic: boolean;
-  /** `run.data` is the framework's own context, and counts only if the options have no `data`. */
+  /** `run.data` is the framework's own context, which is joined with the `data` option. */
   call(args: unknown, run: CallOptions, more?: CallExtras): Promise<ToolResult>;
   /** The arguments after repair and with every default, in the form of the input. Nothing if they are not valid. */
   finalArguments(input: unknown): Promise<object | undefined>;
@@ -73,11 +77,37 @@ async function finalArgumentsOf(
   input: unknown,
   policy: Policy,
 ): Promise<object | undefined> {
-  if (!resolved || !("invoke" in resolved.tool) || input === INCOMPLETE) return undefined;
-  const settings = settingsOf({ options: policy }, resolved.levels);
-  const parser = await resolved.tool.parser();
-  const args = await parser.parse(input, parseSettingsOf(settings));
-  return args.ok ? ((await pinnedDefaults(parser, args, settings.limits)).json as object) : undefined;
+  if (!resolved || input === INCOMPLETE) return undefined;
+  const { tool, levels } = resolved;
+  const settings = parseSettingsOf(settingsOf({ options: policy }, levels));
+  if ("forward" in tool)
+    return tool.mapInnerInput?.(input, settings, levels, (inner, args) =>
+      finalArgumentsOf(inner, args, policy),
+    );
+  const { own, added } = splitInput(resolved, input, settings);
+  const parser = await tool.parser();
+  const args = await parser.parse(own, settings);
+  if (!args.ok) return undefined;
+  return { ...((await pinnedDefaults(parser, args, settings.limits)).json as object), ...added };
+}
+
+/** Takes off the parameters that a wrapper has added, such as `fields`, as its `around` will. */
+function splitInput(
+  { definition, tool }: ResolvedTool,
+  input: unknown,
+  settings: ParseSettings,
+): { own: unknown; added?: object } {
+  const keysOf = ({ parameters }: ToolDefinition): string[] => Object.keys(parameters.properties ?? {});
+  const ownKeys = keysOf(tool.definition);
+  const addedKeys = keysOf(definition).filter((key) => !ownKeys.includes(key));
+  const read = addedKeys.length > 0 && readInput(input, settings, true);
+  if (!read || !("value" in read) || !isObject(read.value) || read.hasLongInteger || read.mayBeRounded)
+    return { own: input };
+  const entries = Object.entries(read.value);
+  return {
+    own: Object.fromEntries(entries.filter(([key]) => !addedKeys.includes(key))),
+    added: Object.fromEntries(entries.filter(([key]) => addedKeys.includes(key))),
+  };
 }
 
 /** The tools that `source` has now, with names and schemas that any provider takes. Errors name `caller`. */
@@ -111,7 +141,12 @@ export function bridge(source: ToolSource, options: FrameworkOptions, caller: st
           const text = `The arguments for ${wireName} were cut off or malformed. Send the whole call again.`;
           return debugLog(ToolResult.failure(name, new ToolError("invalid-arguments", text)));
         }
-        const data = options.data === undefined ? run.data : options.data;
+        let data;
+        try {
+          data = dataOf(options.data, run.data);
+        } catch (cause) {
+          return failureFromError(name, cause, settingsOf({ options: policy }, resolved?.levels ?? []));
+        }
         return box.start({
           ...more,
           // A framework's id is the provider's, and some providers repeat theirs.

@@ -94,8 +94,8 @@ function toTool(bridged: BridgedTool, options: FrameworkOptions): DynamicStructu
 }
 
 /**
- * The tools of `source`, for LangChain's `createAgent` and `bindTools`, and LangGraph's `ToolNode`. Without
- * `options.data`, tools get the run's `context` as their `context.data`. Give `createAgent` the
+ * The tools of `source`, for LangChain's `createAgent` and `bindTools`, and LangGraph's `ToolNode`. Tools
+ * get the run's `context` as their `context.data`. Give `createAgent` the
  * `repairMiddleware` too, so that text which is not valid JSON is repaired or explained.
  */
 export function toLangChainTools(

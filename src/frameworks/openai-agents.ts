@@ -1,4 +1,12 @@
-import { getCurrentSpan, tool, type FunctionTool, type ToolCallOutputContent } from "@openai/agents";
+import {
+  getCurrentSpan,
+  getCurrentTrace,
+  NoopTrace,
+  tool,
+  type FunctionTool,
+  type ToolCallOutputContent,
+} from "@openai/agents";
+import { hashOf } from "../json/hash.js";
 import type { Content } from "../output/content.js";
 import type { ToolSource } from "../toolbox/to-tool-box.js";
 import { ApprovalCheck } from "./approval-check.js";
@@ -15,6 +23,17 @@ function toOutputItem({ type, data, mimeType, name }: Content): ToolCallOutputCo
   // OpenAI refuses a file's data without a name.
   const filename = name ?? (mimeType === "application/pdf" ? "document.pdf" : "document");
   return { type: "file", file: { data, mediaType: mimeType, filename } };
+}
+
+/**
+ * An id that is the same if one saved state is resumed twice. Some providers repeat their ids, and of what the state
+ * holds only the trace's id is unique. Without tracing there is none, and the call gets a new id.
+ */
+function lastingId(placeInRun: readonly unknown[]): string | undefined {
+  const trace = getCurrentTrace();
+  return trace && trace.traceId !== new NoopTrace().traceId
+    ? `${trace.traceId}:${hashOf(JSON.stringify(placeInRun))}`
+    : undefined;
 }
 
 function toTool<Context>(bridged: BridgedTool): FunctionTool<Context> {
@@ -44,8 +63,9 @@ function toTool<Context>(bridged: BridgedTool): FunctionTool<Context> {
       const options = { callId, signal: details?.signal, data: run?.context };
       const isApproved =
         mayPause && callId !== undefined && run?.isToolApproved({ toolName: name, callId }) === true;
-      // Only the provider's ids outlast a pause in the SDK's saved state.
-      const id = isApproved ? [details?.toolCall?.id, callId].filter(Boolean).join(":") : undefined;
+      const id = isApproved
+        ? lastingId([run.usage.requests, details?.toolCall?.id, callId, name, text])
+        : undefined;
       const precheck = mayPause ? check.precheckFor(run, callId, isApproved) : undefined;
       const result = await call(args, options, { id, precheck });
       if (!result.ok) {
@@ -60,7 +80,7 @@ function toTool<Context>(bridged: BridgedTool): FunctionTool<Context> {
 }
 
 /**
- * The tools of `source`, for the `tools` of an OpenAI Agents SDK `Agent`. Without `options.data`, tools get the
+ * The tools of `source`, for the `tools` of an OpenAI Agents SDK `Agent`. Tools get the
  * run's `context` as their `context.data`.
  */
 export function toOpenAIAgentsTools<Context = unknown>(

@@ -4,6 +4,8 @@ import { convertToModelMessages, readUIMessageStream, streamText, validateUIMess
 import { convertArrayToReadableStream, MockLanguageModelV4 } from "ai/test";
 import { defineTool } from "toolcrib";
 import { repairToolCall, sharedContext, toAISDKTools } from "toolcrib/ai-sdk";
+import { selectable } from "toolcrib/results";
+import { searchable } from "toolcrib/search";
 import { z } from "zod";
 import { deferred, simple } from "../call/tools.js";
 
@@ -206,4 +208,47 @@ test.each([
   });
   const [, call, result] = await convertToModelMessages(stored, { tools });
   expect([call.content[0].input, result.content[0].output]).toEqual([{ orderId: "A" }, expected]);
+});
+
+test.each([
+  ["all of the data", {}, (user) => ({ user })],
+  ["callerId", { callerId: ({ user }) => user }, (user) => ({ user, requestId: Math.random() })],
+])(
+  "told apart by %s, another user can neither use an approval nor use it up",
+  async (_, options, contextOf) => {
+    const { refund, runs } = desk();
+    const tools = toAISDKTools(refund, { ...LATER, ...options });
+    const as = (user, more) => request(tools, { ...sharedContext(tools, contextOf(user)), ...more });
+    const reply = approved(await as("kim", { call: REFUND }));
+    expect(toolPart(await as("bob", { reply })).errorText).toContain("another caller");
+    await as("kim", { reply });
+    expect(runs.map(({ user }) => user)).toEqual(["kim"]);
+  },
+);
+
+test("the `data` option is joined with the context, and never overrides it", async () => {
+  const { refund, runs } = desk({});
+  const onError = jest.fn();
+  for (const data of [{ shop: "tea" }, { user: { id: "kim" } }, { user: { id: "ada" } }]) {
+    const toolsContext = { refund: { user: { id: "kim" } } };
+    await request(toAISDKTools(refund, { data, onError }), { call: REFUND, toolsContext });
+  }
+  expect(runs).toMatchObject([{ shop: "tea", user: { id: "kim" } }, { user: { id: "kim" } }]);
+  expect(onError.mock.calls.map(([{ message }]) => message)).toEqual([expect.stringContaining("`user`")]);
+});
+
+test.each([
+  ["call_tool", searchable, { name: "refund", args: { order_id: "A" } }, ({ args }) => args],
+  ["refund", selectable, { order_id: "A", fields: ["refunded"] }, ({ fields: _, ...args }) => args],
+])("through a wrapper, the card of %s shows what then runs", async (name, wrap, sent, argumentsIn) => {
+  const { refund, runs } = desk({
+    needsApproval: true,
+    output: z.toJSONSchema(z.object({ refunded: z.int() })),
+  });
+  const tools = toAISDKTools(wrap(refund), LATER);
+  const asked = await request(tools, { call: [name, JSON.stringify(sent)] });
+  const { input } = toolPart(asked);
+  await request(tools, { reply: approved(asked) });
+  expect([runs, input.fields]).toEqual([[argumentsIn(input)], sent.fields]);
+  expect(runs).toMatchObject([{ orderId: "A", cents: 500 }]);
 });

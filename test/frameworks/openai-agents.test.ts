@@ -4,6 +4,7 @@ import {
   OpenAIChatCompletionsModel,
   run,
   RunContext,
+  RunState,
   setTraceProcessors,
   setTracingDisabled,
   tool,
@@ -169,5 +170,27 @@ test.each([
       await run(new Agent({ name: "Test", model, tools }), "Go.", { stream })
     ).completed;
     expect(sent[1].messages.at(-1).content).toMatch(answer);
+  },
+);
+
+test.each([true, false])(
+  "an approved call has its own id, though the provider repeats one (tracing: %s)",
+  async (isTraced) => {
+    const { pay, runs } = bank();
+    const tools = toOpenAIAgentsTools(pay, { needsApproval: true, approve: () => "later" });
+    const agentWith = (turn) => new Agent({ name: "Test", model: new ScriptedModel([[turn]]), tools });
+    const call = functionCall("pay", { to: "Ada", amount: 5 }, { callId: "call_0" });
+    const pause = async () => (await run(agentWith(call), "Go.")).state.toString();
+    setTracingDisabled(!isTraced);
+    const [first, second] = [await pause(), await pause()];
+    for (const saved of [first, second, first]) {
+      const agent = agentWith(assistantMessage("Done."));
+      const state = await RunState.fromString(agent, saved);
+      state.approve(state.getInterruptions()[0]);
+      await run(agent, state);
+    }
+    setTracingDisabled(true);
+    const [one, other, again] = runs.map(({ callId }) => callId);
+    expect([runs.length, one === other, one === again]).toEqual([3, false, isTraced]);
   },
 );

@@ -1,5 +1,6 @@
 import * as ai from "ai";
 import type { Tool, ToolExecutionOptions } from "ai";
+import { callerKeyOf } from "../../call/caller-key.js";
 import type { Claim } from "../../call/claim.js";
 import { failureFromError } from "../../call/failures.js";
 import type { Progress } from "../../call/policy.js";
@@ -10,6 +11,7 @@ import type { ToolTypes } from "../../tool-types/tool-types.js";
 import type { ToolSource } from "../../toolbox/to-tool-box.js";
 import { ApprovalCheck } from "../approval-check.js";
 import { bridge, markBridged, type BridgedTool, type FrameworkOptions } from "../bridge.js";
+import { dataOf } from "../run-data.js";
 import { approvedRequestIn, closeCall, openCall, useApproval } from "./approvals.js";
 import { ToolInputs } from "./input.js";
 import { liveOutput } from "./live-output.js";
@@ -22,6 +24,9 @@ export interface AISDKOptions extends FrameworkOptions {
    * `experimental_toolApprovalSecret` too. By default an approval holds only in the process that asked for it.
    */
   readonly claim?: Claim | undefined;
+  /** Identifies the user in a call's `data`, who alone can use its approval. The default is all of `data`. */
+  // eslint-disable-next-line @typescript-eslint/no-explicit-any -- lets a user name the type of their own data
+  readonly callerId?: ((data: any) => string | number) | undefined;
 }
 
 /** The tools of `Source` as the AI SDK's, for `InferUITools`. */
@@ -55,18 +60,23 @@ export function toAISDKTools<const Source extends ToolSource>(
   options: AISDKOptions = {},
 ): AISDKTools<Source> {
   checkPeer("toAISDKTools", "ai");
-  const { claim, ...policy } = options;
-  if (claim !== undefined && typeof claim !== "function")
-    throw new TypeError("toAISDKTools: `claim` must be a function.");
+  const { claim, callerId, ...policy } = options;
+  for (const [key, value] of Object.entries({ claim, callerId }))
+    if (value !== undefined && typeof value !== "function")
+      throw new TypeError(`toAISDKTools: \`${key}\` must be a function.`);
   const tools = bridge(source, policy, "toAISDKTools").map((tool) => [tool.name, toTool(tool, options)]);
   return Object.fromEntries(tools) as AISDKTools<Source>;
 }
 
-function toTool(bridged: BridgedTool, { claim, onError }: AISDKOptions): UntypedTool {
+function toTool(bridged: BridgedTool, options: AISDKOptions): UntypedTool {
+  const { claim, callerId, onError } = options;
   const { name: toolName, description, parameters, mayPause } = bridged;
   const inputs = new ToolInputs(bridged);
   const check = new ApprovalCheck(bridged);
   const signals = new WeakMap<object, AbortSignal | undefined>();
+
+  const callerOf = (context: unknown): string =>
+    callerKeyOf(dataOf(options.data, context), { callerId, owner: "toAISDKTools", byIdentity: true });
 
   async function run(
     input: unknown,
@@ -78,8 +88,8 @@ function toTool(bridged: BridgedTool, { claim, onError }: AISDKOptions): Untyped
     const request = approvedRequestIn(messages, toolCallId);
     let id: string | undefined;
     try {
-      if (request) id = await useApproval(call, request, claim);
-      else await closeCall(call);
+      if (request) id = await useApproval(call, callerOf(data), request, claim);
+      else await closeCall(call, callerOf(data));
     } catch (error) {
       return error instanceof ToolError
         ? ToolResult.failure(toolName, error)
@@ -99,17 +109,21 @@ function toTool(bridged: BridgedTool, { claim, onError }: AISDKOptions): Untyped
     // Unless told otherwise, OpenAI's Responses API makes the model fill in every optional property.
     strict: false,
     onInputDelta: (about) => inputs.addText(about, about.inputTextDelta),
-    onInputAvailable({ input, toolCallId, messages, abortSignal }) {
+    async onInputAvailable({ input, toolCallId, messages, abortSignal, context }) {
       inputs.pin(input);
       // `needsApproval` is not given the signal.
       signals.set(messages, abortSignal);
-      return openCall({ toolName, toolCallId, input });
+      try {
+        await openCall({ toolName, toolCallId, input }, callerOf(context));
+      } catch {
+        // The call itself reports that its caller is not known.
+      }
     },
     async needsApproval(input, about) {
       const { toolCallId: callId, messages, context: data } = about;
       if (approvedRequestIn(messages, callId)) return true;
-      const options = { callId, data, signal: signals.get(messages) };
-      return mayPause && check.isPending(messages, await inputs.argumentsFor(input, about), options);
+      const run = { callId, data, signal: signals.get(messages) };
+      return mayPause && check.isPending(messages, await inputs.argumentsFor(input, about), run);
     },
     execute: (input, about) => liveOutput((onProgress) => run(input, about, onProgress).then(toOutput)),
     toModelOutput: ({ output }) => toModelOutput(output),
