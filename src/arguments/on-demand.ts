@@ -1,7 +1,6 @@
 // The large parts of parsing that valid calls to generated tools never need. Each is imported on its first use.
 import type { repairInput } from "./repair/repair-input.js";
-import type { openSpelling } from "./repair/rules/open-spelling.js";
-import type { compile } from "./validate/compile.js";
+import type { compile, openSpelling } from "./validate/compile.js";
 
 /** The parts that have been loaded. */
 export const loaded: {
@@ -11,11 +10,8 @@ export const loaded: {
 } = {};
 
 const IMPORTS = {
-  // Only a schema that was not generated can be open without saying so.
-  compile: async () => ({
-    compile: (await import("./validate/compile.js")).compile,
-    openSpelling: (await import("./repair/rules/open-spelling.js")).openSpelling,
-  }),
+  compile: () =>
+    import("./validate/compile.js").then(({ compile, openSpelling }) => ({ compile, openSpelling })),
   repairInput: () => import("./repair/repair-input.js").then(({ repairInput }) => ({ repairInput })),
 };
 
