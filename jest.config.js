@@ -14,7 +14,9 @@ export default {
   // Generous, because many tests start a compiler or a child process. No test measures time with it.
   testTimeout: 120_000,
   extensionsToTreatAsEsm: [".ts"],
+  testEnvironment: "<rootDir>/test/environment.js",
   moduleNameMapper: {
+    "^ts-json-schema-generator$": "<rootDir>/test/shared-compiler.cjs",
     ...Object.fromEntries(Object.entries(paths).map(([name, [file]]) => [`^${name}$`, `<rootDir>/${file}`])),
     "^(\\.{1,2}/.*)\\.js$": ["$1.js", "$1.ts"],
   },

@@ -191,8 +191,8 @@ describe.each(["standard", "experimental"])("%s decorators", (dialect) => {
   );
 
   test("refuse a newer format", () => {
-    const { Files } = load(dialect, "@toolbox({ format: 3 }) export class Files { @tool move() {} }");
-    expect(() => toToolBox(new Files())).toThrow(/format 3.*Upgrade toolcrib/);
+    const { Files } = load(dialect, "@toolbox({ format: 4 }) export class Files { @tool move() {} }");
+    expect(() => toToolBox(new Files())).toThrow(/format 4.*Upgrade toolcrib/);
   });
 
   test.each(["@tool static run() {}", "@tool run = () => {};"])("refuse %s", (member) => {

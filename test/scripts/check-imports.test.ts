@@ -24,7 +24,7 @@ const empty = (...folders) => Object.fromEntries(folders.map((folder) => [`${fol
 const TARGETS = {
   ...empty("cli", "plugin", "decorators", "schema-gen", "test", "src/agent", "src/dialects", "src/mcp"),
   ...empty("src/toolbox", "src/call", "src/arguments", "src/schema", "src/json", "src/providers", "src/new"),
-  "decorators/marks.ts": "",
+  "decorators/bind-parameters.ts": "",
   "schema-gen/index.ts": "",
 };
 
@@ -39,7 +39,7 @@ test("imports that point down pass, and text that only looks like an import is i
     "schema-gen/a.ts": `import "ts-json-schema-generator"; const code = 'import "toolcrib"';`,
     "src/providers/openai/a.ts": `import "openai"; import "../z.js"; import "../../dialects/z.js";`,
     "src/new/a.ts": `import "./z.js"; import "../agent/a.js"; import "../toolbox/z.js";`,
-    "src/nest/a.ts": `import "../mcp/z.js"; import "../../decorators/marks.js"; import "../call/z.js";`,
+    "src/nest/a.ts": `import "../mcp/z.js"; import "../../decorators/bind-parameters.js"; import "../call/z.js";`,
     "src/agent/a.ts": `import "../call/a.js"; // import "node:fs";`,
     "src/call/a.ts": `import "../arguments/z.js"; import "./z.js"; import("ajv");`,
   });

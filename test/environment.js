@@ -1,0 +1,26 @@
+// Inside jest's sandbox the TypeScript compiler is slow, and each test file would load it and warm it up again.
+// So a worker loads it once, outside the sandbox, and parses the standard library once, as an editor does.
+import { TestEnvironment } from "jest-environment-node";
+import { createRequire } from "node:module";
+
+const libraryFiles = new Map();
+
+function loadCompiler() {
+  const generator = createRequire(import.meta.url)("ts-json-schema-generator");
+  const { ts } = generator;
+  const createSourceFile = (path, text, how, ...rest) => {
+    const parse = () => ts.createSourceFile(path, text, how, ...rest);
+    if (!/\/typescript\/lib\/lib\.[\w.]+\.ts$/.test(path)) return parse();
+    const key = `${path} ${JSON.stringify(how)}`;
+    if (!libraryFiles.has(key)) libraryFiles.set(key, parse());
+    return libraryFiles.get(key);
+  };
+  return { ...generator, ts: { ...ts, createSourceFile } };
+}
+
+export default class extends TestEnvironment {
+  async setup() {
+    await super.setup();
+    this.global.loadCompiler = loadCompiler;
+  }
+}
