@@ -68,7 +68,9 @@ export function overridden(parent: Described, override: Described): Described {
     const [inherited, own] = [schemaAt(merged, index), schemaAt(override, index)];
     if (isObject(inherited) && isObject(own) && own.description) inherited.description = own.description;
   }
-  return { ...merged, description: override.description || parent.description };
+  const { exampleRequests = parent.exampleRequests } = override;
+  const description = override.description || parent.description;
+  return { ...merged, description, ...(exampleRequests && { exampleRequests }) };
 }
 
 // An underscore only marks a parameter as unused.
