@@ -14,14 +14,21 @@ export function compareTools(
   before: readonly ToolDefinition[],
   after: readonly ToolDefinition[],
 ): NamedChange[] {
+  // Resources of one name are known by their URIs. Any other keeps its identity when its URI changes.
+  const shared = new Set([...sharedNames(before), ...sharedNames(after)]);
+  const byKey = (definitions: readonly ToolDefinition[]): Map<string, ToolDefinition> =>
+    new Map(
+      definitions.map((each) => [`${each.kind} ${each.name} ${shared.has(each.name) && each.uri}`, each]),
+    );
   const [old, now] = [byKey(before), byKey(after)];
   return [...new Map([...old, ...now])].flatMap(([key, { kind = "tool" as const, name }]) =>
     compareTool(old.get(key), now.get(key)).map((change) => ({ kind, name, ...change })),
   );
 }
 
-function byKey(definitions: readonly ToolDefinition[]): Map<string, ToolDefinition> {
-  return new Map(definitions.map((each) => [`${each.kind} ${each.name}`, each]));
+function sharedNames(definitions: readonly ToolDefinition[]): string[] {
+  const names = definitions.flatMap(({ name, uri }) => (uri === undefined ? [] : name));
+  return names.filter((name, at) => names.indexOf(name) !== at);
 }
 
 function compareTool(old: ToolDefinition | undefined, now: ToolDefinition | undefined): Change[] {

@@ -55,7 +55,7 @@ function fromNamed(exports: Exports, needs: NeedsArguments): ToolBox {
   const boxes = [...sources].map((source) => toToolBox(source));
   for (const kind of ["tool", "resource", "prompt"] as const) {
     const lists = boxes.map((box) => (kind === "tool" ? box : box.sideBox?.(kind))?.definitions() ?? []);
-    const names = lists.flat().map(({ name }) => name);
+    const names = lists.flat().map(({ name, uri }) => uri ?? name);
     const twice = names.find((name, i) => names.indexOf(name) !== i);
     if (twice !== undefined)
       throw new CommandError(

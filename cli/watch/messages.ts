@@ -23,7 +23,8 @@ export interface WorkerCall {
   readonly name: string;
   readonly input: unknown;
   readonly calledAs: string;
-  readonly isDryRun: boolean;
+  /** Tells apart resources of one name. */
+  readonly uri: string | undefined;
   /** Holds unless the module sets `maxResultChars`. */
   readonly defaultMaxChars: number | undefined;
 }

@@ -5,7 +5,7 @@ import { failed, type ToolResult } from "../../src/call/tool-result.js";
 import { equalJson } from "../../src/json/json.js";
 import { counted } from "../../src/json/shorten.js";
 import { waitAtMost } from "../../src/mcp/wait.js";
-import { OwnBox } from "../../src/toolbox/own-box.js";
+import { OwnBox, type Match } from "../../src/toolbox/own-box.js";
 import type { ToolBox } from "../../src/toolbox/tool-box.js";
 import { CommandError } from "../command.js";
 import { note } from "../terminal.js";
@@ -90,8 +90,8 @@ class WatchedBox extends OwnBox {
     return () => void this.versions.listeners.delete(listener);
   }
 
-  protected findTool(name: string): ResolvedTool | undefined {
-    const definition = this.definitions().find((tool) => tool.name === name);
+  protected findTool(name: string, match?: Match): ResolvedTool | undefined {
+    const definition = this.definitions().find((tool) => tool.name === name && match?.(tool) !== false);
     const forward: ForwardingTool["forward"] = (call) => this.versions.run(this.section, call);
     return definition && { definition, tool: { definition, options: {}, forward }, levels: [] };
   }

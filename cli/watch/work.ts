@@ -1,6 +1,7 @@
 import { isCut } from "../../src/call/cut-result.js";
 import type { CallOptions } from "../../src/call/policy.js";
 import type { ToolResult } from "../../src/call/tool-result.js";
+import { entryNamed } from "../../src/mcp/serve/content/catalog.js";
 import { toOwnBox } from "../../src/toolbox/to-tool-box.js";
 import type { ToolBox } from "../../src/toolbox/tool-box.js";
 import {
@@ -40,8 +41,9 @@ export async function work(load: () => Promise<ToolBox>, policy: CallOptions): P
   const running = new Map<string, AbortController>();
 
   async function run(id: string, call: WorkerCall, signal: AbortSignal): Promise<ToolResult> {
-    const { section, name, input, calledAs, isDryRun, defaultMaxChars } = call;
-    const target = toOwnBox(sectionOf(section) ?? []);
+    const { section, name, input, calledAs, uri, defaultMaxChars } = call;
+    const own = toOwnBox(box);
+    const target = section === "tool" ? own : (entryNamed(own, section, name, uri)?.box ?? toOwnBox([]));
     const hasLimit = target.resolveTool(name)?.levels.some((level) => level.policy.maxResultChars);
     const options: CallOptions = {
       ...policy,
@@ -50,7 +52,7 @@ export async function work(load: () => Promise<ToolBox>, policy: CallOptions): P
       maxResultChars: hasLimit ? undefined : defaultMaxChars,
       onProgress: (progress) => send({ toolcribCall: { id, progress } }),
     };
-    return target.start({ name, input, calledAs, options, precheck: isDryRun ? { isDryRun } : undefined });
+    return target.start({ name, input, calledAs, options });
   }
 
   process.on("message", ({ id, call }: ToWorker) => {

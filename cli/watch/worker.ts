@@ -67,7 +67,7 @@ export class Worker {
 
   /** Runs a call in the process. It never rejects. */
   run(section: Section, call: Call<ForwardingTool>): Promise<ToolResult> {
-    const { id, name, input, calledAs, options, precheck } = call;
+    const { id, name, input, calledAs, options, definition } = call;
     const { signal, maxResultChars: defaultMaxChars } = options;
     if (signal?.aborted)
       return Promise.resolve(failed(name, "aborted", "The call was aborted, so nothing ran."));
@@ -80,8 +80,7 @@ export class Worker {
         if (this.#isRetired) this.retire();
       };
       this.#calls.set(id, { call, finish });
-      const isDryRun = precheck?.isDryRun === true;
-      this.#send({ id, call: { section, name, input, calledAs, isDryRun, defaultMaxChars } });
+      this.#send({ id, call: { section, name, input, calledAs, uri: definition.uri, defaultMaxChars } });
     });
   }
 

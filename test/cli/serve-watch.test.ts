@@ -22,6 +22,9 @@ test("over stdio, an edit to an imported type is served on the same connection, 
       @toolbox export class Shop {
         /** Order. */ @tool order(user: Injected<string>, size: Size) { return user + " " + size; }
         /** The logo. */ @resource("shop://logo") logo() { return new Uint8Array([1, 2, 3]); }
+      }
+      @toolbox export class Store {
+        /** The logo. */ @resource("store://logo") logo() { return "the store's"; }
       }`,
   });
   const args = [bin, "serve", "shop.ts", "--watch", "--data", '{"user":"ada"}'];
@@ -31,6 +34,7 @@ test("over stdio, an edit to an imported type is served on the same connection, 
   const { client, heard } = await connect("legacy", transport);
   expect(await textOf(client, "order", { size: "large" })).toContain("Invalid arguments for order");
   expect((await client.readResource({ uri: "shop://logo" })).contents).toMatchObject([{ blob: "AQID" }]);
+  expect((await client.readResource({ uri: "store://logo" })).contents[0].text).toBe("the store's");
 
   write("kinds/size.ts", 'export type Size = "small" | "large";');
   await until(() => heard.tools.length > 0);
