@@ -1,6 +1,7 @@
 // Only its name or the name of its type shows that an unmarked value is the caller's. That decides nothing: the build
 // stops, and the author says whose it is.
 import { ts } from "../../compiler.js";
+import { mappedSource } from "../derived-types.js";
 import { docsOf, hasTag } from "../docs/doc.js";
 import { writtenType } from "../docs/jsdoc-types.js";
 import { referenceName } from "../origins/origin.js";
@@ -9,7 +10,10 @@ import { definedMembers, isAnyOrUnknown, isDependency, isPrimitive, partsOf } fr
 
 const SIGNED_IN =
   "current|auth|authed|authenticated|loggedIn|logged|signedIn|acting|calling|requesting|session|jwt";
-const CALLER_NAME = new RegExp(`^(?:(?:${SIGNED_IN})(?:User|Tenant)(?:Id)?|trx)$`, "i");
+const CALLER_NAME = new RegExp(
+  `^(?:(?:${SIGNED_IN})(?:User|Tenant)(?:Id|Uuid|Email|Roles?|Permissions)?|trx)$`,
+  "i",
+);
 /** These also name ordinary numbers and strings, such as a loan's principal. */
 const CALLER_OBJECT_NAME = /^(?:caller|principal|authContext)$/i;
 const IDENTITY_TYPE = new RegExp(
@@ -60,9 +64,15 @@ function callerClue({ name, type, node }: Value, isTopLevel: boolean): string | 
   // `string | Request` is an address.
   const objects = members.some(isPrimitive) ? [] : members;
   const reference = objects.length > 0 && referenceName(writtenType(node) ?? node);
-  const typeName = [reference ? reference.getText().split(".").at(-1) : "", ...objects.flatMap(namesOf)].find(
-    (each = "") => IDENTITY_TYPE.test(each) || (isTopLevel && REQUEST_TYPE.test(each)),
-  );
+  const typeName =
+    [reference ? reference.getText().split(".").at(-1) : "", ...objects.flatMap(namesOf)].find(
+      (each = "") => IDENTITY_TYPE.test(each) || (isTopLevel && REQUEST_TYPE.test(each)),
+    ) ??
+    // `Pick<AuthUser, "role">` still says who the caller is, while `Partial<Session>` is as likely to be a filter.
+    objects
+      .flatMap((each) => mappedSource(each) ?? [])
+      .flatMap(namesOf)
+      .find((each = "") => IDENTITY_TYPE.test(each));
   if (typeName) return `since its type is \`${typeName}\``;
   const word = name.replaceAll("_", "");
   // `req: CreateOrder` is an ordinary name for a body.

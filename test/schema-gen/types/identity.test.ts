@@ -173,7 +173,8 @@ describe("the caller's value comes from `data`, whatever the model sends", () =>
 describe("a value of the caller's that the model would send, or that nobody would, stops the build", () => {
   const missing = /is required, but is tagged .* would not get it/;
   testRefusals(
-    `${DECLARATIONS} ${NEST} class Scoped { id = 1; /** @internal */ tenant = "main" }`,
+    `${DECLARATIONS} ${NEST} class Scoped { id = 1; /** @internal */ tenant = "main" }
+     interface JwtPayload { sub: string }`,
     {
       "(session: Session)": /its type is `Session`.*`Injected<Session>`.*@fromModel/s,
       "(login: Login)": /its type is `Session`/,
@@ -182,6 +183,8 @@ describe("a value of the caller's that the model would send, or that nobody woul
       "(current_user_id?: string)": /by its name/,
       "(actor: User)": /by its name/,
       "(req: any)": /by its name/,
+      "(currentUserRole: string)": /by its name/,
+      "(who: Partial<JwtPayload>)": /its type is `JwtPayload`/,
       "(input: { currentUser: User; id: 1 })": /`currentUser` .* by its name/,
       "(input: { rows: { authUserId?: string }[] })": /`rows\[\]\.authUserId` .* Make it a parameter/s,
       "(input: { filter: { /** @internal */ tenant: string } })": missing,
