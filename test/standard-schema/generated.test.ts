@@ -23,6 +23,7 @@ describe("a parameter whose type comes from a schema", () => {
     input: ["z.input<typeof schemas.Pay>", (value) => value],
     parsed: ["ReturnType<typeof schemas.Pay.parse>", (value) => value],
     readonly: ["Readonly<Pay>", (value) => value],
+    named: ["NamedPay", (value) => value],
     nullable: ["Pay | null", (value) => value],
     list: ["Pay[]", (value) => [value]],
     tuple: ["[string, Pay]", (value) => ["a", value]],
@@ -47,6 +48,7 @@ describe("a parameter whose type comes from a schema", () => {
      abstract class Crud<S extends z.ZodType> { /** A tool. */ @tool create(item: z.infer<S>) { return item; } }
      @toolbox export class Pays extends Crud<typeof schemas.Pay> {}
      type Body<S extends z.ZodType> = { data: z.infer<S> };
+     interface NamedPay extends z.infer<typeof schemas.Pay> {}
      interface Chain { pay?: Pay; next?: Chain }
      class PayDto extends createZodDto(schemas.Pay) {}
      class Order { @v.IsUppercase() sku: string; pay: Pay }

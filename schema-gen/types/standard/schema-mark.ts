@@ -2,7 +2,7 @@
 // was lost: the tracer passes that on to every type that is computed from it, and `readSchemaTypes` picks it up.
 import { ts } from "../../compiler.js";
 import type { Doc } from "../docs/doc.js";
-import type { TypeSyntax } from "../origins/origin.js";
+import { basesOf, NO_SCOPE, type TypeSyntax } from "../origins/origin.js";
 import type { TraceContext } from "../origins/trace-context.js";
 import { isAnyOrUnknown } from "../type-facts.js";
 import { isSchemaType, sideOf, typeAt } from "./schema-types.js";
@@ -17,14 +17,25 @@ export interface SchemaMark extends Doc {
 /** The traced `origins` of a node without type parameters, or a mark in their place if it stands for a schema. */
 export function withSchemaMark(tracer: TraceContext, node: ts.Node, origins: TypeSyntax[]): TypeSyntax[] {
   const type = origins.length === 1 || ts.isTypeQueryNode(node) ? tracer.closedType(node) : undefined;
-  const found = type && schemaBehind(tracer.checker, node, type);
+  const own = type && schemaBehind(tracer.checker, node, type);
+  const found = own ?? (type && markOfBase(tracer, type));
   if (!found) return origins.map(withMarkAsDoc);
   const [inner] = marksOf(origins[0]);
   // An alias of `typeof Pay` adds nothing, but a variable may be one that generated code can reach.
   if (inner?.schema === found.schema && !pathOf(found.node)) return origins;
   const mark: SchemaMark = { ...found, description: "", tags: [] };
-  const docs = found.holder ? (origins[0]?.docs ?? []).filter((doc) => !isSchemaMark(doc)) : [];
+  const docs = found.holder || !own ? (origins[0]?.docs ?? []).filter((doc) => !isSchemaMark(doc)) : [];
   return [{ leaves: [], docs: [...docs, mark], type, lost: mark }];
+}
+
+/** `interface Pay extends z.infer<typeof PaySchema> {}` only gives the schema's type a name. */
+function markOfBase(tracer: TraceContext, type: ts.Type): SchemaMark | undefined {
+  const declarations = (type.getSymbol()?.declarations ?? []).filter(ts.isInterfaceDeclaration);
+  const [base, ...others] = declarations.every(({ members }) => members.length === 0)
+    ? declarations.flatMap(basesOf)
+    : [];
+  const [mark, ...more] = base && others.length === 0 ? marksOf(tracer.trace(base, NO_SCOPE)[0]) : [];
+  return more.length === 0 ? mark : undefined;
 }
 
 /** A mapped type such as `Readonly` passes on the docs of its argument as a whole, but not what that has lost. */
