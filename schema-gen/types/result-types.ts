@@ -55,6 +55,21 @@ export function awaited(checker: ts.TypeChecker, type: ts.Type): ts.Type {
   return (type.flags & ts.TypeFlags.StructuredType && checker.getAwaitedType(type)) || type;
 }
 
+/** The `{}` that a type was inferred from, if that stands for "nothing". In `const all = {}` it is there to be filled. */
+export function emptyLiteralOf(type: ts.Type): ts.Node | undefined {
+  const node = type.getSymbol()?.declarations?.find(ts.isObjectLiteralExpression);
+  if (node?.properties.length !== 0) return undefined;
+  return ts.isReturnStatement(node.parent) || branchesOf(node.parent).includes(node) ? node : undefined;
+}
+
+/** A type, and those that it has absorbed: inference reduces `user ?? {}` to `{}`. */
+export function withAlternatives(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
+  const literal = emptyLiteralOf(type);
+  if (!literal) return [type];
+  const whole = ts.findAncestor(literal, ({ parent }) => !branchesOf(parent).includes(literal));
+  return branchesOf(whole ?? literal).flatMap((each) => definedMembers(checker.getTypeAtLocation(each)));
+}
+
 /** The values that `a ? b : c`, `a ?? b` or `a || b` may have. Any other expression has only its own. */
 function branchesOf(node: ts.Node): ts.Node[] {
   if (ts.isParenthesizedExpression(node)) return branchesOf(node.expression);

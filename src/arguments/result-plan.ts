@@ -28,8 +28,12 @@ export interface ResultRule {
   readonly unselected?: readonly string[];
   /** If present, every other member is hidden, as with `@Exclude()` on a class. */
   readonly only?: readonly string[];
-  /** Listed members that their ORM hides. They are read from the instance if its `toJSON()` leaves them out. */
+  /** Getters, and members that their ORM hides, that a type picks by name. They are read from the instance. */
   readonly picked?: readonly string[];
+  /** Listed members that are getters of a class. They leave only where a value holds them as data. */
+  readonly getters?: readonly string[];
+  /** Members whose `@Transform` makes them from a member that their class lacks. It runs only on a value that has that. */
+  readonly needs?: Readonly<Record<string, string>>;
   /** Listed members that are promises. Reading TypeORM's lazy relations would start a query. */
   readonly lazy?: readonly string[];
   /** Listed members with `@Expose({ groups })`, which only a `serialize` that selects the group lets out. */

@@ -36,7 +36,7 @@ export function eachMember(data: object, owner: object, layout: Layout, visit: V
   for (const key of Object.keys(source)) {
     const member = members.get(key);
     if (member) {
-      found++;
+      if (!member.isGetter) found++;
       const value = member.isLazy ? loadedValue(source, key) : source[key];
       if (!visitListed(key, value, member, data, owner, visit)) return;
     } else if (member === undefined && others) {
@@ -73,8 +73,8 @@ function visitListed(
   owner: object,
   visit: Visitor,
 ): boolean {
-  const { transform, shape } = member;
-  if (!transform) return visit(key, value, shape, member);
+  const { transform, shape, needs } = member;
+  if (!transform || (needs !== undefined && !(needs in owner))) return visit(key, value, shape, member);
   const own: unknown = data === owner ? value : Reflect.get(owner, key);
   // An instance's `toJSON()` may have run the transform already, so it is never given what that changed.
   const isInstance = transform.appliesTo(owner);

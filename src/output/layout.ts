@@ -36,13 +36,17 @@ export interface Member {
   readonly isGrouped: boolean;
   readonly isLazy: boolean;
   readonly isPicked: boolean;
+  /** True for a getter that is not to be run. */
+  readonly isGetter: boolean;
+  /** The member without which `transform` is not run. */
+  readonly needs: string | undefined;
 }
 
 /** What may leave of the objects of one class at one place: the rules that apply to them, merged. */
 export class Layout {
   /** The members that a type or a decorator names. `null` marks a hidden one. */
   readonly members = new Map<string, Member | null>();
-  /** Those that may leave. */
+  /** Those that may leave, less the getters. */
   readonly listed: (readonly [string, Member])[] = [];
   /** The shape of all other members, if they may leave. */
   readonly others: Shape | undefined;
@@ -106,7 +110,7 @@ export class Layout {
       if (this.members.has(key) || limits.some((only) => !only.includes(key))) continue;
       const member = this.#memberOf(key);
       this.members.set(key, member);
-      this.listed.push([key, member]);
+      if (!member.isGetter) this.listed.push([key, member]);
     }
   }
 
@@ -130,7 +134,7 @@ export class Layout {
 
   #memberOf(key: string): Member {
     const { decorators } = this;
-    const has = (field: "grouped" | "lazy" | "picked"): boolean =>
+    const has = (field: "grouped" | "lazy" | "picked" | "getters"): boolean =>
       this.#rules.some((rule) => rule[field]?.includes(key));
     const entryOf = <T>(record: Readonly<Record<string, T>> = {}): T[] =>
       Object.hasOwn(record, key) ? [record[key] as T] : [];
@@ -140,14 +144,17 @@ export class Layout {
     );
     const transform = [decorators, ...classes].find((each) => each?.transforms.has(key))?.transforms.get(key);
     const types = this.#rules.map(({ members, values }) => [...entryOf(members), values][0]);
+    const isExposed = decorators?.exposed.has(key) === true;
     return {
       name: decorators?.exposed.get(key) ?? this.#rules.flatMap(({ renamed }) => entryOf(renamed))[0] ?? key,
       shape: this.#plan.shapeOf([...types, ...this.#untyped]),
       transform: transform ?? (classes.includes(undefined) && !decorators ? null : undefined),
-      isExposed: decorators?.exposed.has(key) === true,
+      isExposed,
       isGrouped: has("grouped") || decorators?.grouped.has(key) === true,
       isLazy: has("lazy"),
       isPicked: has("picked"),
+      isGetter: has("getters") && !isExposed,
+      needs: this.#rules.flatMap(({ needs }) => entryOf(needs))[0],
     };
   }
 }

@@ -50,14 +50,14 @@ export function fieldsOfSchema(root: JsonSchema): Fields {
 /** The fields that a return type lists. */
 export function fieldsOfShape({ rules, indexes }: Shape): Fields {
   return fieldsOf(indexes, (index) => {
-    const { members = {}, renamed = {}, grouped = [], hide = [], ...rule } = rules[index] ?? {};
+    const { members = {}, renamed = {}, grouped = [], getters = [], hide = [], ...rule } = rules[index] ?? {};
     if (rule.toJSON) return { same: rule.toJSON, members: [] };
     const same = [rule.items, ...(rule.anyOf ?? []).map((member) => member.rule)].filter(
       (each) => typeof each === "number",
     );
     // A renamed member is listed under both names.
     const shown = Object.entries(members).filter(
-      ([name]) => !grouped.includes(name) && !Object.hasOwn(renamed, name),
+      ([name]) => !grouped.includes(name) && !getters.includes(name) && !Object.hasOwn(renamed, name),
     );
     return { same, members: shown, others: rule.like ? index : rule.values, hidden: [...hide, ...grouped] };
   });

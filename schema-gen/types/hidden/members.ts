@@ -126,6 +126,15 @@ function isPicked(
   return !isOwn && sourcesOf(checker, type).some((source) => source.getProperty(property.name));
 }
 
+/** Whether a type has a property from a `Pick` that names it. */
+export function picksByName(checker: ts.TypeChecker, type: ts.Type, name: string): boolean {
+  return (
+    type.getProperty(name) !== undefined &&
+    (isPickOfNames(checker, type.aliasSymbol) ||
+      sourcesOf(checker, type).some((source) => picksByName(checker, source, name)))
+  );
+}
+
 /** `Omit` is a `Pick` too, but of keys that are computed. */
 function isPickOfNames(checker: ts.TypeChecker, alias: ts.Symbol | undefined): boolean {
   if (alias?.name === "Pick") return true;

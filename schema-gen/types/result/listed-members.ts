@@ -1,7 +1,7 @@
 // Which members of an object type leave. The plan and the output schema are both made from this list.
 import { ts } from "../../compiler.js";
 import { decoratorCalls, isUnselected, optionOf, transformerCalls } from "../hidden/marks.js";
-import { hiddenMembers, reachableProperties } from "../hidden/members.js";
+import { hiddenMembers, picksByName, reachableProperties } from "../hidden/members.js";
 import { resolveDecorator } from "../decorators.js";
 import { spreadSources } from "../derived-types.js";
 import { awaited } from "../result-types.js";
@@ -27,23 +27,33 @@ export interface ListedMember {
   readonly isLazy: boolean;
   /** True if it would be hidden, had the type not picked it by name. */
   readonly isPicked: boolean;
+  /** True for a class's getter, which is never run. It leaves where a plain object or a `toJSON()` holds its value. */
+  readonly isGetter: boolean;
 }
 
 /** The data members of an object type, less the hidden ones. A name may occur twice. */
 export function listedMembers(checker: ts.TypeChecker, type: ts.Type): ListedMember[] {
+  return membersAndGetters(checker, type).filter(({ isGetter }) => !isGetter);
+}
+
+/** The listed members, and the getters of the user's own classes. */
+export function membersAndGetters(checker: ts.TypeChecker, type: ts.Type): ListedMember[] {
   const grouped = [...hiddenMembers(checker, type).members.values()].flatMap(({ reason, symbol }) =>
     reason === "grouped" && symbol && type.getProperty(symbol.name) ? symbol : [],
   );
   const isDocument = [type, ...spreadSources(checker, type)].some((each) => hasLibraryJson(each));
   return [...reachableProperties(checker, type), ...grouped].flatMap((symbol): ListedMember | [] => {
     const exposes = transformerCalls(checker, symbol, "Expose");
+    const isAccessor = exposes.length === 0 && isClassAccessor(symbol);
+    const isGetter = isAccessor && !picksByName(checker, type, symbol.name);
+    if (isGetter && isLibraryClassMember(symbol)) return [];
     const declared = checker.getTypeOfSymbol(symbol);
     const value = (exposes.length > 0 && declared.getCallSignatures()[0]?.getReturnType()) || declared;
     const members = definedMembers(value);
     const isData = members.some(
       (member) => !isCallable(member) && !(member.flags & ts.TypeFlags.ESSymbolLike),
     );
-    if (!isData || (exposes.length === 0 && isClassAccessor(symbol))) return [];
+    if (!isData) return [];
     if (isDocument && isLibraryClassMember(symbol) && !members.every((each) => isValue(checker, each)))
       return [];
     const isTransformed = transformerCalls(checker, symbol, "Transform").some(
@@ -56,7 +66,8 @@ export function listedMembers(checker: ts.TypeChecker, type: ts.Type): ListedMem
       transformedBy: isTransformed ? ts.findAncestor(symbol.declarations?.[0], ts.isClassLike) : undefined,
       isGrouped: grouped.includes(symbol),
       isLazy: members.some((member) => awaited(checker, member) !== member),
-      isPicked: isUnselected(checker, symbol),
+      isPicked: !isGetter && (isAccessor || isUnselected(checker, symbol)),
+      isGetter,
     };
   });
 }
@@ -69,11 +80,13 @@ export function jsonSignature(checker: ts.TypeChecker, type: ts.Type): ts.Signat
 
 /** All signatures of a type's `toJSON`. */
 export function jsonSignatures(checker: ts.TypeChecker, type: ts.Type): readonly ts.Signature[] {
-  // `{ ...this, more }` has the type `this & { more }`, but not its methods.
-  const isSpread =
-    type.isIntersection() && type.types.some((part) => spreadSources(checker, part).length > 0);
-  const method = isSpread ? undefined : type.getProperty("toJSON");
+  const method = isGenericSpread(checker, type) ? undefined : type.getProperty("toJSON");
   return method ? checker.getTypeOfSymbol(method).getNonNullableType().getCallSignatures() : [];
+}
+
+/** `{ ...this, more }` has the type `this & { more }`, but is a plain object without the methods of `this`. */
+export function isGenericSpread(checker: ts.TypeChecker, type: ts.Type): boolean {
+  return type.isIntersection() && type.types.some((part) => spreadSources(checker, part).length > 0);
 }
 
 /** Whether a type is a 64-bit integer or a BSON decimal, which is written as its digits. */

@@ -1,12 +1,20 @@
 import type { ResultRule } from "../../../src/arguments/result-plan.js";
 import { ts } from "../../compiler.js";
+import { spreadSources } from "../derived-types.js";
 import { hiddenMembers, visibleProperties, type Reason } from "../hidden/members.js";
 import { resultTypes } from "../result-types.js";
 import { iterableItems } from "../stream-types.js";
 import { definedMembers, hasObjectFlag, idOf, isDependency, partsOf } from "../type-facts.js";
-import { jsonSignature, jsonSignatures, listedMembers, type ListedMember } from "./listed-members.js";
+import {
+  jsonSignature,
+  jsonSignatures,
+  listedMembers,
+  membersAndGetters,
+  type ListedMember,
+} from "./listed-members.js";
 import { isUntyped, type ResultClasses } from "./result-classes.js";
 import type { ReturnedValues } from "./returned-values.js";
+import { sourceMemberOf } from "./source-member.js";
 
 /** The parts of `ResultPlanner` that are used here. */
 interface Planner {
@@ -80,7 +88,7 @@ function ownRule(planner: Planner, type: ts.Type): ResultRule {
   const { checker, classes, returned } = planner;
   const listed = checker.isTupleType(type)
     ? listedMembers(checker, type).filter(({ symbol }) => /^\d+$/.test(symbol.name))
-    : listedMembers(checker, type);
+    : membersAndGetters(checker, type);
   const names = [...new Set(listed.flatMap(namesOf))].sort();
   const typesOf = (name: string): ts.Type[] =>
     listed.filter((each) => namesOf(each).includes(name)).map((each) => each.type);
@@ -90,9 +98,20 @@ function ownRule(planner: Planner, type: ts.Type): ResultRule {
     having(test).map(({ symbol }) => symbol.name);
   const classOf = (node: ts.Node): number | null =>
     classes.indexOf(checker.getTypeAtLocation(node).getSymbol(), { ifLoaded: false }) ?? null;
-  const transformed = having(({ transformedBy }) => transformedBy && !returned.isTransformed);
+  const needs = new Map(
+    having(({ transformedBy }) => transformedBy).flatMap(({ symbol, transformedBy }) => {
+      const name = sourceMemberOf(checker, symbol, transformedBy as ts.Node);
+      return name === undefined ? [] : [[symbol.name, name] as const];
+    }),
+  );
+  const transformed = having(
+    ({ symbol, transformedBy }) => transformedBy && !returned.isTransformed && !needs.has(symbol.name),
+  );
 
-  const values = partsOf(type).flatMap((part) => checker.getIndexInfosOfType(part).map((info) => info.type));
+  const values = [
+    ...partsOf(type).flatMap((part) => checker.getIndexInfosOfType(part).map((info) => info.type)),
+    ...spreadValues(checker, type),
+  ].filter((value) => definedMembers(value).length > 0);
   const items = iterableItems(checker, type) ?? [type.getNumberIndexType() ?? []].flat();
   const isOpen = values.length > 0 && !checker.isArrayLikeType(type) && !hiddenMembers(checker, type).closed;
   // An index signature takes whatever is returned in its place, whose type still says what is hidden.
@@ -109,6 +128,8 @@ function ownRule(planner: Planner, type: ts.Type): ResultRule {
       members: Object.fromEntries(names.map((name) => [name, planner.indexOf(typesOf(name))])),
       hide: [...new Set([...hiddenNames(checker, type, (reason) => reason !== "grouped"), ...returnedHides])],
       picked: namesWith(({ isPicked }) => isPicked),
+      getters: namesWith(({ isGetter }) => isGetter),
+      needs: Object.fromEntries(needs),
       lazy: namesWith(({ isLazy }) => isLazy),
       grouped: namesWith(({ isGrouped }) => isGrouped),
       renamed: Object.fromEntries(
@@ -125,6 +146,18 @@ function ownRule(planner: Planner, type: ts.Type): ResultRule {
     // A cast is all that it takes to return an instance as a record of anything.
     ...planner.instancesOf(isOpen ? (values.find(isUntyped) ?? type) : type, isOpen ? undefined : names),
   };
+}
+
+/** The values of the records that are spread into a type. The checker types `{ total, ...counts }` as `{ total }`. */
+function spreadValues(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
+  const sources = new Set([type]);
+  for (const source of sources)
+    for (const each of spreadSources(checker, source).flatMap(definedMembers)) sources.add(each);
+  return [...sources]
+    .slice(1)
+    .flatMap((source) =>
+      isUntyped(source) ? checker.getUnknownType() : (source.getStringIndexType() ?? []),
+    );
 }
 
 /** Sequelize's `Model<Attributes>` lists its data only as the bound of `toJSON<T extends Attributes>(): T`. */

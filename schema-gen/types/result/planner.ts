@@ -4,8 +4,9 @@ import { ts } from "../../compiler.js";
 import { hiddenMembers } from "../hidden/members.js";
 import { sortTypes } from "../origins/stable-order.js";
 import type { Tracer } from "../origins/tracer.js";
+import { unmapped } from "../read/builtin.js";
 import { isBraces } from "../read/object.js";
-import { awaited } from "../result-types.js";
+import { awaited, emptyLiteralOf, withAlternatives } from "../result-types.js";
 import { isStreamOrBody, iterableItems } from "../stream-types.js";
 import { definedMembers, hasObjectFlag, idOf, isCallable, isPrimitive, partsOf } from "../type-facts.js";
 import { isDigits, jsonSignature } from "./listed-members.js";
@@ -71,15 +72,19 @@ export class ResultPlanner {
     const unknown = checker.getUnknownType();
     const members = types
       .flatMap(definedMembers)
+      .flatMap((type) => withAlternatives(checker, type))
       .flatMap((type) =>
         definedMembers(
           type.flags & ts.TypeFlags.Instantiable ? (checker.getBaseConstraintOfType(type) ?? unknown) : type,
         ),
       )
       .flatMap((type) => definedMembers(awaited(checker, type)))
-      .map((type) => (this.saysNothing(type) ? unknown : type))
-      .filter((type) => type === unknown || this.hasMembers(type));
-    return sortTypes(checker, [...new Set(members)]);
+      .map((type) => unmapped(checker, type))
+      .filter((type) => this.saysNothing(type) || this.hasMembers(type));
+    // The `{}` in `user ?? {}` is empty, and must not let all of `user` leave.
+    const filled = members.filter((type) => !emptyLiteralOf(type));
+    const kept = filled.length > 0 ? filled : members;
+    return sortTypes(checker, [...new Set(kept.map((type) => (this.saysNothing(type) ? unknown : type)))]);
   }
 
   /** How to recognise the instances of the other classes that fit `type` and hide something. */

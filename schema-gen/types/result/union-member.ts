@@ -2,7 +2,7 @@ import type { UnionMember } from "../../../src/arguments/result-plan.js";
 import { ts } from "../../compiler.js";
 import { isNonPublic } from "../hidden/marks.js";
 import { admitsUndefined, definedMembers, literalOf } from "../type-facts.js";
-import { listedMembers } from "./listed-members.js";
+import { isGenericSpread, listedMembers } from "./listed-members.js";
 
 /** What tells the values of `type` from those of the other members of a union at run time, apart from their class. */
 export function describeUnionMember(checker: ts.TypeChecker, type: ts.Type): Omit<UnionMember, "rule"> {
@@ -22,7 +22,7 @@ export function describeUnionMember(checker: ts.TypeChecker, type: ts.Type): Omi
   }
   return {
     required,
-    ...(type.getProperties().some(isNonPublic) && { nominal: true }),
+    ...(type.getProperties().some(isNonPublic) && !isGenericSpread(checker, type) && { nominal: true }),
     ...(literals.length > 0 && { literals: Object.fromEntries(literals) }),
   };
 }

@@ -6,7 +6,7 @@ import { accepts, generated, IMPORTS } from "./generated-tools.js";
 
 const DECLARATIONS = `
 import { unexported, Vector as OtherVector } from "./other.js";
-import { Exclude, Expose, instanceToPlain, Transform, Exclude as Skip } from "class-transformer";
+import { Exclude, Expose, instanceToPlain, plainToInstance, Transform, Exclude as Skip } from "class-transformer";
 import { OmitType, PickType } from "@nestjs/mapped-types";
 import { of, type Observable } from "rxjs";
 import { ToolResult as Results } from "toolcrib";
@@ -63,6 +63,16 @@ class Masked {
   @Transform(() => "input only", { toClassOnly: true }) @Expose({ name: "holder" }) owner = "Ann";
 }
 class Plaining extends Masked { toJSON() { return instanceToPlain(this); } }
+class Mapped {
+  @Expose() @Transform(({ obj }) => obj._id.toString()) id!: string;
+  @Expose() @Transform(({ obj }) => obj.author?.name) by?: string;
+  @Expose() @Transform(({ obj }) => (obj.isPublic ? obj.mail : "*")) mail = "SECRET";
+}
+class Virtual { id = 1; get label() { return "computed"; } }
+type Frozen<T> = T extends object ? { readonly [K in keyof T]: Frozen<T[K]> } : T;
+const stamped = <T extends object>(value: T) => ({ ...value, at: 1 });
+const narrow = (): { id: number } | undefined => row();
+const counts: Record<string, number> = { open: 2 };
 class Vector { x = 1; private z = "SECRET"; }
 class Crowd { private key = "SECRET"; *[Symbol.iterator]() { yield new User(); } }
 class Vector3 { x = 1; z = 3; }
@@ -226,6 +236,27 @@ const CASES: [string, unknown][] = [
   ["(): Masked { return { iban: 'SECRET-12', cents: 500, owner: 'Ann' }; }", MASKED],
   ["(): Masked { return instanceToPlain(new Masked()) as Masked; }", MASKED],
   ["(): Plaining { return new Plaining(); }", MASKED],
+  ["() { return plainToInstance(Mapped, { _id: 5, author: user() }); }", { id: "5", by: "Ann", mail: "*" }],
+  ["(): Mapped { return Object.assign(new Mapped(), { _id: 5 }) as Mapped; }", { id: "5", mail: "*" }],
+  ["(): Omit<Virtual, 'id'> { return new Virtual(); }", {}],
+  ["(): Omit<Virtual, 'id'> { return { label: 'a' }; }", { label: "a" }],
+  ["(): Pick<Virtual, 'label'> { return new Virtual(); }", { label: "computed" }],
+  [
+    "(): Virtual { return Object.assign(new Virtual(), { toJSON: () => ({ id: 1, label: 'a' }) }) as Virtual; }",
+    { id: 1, label: "a" },
+  ],
+  ["() { return { total: 1, ...counts }; }", { total: 1, open: 2 }],
+  [
+    "() { const inner = { a: 1, ...(counts as object) }; return { ...user(), ...inner }; }",
+    { ...ANN, a: 1, open: 2 },
+  ],
+  ["() { return { ...instanceToPlain(user()), more: 2 }; }", { ...ANN, more: 2 }],
+  ["(): Frozen<Map<string, User>> { return new Map([['a', user()]]); }", { a: ANN }],
+  ["() { return narrow() ?? {}; }", { id: 1 }],
+  ["() { const row = narrow() || {}; return { row }; }", { row: { id: 1 } }],
+  ["() { const all = {}; Object.assign(all, counts); return Date.now() < 0 ? narrow() : all; }", { open: 2 }],
+  ["(): { id: number } | Record<string, never> { return narrow() ?? {}; }", { id: 1 }],
+  ["(): ReturnType<typeof stamped<User>> | { at: number } { return stamped(user()); }", { ...ANN, at: 1 }],
   ["(): Order { return new Order(); }", { note: null }],
   ["(): ToolResult<User> { return Results.success('a', user()); }", ANN],
   ["(): Observable<User> { return of(user()); }", [ANN]],
