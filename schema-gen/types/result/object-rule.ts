@@ -104,8 +104,10 @@ function ownRule(planner: Planner, type: ts.Type): ResultRule {
       return name === undefined ? [] : [[symbol.name, name] as const];
     }),
   );
+  // A spread copy is not what `instanceToPlain` gave, wherever else the method calls that.
+  const isTransformed = returned.isTransformed && spreadSources(checker, type).length === 0;
   const transformed = having(
-    ({ symbol, transformedBy }) => transformedBy && !returned.isTransformed && !needs.has(symbol.name),
+    ({ symbol, transformedBy }) => transformedBy && !isTransformed && !needs.has(symbol.name),
   );
 
   const values = [

@@ -235,6 +235,7 @@ const CASES: [string, unknown][] = [
   ["() { return { ...new Masked() }; }", MASKED],
   ["(): Masked { return { iban: 'SECRET-12', cents: 500, owner: 'Ann' }; }", MASKED],
   ["(): Masked { return instanceToPlain(new Masked()) as Masked; }", MASKED],
+  ["() { return { a: instanceToPlain(user()), b: { ...new Masked() } }; }", { a: ANN, b: MASKED }],
   ["(): Plaining { return new Plaining(); }", MASKED],
   ["() { return plainToInstance(Mapped, { _id: 5, author: user() }); }", { id: "5", by: "Ann", mail: "*" }],
   ["(): Mapped { return Object.assign(new Mapped(), { _id: 5 }) as Mapped; }", { id: "5", mail: "*" }],
