@@ -66,8 +66,7 @@ export function describeInput(
     parameter,
   });
   const read = (parameter: Parameter) => {
-    const { written, type, origins, docs, binding, isInjected } = parameter;
-    if (isInjected) return reader.refuse(placeOf(parameter), ...MISPLACED_INJECTED);
+    const { written, type, origins, docs, binding } = parameter;
     const isRoot = binding.from === "arguments";
     return documented(readWritten(reader, written, type, origins, placeOf(parameter), isRoot), docs);
   };

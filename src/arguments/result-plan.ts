@@ -12,6 +12,8 @@ export interface ResultRule {
   readonly members?: Readonly<Record<string, number | null>>;
   /** The rule for all other properties, from an index signature. */
   readonly values?: number | null;
+  /** A pattern for the names of those, if the signature's key is a number or a template. */
+  readonly keys?: string;
   /** The rule for the items of an array, set or iterator, and for the `[key, value]` entries of a map. */
   readonly items?: number | null;
   /** Marks `any` and `unknown`. All leaves, except that an object like one of these rules' loses what that hides. */

@@ -41,7 +41,7 @@ export function eachMember(data: object, owner: object, layout: Layout, visit: V
       if (!visitListed(key, value, member, data, owner, visit)) return;
     } else if (member === undefined && others) {
       const name = memberBehind(key, source);
-      if (name === undefined || members.has(name)) continue;
+      if (name === undefined || members.has(name) || layout.otherKeys?.test(name) === false) continue;
       if (layout.isLookAlike?.(source, name) && !originals.has(owner)) continue;
       if (!visit(name, source[key], others)) return;
     }

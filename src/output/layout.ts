@@ -50,6 +50,8 @@ export class Layout {
   readonly listed: (readonly [string, Member])[] = [];
   /** The shape of all other members, if they may leave. */
   readonly others: Shape | undefined;
+  /** What the names of those must match, if no index signature takes any name. */
+  readonly otherKeys: RegExp | undefined;
   readonly items: Shape;
   /** The shape of what `toJSON()` returns. */
   readonly json: Shape;
@@ -81,6 +83,8 @@ export class Layout {
       isOpen && limits.length === 0
         ? plan.shapeOf([...untyped, ...rules.map(({ values }) => values)])
         : undefined;
+    const keys = rules.filter(isOpenRule).map((rule) => rule.keys);
+    this.otherKeys = keys.includes(undefined) ? undefined : new RegExp(`^(?:${keys.join("|")})$`, "s");
     this.items = plan.shapeOf([...untyped, ...rules.map(({ items }) => items)]);
     // A union's own rule is left out: those of its members that fit are among the rules already.
     const jsonRules = indexes.flatMap(

@@ -144,6 +144,7 @@ function ownRule(planner: Planner, type: ts.Type): ResultRule {
     ...((isOpen || isLiteralInJs) && {
       values: planner.indexOf(isOpen ? values : [checker.getUnknownType()]),
     }),
+    ...(isOpen && spreadValues(checker, type).length === 0 && keyPattern(checker, type)),
     ...(items.length > 0 && itemsRule(planner, type, items)),
     // A cast is all that it takes to return an instance as a record of anything.
     ...planner.instancesOf(isOpen ? (values.find(isUntyped) ?? type) : type, isOpen ? undefined : names),
@@ -160,6 +161,19 @@ function spreadValues(checker: ts.TypeChecker, type: ts.Type): ts.Type[] {
     .flatMap((source) =>
       isUntyped(source) ? checker.getUnknownType() : (source.getStringIndexType() ?? []),
     );
+}
+
+/** The names that a type's index signatures take, unless that is any. */
+function keyPattern(checker: ts.TypeChecker, type: ts.Type): Pick<ResultRule, "keys"> {
+  const patterns = partsOf(type)
+    .flatMap((part) => checker.getIndexInfosOfType(part))
+    .map(({ keyType }) => {
+      if (keyType.flags & ts.TypeFlags.Number) return "-?[\\d.]+(?:e[+-]\\d+)?";
+      const texts =
+        keyType.flags & ts.TypeFlags.TemplateLiteral ? (keyType as ts.TemplateLiteralType).texts : undefined;
+      return texts?.map((text) => text.replace(/[^\w-]/g, "\\$&")).join(".*");
+    });
+  return patterns.includes(undefined) ? {} : { keys: patterns.join("|") };
 }
 
 /** Sequelize's `Model<Attributes>` lists its data only as the bound of `toJSON<T extends Attributes>(): T`. */

@@ -209,6 +209,10 @@ const CASES: [string, unknown][] = [
   ["() { return JSON.parse(JSON.stringify({ by: user() })); }", { by: ANN }],
   ["(): void { return row() as any; }", {}],
   ["(): [string, ...User[]] { return ['a', user()]; }", ["a", ANN]],
+  [
+    '(): { [k: `x.${string}`]: string; [n: number]: string } { return JSON.parse(\'{"x.a":"a","7":"b","xxa":"SECRET"}\'); }',
+    { "x.a": "a", 7: "b" },
+  ],
   ["(): Vector3 { return new Vector3(); }", { x: 1, z: 3 }],
   ["(): (Vector | Vector3)[] { return [new Vector(), new Vector3()]; }", [{ x: 1 }, { x: 1, z: 3 }]],
   [
