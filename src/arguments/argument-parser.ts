@@ -1,5 +1,4 @@
 import { SchemaGraph } from "../schema/schema-graph.js";
-import { assertSatisfiable } from "./feedback/unsatisfiable.js";
 import { load, loaded } from "./on-demand.js";
 import { readInput, type Input } from "./parse/read-input.js";
 import type { ArgumentSchema, ParsedArguments, ParseSettings } from "./parsed-arguments.js";
@@ -22,15 +21,16 @@ export class ArgumentParser {
   private readonly convert: ReturnType<typeof converter> | undefined;
   private readonly check: ArgumentSchema["check"];
 
-  /** Throws if the schema is malformed, or no value can satisfy it. A schema without a validator needs the compiler loaded. */
+  /** A schema without a validator needs the compiler loaded. Throws if it is malformed, or no value can satisfy it. */
   constructor(private readonly schema: ArgumentSchema) {
     const { fillsDefaults = true, conversions = {} } = schema;
     const compiled = compiledFormOf(schema);
     this.graph = new SchemaGraph(compiled.root, compiled.formats);
-    assertSatisfiable(this.graph);
+    const handWritten = schema.validate ? undefined : loaded.compiler;
+    handWritten?.assertSatisfiable(this.graph);
     this.isValid = validatorOf(compiled, this.graph);
     this.findOpenWrapper = openWrapperFinder(this.graph);
-    this.openSpelling = schema.validate ? undefined : loaded.openSpelling?.(this.graph);
+    this.openSpelling = handWritten?.openSpelling(this.graph);
     this.fillDefaults = fillsDefaults ? defaultFiller(this.graph, this.isValid) : undefined;
     this.convert = Object.keys(conversions).length > 0 ? converter(this.graph, conversions) : undefined;
     this.check = schema.check;
@@ -92,8 +92,8 @@ function compiledFormOf(schema: ArgumentSchema): CompiledSchema {
   const { validate, isGenerated, isRemote } = schema;
   const parameters = checkedSchemaOf(schema);
   if (validate) return { root: parameters, validate, formats: validate.formats as CompiledSchema["formats"] };
-  if (!loaded.compile) throw new TypeError("A schema without a validator needs the compiler");
-  const compiled = loaded.compile(parameters, { foreignPatterns: isRemote });
+  if (!loaded.compiler) throw new TypeError("A schema without a validator needs the compiler");
+  const compiled = loaded.compiler.compile(parameters, { foreignPatterns: isRemote });
   // Conversions point into a generated schema as it is written.
   return isGenerated ? { ...compiled, root: parameters } : compiled;
 }

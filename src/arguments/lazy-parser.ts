@@ -15,7 +15,7 @@ export function lazyParser(schema: ArgumentSchema): LazyParser {
   const build = (): ArgumentParser => (parser ??= new ArgumentParser(schema));
   const get: LazyParser = () => {
     // Every call waits for an import that is under way, so that a later call cannot overtake an earlier one.
-    const pending = schema.validate || loaded.compile ? pendingImports() : load("compile");
+    const pending = schema.validate || loaded.compiler ? pendingImports() : load("compiler");
     return pending ? pending.then(build) : build();
   };
   return Object.assign(get, { schema });

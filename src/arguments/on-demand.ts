@@ -1,24 +1,19 @@
 // The large parts of parsing that valid calls to generated tools never need. Each is imported on its first use.
 import type { repairInput } from "./repair/repair-input.js";
-import type { compile, openSpelling } from "./validate/compile.js";
+import type * as compiler from "./validate/compiler.js";
 
 /** The parts that have been loaded. */
-export const loaded: {
-  openSpelling?: typeof openSpelling;
-  compile?: typeof compile;
-  repairInput?: typeof repairInput;
-} = {};
+export const loaded: { compiler?: typeof compiler; repairInput?: typeof repairInput } = {};
 
 const IMPORTS = {
-  compile: () =>
-    import("./validate/compile.js").then(({ compile, openSpelling }) => ({ compile, openSpelling })),
+  compiler: () => import("./validate/compiler.js").then((compiler) => ({ compiler })),
   repairInput: () => import("./repair/repair-input.js").then(({ repairInput }) => ({ repairInput })),
 };
 
 let pending: Promise<unknown> | undefined;
 
 /** Loads a part, after any that is under way. Rejects if its import does. */
-export function load(part: keyof typeof IMPORTS): Promise<unknown> {
+export function load(part: keyof typeof loaded): Promise<unknown> {
   const done = Promise.resolve(pending).then(
     async () => loaded[part] ?? Object.assign(loaded, await IMPORTS[part]()),
   );

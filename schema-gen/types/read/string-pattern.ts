@@ -74,7 +74,8 @@ function placeholderTags(tracer: Tracer, { leaves }: TypeSyntax): string[][] {
     .map(constraintsOf);
 }
 
-function escaped(text: string): string {
+/** A pattern that matches just this text. */
+export function escaped(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
 }
 

@@ -2,6 +2,7 @@ import type { ResultRule } from "../../../src/arguments/result-plan.js";
 import { ts } from "../../compiler.js";
 import { spreadSources } from "../derived-types.js";
 import { hiddenMembers, visibleProperties, type Reason } from "../hidden/members.js";
+import { escaped } from "../read/string-pattern.js";
 import { resultTypes } from "../result-types.js";
 import { iterableItems } from "../stream-types.js";
 import { definedMembers, hasObjectFlag, idOf, isDependency, partsOf } from "../type-facts.js";
@@ -171,7 +172,7 @@ function keyPattern(checker: ts.TypeChecker, type: ts.Type): Pick<ResultRule, "k
       if (keyType.flags & ts.TypeFlags.Number) return "-?[\\d.]+(?:e[+-]\\d+)?";
       const texts =
         keyType.flags & ts.TypeFlags.TemplateLiteral ? (keyType as ts.TemplateLiteralType).texts : undefined;
-      return texts?.map((text) => text.replace(/[^\w-]/g, "\\$&")).join(".*");
+      return texts?.map(escaped).join(".*");
     });
   return patterns.includes(undefined) ? {} : { keys: patterns.join("|") };
 }

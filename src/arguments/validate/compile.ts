@@ -84,6 +84,3 @@ function metaSchema(uri: string): unknown {
   const withoutDefaults = (key: string, value: unknown): unknown => (key === "default" ? undefined : value);
   return schema && JSON.parse(JSON.stringify(schema, withoutDefaults));
 }
-
-// Only a schema that was not generated can be open without saying so, so this loads with the compiler.
-export { openSpelling } from "../repair/rules/open-spelling.js";
