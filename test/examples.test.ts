@@ -27,7 +27,10 @@ describe("the examples", () => {
   });
 
   test("type-check", async () => {
-    expect(await node(["node_modules/typescript/bin/tsc", "-p", project])).toEqual({ status: 0, output: "" });
+    expect(await node(["node_modules/typescript-7/bin/tsc", "-p", project])).toEqual({
+      status: 0,
+      output: "",
+    });
   }, 300_000);
 
   test("start uses the server and model that the environment names, and says so", async () => {

@@ -19,7 +19,10 @@ describe("the examples of 0.1.0", () => {
   });
 
   test("still type-check", async () => {
-    expect(await node(["node_modules/typescript/bin/tsc", "-p", folder])).toEqual({ status: 0, output: "" });
+    expect(await node(["node_modules/typescript-7/bin/tsc", "-p", folder])).toEqual({
+      status: 0,
+      output: "",
+    });
   }, 300_000);
 });
 

@@ -15,7 +15,7 @@ test("the types fit the official SDKs without a cast, in ES modules and in Commo
       "--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node";
     const tsc = spawnSync(
       process.execPath,
-      ["node_modules/typescript/bin/tsc", ...flags.split(" "), ...files],
+      ["node_modules/typescript-7/bin/tsc", ...flags.split(" "), ...files],
       {
         encoding: "utf8",
       },

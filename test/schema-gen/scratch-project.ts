@@ -104,9 +104,9 @@ export function scratchProject(files: Record<string, string | Buffer | null>) {
       const tsx = join(CHECKOUT, "node_modules/tsx/dist/cli.mjs");
       return JSON.parse(execFileSync(process.execPath, [tsx, name], { cwd: root, encoding: "utf8" }));
     },
-    /** What the compiler says of the project. TSC may name another version. */
+    /** What the compiler says of the project: the native one, which is the fastest, unless TSC names another. */
     compile(...flags: string[]): string {
-      const tsc = process.env.TSC ?? join(CHECKOUT, "node_modules/typescript/bin/tsc");
+      const tsc = process.env.TSC ?? join(CHECKOUT, "node_modules/typescript-7/bin/tsc");
       try {
         return execFileSync(process.execPath, [tsc, "--skipLibCheck", ...flags], {
           cwd: root,
