@@ -33,10 +33,24 @@ const LOADED_BY_PATH = ["plugin/compiler", "plugin/webpack-loader", "plugin/node
 );
 
 /**
- * Entries only so that each gets a chunk of its own. `schemaOf` imports what other tools load on demand, so if it
- * shared a chunk with them, a bundler would load that at the start.
+ * The main entry's chunks, which are few because Node takes about a millisecond for each file. Each holds these modules,
+ * and what they import that no earlier one holds. Only `decorators` has a side effect. `schemaOf` imports `repair`,
+ * which other tools load on demand, so if it shared their chunk, a bundler would load that at the start.
  */
-const OWN_CHUNKS = ["decorators/schema-of", "decorators/not-ready"];
+const CHUNKS = {
+  core: [
+    ...["define-tool", "filtered", "prefixed", "to-tool-box", "wrapped"].map((name) => `src/toolbox/${name}`),
+    "src/agent/index",
+    "src/display/index",
+  ],
+  decorators: [
+    ...["function-tool", "prompt", "resource", "tool", "toolbox"].map((name) => `decorators/${name}`),
+    "src/caller/create-caller",
+    "src/caller/with-rules",
+  ],
+  repair: ["src/arguments/repair/repair-input"],
+  "schema-of": ["decorators/schema-of", "index"],
+};
 
 /** Each entry point and its file, without the extension: "toolcrib/web" is "toolboxes/web/index". */
 const entries = new Map(
@@ -111,6 +125,12 @@ async function bundle(format, files) {
       dir,
       format,
       chunkFileNames: "chunks/[name].js",
+      codeSplitting: {
+        groups: Object.entries(CHUNKS).map(([name, roots]) => ({
+          name,
+          test: (id) => roots.map(compiled).includes(id),
+        })),
+      },
       exports: "named",
       minifyInternalExports: false,
       strict: format === "cjs",
@@ -159,7 +179,7 @@ if (!(fresh && process.argv.includes("--if-stale"))) {
   const exported = JSON.stringify(manifest.exports);
   const requirable = files.filter((file) => exported.includes(`"./dist/cjs/${file}.js"`));
   await Promise.all([
-    bundle("esm", [...files, ...LOADED_BY_PATH, ...OWN_CHUNKS, command]),
+    bundle("esm", [...files, ...LOADED_BY_PATH, command]),
     bundle("cjs", [...requirable, ...LOADED_BY_PATH]),
   ]);
   writeFileSync("dist/cjs/package.json", '{ "type": "commonjs", "sideEffects": false }\n');
