@@ -9,6 +9,8 @@ import { isWrittenAs } from "./parameter-names.js";
 
 const KINDS = ["tool", "resource", "prompt"] as const;
 
+type Method = (...params: unknown[]) => unknown;
+
 /** The tools, resources and prompts of a class, without an instance. */
 export type Prepared = readonly PreparedTool[];
 
@@ -31,26 +33,33 @@ export function preparedTools(
   };
 }
 
+/** All tools share this getter. With one each, V8 would make them dictionaries, which slows every call. */
+const OPTIONS: PropertyDescriptor = {
+  enumerable: true,
+  get(this: { latest(): PreparedTool }) {
+    return this.latest().options;
+  },
+};
+
 /** One prepared tool, on one instance. */
 export function methodTool(instance: object, prepared: () => Prepared, first: PreparedTool): ExecutableTool {
-  const { side, ...tool } = first;
+  const { side, options: _, ...tool } = first;
   let [known, current] = [prepared(), first];
-  return {
-    ...tool,
-    get options() {
-      if (known !== prepared()) {
-        known = prepared();
-        current = known.find((one) => one.method === tool.method && one.side === side) ?? first;
-      }
-      return current.options;
-    },
-    // The method is looked up on each call, so that an override, a wrapper or a test's spy is the one that runs.
-    invoke(params) {
-      const running = Reflect.get(instance, tool.method) as (...params: unknown[]) => unknown;
-      refuseNestGuards(instance, running, tool.definition.name);
-      return tool.run ? tool.run(instance, params) : running.apply(instance, params);
-    },
-  };
+  let unguarded: Method | undefined;
+  function latest(): PreparedTool {
+    if (known === prepared()) return current;
+    known = prepared();
+    return (current = known.find((one) => one.method === tool.method && one.side === side) ?? first);
+  }
+  // The method is looked up on each call, so that an override, a wrapper or a test's spy is the one that runs.
+  function invoke(params: unknown[]): unknown {
+    const running = (instance as Record<string, Method>)[tool.method] as Method;
+    if (running !== unguarded) refuseNestGuards(instance, running, tool.definition.name);
+    unguarded = running;
+    return tool.run ? tool.run(instance, params) : running.apply(instance, params);
+  }
+  const made: Omit<ExecutableTool, "options"> = Object.assign({ latest, invoke }, tool);
+  return Object.defineProperty(made, "options", OPTIONS) as ExecutableTool;
 }
 
 /** Pairs a class's marks with its schemas. Throws if they no longer describe the same tools. */

@@ -6,8 +6,6 @@ const PARAMETERS = "__routeArguments__";
 type Reflection = { getMetadata?(key: string, target: object, method?: string): object | undefined };
 type Entry = { pipes?: unknown[]; schema?: unknown };
 
-const guarded = /* @__PURE__ */ new WeakMap<object, boolean>();
-
 /** Throws if a method has NestJS guards, or pipes or a schema on a parameter, which only `toolcrib/nest` can run. */
 export function refuseNestGuards(instance: object, method: object, tool: string): void {
   const owner = instance.constructor ?? Object;
@@ -18,14 +16,8 @@ export function refuseNestGuards(instance: object, method: object, tool: string)
 }
 
 function needsNest(target: { name?: string }, owner: object): boolean {
-  let answer = guarded.get(target);
-  if (answer === undefined) {
-    const parameters = recorded(PARAMETERS, owner, target.name);
-    answer =
-      recorded(GUARDS, target).length > 0 || parameters.some((each) => each.pipes?.length || each.schema);
-    guarded.set(target, answer);
-  }
-  return answer;
+  const parameters = recorded(PARAMETERS, owner, target.name);
+  return recorded(GUARDS, target).length > 0 || parameters.some((each) => each.pipes?.length || each.schema);
 }
 
 function recorded(key: string, target: object, method?: string): Entry[] {

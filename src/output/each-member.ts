@@ -33,7 +33,9 @@ export function eachMember(data: object, owner: object, layout: Layout, visit: V
   const source = withoutStore(data as Members);
   const { members, listed, others } = layout;
   let found = 0;
-  for (const key of Object.keys(source)) {
+  // V8 reads a member faster in this loop than by a name from `Object.keys`.
+  for (const key in source) {
+    if (!Object.prototype.hasOwnProperty.call(source, key)) continue;
     const member = members.get(key);
     if (member) {
       if (!member.isGetter) found++;
