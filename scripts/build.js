@@ -38,11 +38,10 @@ const LOADED_BY_PATH = ["plugin/compiler", "plugin/webpack-loader", "plugin/node
  * which other tools load on demand, so if it shared their chunk, a bundler would load that at the start.
  */
 const CHUNKS = {
-  core: [
-    ...["define-tool", "filtered", "prefixed", "to-tool-box", "wrapped"].map((name) => `src/toolbox/${name}`),
-    "src/agent/index",
-    "src/display/index",
-  ],
+  core: ["define-tool", "filtered", "prefixed", "to-tool-box", "wrapped"].map(
+    (name) => `src/toolbox/${name}`,
+  ),
+  agent: ["src/agent/index", "src/display/index"],
   decorators: [
     ...["function-tool", "prompt", "resource", "tool", "toolbox"].map((name) => `decorators/${name}`),
     "src/caller/create-caller",
