@@ -43,7 +43,7 @@ describe("a stdio server that has died", () => {
   });
 
   test("is not left running by a close() during its restart", async () => {
-    const { connect, pids, running } = raw();
+    const { connect, pids, running } = raw(["mute-restart"]);
     const box = await connect();
     await box.call("die");
     const next = box.call("hang");
