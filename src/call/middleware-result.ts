@@ -1,5 +1,6 @@
 // When middleware edits one field of a result, that field becomes the outgoing value, and the others are made from it.
 import { isObject, type Json } from "../json/json.js";
+import { strictJson } from "../json/strict-json.js";
 import { textOf, type Outgoing } from "../output/outgoing.js";
 import { UNTYPED } from "../output/shape.js";
 import { visibleCopy } from "../output/visible-copy.js";
@@ -126,16 +127,8 @@ function fromJson(json: Json): Outgoing {
 function fromText(text: string, before: Outgoing): Outgoing {
   const cut = before.cut && { isStream: before.cut.isStream };
   if (typeof before.value === "string") return { ...fromJson(text), cut };
-  const json = parsed(text);
+  const json = strictJson(text);
   return isObject(json) || Array.isArray(json)
     ? { ...fromJson(json as Json), text: { before: "", after: "" } }
     : { ...before, text: "only", cut };
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,6 +1,6 @@
 import { parsePartialJson } from "@langchain/core/output_parsers";
 import { equalJson, isObject } from "../json/json.js";
-import { strictJson } from "../dialects/strict-json.js";
+import { strictJson } from "../json/strict-json.js";
 import { INCOMPLETE } from "./bridge.js";
 import { carriesText, unwrapText } from "./unparsed-text.js";
 

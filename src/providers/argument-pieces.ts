@@ -1,5 +1,5 @@
 import { equalJson, isObject } from "../json/json.js";
-import { strictJson } from "../dialects/strict-json.js";
+import { strictJson } from "../json/strict-json.js";
 
 const EMPTY_OBJECT = /^\s*\{\s*\}\s*$/;
 

@@ -1,7 +1,7 @@
 // A server whose parser does not fit the model leaves the model's call in the text. Such a call is only detected,
 // never run: text can quote a call from a web page or a file.
 import { isObject, type JsonSchema } from "../json/json.js";
-import { strictJson } from "../dialects/strict-json.js";
+import { strictJson } from "../json/strict-json.js";
 
 /** How model families open a call. */
 const CALL_MARKUP = new RegExp(

@@ -1,7 +1,7 @@
 import type { ModelCall } from "../agent/model.js";
 import { equalJson, type Json } from "../json/json.js";
 import type { PlannedTool, ToolPlan } from "../dialects/plan-tools.js";
-import { strictJson } from "../dialects/strict-json.js";
+import { strictJson } from "../json/strict-json.js";
 import { isPlaceholder, pieceText } from "./argument-pieces.js";
 import { objectText, toolNamed, withOwnKeys } from "./wire-calls.js";
 

@@ -1,6 +1,6 @@
 // Servers without a reasoning parser leave a model's reasoning at the start of its text, in tags.
 import type { ModelRequest } from "../agent/model.js";
-import { strictJson } from "../dialects/strict-json.js";
+import { strictJson } from "../json/strict-json.js";
 
 type Tags = readonly [open: string, close: string];
 

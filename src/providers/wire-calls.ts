@@ -2,7 +2,7 @@ import type { ModelCall } from "../agent/model.js";
 import { isObject, type Json, type JsonObject } from "../json/json.js";
 import type { PlannedTool, ToolPlan } from "../dialects/plan-tools.js";
 import { renameKeys } from "../dialects/property-names.js";
-import { strictJson } from "../dialects/strict-json.js";
+import { strictJson } from "../json/strict-json.js";
 
 /** A call as a provider takes it back in a history. */
 export interface WireCall {

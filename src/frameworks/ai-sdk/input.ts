@@ -1,7 +1,7 @@
 // A namespace, so that a version which lacks an export gets the error of `checkPeer`, and not a SyntaxError.
 import * as ai from "ai";
 import type { ToolCallRepairFunction, ToolSet } from "ai";
-import { strictJson } from "../../dialects/strict-json.js";
+import { strictJson } from "../../json/strict-json.js";
 import { cached } from "../../json/cached.js";
 import { copyJson, equalJson, isObject, setOwn } from "../../json/json.js";
 import { isBridged, type BridgedTool } from "../bridge.js";

@@ -1,6 +1,6 @@
 import type OpenAI from "openai";
 import { equalJson } from "../../json/json.js";
-import { strictJson } from "../../dialects/strict-json.js";
+import { strictJson } from "../../json/strict-json.js";
 import { ArgumentPieces, isPlaceholder, pieceText } from "../argument-pieces.js";
 import { answerText } from "./responses-format.js";
 import type { OutputItem } from "./responses-reply.js";
