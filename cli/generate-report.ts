@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../schema-gen/diagnostic.js";
+import { isError, type Diagnostic } from "../schema-gen/diagnostic.js";
 import { displayPath, formatDiagnostic } from "../schema-gen/generate-error.js";
 import { NOT_LINKED } from "../schema-gen/link/manual-link.js";
 import type { Outcome } from "../schema-gen/run.js";
@@ -36,7 +36,7 @@ export function printText(outcome: Outcome): void {
     console[isAnswer ? "log" : "error"](formatDiagnostic(diagnostic));
   }
   if (outcome instanceof Error) {
-    const errors = diagnostics.filter(({ severity }) => severity === "error");
+    const errors = diagnostics.filter(isError);
     console.error(`${counted(errors.length, "error")}. No file was changed.`);
     return;
   }

@@ -1,5 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { Diagnostic } from "../schema-gen/diagnostic.js";
+import { isError, type Diagnostic } from "../schema-gen/diagnostic.js";
 import { canonicalPath, isInstalled } from "../schema-gen/project/paths.js";
 import { decodeSource } from "../schema-gen/project/source-text.js";
 import { cluesIn } from "../schema-gen/project/text-clues.js";
@@ -79,8 +79,4 @@ function link(file: string, bytes: Buffer, text: string, freshness: Freshness): 
   // Most files depend on little but the tsconfig, and can do with as old a check as installed packages.
   const answer = ask(freshness.installed);
   return answer.value.usesTypes ? ask(freshness.project) : answer;
-}
-
-function isError({ severity }: Diagnostic): boolean {
-  return severity === "error";
 }

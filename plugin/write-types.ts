@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { TYPES_FILE_MARK } from "../schema-gen/callers/types-file.js";
-import type { Diagnostic } from "../schema-gen/diagnostic.js";
+import { isError, type Diagnostic } from "../schema-gen/diagnostic.js";
 import { GenerateError } from "../schema-gen/generate-error.js";
 import type { GenerateResult } from "../schema-gen/generate-options.js";
 import { decodeSource } from "../schema-gen/project/source-text.js";
@@ -56,8 +56,4 @@ function plan(
   if (!check) return { path, before, after: Buffer.from(text) };
   const message = before ? "this file is stale: it does not match the tools." : "this file is missing.";
   report("error", message, "Run `toolcrib types`, and commit the result.");
-}
-
-function isError({ severity }: Diagnostic): boolean {
-  return severity === "error";
 }

@@ -14,6 +14,11 @@ export interface Diagnostic {
   remedy: string;
 }
 
+/** Whether a diagnostic stops generation. */
+export function isError({ severity }: Diagnostic): boolean {
+  return severity === "error";
+}
+
 /** A diagnostic that points at the start of `node`, past its comments. */
 export function diagnosticAt(
   node: ts.Node,

@@ -3,7 +3,7 @@ import { cachedPrecompile } from "./cached-precompile.js";
 import { typedSources, type TypedSource } from "./callers/typed-source.js";
 import { diagnosticsOfError, sortedUnique } from "./collect-diagnostics.js";
 import type { ts } from "./compiler.js";
-import type { Diagnostic } from "./diagnostic.js";
+import { isError, type Diagnostic } from "./diagnostic.js";
 import { inlineEdits } from "./link/inline-edits.js";
 import type { TextEdit } from "./link/text-edit.js";
 import { LiveProject } from "./live-project.js";
@@ -95,7 +95,7 @@ export class InMemoryGenerator {
     if (!source) return NOTHING;
     const checker = reader.program.getTypeChecker();
     const { sites, diagnostics } = readSites(reader, source, false);
-    const linkable = diagnostics.some(({ severity }) => severity === "error") ? [] : sites;
+    const linkable = diagnostics.some(isError) ? [] : sites;
     // A function without a generated file is recognised by its parameters.
     const signed = linkable.map((site) =>
       site.entry.kind === "function" ? { ...site, ...withSignatures(reader, site) } : site,

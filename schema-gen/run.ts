@@ -2,7 +2,7 @@ import type { Analysis } from "./analyze-file.js";
 import { cachedPrecompile } from "./cached-precompile.js";
 import { generatedDeclarations } from "./callers/texts.js";
 import { diagnosticsOfError, sortedUnique } from "./collect-diagnostics.js";
-import type { Diagnostic } from "./diagnostic.js";
+import { isError, type Diagnostic } from "./diagnostic.js";
 import { generatedText, hasValidators } from "./emit/generated-text.js";
 import { GenerateError } from "./generate-error.js";
 import type { GenerateOptions, GenerateResult } from "./generate-options.js";
@@ -119,6 +119,5 @@ export class Runner {
 }
 
 function throwOnErrors(diagnostics: readonly Diagnostic[]): void {
-  if (diagnostics.some(({ severity }) => severity === "error"))
-    throw new GenerateError(sortedUnique(diagnostics));
+  if (diagnostics.some(isError)) throw new GenerateError(sortedUnique(diagnostics));
 }

@@ -1,7 +1,7 @@
 import { typesFileText } from "../../schema-gen/callers/texts.js";
 import { TYPES_FILE } from "../../schema-gen/callers/types-file.js";
 import { diagnosticsOfError, sortedUnique } from "../../schema-gen/collect-diagnostics.js";
-import type { Diagnostic } from "../../schema-gen/diagnostic.js";
+import { isError, type Diagnostic } from "../../schema-gen/diagnostic.js";
 import type { InMemoryGenerator } from "../../schema-gen/in-memory.js";
 import { canonicalPath } from "../../schema-gen/project/paths.js";
 import type { ProjectConfig } from "../../schema-gen/project/project-config.js";
@@ -49,9 +49,7 @@ export function declareTypes(
   }
 
   const typed = [...modules.values()].flatMap((module) => module.typed);
-  const errors = [...modules.values()]
-    .flatMap(({ diagnostics }) => diagnostics)
-    .filter(({ severity }) => severity === "error");
+  const errors = [...modules.values()].flatMap(({ diagnostics }) => diagnostics).filter(isError);
   const tools = typed.flatMap(({ entry, warning }) => (warning ? [] : entry.tools));
   return {
     files: [...files.values()],

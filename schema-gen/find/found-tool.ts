@@ -1,5 +1,5 @@
 import { ts } from "../compiler.js";
-import { diagnosticAt } from "../diagnostic.js";
+import { diagnosticAt, isError } from "../diagnostic.js";
 import type { FoundTool } from "../entry.js";
 import { parametersOf } from "../types/docs/signature-docs.js";
 import type { Describer } from "../types/index.js";
@@ -69,5 +69,5 @@ export function foundTool(
 
 /** Whether describing failed, so that only the diagnostics mean anything. */
 export function hasError({ diagnostics }: Described): boolean {
-  return diagnostics.some(({ severity }) => severity === "error");
+  return diagnostics.some(isError);
 }

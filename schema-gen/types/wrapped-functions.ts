@@ -1,7 +1,7 @@
 // `functionTool(timed(refund))` has the wrapper's signature. The checker fills in the types of `refund`'s parameters,
 // and forgets their tags and `Injected`. This carries them over, and stops the build where it cannot.
 import { ts } from "../compiler.js";
-import { diagnosticAt, type Diagnostic } from "../diagnostic.js";
+import { diagnosticAt, isError, type Diagnostic } from "../diagnostic.js";
 import { declaredParameters, type DeclaredParameter } from "./declared-parameters.js";
 import { constrains, hasTag, type Doc } from "./docs/doc.js";
 import { bare } from "./docs/literal-value.js";
@@ -94,7 +94,7 @@ function innerParameters(
   if (!signature || !declaration) return [];
   const scope = functionScope(tracer, declaration, value);
   const { declared, docs } = readSignature(tracer, { name, declaration, value }, signature, scope, seen);
-  diagnostics.push(...docs.diagnostics.filter(({ severity }) => severity === "error"));
+  diagnostics.push(...docs.diagnostics.filter(isError));
   const pattern = expected?.getCallSignatures()[0]?.parameters ?? [];
   return declared.map((parameter, index) => {
     const type = pattern[index] && checker.getTypeOfSymbol(pattern[index]);
