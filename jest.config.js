@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
 
 const { paths } = JSON.parse(readFileSync(new URL("tsconfig.json", import.meta.url), "utf8")).compilerOptions;
 
@@ -7,16 +8,17 @@ export default {
   testMatch: ["**/*.test.ts"],
   testPathIgnorePatterns: ["/node_modules/", "/fixtures/"],
   modulePathIgnorePatterns: ["/fixtures/.*package\\.json$"],
-  // The default leaves one core idle, and many tests only wait for a child process.
-  maxWorkers: "100%",
+  // One more than there are cores, because many tests wait for a timer or a child process.
+  maxWorkers: availableParallelism() + 1,
   // A worker keeps the ES modules of every file that it has run.
   workerIdleMemoryLimit: "1GB",
   // Generous, because many tests start a compiler or a child process. No test measures time with it.
   testTimeout: 120_000,
   extensionsToTreatAsEsm: [".ts"],
-  testEnvironment: "<rootDir>/test/environment.js",
+  testEnvironment: "<rootDir>/test/harness/environment.js",
+  globalSetup: "<rootDir>/test/harness/set-up.js",
   moduleNameMapper: {
-    "^ts-json-schema-generator$": "<rootDir>/test/shared-compiler.cjs",
+    "^ts-json-schema-generator$": "<rootDir>/test/harness/shared-compiler.cjs",
     ...Object.fromEntries(Object.entries(paths).map(([name, [file]]) => [`^${name}$`, `<rootDir>/${file}`])),
     "^(\\.{1,2}/.*)\\.js$": ["$1.js", "$1.ts"],
   },

@@ -4,6 +4,7 @@
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join, posix } from "node:path";
 import { compileBlocks } from "./docs/compile-blocks.js";
+import { exportedNames } from "./docs/exported-names.js";
 import { readPage } from "./docs/read-page.js";
 
 const checkout = join(import.meta.dirname, "..");
@@ -45,7 +46,7 @@ if (!existsSync(join(checkout, "dist"))) {
 mkdirSync(join(checkout, "build"), { recursive: true });
 const folder = mkdtempSync(join(checkout, "build", "docs-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-const { errors, exports } = compileBlocks(pages, entryPoints, folder);
+const errors = compileBlocks(pages, folder);
 
 for (const [page, { links }] of pages) {
   for (const { href, line } of links) {
@@ -55,17 +56,16 @@ for (const [page, { links }] of pages) {
 }
 
 const referenced = new Set([...pages.values()].flatMap((page) => page.referenced));
-for (const entry of entryPoints) {
-  const missing = exports.filter((each) => each.entry === entry && !referenced.has(each.name));
-  if (missing.length > 0) {
-    const names = missing.map(({ name }) => `\`${name}\``).join(", ");
-    errors.push(`${entry} - error: no "Reference" table names ${names}.`);
-  }
+const exports = exportedNames(checkout, entryPoints);
+for (const [entry, names] of exports) {
+  if (!names) errors.push(`package.json - error: the entry point ${entry} has no types.`);
+  const missing = (names ?? []).filter((name) => !referenced.has(name)).map((name) => `\`${name}\``);
+  if (missing.length > 0) errors.push(`${entry} - error: no "Reference" table names ${missing.join(", ")}.`);
 }
 
 for (const error of errors) console.error(error);
 if (errors.length > 0) process.exitCode = 1;
 else
   console.log(
-    `The blocks and links of ${pages.size} pages are in order, and all ${exports.length} exports are listed.`,
+    `The blocks and links of ${pages.size} pages are in order, and all ${[...exports.values()].flat().length} exports are listed.`,
   );

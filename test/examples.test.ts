@@ -53,6 +53,8 @@ describe("the examples", () => {
     const ran = await runExample("examples", "start", {
       OPENAI_BASE_URL: `${origin}/v1`,
       OPENAI_MODEL: "local",
+      // As `npm start` runs it, on the source.
+      TSX_TSCONFIG_PATH: project,
     });
     server.close();
 

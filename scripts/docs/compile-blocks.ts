@@ -67,39 +67,24 @@ function generate(folder: string, written: WrittenBlocks): string[] {
   return [report.trim() || "`toolcrib generate` failed."];
 }
 
-/** The errors in the pages' blocks, and the exports of each entry point. `folder` must be inside the package. */
-export function compileBlocks(
-  pages: Pages,
-  entryPoints: string[],
-  folder: string,
-): { errors: string[]; exports: { entry: string; name: string }[] } {
+/** The errors in the pages' blocks. `folder` must be inside the package. */
+export function compileBlocks(pages: Pages, folder: string): string[] {
   const written = writeBlocks(pages, folder);
-  const entries = join(folder, "entry-points.ts");
-  writeFileSync(entries, entryPoints.map((name) => `export {} from "${name}";\n`).join(""));
   writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
   const errors = generate(folder, written);
 
   const { options } = ts.convertCompilerOptionsFromJson(compilerOptions, folder);
   // Nest's decorators are of the experimental kind.
-  const forNest = [...written]
-    .filter(([, { text }]) => text.includes('from "@nestjs/'))
-    .map(([file]) => file);
-  const others = [...written.keys()].filter((file) => !forNest.includes(file));
-  const program = ts.createProgram([entries, ...others], options);
-  const programs = [program, ts.createProgram(forNest, { ...options, experimentalDecorators: true })];
-  for (const { file, start = 0, messageText } of programs.flatMap((each) => ts.getPreEmitDiagnostics(each))) {
-    const place = file && placeOf(written, file.fileName, file.getLineAndCharacterOfPosition(start).line + 1);
-    errors.push(`${place ?? "tsconfig.json"} - error: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`);
+  for (const experimentalDecorators of [false, true]) {
+    const files = [...written]
+      .filter(([, { text }]) => text.includes('from "@nestjs/') === experimentalDecorators)
+      .map(([file]) => file);
+    if (files.length === 0) continue;
+    const program = ts.createProgram(files, { ...options, experimentalDecorators });
+    for (const { file, start = 0, messageText } of ts.getPreEmitDiagnostics(program)) {
+      const place = file && placeOf(written, file.fileName, file.getLineAndCharacterOfPosition(start).line + 1);
+      errors.push(`${place ?? "tsconfig.json"} - error: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`);
+    }
   }
-
-  const checker = program.getTypeChecker();
-  const statements = program.getSourceFile(entries)?.statements.filter(ts.isExportDeclaration) ?? [];
-  const exports = statements.flatMap(({ moduleSpecifier }) => {
-    if (!moduleSpecifier || !ts.isStringLiteral(moduleSpecifier)) return [];
-    const entry = moduleSpecifier.text;
-    const module = checker.getSymbolAtLocation(moduleSpecifier);
-    if (!module) errors.push(`package.json - error: the entry point ${entry} has no types.`);
-    return module ? checker.getExportsOfModule(module).map(({ name }) => ({ entry, name })) : [];
-  });
-  return { errors: [...new Set(errors)], exports };
+  return [...new Set(errors)];
 }

@@ -1,4 +1,4 @@
-import ts from "typescript";
+import { ts } from "ts-json-schema-generator";
 
 /** The names that each module exports, types included, with the members of each class and interface. */
 export function exportsOf(files) {

@@ -1,5 +1,5 @@
 import * as toolcrib from "toolcrib";
-import ts from "typescript";
+import { ts } from "ts-json-schema-generator";
 
 /** Schemas as the generator writes them, for methods given as `"transfer(payee, amount)"` or `"name = method()"`. */
 export function schemasFor(...signatures) {

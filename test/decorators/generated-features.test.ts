@@ -1,7 +1,7 @@
 import { describe, expect, jest, test } from "@jest/globals";
 import { transformSync } from "esbuild";
 import * as toolcrib from "toolcrib";
-import ts from "typescript";
+import { ts } from "ts-json-schema-generator";
 import { load, schemasFor } from "./compile.js";
 
 const { functionTool, toToolBox } = toolcrib;

@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
+import { pathToFileURL } from "node:url";
 import { generate, type GenerateOptions } from "toolcrib/schema-gen";
 
 export const CHECKOUT = process.cwd();
@@ -101,8 +102,8 @@ export function scratchProject(files: Record<string, string | Buffer | null>) {
     },
     /** Runs a module with tsx, and gives what it printed as JSON. */
     run(name: string) {
-      const tsx = join(CHECKOUT, "node_modules/tsx/dist/cli.mjs");
-      return JSON.parse(execFileSync(process.execPath, [tsx, name], { cwd: root, encoding: "utf8" }));
+      const tsx = pathToFileURL(join(CHECKOUT, "node_modules/tsx/dist/loader.mjs")).href;
+      return JSON.parse(execFileSync(process.execPath, ["--import", tsx, name], { cwd: root, encoding: "utf8" }));
     },
     /** What the compiler says of the project: the native one, which is the fastest, unless TSC names another. */
     compile(...flags: string[]): string {

@@ -2,6 +2,13 @@
 // So a worker loads it once, outside the sandbox, and parses the standard library once, as an editor does.
 import { TestEnvironment } from "jest-environment-node";
 import { createRequire } from "node:module";
+import { runInContext } from "node:vm";
+
+/** In the sandbox, each read of a global calls into C++. A constant of the same name does not. No test replaces these. */
+const BUILT_INS = `const {
+  Array, ArrayBuffer, BigInt, Boolean, Error, JSON, Map, Math, Number, Object, Promise, Reflect, RegExp, Set, String,
+  Symbol, WeakMap, WeakSet,
+} = globalThis;`;
 
 const libraryFiles = new Map();
 
@@ -21,6 +28,7 @@ function loadCompiler() {
 export default class extends TestEnvironment {
   async setup() {
     await super.setup();
+    runInContext(BUILT_INS, this.getVmContext());
     this.global.loadCompiler = loadCompiler;
   }
 }
