@@ -6,7 +6,9 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 
 // Only what Node needs, so that no key or server address of the developer's sends an example online.
 const offline = Object.fromEntries(
-  Object.entries(process.env).filter(([name]) => /^(PATH|HOME|TMPDIR|TEMP|TMP|SYSTEMROOT|NODE_OPTIONS|COMPILER_CODE_CACHE)$/i.test(name)),
+  Object.entries(process.env).filter(([name]) =>
+    /^(PATH|HOME|TMPDIR|TEMP|TMP|SYSTEMROOT|NODE_OPTIONS|COMPILER_CODE_CACHE)$/i.test(name),
+  ),
 );
 
 export function node(args, env = {}) {
@@ -19,5 +21,8 @@ export function node(args, env = {}) {
 
 /** Runs an example with tsx, on the built package. */
 export const runExample = (folder, name, env = {}) =>
-  node(["--import", "tsx", `${folder}/${name}/main.ts`], { TSX_TSCONFIG_PATH: "test/harness/tsconfig.json", ...env });
+  node(["--import", "tsx", `${folder}/${name}/main.ts`], {
+    TSX_TSCONFIG_PATH: "test/harness/tsconfig.json",
+    ...env,
+  });
 export const succeeded = { status: 0, output: expect.any(String) };

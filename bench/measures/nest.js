@@ -9,7 +9,7 @@ import { checkBudget, interleaved, printRatios } from "../report.js";
 
 const WARM_UP_CALLS = 2000;
 const CALLS = 200;
-const ROUNDS = 7;
+const ROUNDS = 41;
 
 async function measure(platform) {
   const execArgv = ["--import", "toolcrib/register"];

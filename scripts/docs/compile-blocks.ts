@@ -82,8 +82,11 @@ export function compileBlocks(pages: Pages, folder: string): string[] {
     if (files.length === 0) continue;
     const program = ts.createProgram(files, { ...options, experimentalDecorators });
     for (const { file, start = 0, messageText } of ts.getPreEmitDiagnostics(program)) {
-      const place = file && placeOf(written, file.fileName, file.getLineAndCharacterOfPosition(start).line + 1);
-      errors.push(`${place ?? "tsconfig.json"} - error: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`);
+      const place =
+        file && placeOf(written, file.fileName, file.getLineAndCharacterOfPosition(start).line + 1);
+      errors.push(
+        `${place ?? "tsconfig.json"} - error: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`,
+      );
     }
   }
   return [...new Set(errors)];

@@ -103,7 +103,9 @@ export function scratchProject(files: Record<string, string | Buffer | null>) {
     /** Runs a module with tsx, and gives what it printed as JSON. */
     run(name: string) {
       const tsx = pathToFileURL(join(CHECKOUT, "node_modules/tsx/dist/loader.mjs")).href;
-      return JSON.parse(execFileSync(process.execPath, ["--import", tsx, name], { cwd: root, encoding: "utf8" }));
+      return JSON.parse(
+        execFileSync(process.execPath, ["--import", tsx, name], { cwd: root, encoding: "utf8" }),
+      );
     },
     /** What the compiler says of the project: the native one, which is the fastest, unless TSC names another. */
     compile(...flags: string[]): string {

@@ -28,22 +28,9 @@ export function buildRequest(
   if (isFixedRoute(adapter, verb, template, path)) return undefined;
   const url = path + queryString(values.query, () => nestsQueries(adapter, verb, path));
   const body = values.body === undefined ? undefined : JSON.stringify(values.body);
-  const headers = Object.entries({
-    ...caller.headers,
-    ...idempotencyKeys(caller, [verb, url, body]),
-    ...trace,
-    ...route.headers,
-    // Node sends no length of its own with a DELETE or a GET.
-    ...(body !== undefined && {
-      "content-type": "application/json",
-      "content-length": Buffer.byteLength(body),
-    }),
-  }).filter(([, value]) => value !== undefined);
+  const headers = [caller.headers, idempotencyKeys(caller, [verb, url, body]), trace ?? {}, route.headers];
   const params = Object.entries(values.params).flatMap(([name, value]) =>
     value === undefined || typeof value === "object" ? [] : [[name, asText(value)] as const],
   );
-  return {
-    outgoing: { verb, url, headers: Object.fromEntries(headers), body },
-    params: Object.fromEntries(params),
-  };
+  return { outgoing: { verb, url, headers, body }, params: Object.fromEntries(params) };
 }

@@ -1,5 +1,6 @@
 // One request to a tool's route. It waits between the route's guards and its interceptors, while policy decides.
 import type { EventEmitter } from "node:events";
+import type { IncomingMessage } from "node:http";
 import {
   HttpStatus,
   NotFoundException,
@@ -11,12 +12,11 @@ import { NEVER, of, tap, type Observable } from "rxjs";
 import { LLMError } from "../../call/llm-error.js";
 import { requestOf, responseOf } from "../platform.js";
 import { carry, type Caller } from "./caller.js";
-import { send, type Connection, type Outgoing, type Reply } from "./in-process.js";
+import { receiverOf, send, type Connection, type Outgoing, type Receiver } from "./in-process.js";
+import type { Reply } from "./reply-reader.js";
 
 /** The metadata that names a tool's method. Tracers wrap a handler, and copy its metadata. */
 export const TOOL_METHOD = "toolcrib:method";
-
-const exchanges = new WeakMap<object, Exchange>();
 
 /** The handler that a request is meant for, and the values that it should find in the path. */
 export interface Target {
@@ -28,7 +28,8 @@ export interface Target {
 
 /** The exchange that a request belongs to, if a tool sent it. */
 export function exchangeOf(context: ExecutionContext): Exchange | undefined {
-  return context.getType() === "http" ? exchanges.get(requestOf(context).socket) : undefined;
+  const receiver = context.getType() === "http" && receiverOf(requestOf(context).socket);
+  return receiver instanceof Exchange ? receiver : undefined;
 }
 
 function isAnswered(context: ExecutionContext): boolean {
@@ -37,7 +38,7 @@ function isAnswered(context: ExecutionContext): boolean {
 }
 
 /** A request to a route, from the moment that it is sent. */
-export class Exchange {
+export class Exchange implements Receiver {
   /** Settles when the guards have let the request pass, or with the response if that came first. */
   readonly admission: Promise<Reply | undefined>;
   /** Set once the guards have let it pass. */
@@ -59,17 +60,19 @@ export class Exchange {
     private readonly caller: Caller,
   ) {
     this.#verdict = new Promise((resolve) => (this.#decide = resolve));
-    this.#connection = send(outgoing, caller.socket, (request) => {
-      exchanges.set(request.socket, this);
-      carry(request, caller.properties);
-      for (const [key, value] of Object.entries(caller.properties))
-        if (!(key in request)) Reflect.set(request, key, value);
-      return target.server;
-    });
+    this.#connection = send(outgoing, caller.socket, this);
     this.admission = new Promise((resolve, reject) => {
       this.#admit = resolve;
       this.#connection.reply.then(resolve, reject);
     });
+  }
+
+  receive(request: IncomingMessage): EventEmitter {
+    const { properties } = this.caller;
+    carry(request, properties);
+    for (const [key, value] of Object.entries(properties))
+      if (!(key in request)) Reflect.set(request, key, value);
+    return this.target.server;
   }
 
   /** Lets the request go on to its handler. */

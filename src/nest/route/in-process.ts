@@ -1,54 +1,60 @@
-// An HTTP request that never leaves the process.
+// An HTTP request that never leaves the process. It is written straight to the server's socket, because Node's client
+// and a second socket would add a twentieth to the cost of a call.
 import type { EventEmitter } from "node:events";
-import { createServer, request, type IncomingMessage, type OutgoingHttpHeaders } from "node:http";
+import {
+  createServer,
+  validateHeaderName,
+  validateHeaderValue,
+  type IncomingMessage,
+  type OutgoingHttpHeaders,
+} from "node:http";
 import { Duplex } from "node:stream";
-import { LLMError } from "../../call/llm-error.js";
-
-const MAX_RESPONSE_MIB = 64;
+import { ReplyReader, type Reply } from "./reply-reader.js";
 
 /** A request to a route. */
 export interface Outgoing {
   readonly verb: string;
+  /** Percent-encoded. */
   readonly url: string;
-  readonly headers: OutgoingHttpHeaders;
+  /** A later header replaces an earlier one of that name, and `undefined` removes it. */
+  readonly headers: readonly Readonly<OutgoingHttpHeaders>[];
   readonly body: string | undefined;
 }
 
-/** The route's whole response. */
-export interface Reply {
-  readonly status: number;
-  readonly headers: IncomingMessage["headers"];
-  readonly body: Buffer;
+/** Sees a request first, and gives the server that is to answer it. */
+export interface Receiver {
+  receive(request: IncomingMessage): EventEmitter;
 }
 
-/** One end of a connection in memory. Unlike in `stream.duplexPair()`, closing it closes the other. */
+/** The server's end of a connection for one request. */
 class MemorySocket extends Duplex {
-  peer: MemorySocket | undefined;
   localAddress: string | undefined;
   localPort: number | undefined;
+  // Not in a WeakMap, whose values outlive the quick garbage collections, and with them the whole request.
+  readonly #receiver: Receiver;
+  readonly #reader: ReplyReader;
+
+  constructor(receiver: Receiver, reader: ReplyReader) {
+    super();
+    this.#receiver = receiver;
+    this.#reader = reader;
+    this.on("finish", () => this.destroy());
+  }
+
+  static receiverOf(socket: unknown): Receiver | undefined {
+    return socket instanceof MemorySocket ? socket.#receiver : undefined;
+  }
 
   override _read(): void {}
 
   override _write(chunk: Buffer, _encoding: string, done: () => void): void {
-    this.peer?.push(chunk);
-    done();
-  }
-
-  override _final(done: () => void): void {
-    this.peer?.push(null);
+    if (!this.#reader.read(chunk)) this.destroy();
     done();
   }
 
   override _destroy(error: Error | null, done: (error: Error | null) => void): void {
-    this.peer?.push(null);
-    // Later, so that the other end reads what was written, and finishes its response.
-    setImmediate(() => this.peer?.destroy());
+    this.#reader.end();
     done(error);
-  }
-
-  /** Nothing waits to be written. */
-  destroySoon(): void {
-    this.destroy();
   }
 
   address(): object {
@@ -61,11 +67,14 @@ for (const name of ["setTimeout", "setNoDelay", "setKeepAlive", "ref", "unref"])
   });
 }
 
-const receivers = new WeakMap<object, (request: IncomingMessage) => EventEmitter>();
+/** The receiver that was given to `send`, for the socket of its request. */
+export const { receiverOf } = MemorySocket;
 
 /** It only parses. The application's own server may expect TLS or HTTP/2, so it gets the parsed request. */
 const parser = createServer((incoming, response) => {
-  const server = receivers.get(incoming.socket)?.(incoming);
+  const { socket } = incoming;
+  response.on("finish", () => socket.end());
+  const server = receiverOf(socket)?.receive(incoming);
   for (const listener of server?.listeners("request") ?? []) listener.call(server, incoming, response);
 });
 
@@ -76,31 +85,30 @@ export interface Connection {
   close(): void;
 }
 
-/** Sends a request from `address`. `receive` sees it first, and gives the server that is to answer it. */
-export function send(
-  { verb, url, headers, body }: Outgoing,
-  address: object,
-  receive: (request: IncomingMessage) => EventEmitter,
-): Connection {
-  const [near, far] = [new MemorySocket(), Object.assign(new MemorySocket(), address)];
-  [near.peer, far.peer] = [far, near];
-  receivers.set(far, receive);
-  const reply = new Promise<Reply>((resolve, reject) => {
-    const sent = request({ method: verb, path: url, headers, createConnection: () => near });
-    parser.emit("connection", far);
-    sent.on("error", reject).end(body);
-    sent.on("response", (response) => {
-      const chunks: Buffer[] = [];
-      let bytes = 0;
-      response.on("error", reject).on("data", (chunk: Buffer) => {
-        if ((bytes += chunk.length) <= MAX_RESPONSE_MIB * 2 ** 20) return void chunks.push(chunk);
-        reject(new LLMError(`The tool ran, but its response is larger than ${MAX_RESPONSE_MIB} MiB.`));
-        near.destroy();
-      });
-      response.on("end", () =>
-        resolve({ status: response.statusCode ?? 0, headers: response.headers, body: Buffer.concat(chunks) }),
-      );
-    });
-  });
-  return { reply, close: () => void near.destroy() };
+/** Sends a request from `address`. Throws for a header that HTTP cannot carry. */
+export function send(outgoing: Outgoing, address: object, receiver: Receiver): Connection {
+  const bytes = Buffer.concat([Buffer.from(headOf(outgoing), "latin1"), Buffer.from(outgoing.body ?? "")]);
+  const reader = new ReplyReader(outgoing.verb);
+  const socket = Object.assign(new MemorySocket(receiver, reader), address);
+  parser.emit("connection", socket);
+  socket.push(bytes);
+  return { reply: reader.reply, close: () => void socket.destroy() };
+}
+
+function headOf({ verb, url, headers, body }: Outgoing): string {
+  let head = `${verb} ${url} HTTP/1.1\r\n`;
+  const merged = new Map<string, OutgoingHttpHeaders[string]>();
+  for (const each of headers)
+    for (const name of Object.keys(each)) merged.set(name.toLowerCase(), each[name]);
+  for (const [name, given] of merged) {
+    if (given === undefined) continue;
+    validateHeaderName(name);
+    for (const value of Array.isArray(given) ? given : [String(given)]) {
+      validateHeaderValue(name, value);
+      head += `${name}: ${value}\r\n`;
+    }
+  }
+  if (body !== undefined)
+    head += `content-type: application/json\r\ncontent-length: ${Buffer.byteLength(body)}\r\n`;
+  return `${head}\r\n`;
 }

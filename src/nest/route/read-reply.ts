@@ -2,7 +2,7 @@
 import { STATUS_CODES } from "node:http";
 import { HttpException } from "@nestjs/common";
 import { decodeBytes } from "../../call/drain-bytes.js";
-import type { Reply } from "./in-process.js";
+import type { Reply } from "./reply-reader.js";
 
 const JSON_TYPE = /^[^;]*[/+]json\s*(?:;|$)/i;
 
@@ -29,9 +29,9 @@ export function valueOfReply(reply: Reply, thrown: unknown): unknown {
       throw thrown as Error;
     throw new Error(`The route answered with status ${status}.`, { cause: thrown });
   }
-  if (status >= 300) return { status, location: headers.location };
+  if (status >= 300) return { status, location: headers.get("location") };
   if (body.length === 0) return undefined;
-  const contentType = headers["content-type"];
+  const contentType = headers.get("content-type");
   if (JSON_TYPE.test(contentType ?? "")) {
     try {
       return JSON.parse(body.toString());
@@ -40,6 +40,6 @@ export function valueOfReply(reply: Reply, thrown: unknown): unknown {
     }
   }
   if (UTF8_TEXT.test(contentType ?? "")) return body.toString();
-  const fileName = /filename="([^"]+)"/.exec(headers["content-disposition"] ?? "")?.[1];
+  const fileName = /filename="([^"]+)"/.exec(headers.get("content-disposition") ?? "")?.[1];
   return decodeBytes([body], { contentType, fileName, isComplete: true });
 }

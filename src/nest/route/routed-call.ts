@@ -24,11 +24,11 @@ import type { Route } from "./route.js";
 import { routerIsReady } from "./router.js";
 import { UnsendableValue } from "./url-text.js";
 
-const byData = new WeakMap<object, RoutedCall>();
+const CALL = Symbol("routed call");
 
 /** The call that has this `data`. */
 export function routedCallOf(data: unknown): RoutedCall {
-  const call = byData.get(data as object);
+  const call = (data as { [CALL]?: RoutedCall } | undefined)?.[CALL];
   if (!call) throw new Error("The `data` of a call to a route was replaced.");
   return call;
 }
@@ -74,8 +74,7 @@ export class RoutedCall {
     signal: AbortSignal | undefined,
   ) {
     this.#stopListening = signal && onAbort(signal, () => this.#sent.forEach((each) => each.abort()));
-    this.data = { ...(isObject(given) && given) };
-    byData.set(this.data, this);
+    this.data = Object.defineProperty({ ...(isObject(given) && given) }, CALL, { value: this });
   }
 
   /** Sends the request, and waits until its guards have answered. Gives the failure if it may not go on. */

@@ -1,5 +1,6 @@
 // Questions to the router of Express or Fastify.
 import type { HttpServer } from "@nestjs/common";
+import { cached } from "../../json/cached.js";
 import { isObject } from "../../json/json.js";
 import type { PathTemplate } from "./path-template.js";
 
@@ -18,10 +19,12 @@ interface Layer {
   readonly matchers?: readonly ((path: string) => false | { params: object })[];
 }
 
-/** Fastify finishes its routes only when it listens, or on this call. */
+const readiness = new WeakMap<Fastify, PromiseLike<unknown>>();
+
+/** Fastify finishes its routes only when it listens, or on this call. Each `ready()` would run its boot queue again. */
 export async function routerIsReady(adapter: HttpServer): Promise<void> {
   const app = adapter.getInstance() as Fastify | Express;
-  if ("ready" in app) await app.ready();
+  if ("ready" in app) await cached(readiness, app, () => app.ready());
 }
 
 /** Whether the application reads `a[b]=c` as an object. */
