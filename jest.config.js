@@ -1,7 +1,4 @@
-import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
-
-const { paths } = JSON.parse(readFileSync(new URL("tsconfig.json", import.meta.url), "utf8")).compilerOptions;
 
 export default {
   roots: ["<rootDir>/test"],
@@ -11,7 +8,7 @@ export default {
   // One more than there are cores, because many tests wait for a timer or a child process.
   maxWorkers: availableParallelism() + 1,
   // A worker keeps the ES modules of every file that it has run.
-  workerIdleMemoryLimit: "1GB",
+  workerIdleMemoryLimit: "2GB",
   // Generous, because many tests start a compiler or a child process. No test measures time with it.
   testTimeout: 120_000,
   extensionsToTreatAsEsm: [".ts"],
@@ -19,7 +16,6 @@ export default {
   globalSetup: "<rootDir>/test/harness/set-up.js",
   moduleNameMapper: {
     "^ts-json-schema-generator$": "<rootDir>/test/harness/shared-compiler.cjs",
-    ...Object.fromEntries(Object.entries(paths).map(([name, [file]]) => [`^${name}$`, `<rootDir>/${file}`])),
     "^(\\.{1,2}/.*)\\.js$": ["$1.js", "$1.ts"],
   },
   transform: {

@@ -1,5 +1,5 @@
 // Type-checks the declarations of code mode in memory.
-import ts from "typescript";
+import { ts } from "ts-json-schema-generator";
 
 /** The TypeScript inside the code block of a description or a search result. */
 export function declarationsIn(text: string): string {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { existsSync } from "node:fs";
+import { OPTIONS, tsconfig } from "../schema-gen/scratch-project.js";
 import { namesIn, PRELUDE, project } from "./project.js";
 
 const BOX = `class Box {
@@ -82,7 +83,7 @@ describe("a TypeScript module", () => {
         "tsconfig.json": { compilerOptions: { experimentalDecorators: !legacy } },
         "app/package.json": { type },
         "app/tsconfig.json": {
-          compilerOptions: { module: "nodenext", strict: true, experimentalDecorators: legacy, paths },
+          compilerOptions: { ...OPTIONS, experimentalDecorators: legacy, paths },
         },
         "app/src/spy.ts":
           "export const spy = (...args: unknown[]): void => console.log('arguments:', args.length);",
@@ -100,6 +101,7 @@ describe("a TypeScript module", () => {
 
   test("supplies the classes that a bare `new` can make", async () => {
     const { run } = project({
+      "tsconfig.json": tsconfig(),
       "main.ts": [
         IMPORT,
         greeter("Optional", "optional", "constructor(readonly prefix?: string) {}"),
@@ -118,6 +120,7 @@ describe("a TypeScript module", () => {
 
   test("never runs on schemas made stale by a type that it imports indirectly", async () => {
     const { run, write, read } = project({
+      "tsconfig.json": tsconfig(),
       "name.ts": 'export type Name = "Ada";',
       "greeter.ts": `${IMPORT}\nimport type { Name } from "./name.js";${greeter().replace(": string", ": Name")}`,
       "main.ts": 'import { Greeter } from "./greeter.js"; export default new Greeter();',
@@ -137,6 +140,7 @@ describe("a TypeScript module", () => {
 
   test("is not run when the generator finds an error", async () => {
     const { run } = project({
+      "tsconfig.json": tsconfig(),
       "main.ts": `${IMPORT} console.log("it ran");${greeter().replace(": string", ": () => void")}`,
     });
     const { status, stderr } = await run("list", "main.ts");

@@ -1,12 +1,14 @@
 import { ts } from "ts-json-schema-generator";
 
+/** Settings inherit members from the providers' SDKs. The types of other packages add none, and take seconds to read. */
+const NO_MEMBERS = /node_modules\/(?!openai\/|@anthropic-ai\/sdk\/|@google\/genai\/)/;
+
 /** The names that each module exports, types included, with the members of each class and interface. */
 export function exportsOf(files) {
-  const program = ts.createProgram(Object.values(files), {
-    module: ts.ModuleKind.NodeNext,
-    types: [],
-    strict: true,
-  });
+  const options = { module: ts.ModuleKind.NodeNext, lib: ["lib.es2022.d.ts"], types: [], strict: true };
+  const host = ts.createCompilerHost(options);
+  host.fileExists = (path) => !NO_MEMBERS.test(path) && ts.sys.fileExists(path);
+  const program = ts.createProgram(Object.values(files), options, host);
   const checker = program.getTypeChecker();
   const namesIn = (file) =>
     checker.getExportsOfModule(checker.getSymbolAtLocation(program.getSourceFile(file))).flatMap((symbol) => {

@@ -1,6 +1,7 @@
 // Inside jest's sandbox the TypeScript compiler is slow, and each test file would load it and warm it up again.
 // So a worker loads it once, outside the sandbox, and parses the standard library once, as an editor does.
 import { TestEnvironment } from "jest-environment-node";
+import { AsyncLocalStorage } from "node:async_hooks";
 import { createRequire } from "node:module";
 import { runInContext } from "node:vm";
 
@@ -25,10 +26,24 @@ function loadCompiler() {
   return { ...generator, ts: { ...ts, createSourceFile } };
 }
 
+// Jest makes one of these for each test file. Until it is disabled, every promise of every later file pays for it.
+const storages = new Set();
+const { run } = AsyncLocalStorage.prototype;
+AsyncLocalStorage.prototype.run = function (...args) {
+  storages.add(this);
+  return run.apply(this, args);
+};
+
 export default class extends TestEnvironment {
   async setup() {
     await super.setup();
     runInContext(BUILT_INS, this.getVmContext());
     this.global.loadCompiler = loadCompiler;
+  }
+
+  async teardown() {
+    for (const storage of storages) storage.disable();
+    storages.clear();
+    await super.teardown();
   }
 }

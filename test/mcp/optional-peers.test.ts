@@ -69,7 +69,7 @@ test("the declarations compile without any of the packages", () => {
   const flags = ["--noEmit", "--strict", "--module", "nodenext", "--skipDefaultLibCheck", "use.mts"];
   const { stdout, status } = spawnSync(
     process.execPath,
-    [resolve("node_modules/typescript/bin/tsc"), ...flags],
+    [resolve("node_modules/typescript-7/bin/tsc"), ...flags],
     { cwd: folder, encoding: "utf8" },
   );
   expect({ stdout, status }).toEqual({ stdout: "", status: 0 });

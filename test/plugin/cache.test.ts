@@ -1,6 +1,7 @@
-import { describe, expect, test } from "@jest/globals";
+import { beforeAll, describe, expect, test } from "@jest/globals";
 import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { CHECKOUT, tsconfig } from "../schema-gen/scratch-project.js";
 import { hookedProject, refund, refunds } from "./project.js";
 
@@ -114,39 +115,62 @@ const CHANGES = {
   },
 };
 
-/** Builds with esbuild, waits for a file named `go`, and builds again in the same process. */
-const REBUILD = `import { execFileSync } from "node:child_process";
-import { existsSync, writeFileSync } from "node:fs";
+/** Builds each project with esbuild, waits for a file named `go`, and builds them again in the same process. */
+const REBUILD = `import { existsSync, writeFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
 import { context } from "${join(CHECKOUT, "node_modules/esbuild/lib/main.js")}";
 import toolcrib from "toolcrib/plugin";
 const options = { entryPoints: ["main.ts"], bundle: true, format: "esm", external: ["toolcrib"], outfile: ".out/main.js" };
-const builder = await context({ ...options, plugins: [toolcrib.esbuild()] });
-await builder.rebuild();
-writeFileSync("built", execFileSync(process.execPath, [".out/main.js"]));
-while (!existsSync("go")) await setTimeout(10);
-await builder.rebuild();
-await builder.dispose();
-await import("./.out/main.js");`;
+const roots = process.argv.slice(2);
+const builders = await Promise.all(
+  roots.map((absWorkingDir) => context({ ...options, absWorkingDir, plugins: [toolcrib.esbuild()] })),
+);
+for (const round of ["first", "second"]) {
+  while (round === "second" && !existsSync("go")) await setTimeout(10);
+  for (const [index, builder] of builders.entries()) {
+    await builder.rebuild();
+    await import(roots[index] + "/.out/main.js?" + round);
+  }
+  writeFileSync("built", "");
+}
+for (const builder of builders) await builder.dispose();`;
 
-describe.each(Object.keys(CHANGES))("a change of %s", (name) => {
-  test("gives a new schema, on the next start and in a running build", async () => {
-    const { files, prepare, change } = CHANGES[name];
-    const project = hookedProject({ ...files, "rebuild.mjs": REBUILD });
-    prepare?.(project);
-    let hasEnded = false;
-    const running = project.node(["rebuild.mjs"]).finally(() => (hasEnded = true));
-    while (!hasEnded && !(project.has("built") && project.read("built")))
-      await new Promise((go) => setTimeout(go, 20));
-    expect(hasEnded ? await running : project.read("built")).toBe("amount\n");
+// The projects share each process, because most of a start goes into loading the compiler.
+describe("a change gives a new schema, on the next start and in a running build", () => {
+  const names = Object.keys(CHANGES);
+  let built;
+  let started;
 
-    cpSync(project.path(CACHE), project.path(".before"), { recursive: true });
-    change(project);
-    project.write("go", "");
-    expect(await running).toMatchObject({ stdout: "cents", stderr: "" });
-    expect(await project.start("main.ts", { TOOLCRIB_CACHE_DIR: ".before" })).toMatchObject({
-      stdout: "cents",
+  beforeAll(async () => {
+    const projects = names.map((name) => hookedProject(CHANGES[name].files));
+    const each = (step) => names.forEach((name, index) => CHANGES[name][step]?.(projects[index]));
+    const all = hookedProject({
+      "rebuild.mjs": REBUILD,
+      "start.mjs": 'for (const root of process.argv.slice(2)) await import(root + "/main.ts");',
     });
+    const run = (args, TOOLCRIB_CACHE_DIR) =>
+      all.node([...args, ...projects.map(({ root }) => root)], { TOOLCRIB_CACHE_DIR });
+    const start = (cache) => run(["--import", "toolcrib/register", "start.mjs"], cache);
+
+    each("prepare");
+    let hasEnded = false;
+    const running = run(["rebuild.mjs"], ".cache").finally(() => (hasEnded = true));
+    while (!hasEnded && !all.has("built")) await sleep(20);
+    if (hasEnded) throw new Error((await running).stderr);
+    cpSync(all.path(".cache"), all.path(".before"), { recursive: true });
+    // The copy is one that a start trusts, so only the change can make it read types again.
+    expect(await start(".before")).toMatchObject({ status: 0, readTypes: false });
+    each("change");
+    all.write("go", "");
+    built = await running;
+    started = await start(".before");
+  }, 300_000);
+
+  test.each(names.map((name, index) => [name, index]))("of %s", (_, index) => {
+    expect([built.stderr, started.stderr]).toEqual(["", ""]);
+    const builds = built.stdout.split("\n");
+    expect([builds[index], builds[names.length + index]]).toEqual(["amount", "cents"]);
+    expect(started.stdout.split("\n")[index]).toBe("cents");
   });
 });
 

@@ -114,7 +114,7 @@ describe("example requests", () => {
     writeFileSync(join(folder, "main.ts"), source);
     writeFileSync(
       join(folder, "tsconfig.json"),
-      '{ "compilerOptions": { "module": "nodenext", "types": [] } }',
+      '{ "compilerOptions": { "module": "nodenext", "lib": ["es2022"], "types": [] } }',
     );
     const { output } = await node(["--import", "toolcrib/register", join(folder, "main.ts")]);
     rmSync(folder, { recursive: true });
