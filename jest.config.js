@@ -1,5 +1,7 @@
 import { availableParallelism } from "node:os";
 
+const COMPILERS = "(?:esbuild|ts-json-schema-generator)/";
+
 export default {
   roots: ["<rootDir>/test"],
   testMatch: ["**/*.test.ts"],
@@ -15,10 +17,11 @@ export default {
   testEnvironment: "<rootDir>/test/harness/environment.js",
   globalSetup: "<rootDir>/test/harness/set-up.js",
   moduleNameMapper: {
-    "^ts-json-schema-generator$": "<rootDir>/test/harness/shared-compiler.cjs",
     "^(\\.{1,2}/.*)\\.js$": ["$1.js", "$1.ts"],
   },
+  transformIgnorePatterns: [`/node_modules/(?!${COMPILERS})`, "<rootDir>/dist/"],
   transform: {
+    [`/node_modules/${COMPILERS}.*\\.js$`]: "<rootDir>/test/harness/load-outside.cjs",
     "\\.ts$": [
       "@swc/jest",
       {

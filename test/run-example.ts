@@ -7,7 +7,7 @@ export const root = fileURLToPath(new URL("..", import.meta.url));
 // Only what Node needs, so that no key or server address of the developer's sends an example online.
 const offline = Object.fromEntries(
   Object.entries(process.env).filter(([name]) =>
-    /^(PATH|HOME|TMPDIR|TEMP|TMP|SYSTEMROOT|NODE_OPTIONS|COMPILER_CODE_CACHE)$/i.test(name),
+    /^(PATH|HOME|TMPDIR|TEMP|TMP|SYSTEMROOT|NODE_OPTIONS|CODE_CACHE)$/i.test(name),
   ),
 );
 

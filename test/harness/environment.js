@@ -1,5 +1,5 @@
-// Inside jest's sandbox the TypeScript compiler is slow, and each test file would load it and warm it up again.
-// So a worker loads it once, outside the sandbox, and parses the standard library once, as an editor does.
+// Inside jest's sandbox a compiler is slow, and each test file would load it and warm it up again.
+// So a worker loads those that jest.config.js names once, outside the sandbox, and parses the standard library once, as an editor does.
 import { TestEnvironment } from "jest-environment-node";
 import { AsyncLocalStorage } from "node:async_hooks";
 import { createRequire } from "node:module";
@@ -13,9 +13,10 @@ const BUILT_INS = `const {
 
 const libraryFiles = new Map();
 
-function loadCompiler() {
-  const generator = createRequire(import.meta.url)("ts-json-schema-generator");
-  const { ts } = generator;
+function loadOutside(file) {
+  const loaded = createRequire(import.meta.url)(file);
+  const { ts } = loaded;
+  if (!ts) return loaded;
   const createSourceFile = (path, text, how, ...rest) => {
     const parse = () => ts.createSourceFile(path, text, how, ...rest);
     if (!/\/typescript\/lib\/lib\.[\w.]+\.ts$/.test(path)) return parse();
@@ -23,7 +24,7 @@ function loadCompiler() {
     if (!libraryFiles.has(key)) libraryFiles.set(key, parse());
     return libraryFiles.get(key);
   };
-  return { ...generator, ts: { ...ts, createSourceFile } };
+  return { ...loaded, ts: { ...ts, createSourceFile } };
 }
 
 // Jest makes one of these for each test file. Until it is disabled, every promise of every later file pays for it.
@@ -38,7 +39,7 @@ export default class extends TestEnvironment {
   async setup() {
     await super.setup();
     runInContext(BUILT_INS, this.getVmContext());
-    this.global.loadCompiler = loadCompiler;
+    this.global.loadOutside = loadOutside;
   }
 
   async teardown() {
