@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { json } from "node:stream/consumers";
+import { generate } from "toolcrib/schema-gen";
 import { node, root, runExample, succeeded } from "./run-example.js";
 
 const project = "examples/tsconfig.json";
@@ -23,11 +24,12 @@ describe("the examples", () => {
   });
 
   test("have generated files that are current", async () => {
-    expect(await node(["dist/esm/cli/main.js", "generate", "--check", "-p", project])).toEqual(succeeded);
+    await expect(generate({ project, check: true })).resolves.toMatchObject({ written: [], linked: [] });
   });
 
-  test("type-check", async () => {
-    expect(await node(["node_modules/typescript-7/bin/tsc", "-p", project])).toEqual({
+  // In one run, since most of it goes into the types of the SDKs.
+  test("type-check on the built package, as do those of 0.1.0", async () => {
+    expect(await node(["node_modules/typescript-7/bin/tsc", "-p", "test/harness"])).toEqual({
       status: 0,
       output: "",
     });

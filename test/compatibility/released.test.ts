@@ -2,7 +2,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { node, root, runExample, succeeded } from "../run-example.js";
+import { root, runExample, succeeded } from "../run-example.js";
 import { declarationsOf, exportsOf } from "./exports-of.js";
 
 const release = "test/compatibility/fixtures/0.1.0";
@@ -17,13 +17,6 @@ describe("the examples of 0.1.0", () => {
     expect(ran).toEqual(succeeded);
     for (const line of read(folder, name, "expected.txt").split("\n")) expect(ran.output).toContain(line);
   });
-
-  test("still type-check", async () => {
-    expect(await node(["node_modules/typescript-7/bin/tsc", "-p", folder])).toEqual({
-      status: 0,
-      output: "",
-    });
-  }, 300_000);
 });
 
 test("every entry point, export and member of 0.1.0 is still there", () => {

@@ -1,8 +1,9 @@
 // Inside jest's sandbox a compiler is slow, and each test file would load it and warm it up again.
-// So a worker loads those that jest.config.js names once, outside the sandbox, and parses the standard library once, as an editor does.
+// So a worker loads those that jest.config.js names once, outside the sandbox, and parses each library's types once, as an editor does.
 import { TestEnvironment } from "jest-environment-node";
 import { AsyncLocalStorage } from "node:async_hooks";
 import { createRequire } from "node:module";
+import { resolve, sep } from "node:path";
 import { runInContext } from "node:vm";
 
 /** In the sandbox, each read of a global calls into C++. A constant of the same name does not. No test replaces these. */
@@ -11,6 +12,8 @@ const BUILT_INS = `const {
   Symbol, WeakMap, WeakSet,
 } = globalThis;`;
 
+/** No test changes a file in these. */
+const LIBRARIES = ["node_modules", "dist"].map((name) => resolve(name) + sep);
 const libraryFiles = new Map();
 
 function loadOutside(file) {
@@ -19,7 +22,7 @@ function loadOutside(file) {
   if (!ts) return loaded;
   const createSourceFile = (path, text, how, ...rest) => {
     const parse = () => ts.createSourceFile(path, text, how, ...rest);
-    if (!/\/typescript\/lib\/lib\.[\w.]+\.ts$/.test(path)) return parse();
+    if (!LIBRARIES.some((folder) => resolve(path).startsWith(folder))) return parse();
     const key = `${path} ${JSON.stringify(how)}`;
     if (!libraryFiles.has(key)) libraryFiles.set(key, parse());
     return libraryFiles.get(key);
