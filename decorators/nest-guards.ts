@@ -2,8 +2,6 @@
 const GUARDS = "__guards__";
 const PARAMETERS = "__routeArguments__";
 
-/** Nest loads reflect-metadata, which adds this. */
-type Reflection = { getMetadata?(key: string, target: object, method?: string): object | undefined };
 type Entry = { pipes?: unknown[]; schema?: unknown };
 
 /** Throws if a method has NestJS guards, or pipes or a schema on a parameter, which only `toolcrib/nest` can run. */
@@ -21,5 +19,5 @@ function needsNest(target: { name?: string }, owner: object): boolean {
 }
 
 function recorded(key: string, target: object, method?: string): Entry[] {
-  return Object.values((Reflect as Reflection).getMetadata?.(key, target, method) ?? {}) as Entry[];
+  return Object.values((Reflect.getMetadata(key, target, method as string) ?? {}) as Record<string, Entry>);
 }

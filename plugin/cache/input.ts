@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { stampOf } from "../../schema-gen/project/file-stamp.js";
 import { hashOf } from "./hash.js";
 import { listSources, type SourceFilter } from "./list-sources.js";
 
@@ -20,9 +21,6 @@ export interface Input extends Query {
   readonly outline?: string | undefined;
 }
 
-/** Some file systems keep times this coarsely, so a newer file can change without a change of its stamp. */
-const CLOCK_STEP_MS = 2000;
-
 const ANSWERS: Record<Query["kind"], (query: Query) => string | null> = {
   content: ({ path }) => hashOf(readFileSync(path)),
   existence: ({ path }) => {
@@ -42,25 +40,19 @@ function answerTo(query: Query): string | null {
   }
 }
 
-function stampOf({ kind, path }: Query): string | undefined {
-  if (kind !== "content") return undefined;
-  try {
-    const { ino, size, mtimeMs, ctimeMs } = statSync(path);
-    return Date.now() - ctimeMs < CLOCK_STEP_MS ? undefined : `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
-  } catch {
-    return undefined;
-  }
+function stampFor({ kind, path }: Query): string | undefined {
+  return kind === "content" ? stampOf(path) : undefined;
 }
 
 /** Asks the file system now. */
 export function observe(query: Query): Input {
   // The stamp is taken first: an edit between the two steps must not leave a new stamp on old content.
-  return { ...query, stamp: stampOf(query), answer: answerTo(query) };
+  return { ...query, stamp: stampFor(query), answer: answerTo(query) };
 }
 
 /** Whether the file system still gives the recorded answer. */
 export function isUnchanged(input: Input): boolean {
-  const stamp = stampOf(input);
+  const stamp = stampFor(input);
   if (stamp !== undefined && stamp === input.stamp) return true;
   if (answerTo(input) !== input.answer) return false;
   input.stamp = stamp;

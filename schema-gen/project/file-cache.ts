@@ -1,13 +1,11 @@
-import { readFileSync, statSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import { stampOf } from "./file-stamp.js";
 import { decodeSource, type SourceText } from "./source-text.js";
 
 /** One version of a file. The same object is given out for as long as the file's bytes stay the same. */
 export interface CachedFile extends SourceText {
   readonly bytes: Buffer;
 }
-
-/** The coarsest resolution of file times. A file written more recently may change again without a new time. */
-const CLOCK_STEP_MS = 2000;
 
 /** The files that a run has read. Each is read once, so all stages of a run see the same text. */
 export class FileCache {
@@ -42,12 +40,6 @@ export class FileCache {
   paths(): string[] {
     return [...this.#files.keys()];
   }
-}
-
-function stampOf(path: string): string | undefined {
-  const stats = unlessMissing(() => statSync(path));
-  if (!stats || Date.now() - stats.ctimeMs < CLOCK_STEP_MS) return undefined;
-  return `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
 }
 
 function load(path: string): CachedFile | undefined {
