@@ -126,7 +126,6 @@ test("emitDecoratorMetadata records what tsc records, and types need no `import 
     "tsconfig.json": tsconfig({
       experimentalDecorators: true,
       emitDecoratorMetadata: true,
-      lib: ["es2022", "dom"],
     }),
     "types.ts": `export class Stock {} export interface Shape {} export enum Size { S = "s" }
       export type Names = string[]; export type Done = () => void; export type Flag = boolean;`,
