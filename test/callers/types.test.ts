@@ -6,7 +6,6 @@ import { box, CHECKOUT, scratchProject, tsconfig } from "../schema-gen/scratch-p
 
 const FIXTURES = "test/callers/fixtures";
 const STRICTEST = {
-  lib: ["es2022", "dom"],
   skipLibCheck: true,
   declaration: true,
   outDir: ".out",
