@@ -47,6 +47,8 @@ const RESPONSES = {
     setImmediate(() => response.writeHead(201).end("late"));
   },
   "a repeated header": (response) => response.setHeader("content-type", ["a/first", "b/second"]).end("a"),
+  "a header beyond ASCII": (response) =>
+    response.setHeader("content-type", "a/b; name=Zoë").end(Buffer.from("a")),
   "no content": (response) => response.writeHead(204).end("dropped"),
   "an end by closing": (response) => {
     response.removeHeader("transfer-encoding");

@@ -3,6 +3,9 @@ import { LLMError } from "../../call/llm-error.js";
 
 const MAX_RESPONSE_MIB = 64;
 
+// As Node reads headers. The default, ASCII, would turn "ë" into "k".
+HTTPParser.encoding = "latin1";
+
 /** The route's whole response. */
 export interface Reply {
   readonly status: number;
