@@ -1,14 +1,15 @@
 // Generates and type-checks the `ts` blocks of the pages, as a user of the built package would.
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { generate, GenerateError } from "toolcrib/schema-gen";
-import { ts } from "ts-json-schema-generator";
+import ts from "typescript";
 import type { Block, Page } from "./read-page.js";
 
 type Pages = Map<string, Page>;
 /** The blocks, by the file that each was written to. */
 type WrittenBlocks = Map<string, Block & { page: string }>;
 
+const COMMAND = join(import.meta.dirname, "../../dist/esm/cli/main.js");
 const compilerOptions = {
   target: "es2022",
   lib: ["es2023", "esnext.disposable", "dom", "dom.iterable", "dom.asynciterable"],
@@ -56,46 +57,37 @@ function placeOf(written: WrittenBlocks, file: string, line: number): string {
   return `${block.page}:${block.line + line - 1 - added}`;
 }
 
-async function generatorErrors(folder: string, written: WrittenBlocks): Promise<string[]> {
-  try {
-    await generate({ cwd: folder });
-    return [];
-  } catch (error) {
-    if (!(error instanceof GenerateError)) throw error;
-    return error.diagnostics.map(
-      ({ file, line = 1, severity, message, remedy }) =>
-        `${file ? placeOf(written, file, line) : "tsconfig.json"} - ${severity}: ${message}\n  ${remedy}`,
-    );
-  }
+function generate(folder: string, written: WrittenBlocks): string[] {
+  const run = spawnSync(process.execPath, [COMMAND, "generate"], { cwd: folder, encoding: "utf8" });
+  if (run.status === 0) return [];
+  const report = `${run.stderr}${run.stdout}`.replace(
+    /^(\S+\.[cm]?ts):(\d+):\d+/gm,
+    (_, file: string, line: string) => placeOf(written, resolve(folder, file), Number(line)),
+  );
+  return [report.trim() || "`toolcrib generate` failed."];
 }
 
-function typeErrors(folder: string, written: WrittenBlocks): string[] {
+/** The errors in the pages' blocks. `folder` must be inside the package. */
+export function compileBlocks(pages: Pages, folder: string): string[] {
+  const written = writeBlocks(pages, folder);
+  writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+  const errors = generate(folder, written);
+
   const { options } = ts.convertCompilerOptionsFromJson(compilerOptions, folder);
   // Nest's decorators are of the experimental kind.
-  return [false, true].flatMap((experimentalDecorators) => {
+  for (const experimentalDecorators of [false, true]) {
     const files = [...written]
       .filter(([, { text }]) => text.includes('from "@nestjs/') === experimentalDecorators)
       .map(([file]) => file);
-    if (files.length === 0) return [];
+    if (files.length === 0) continue;
     const program = ts.createProgram(files, { ...options, experimentalDecorators });
-    return ts.getPreEmitDiagnostics(program).map(({ file, start = 0, messageText }) => {
+    for (const { file, start = 0, messageText } of ts.getPreEmitDiagnostics(program)) {
       const place =
         file && placeOf(written, file.fileName, file.getLineAndCharacterOfPosition(start).line + 1);
-      return `${place ?? "tsconfig.json"} - error: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`;
-    });
-  });
-}
-
-/** The errors in the pages' blocks. */
-export async function compileBlocks(pages: Pages, checkout: string): Promise<string[]> {
-  // Inside the checkout, "toolcrib" resolves through the `exports` of package.json, as it does for a user.
-  mkdirSync(join(checkout, "build"), { recursive: true });
-  const folder = mkdtempSync(join(checkout, "build", "docs-"));
-  try {
-    const written = writeBlocks(pages, folder);
-    writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
-    return [...new Set([...(await generatorErrors(folder, written)), ...typeErrors(folder, written)])];
-  } finally {
-    rmSync(folder, { recursive: true, force: true });
+      errors.push(
+        `${place ?? "tsconfig.json"} - error: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`,
+      );
+    }
   }
+  return [...new Set(errors)];
 }

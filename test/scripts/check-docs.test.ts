@@ -3,18 +3,16 @@ import { spawnSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { checkPages } from "../../scripts/docs/check-pages.js";
 
-const asCommand = (root) =>
-  spawnSync(process.execPath, ["--import", "tsx", "scripts/check-docs.ts", root], { encoding: "utf8" });
-
-async function check(pages, run = checkPages) {
+function check(pages) {
   const root = mkdtempSync(join(tmpdir(), "toolcrib-docs-"));
   mkdirSync(join(root, "docs"));
   for (const [page, lines] of Object.entries(pages)) writeFileSync(join(root, page), `${lines.join("\n")}\n`);
-  const outcome = await run(root);
+  const run = spawnSync(process.execPath, ["--import", "tsx", "scripts/check-docs.ts", root], {
+    encoding: "utf8",
+  });
   rmSync(root, { recursive: true });
-  return outcome;
+  return run;
 }
 
 const block = (...lines) => ["```ts", ...lines, "```"];
@@ -31,32 +29,29 @@ const table = (...names) => ["| Export |", "| - |", ...names.map((name) => `| \`
 
 let faulty;
 let unlisted;
-beforeAll(async () => {
-  faulty = await check(
-    {
-      "README.md": [
-        "# Title",
-        ...block('import { nothing } from "toolcrib";'),
-        "[gone](docs/gone.md)",
-        "[no heading](docs/a.md#gone)",
-        "- In a list:",
-        "",
-        ...block("", 'const count: number = "one";').map((line) => `  ${line}`),
-      ],
-      "docs/a.md": [
-        ...toolboxWith("/** Tell the time. */", "@tool now(): number {", 'return "noon"; }'),
-        ...block("const first = 1;"),
-        ...block("first;"),
-        "## Not the reference",
-        ...table("ToolBoxSet"),
-        "## Reference",
-        ...table("defineTool(tool)"),
-      ],
-      "docs/b.md": [...block('import { Clock } from "./clock.js";'), "[not shipped](../notes.txt)"],
-      "notes.txt": [],
-    },
-    asCommand,
-  );
+beforeAll(() => {
+  faulty = check({
+    "README.md": [
+      "# Title",
+      ...block('import { nothing } from "toolcrib";'),
+      "[gone](docs/gone.md)",
+      "[no heading](docs/a.md#gone)",
+      "- In a list:",
+      "",
+      ...block("", 'const count: number = "one";').map((line) => `  ${line}`),
+    ],
+    "docs/a.md": [
+      ...toolboxWith("/** Tell the time. */", "@tool now(): number {", 'return "noon"; }'),
+      ...block("const first = 1;"),
+      ...block("first;"),
+      "## Not the reference",
+      ...table("ToolBoxSet"),
+      "## Reference",
+      ...table("defineTool(tool)"),
+    ],
+    "docs/b.md": [...block('import { Clock } from "./clock.js";'), "[not shipped](../notes.txt)"],
+    "notes.txt": [],
+  });
   unlisted = (entry) => faulty.stderr.split("\n").find((line) => line.startsWith(`${entry} - `));
 });
 
@@ -86,18 +81,19 @@ test("values and types of every entry point must be in a Reference table", () =>
   expect(unlisted("toolcrib/testing")).toContain("`scriptedModel`");
 });
 
-test("the generator's errors are reported by page and line", async () => {
-  const { errors } = await check({
+test("the generator's errors are reported by page and line", () => {
+  const { status, stderr } = check({
     "docs/a.md": ["# Title", ...toolboxWith("/** Wait. */", "@tool wait(onDone: () => void) {}")],
   });
-  expect(errors).toContainEqual(expect.stringMatching(/^docs\/a.md:8 - error: .*`onDone`/));
+  expect(status).toBe(1);
+  expect(stderr).toMatch(/^docs\/a.md:8 - error: .*`onDone`/m);
 });
 
-test("good pages pass", async () => {
+test("good pages pass", () => {
   const names = faulty.stderr
     .split("\n")
     .flatMap((line) => (/^toolcrib/.test(line) ? line.match(/(?<=`)\w+(?=`)/g) : []));
-  const { errors } = await check({
+  const { status, stderr } = check({
     "README.md": [
       "[a](docs/a.md#the-tool-part), [b](https://example.com/gone), `[c](gone.md)`, [d](#end)",
       "# End",
@@ -115,5 +111,5 @@ test("good pages pass", async () => {
       ...table("defineTool", ...names),
     ],
   });
-  expect(errors).toEqual([]);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
 });
