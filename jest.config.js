@@ -19,7 +19,7 @@ export default {
   moduleNameMapper: {
     "^(\\.{1,2}/.*)\\.js$": ["$1.js", "$1.ts"],
   },
-  transformIgnorePatterns: [`/node_modules/(?!${COMPILERS})`, "<rootDir>/dist/"],
+  transformIgnorePatterns: [`/node_modules/(?!${COMPILERS})`],
   transform: {
     [`/node_modules/${COMPILERS}.*\\.js$`]: "<rootDir>/test/harness/load-outside.cjs",
     "\\.ts$": [

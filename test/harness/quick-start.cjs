@@ -14,21 +14,22 @@ if (isMainThread) setFlagsFromString("--interrupt-budget=2000000");
 const FOLDER = process.env.CODE_CACHE;
 const CHECKOUT = join(__dirname, "../..");
 const saved = new Set(readdirSync(FOLDER));
+const isFilling = saved.size === 0;
 const compile = Module.prototype._compile;
 const scripts = new Map();
 
 Module.prototype._compile = function (text, filename, format) {
   const name = encodeURIComponent(relative(CHECKOUT, filename));
-  if (format === "module" || (saved.size > 0 && !saved.has(name)))
+  if (format === "module" || !(isFilling || saved.has(name)))
     return compile.call(this, text, filename, format);
-  const cachedData = saved.size > 0 ? readFileSync(join(FOLDER, name)) : undefined;
+  const cachedData = isFilling ? undefined : readFileSync(join(FOLDER, name));
   const script = new Script(Module.wrap(text), { filename, cachedData });
   scripts.set(name, script);
   const scope = [this.exports, Module.createRequire(filename), this, filename, dirname(filename)];
   return script.runInThisContext().apply(this.exports, scope);
 };
 
-if (saved.size === 0) {
+if (isFilling) {
   process.on("exit", () => {
     for (const [name, script] of scripts) writeFileSync(join(FOLDER, name), script.createCachedData());
   });

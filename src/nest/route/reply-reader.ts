@@ -54,6 +54,7 @@ export class ReplyReader {
       (this.#bytes += chunk.length) > MAX_RESPONSE_MIB * 2 ** 20
         ? new LLMError(`The tool ran, but its response is larger than ${MAX_RESPONSE_MIB} MiB.`)
         : this.#parser.execute(chunk);
+    // After a whole response in one large write, the parser reports a head that is too long.
     if (typeof outcome === "number" || this.#isComplete) return true;
     this.#reject(outcome);
     return false;
