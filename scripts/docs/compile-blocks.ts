@@ -2,7 +2,6 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import ts from "typescript";
 import type { Block, Page } from "./read-page.js";
 
 type Pages = Map<string, Page>;
@@ -10,6 +9,7 @@ type Pages = Map<string, Page>;
 type WrittenBlocks = Map<string, Block & { page: string }>;
 
 const COMMAND = join(import.meta.dirname, "../../dist/esm/cli/main.js");
+const TSC = join(import.meta.dirname, "../../node_modules/typescript-7/bin/tsc");
 const compilerOptions = {
   target: "es2022",
   lib: ["es2023", "esnext.disposable", "dom", "dom.iterable", "dom.asynciterable"],
@@ -67,27 +67,27 @@ function generate(folder: string, written: WrittenBlocks): string[] {
   return [report.trim() || "`toolcrib generate` failed."];
 }
 
+function typeCheck(folder: string, written: WrittenBlocks, experimentalDecorators: boolean): string[] {
+  // Nest's decorators are of the experimental kind.
+  const files = [...written]
+    .filter(([, { text }]) => text.includes('from "@nestjs/') === experimentalDecorators)
+    .map(([file]) => file);
+  if (files.length === 0) return [];
+  const config = { compilerOptions: { ...compilerOptions, experimentalDecorators }, files };
+  writeFileSync(join(folder, "tsconfig.json"), JSON.stringify(config));
+  const run = spawnSync(process.execPath, [TSC, "--pretty", "false"], { cwd: folder, encoding: "utf8" });
+  if (run.status === 0) return [];
+  const report = `${run.stderr}${run.stdout}`.replace(
+    /^(\S+)\((\d+),\d+\): error TS\d+/gm,
+    (_, file: string, line: string) => `${placeOf(written, resolve(folder, file), Number(line))} - error`,
+  );
+  return (report.trim() || "`tsc` failed.").split(/\n(?=\S)/);
+}
+
 /** The errors in the pages' blocks. `folder` must be inside the package. */
 export function compileBlocks(pages: Pages, folder: string): string[] {
   const written = writeBlocks(pages, folder);
   writeFileSync(join(folder, "tsconfig.json"), JSON.stringify({ compilerOptions }));
   const errors = generate(folder, written);
-
-  const { options } = ts.convertCompilerOptionsFromJson(compilerOptions, folder);
-  // Nest's decorators are of the experimental kind.
-  for (const experimentalDecorators of [false, true]) {
-    const files = [...written]
-      .filter(([, { text }]) => text.includes('from "@nestjs/') === experimentalDecorators)
-      .map(([file]) => file);
-    if (files.length === 0) continue;
-    const program = ts.createProgram(files, { ...options, experimentalDecorators });
-    for (const { file, start = 0, messageText } of ts.getPreEmitDiagnostics(program)) {
-      const place =
-        file && placeOf(written, file.fileName, file.getLineAndCharacterOfPosition(start).line + 1);
-      errors.push(
-        `${place ?? "tsconfig.json"} - error: ${ts.flattenDiagnosticMessageText(messageText, "\n")}`,
-      );
-    }
-  }
-  return [...new Set(errors)];
+  return [...new Set([...errors, ...typeCheck(folder, written, false), ...typeCheck(folder, written, true)])];
 }

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import ts from "typescript";
+import { ts } from "ts-json-schema-generator";
 
 const OPTIONS: ts.CompilerOptions = { module: ts.ModuleKind.NodeNext, noLib: true, types: [] };
 
