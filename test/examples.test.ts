@@ -52,7 +52,7 @@ describe("the examples", () => {
     }).listen(0, "127.0.0.1");
     await once(server, "listening");
     const origin = `http://127.0.0.1:${server.address().port}`;
-    const ran = await runExample("examples", "start", {
+    const ran = await node(["--import", "tsx", "examples/start/main.ts"], {
       OPENAI_BASE_URL: `${origin}/v1`,
       OPENAI_MODEL: "local",
       // As `npm start` runs it, on the source.

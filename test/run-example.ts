@@ -1,5 +1,8 @@
 import { expect } from "@jest/globals";
+import { build } from "esbuild";
 import { execFile } from "node:child_process";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("..", import.meta.url));
@@ -19,10 +22,22 @@ export function node(args, env = {}) {
   });
 }
 
-/** Runs an example with tsx, on the built package. */
-export const runExample = (folder, name, env = {}) =>
-  node(["--import", "tsx", `${folder}/${name}/main.ts`], {
-    TSX_TSCONFIG_PATH: "test/harness/tsconfig.json",
-    ...env,
-  });
+/** Runs an example on the built package. Plain JavaScript starts in half the time that tsx takes. */
+export async function runExample(folder, name) {
+  const main = `${folder}/${name}/main.ts`;
+  const tsconfig = "test/harness/tsconfig.json";
+  // The example starts that file with its own loader.
+  if (existsSync(join(root, folder, name, "server.ts")))
+    return node(["--import", "tsx", main], { TSX_TSCONFIG_PATH: tsconfig });
+
+  const outdir = mkdtempSync(join(root, "build/example-"));
+  try {
+    const options = { bundle: true, packages: "external", format: "esm", target: "es2022" } as const;
+    await build({ ...options, absWorkingDir: root, entryPoints: [main], tsconfig, outdir });
+    return await node([join(outdir, "main.js")]);
+  } finally {
+    rmSync(outdir, { recursive: true });
+  }
+}
+
 export const succeeded = { status: 0, output: expect.any(String) };
