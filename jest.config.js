@@ -15,6 +15,7 @@ export default {
   testTimeout: 120_000,
   extensionsToTreatAsEsm: [".ts"],
   testEnvironment: "<rootDir>/test/harness/environment.js",
+  testSequencer: "<rootDir>/test/harness/sequencer.js",
   globalSetup: "<rootDir>/test/harness/set-up.js",
   moduleNameMapper: {
     "^(\\.{1,2}/.*)\\.js$": ["$1.js", "$1.ts"],

@@ -1,34 +1,10 @@
-// Inside jest's sandbox a compiler is slow, and each test file would load it and warm it up again.
-// So a worker loads those that jest.config.js names once, outside the sandbox, and parses each library's types once, as an editor does.
+// Jest's own environment, with less to pay for each test file.
 import { TestEnvironment } from "jest-environment-node";
 import { AsyncLocalStorage } from "node:async_hooks";
-import { createRequire } from "node:module";
-import { resolve, sep } from "node:path";
-import { runInContext } from "node:vm";
+import vm from "node:vm";
+import { compileOnce, loadOutside } from "./compile-once.js";
 
-/** In the sandbox, each read of a global calls into C++. A constant of the same name does not. No test replaces these. */
-const BUILT_INS = `const {
-  Array, ArrayBuffer, BigInt, Boolean, Error, JSON, Map, Math, Number, Object, Promise, Reflect, RegExp, Set, String,
-  Symbol, WeakMap, WeakSet,
-} = globalThis;`;
-
-/** No test changes a file in these. */
-const LIBRARIES = ["node_modules", "dist"].map((name) => resolve(name) + sep);
-const libraryFiles = new Map();
-
-function loadOutside(file) {
-  const loaded = createRequire(import.meta.url)(file);
-  const { ts } = loaded;
-  if (!ts) return loaded;
-  const createSourceFile = (path, text, how, ...rest) => {
-    const parse = () => ts.createSourceFile(path, text, how, ...rest);
-    if (!LIBRARIES.some((folder) => resolve(path).startsWith(folder))) return parse();
-    const key = `${path} ${JSON.stringify(how)}`;
-    if (!libraryFiles.has(key)) libraryFiles.set(key, parse());
-    return libraryFiles.get(key);
-  };
-  return { ...loaded, ts: { ...ts, createSourceFile } };
-}
+vm.compileFunction = compileOnce;
 
 // Jest makes one of these for each test file. Until it is disabled, every promise of every later file pays for it.
 const storages = new Set();
@@ -39,9 +15,12 @@ AsyncLocalStorage.prototype.run = function (...args) {
 };
 
 export default class extends TestEnvironment {
-  async setup() {
-    await super.setup();
-    runInContext(BUILT_INS, this.getVmContext());
+  constructor(...args) {
+    // In the sandbox that jest would make, each read of a global calls into C++.
+    const { createContext } = vm;
+    vm.createContext = () => createContext(vm.constants.DONT_CONTEXTIFY);
+    super(...args);
+    vm.createContext = createContext;
     this.global.loadOutside = loadOutside;
   }
 
