@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { existsSync } from "node:fs";
-import { OPTIONS, tsconfig } from "../schema-gen/scratch-project.js";
+import { OPTIONS, leanTsconfig } from "../schema-gen/scratch-project.js";
 import { namesIn, PRELUDE, project } from "./project.js";
 
 const BOX = `class Box {
@@ -101,7 +101,7 @@ describe("a TypeScript module", () => {
 
   test("supplies the classes that a bare `new` can make", async () => {
     const { run } = project({
-      "tsconfig.json": tsconfig(),
+      "tsconfig.json": leanTsconfig(),
       "main.ts": [
         IMPORT,
         greeter("Optional", "optional", "constructor(readonly prefix?: string) {}"),
@@ -120,7 +120,7 @@ describe("a TypeScript module", () => {
 
   test("never runs on schemas made stale by a type that it imports indirectly", async () => {
     const { run, write, read } = project({
-      "tsconfig.json": tsconfig(),
+      "tsconfig.json": leanTsconfig(),
       "name.ts": 'export type Name = "Ada";',
       "greeter.ts": `${IMPORT}\nimport type { Name } from "./name.js";${greeter().replace(": string", ": Name")}`,
       "main.ts": 'import { Greeter } from "./greeter.js"; export default new Greeter();',
@@ -140,7 +140,7 @@ describe("a TypeScript module", () => {
 
   test("is not run when the generator finds an error", async () => {
     const { run } = project({
-      "tsconfig.json": tsconfig(),
+      "tsconfig.json": leanTsconfig(),
       "main.ts": `${IMPORT} console.log("it ran");${greeter().replace(": string", ": () => void")}`,
     });
     const { status, stderr } = await run("list", "main.ts");

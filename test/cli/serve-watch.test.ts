@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { closing, isRunning, names, officialClient, overHttp, until } from "../mcp/support.js";
-import { tsconfig } from "../schema-gen/scratch-project.js";
+import { leanTsconfig } from "../schema-gen/scratch-project.js";
 import { PRELUDE, project } from "./project.js";
 
 const textOf = async (client, name, args = {}, options?) =>
@@ -16,7 +16,7 @@ async function connect(era, transport) {
 
 test("over stdio, an edit to an imported type is served on the same connection, and a broken one is not", async () => {
   const { root, bin, write } = project({
-    "tsconfig.json": tsconfig(),
+    "tsconfig.json": leanTsconfig(),
     "kinds/size.ts": 'export type Size = "small";',
     "shop.ts": `import { resource, tool, toolbox, type Injected } from "toolcrib";
       import type { Size } from "./kinds/size.js";
@@ -89,7 +89,7 @@ test("over HTTP, a running call finishes on its version, and no process is left 
 
 test("a missing Injected value names --data, which then supplies it over HTTP too", async () => {
   const { run, start } = project({
-    "tsconfig.json": tsconfig(),
+    "tsconfig.json": leanTsconfig(),
     "me.ts": `import { functionTool, type Injected } from "toolcrib";
       /** Who am I? */
       export const me = functionTool((user: Injected<string>) => user);`,

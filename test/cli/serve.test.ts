@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { tsconfig } from "../schema-gen/scratch-project.js";
+import { leanTsconfig } from "../schema-gen/scratch-project.js";
 import { PRELUDE, project } from "./project.js";
 
 const files = {
@@ -12,7 +12,7 @@ const files = {
       tool("double", ({ n }) => (console.log("doubling"), String(2 * n)), { n: { type: "integer" } }),
       tool("wipe", () => "wiped", {}, { needsApproval: true }),
     ];`,
-  "tsconfig.json": tsconfig(),
+  "tsconfig.json": leanTsconfig(),
   "greeter.ts": `import { tool, toolbox } from "toolcrib";
     @toolbox
     export class Greeter {

@@ -1,13 +1,13 @@
 import { expect, test } from "@jest/globals";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { box, tsconfig } from "../schema-gen/scratch-project.js";
+import { box, leanTsconfig } from "../schema-gen/scratch-project.js";
 import { project } from "./project.js";
 
 const FILE = "src/toolcrib-env.d.ts";
 const weather = `import type { Unit } from "./unit.js";\n${box("Weather", "/** A. */ @tool forecast(unit: Unit) {}")}`;
 const FILES = {
-  "tsconfig.json": tsconfig({}, { include: ["src"] }),
+  "tsconfig.json": leanTsconfig({}, { include: ["src"] }),
   "src/unit.ts": 'export type Unit = "celsius";',
   "src/weather.ts": weather,
 };
@@ -40,7 +40,7 @@ test("writes the file where the tsconfig includes it, and --check fails while it
 
 test("says why tools stay untyped", async () => {
   const { run, read } = project({
-    "tsconfig.json": tsconfig({}, { files: ["a.ts", "b.ts"] }),
+    "tsconfig.json": leanTsconfig({}, { files: ["a.ts", "b.ts"] }),
     "a.ts": box("Hidden").replace("export ", ""),
     "b.ts": box("Computed").replace("@toolbox", "@toolbox({ prefix: String(Date.now()) })"),
   });
@@ -56,11 +56,11 @@ test("each referenced project with tools gets a file, which also covers the tool
   const references = ["app", "lib", "other"].map((path) => ({ path }));
   const { run, read } = project({
     "tsconfig.json": { files: [], references },
-    "app/tsconfig.json": tsconfig({}, { references: [{ path: "../lib" }] }),
+    "app/tsconfig.json": leanTsconfig({}, { references: [{ path: "../lib" }] }),
     "app/main.ts": 'export { Weather } from "../lib/weather.js";',
-    "lib/tsconfig.json": tsconfig({ composite: true }),
+    "lib/tsconfig.json": leanTsconfig({ composite: true }),
     "lib/weather.ts": box(),
-    "other/tsconfig.json": tsconfig(),
+    "other/tsconfig.json": leanTsconfig(),
     "other/main.ts": "export {};",
   });
   expect((await run("types")).stdout).toBe(

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from "@jest/globals";
 import { cpSync, readdirSync, readFileSync, rmSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { CHECKOUT, tsconfig } from "../schema-gen/scratch-project.js";
+import { CHECKOUT, leanTsconfig } from "../schema-gen/scratch-project.js";
 import { hookedProject, refund, refunds } from "./project.js";
 
 const CACHE = "node_modules/.cache/toolcrib";
@@ -11,7 +11,7 @@ const link = (project, target: string) => {
   rmSync(project.path("node_modules/dto"), { force: true });
   symlinkSync(project.path(target), project.path("node_modules/dto"), "junction");
 };
-const aliased = (target: string) => tsconfig({ paths: { dto: [target] } });
+const aliased = (target: string) => leanTsconfig({ paths: { dto: [target] } });
 
 /** Each case starts with the property `amount`, and changes something that must give `cents`. */
 const CHANGES = {
@@ -64,7 +64,7 @@ const CHANGES = {
   "a type in another package of the workspace": {
     files: {
       "refunds.ts": refunds("dto"),
-      "tsconfig.json": tsconfig({}, { include: ["*.ts"] }),
+      "tsconfig.json": leanTsconfig({}, { include: ["*.ts"] }),
       "packages/dto/package.json": manifest("1.0.0", "index.ts"),
       "packages/dto/index.ts": refund("amount"),
     },
@@ -73,7 +73,7 @@ const CHANGES = {
   },
   "a new file that an import now resolves to, outside the tsconfig's files": {
     files: {
-      "tsconfig.json": tsconfig({ module: "preserve" }, { files: ["main.ts"] }),
+      "tsconfig.json": leanTsconfig({ module: "preserve" }, { files: ["main.ts"] }),
       "refunds.ts": refunds("./dto"),
       "dto/index.ts": refund("amount"),
     },
@@ -88,7 +88,7 @@ const CHANGES = {
   },
   "an imported file that no type came from, and that starts to import an augmentation": {
     files: {
-      "tsconfig.json": tsconfig({}, { files: ["main.ts"] }),
+      "tsconfig.json": leanTsconfig({}, { files: ["main.ts"] }),
       "refund.ts": `import "./other.js";
         export interface Names { amount: 1 }
         export type Refund = { [K in Names extends { cents: 1 } ? "cents" : "amount"]: number };`,

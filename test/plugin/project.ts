@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { scratchProject } from "../schema-gen/scratch-project.js";
+import { leanTsconfig, scratchProject } from "../schema-gen/scratch-project.js";
 
 /** A toolbox whose parameter type comes from another module. */
 export const refunds = (from = "./refund.js") => `import { tool, toolbox } from "toolcrib";
@@ -47,6 +47,7 @@ require("node:module").syncBuiltinESMExports();`;
 /** A project with that toolbox, which runs through `node --import toolcrib/register`. */
 export function hookedProject(files = {}) {
   const project = scratchProject({
+    "tsconfig.json": leanTsconfig(),
     "refunds.ts": refunds(),
     "refund.ts": refund("amount"),
     "main.ts": MAIN,

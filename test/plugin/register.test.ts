@@ -1,5 +1,5 @@
-import { describe, expect, test } from "@jest/globals";
-import { box, tsconfig } from "../schema-gen/scratch-project.js";
+import { beforeAll, describe, expect, test } from "@jest/globals";
+import { box, leanTsconfig } from "../schema-gen/scratch-project.js";
 import { hookedProject, MAIN, refund, refunds } from "./project.js";
 
 describe.each([
@@ -7,27 +7,28 @@ describe.each([
   ["commonjs", false],
   [undefined, false],
 ])("in a package of type %s, with experimentalDecorators %s", (type, experimentalDecorators) => {
-  const files = {
-    "package.json": JSON.stringify({ type }),
-    "tsconfig.json": tsconfig({ experimentalDecorators }),
-  };
+  let project, before, first, second;
+  beforeAll(async () => {
+    project = hookedProject({
+      "package.json": JSON.stringify({ type }),
+      "tsconfig.json": leanTsconfig({ experimentalDecorators }),
+      "refunds.ts": refunds().replace("return refund;", 'throw new Error("no");'),
+      "main.ts": `${MAIN}interface A {}\ntry {\nnew Refunds().refund({ amount: 1 });\n} catch (error) { console.log(error); }`,
+    });
+    before = project.snapshot();
+    first = await project.start();
+    second = await project.start();
+  });
 
-  test("a bare toolbox runs, nothing is written beside it, and the second start needs no compiler", async () => {
-    const project = hookedProject(files);
-    const before = project.snapshot();
-    expect(await project.start()).toMatchObject({ status: 0, stdout: "amount", stderr: "", compiled: true });
-    expect(await project.start()).toMatchObject({ status: 0, stdout: "amount", stderr: "", compiled: false });
+  test("a bare toolbox runs, nothing is written beside it, and the second start needs no compiler", () => {
+    const ran = { status: 0, stdout: expect.stringMatching(/^amount\nError: no\n/), stderr: "" };
+    expect(first).toMatchObject({ ...ran, compiled: true });
+    expect(second).toMatchObject({ ...ran, compiled: false });
     expect(project.snapshot()).toEqual(before);
   });
 
-  test("a stack trace has the line and column of the source", async () => {
-    const project = hookedProject({
-      ...files,
-      "refunds.ts": refunds().replace("return refund;", 'throw new Error("no");'),
-      "main.ts":
-        'import { Refunds } from "./refunds.js";\ninterface A {}\nnew Refunds().refund({ amount: 1 });',
-    });
-    expect(await project.prints()).toMatch(/refunds\.ts:9:11\)\n.*main\.ts:3:15/);
+  test("a stack trace has the line and column of the source, also from the cache", () => {
+    for (const { stdout } of [first, second]) expect(stdout).toMatch(/refunds\.ts:9:11\)\n.*main\.ts:7:15/);
   });
 });
 
@@ -79,7 +80,7 @@ test.each(["module", "commonjs"])(
     const names = ["plain", "folder", "alias", "internal", "view", "data", "old", "shadowed"];
     const project = hookedProject({
       "package.json": JSON.stringify({ type, imports: { "#lib/*": "./lib/*.js" } }),
-      "tsconfig.json": tsconfig({
+      "tsconfig.json": leanTsconfig({
         module: "preserve",
         jsx: "react",
         jsxFactory: "h",
@@ -123,7 +124,7 @@ test("without a package type, the entry is CommonJS unless it needs to be an ES 
 
 test("emitDecoratorMetadata records what tsc records, and types need no `import type`", async () => {
   const project = hookedProject({
-    "tsconfig.json": tsconfig({
+    "tsconfig.json": leanTsconfig({
       experimentalDecorators: true,
       emitDecoratorMetadata: true,
     }),
@@ -182,7 +183,7 @@ test("compiled JavaScript outside node_modules keeps the schemas that it was bui
 
 test("linked JavaScript gets fresh schemas when its generated file is stale", async () => {
   const project = hookedProject({
-    "tsconfig.json": tsconfig({ allowJs: true }, { include: ["double.js"] }),
+    "tsconfig.json": leanTsconfig({ allowJs: true }, { include: ["double.js"] }),
     "double.js": `import { functionTool } from "toolcrib";
       /** Doubles.
        * @param {number} n */

@@ -15,6 +15,9 @@ export const OPTIONS = { module: "nodenext", target: "es2022", lib: ["es2022"], 
 export const tsconfig = (options = {}, rest = {}) =>
   JSON.stringify({ compilerOptions: { ...OPTIONS, ...options }, ...rest });
 
+/** For tests of a process, where the types are simple. Each start reads the library again. */
+export const leanTsconfig = (options = {}, rest = {}) => tsconfig({ lib: ["es5"], ...options }, rest);
+
 /** A source file with one toolbox. */
 export const box = (
   name = "Weather",

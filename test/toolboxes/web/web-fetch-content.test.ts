@@ -1,6 +1,10 @@
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, jest, test } from "@jest/globals";
+import vm from "node:vm";
 import { WebFetchToolBox } from "toolcrib/web";
 import { fails, serve, succeeds } from "../loopback.js";
+
+const runInNewContext = jest.fn(vm.runInNewContext);
+jest.unstable_mockModule("node:vm", () => ({ runInNewContext }));
 
 const open = (options = {}) =>
   new WebFetchToolBox({ allowHosts: ["127.0.0.1"], timeoutMs: 100_000, ...options });
@@ -126,6 +130,10 @@ describe("HTML", () => {
   });
 
   test("that would keep the libraries busy for many minutes is stopped, and still read", async () => {
+    // Both attempts get a tenth of the time that they ask for.
+    const sooner = (code, context, { timeout }) =>
+      vm.runInNewContext(code, context, { timeout: timeout / 10 });
+    runInNewContext.mockImplementationOnce(sooner).mockImplementationOnce(sooner);
     // Turndown trims inline elements with a pattern that is quadratic on a run of no-break spaces.
     expect(await read(`<p><b>first${"\u00a0".repeat(1_000_000)}last</b>`)).toBe("first last");
   });
