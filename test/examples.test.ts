@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { json } from "node:stream/consumers";
 import { generate } from "toolcrib/schema-gen";
 import { node, root, runExample, succeeded } from "./run-example.js";
+import { NATIVE_TSC } from "./schema-gen/scratch-project.js";
 
 const project = "examples/tsconfig.json";
 const examples = readdirSync(join(root, "examples"), { withFileTypes: true })
@@ -29,7 +30,7 @@ describe("the examples", () => {
 
   // In one run, since most of it goes into the types of the SDKs.
   test("type-check on the built package, as do those of 0.1.0", async () => {
-    expect(await node(["node_modules/typescript-7/bin/tsc", "-p", "test/harness"])).toEqual({
+    expect(await node([...NATIVE_TSC, "-p", "test/harness"])).toEqual({
       status: 0,
       output: "",
     });

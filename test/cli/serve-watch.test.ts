@@ -29,7 +29,13 @@ test("over stdio, an edit to an imported type is served on the same connection, 
       }`,
   });
   const args = [bin, "serve", "shop.ts", "--watch", "--data", '{"user":"ada"}'];
-  const transport = new StdioClientTransport({ command: process.execPath, args, cwd: root, stderr: "pipe" });
+  const transport = new StdioClientTransport({
+    command: process.execPath,
+    args,
+    cwd: root,
+    env: process.env,
+    stderr: "pipe",
+  });
   let stderr = "";
   transport.stderr.on("data", (chunk) => (stderr += chunk));
   const { client, heard } = await connect("legacy", transport);

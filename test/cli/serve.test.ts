@@ -32,6 +32,7 @@ const stdio = (...args) =>
     command: process.execPath,
     args: [bin, "serve", ...args],
     cwd: root,
+    env: process.env,
     stderr: "ignore",
   });
 

@@ -17,7 +17,7 @@ export function loadOutside(file) {
   const createSourceFile = (path, text, how, ...rest) => {
     const parse = () => ts.createSourceFile(path, text, how, ...rest);
     if (!isLibrary(path)) return parse();
-    const key = `${path} ${JSON.stringify(how)}`;
+    const key = `${path} ${how.languageVersion} ${how.impliedNodeFormat} ${how.jsDocParsingMode}`;
     if (!sourceFiles.has(key)) sourceFiles.set(key, parse());
     return sourceFiles.get(key);
   };

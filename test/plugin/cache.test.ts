@@ -204,19 +204,20 @@ test.each(["module", "commonjs"])(
       "package.json": JSON.stringify({ type }),
       "all.mts": numbers.map((n) => `import "./box${n}.js";`).join("\n"),
       "all.ts": numbers.map((n) => `import "./box${n}.js";`).join("\n"),
+      "each.ts": 'import "./all.js"; import "./main.js"; import("./all.mjs");',
       "late.ts": `import { writeFileSync } from "node:fs";
         import "./box0.js";
         import type { Refunds } from "./refunds.js";
         writeFileSync("refund.ts", ${JSON.stringify(refund("cents"))});
         ${type === "module" ? "import" : "require"}("./main.js");`,
     });
+    await project.start("each.ts");
     for (const entry of ["all.ts", "all.mts"]) {
-      await project.start(entry);
-      const { stderr } = await project.start(entry, { SHOW_CHECKS_OF: "refund.ts" });
+      const { stderr, compiled } = await project.start(entry, { SHOW_CHECKS_OF: "refund.ts" });
+      expect(compiled).toBe(false);
       expect(stderr).toMatch(/^(?:\[checked\])+$/);
       expect(stderr.split("[").length).toBeLessThan(numbers.length);
     }
-    await project.start();
     expect(await project.prints("late.ts")).toBe("cents");
   },
 );

@@ -12,7 +12,7 @@ test("the types fit the official SDKs without a cast, in ES modules and in Commo
     for (const file of files) copyFileSync("test/providers/fixtures/sdk-user.ts", file);
     files.push("test/providers/fixtures/ai-sdk-user.ts");
     const flags =
-      "--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node";
+      "--singleThreaded --ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node";
     const tsc = spawnSync(
       process.execPath,
       ["node_modules/typescript-7/bin/tsc", ...flags.split(" "), ...files],

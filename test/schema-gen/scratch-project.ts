@@ -9,6 +9,9 @@ import { generate, type GenerateOptions } from "toolcrib/schema-gen";
 
 export const CHECKOUT = process.cwd();
 
+/** Its threads repeat each other's work, and the other cores are busy with tests. */
+export const NATIVE_TSC = [join(CHECKOUT, "node_modules/typescript-7/bin/tsc"), "--singleThreaded"];
+
 // The small library keeps each run short.
 export const OPTIONS = { module: "nodenext", target: "es2022", lib: ["es2022"], types: [], strict: true };
 
@@ -112,9 +115,9 @@ export function scratchProject(files: Record<string, string | Buffer | null>) {
     },
     /** What the compiler says of the project: the native one, which is the fastest, unless TSC names another. */
     compile(...flags: string[]): string {
-      const tsc = process.env.TSC ?? join(CHECKOUT, "node_modules/typescript-7/bin/tsc");
+      const tsc = process.env.TSC ? [process.env.TSC] : NATIVE_TSC;
       try {
-        return execFileSync(process.execPath, [tsc, "--skipLibCheck", ...flags], {
+        return execFileSync(process.execPath, [...tsc, "--skipLibCheck", ...flags], {
           cwd: root,
           encoding: "utf8",
         });
