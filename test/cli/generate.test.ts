@@ -3,17 +3,18 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { box, CHECKOUT, scratchProject, tsconfig } from "../schema-gen/scratch-project.js";
+import { box, CHECKOUT, leanTsconfig, scratchProject } from "../schema-gen/scratch-project.js";
 
 const COMMAND = [join(CHECKOUT, "dist/esm/cli/main.js"), "generate"];
 
+const leanProject = (files) => scratchProject({ "tsconfig.json": leanTsconfig(), ...files });
 const node = (project, ...args: string[]) =>
   spawnSync(process.execPath, args, { cwd: project.root, encoding: "utf8" });
 const generate = (project, ...args: string[]) => node(project, ...COMMAND, ...args);
 
 describe("toolcrib generate", () => {
   test("says what it wrote and linked, and --check fails until then", () => {
-    const project = scratchProject({ "weather.ts": box() });
+    const project = leanProject({ "weather.ts": box() });
     expect(generate(project, "--check")).toMatchObject({
       status: 1,
       stderr: expect.stringContaining("weather.tools.ts - error"),
@@ -27,7 +28,7 @@ describe("toolcrib generate", () => {
   });
 
   test("prints an error with its place and remedy, and no control code from the source", () => {
-    const project = scratchProject({ "a.ts": box("A", '@tool static "a\x1b[2J"() {}') });
+    const project = leanProject({ "a.ts": box("A", '@tool static "a\x1b[2J"() {}') });
     const { status, stderr } = generate(project);
     expect(status).toBe(1);
     expect(stderr).toMatch(
@@ -36,7 +37,7 @@ describe("toolcrib generate", () => {
   });
 
   test("--json gives the result or the errors as data", () => {
-    const project = scratchProject({ "weather.ts": box() });
+    const project = leanProject({ "weather.ts": box() });
     expect(
       JSON.parse(generate(project, "--json", "--no-precompile", "--target", "anthropic,gemini").stdout),
     ).toEqual({
@@ -57,21 +58,21 @@ describe("toolcrib generate", () => {
   });
 
   test("--no-link prints the lines to add", () => {
-    const { status, stdout } = generate(scratchProject({ "weather.ts": box() }), "--no-link");
+    const { status, stdout } = generate(leanProject({ "weather.ts": box() }), "--no-link");
     expect(status).toBe(0);
     expect(stdout).toContain('import * as schemas from "./weather.tools.js";');
     expect(stdout).toContain("@toolbox(schemas.Weather)");
   });
 
   test("an unknown target is wrong usage", () => {
-    expect(generate(scratchProject({}), "--target", "bard")).toMatchObject({
+    expect(generate(leanProject({}), "--target", "bard")).toMatchObject({
       status: 2,
       stderr: expect.stringContaining("openai-strict"),
     });
   });
 
   test("a build script that ignores the result still fails on an error", () => {
-    const project = scratchProject({
+    const project = leanProject({
       "a.ts": box("A", ""),
       "build.cjs": 'require("toolcrib/schema-gen").generate();',
     });
@@ -83,7 +84,7 @@ describe("toolcrib generate", () => {
 });
 
 test("--watch follows imported and global types, new folders and the tsconfig, and outlives errors", async () => {
-  const project = scratchProject({
+  const project = leanProject({
     "tsconfig.json": "{",
     "shared/unit.ts": 'export type Unit = "celsius";',
     "src/globals.d.ts": 'type Scale = "small";',
@@ -102,7 +103,7 @@ test("--watch follows imported and global types, new folders and the tsconfig, a
     until(() => project.has(file) && project.read(file).includes(text));
   try {
     await until(() => output.includes("Watching"));
-    project.write("tsconfig.json", tsconfig({}, { include: ["src"] }));
+    project.write("tsconfig.json", leanTsconfig({}, { include: ["src"] }));
     await until(() => output.includes("Linked"));
     project.edit("shared/unit.ts", "celsius", "kelvins");
     await shows("kelvins");
@@ -122,7 +123,7 @@ test("--watch follows imported and global types, new folders and the tsconfig, a
     await shows("rankine");
 
     project.write("extra/c.ts", box("C"));
-    project.write("tsconfig.json", tsconfig());
+    project.write("tsconfig.json", leanTsconfig());
     await shows("forecast", "extra/c.tools.ts");
   } finally {
     child.kill();

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "@jest/globals";
 import { existsSync } from "node:fs";
-import { OPTIONS, leanTsconfig } from "../schema-gen/scratch-project.js";
+import { leanTsconfig } from "../schema-gen/scratch-project.js";
 import { namesIn, PRELUDE, project } from "./project.js";
 
 const BOX = `class Box {
@@ -82,9 +82,7 @@ describe("a TypeScript module", () => {
       const { root, run, read } = project({
         "tsconfig.json": { compilerOptions: { experimentalDecorators: !legacy } },
         "app/package.json": { type },
-        "app/tsconfig.json": {
-          compilerOptions: { ...OPTIONS, experimentalDecorators: legacy, paths },
-        },
+        "app/tsconfig.json": leanTsconfig({ experimentalDecorators: legacy, paths }),
         "app/src/spy.ts":
           "export const spy = (...args: unknown[]): void => console.log('arguments:', args.length);",
         "app/src/main.ts": `${IMPORT}\nimport { spy } from "@/spy.js";${greeter("Greeter", "greet", "@spy other() {}")}`,

@@ -22,6 +22,8 @@ export default class extends TestEnvironment {
     super(...args);
     vm.createContext = createContext;
     this.global.loadOutside = loadOutside;
+    // Jest asks for 100 frames, and each `expect` and each refused argument records them.
+    this.global.Error.stackTraceLimit = 15;
   }
 
   async teardown() {

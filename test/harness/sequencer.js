@@ -1,13 +1,17 @@
 import Sequencer from "@jest/test-sequencer";
 
-/** These files are short, but slow, since they wait for other processes. */
-const SLOW = /examples|released|guides|stdio|lifecycle|[\\/](?:cli|plugin|scripts)[\\/]/;
+/** These files are short, but slow. */
+const SLOW =
+  /(?:examples|released|guides|properties|large-types)\.test|[\\/](?:cli|plugin|scripts)[\\/][^\\/]+$/;
+/** These collect garbage, which takes seconds in a worker that has run many files. */
+const FIRST = /memory\.test/;
 
 /** Jest starts with the slowest files. On a fresh clone it has no timings, and would go by their size alone. */
 export default class extends Sequencer {
   async sort(tests) {
     const sorted = await super.sort(tests);
-    if (sorted.some(({ duration }) => duration)) return sorted;
-    return sorted.sort((a, b) => SLOW.test(b.path) - SLOW.test(a.path));
+    const hasTimings = sorted.some(({ duration }) => duration);
+    const rank = ({ path }) => (FIRST.test(path) ? 0 : !hasTimings && SLOW.test(path) ? 1 : 2);
+    return sorted.sort((a, b) => rank(a) - rank(b));
   }
 }
