@@ -1,4 +1,4 @@
-import { expect, test } from "@jest/globals";
+import { beforeAll, expect, test } from "@jest/globals";
 import { spawnSync } from "node:child_process";
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -30,11 +30,22 @@ test("without declarations, code that uses the types still compiles", () => {
   expect(project.errors("typescript-7")).toBe("");
 });
 
-test("`toolcrib types` gives exact types on TypeScript 5.9 and 7, and edits no source", () => {
+let declared;
+beforeAll(() => {
   const project = desk();
-  const before = project.snapshot();
-  expect(project.writeTypes()).toBe("Wrote toolcrib-env.d.ts\n9 tools, up to date.\n");
-  expect(project.snapshot()).toEqual({ ...before, "toolcrib-env.d.ts": expect.any(String) });
+  declared = { before: project.snapshot(), printed: project.writeTypes(), after: project.snapshot() };
+});
+
+function declaredDesk() {
+  const project = desk();
+  project.write("toolcrib-env.d.ts", declared.after["toolcrib-env.d.ts"]);
+  return project;
+}
+
+test("`toolcrib types` gives exact types on TypeScript 5.9 and 7, and edits no source", () => {
+  expect(declared.printed).toBe("Wrote toolcrib-env.d.ts\n9 tools, up to date.\n");
+  expect(declared.after).toEqual({ ...declared.before, "toolcrib-env.d.ts": expect.any(String) });
+  const project = declaredDesk();
   // The declarations must be sound by themselves too.
   project.edit("toolcrib-env.d.ts", "// @ts-nocheck", "");
   project.move("toolcrib-env.d.ts", "checked.ts");
@@ -58,8 +69,7 @@ test("generated files give the same types, alone and beside that file, and to th
 });
 
 test("the compiler's errors name the mistake", () => {
-  const project = desk();
-  project.writeTypes();
+  const project = declaredDesk();
   project.edit("exact.ts", /\/\/ @ts-expect-error.*/g, "");
   const errors = project.errors("typescript-7");
   expect(errors).toMatch(/Property 'refnud' does not exist .* Did you mean 'refund'\?/);

@@ -7,13 +7,12 @@ import vm from "node:vm";
 const LIBRARIES = ["node_modules", "dist"].map((name) => resolve(name) + sep);
 const isLibrary = (path) => LIBRARIES.some((folder) => resolve(path).startsWith(folder));
 
+const require = createRequire(import.meta.url);
 const sourceFiles = new Map();
 
-/** Loads a compiler outside the sandbox, where it stays warm. It parses each library's types once, as an editor does. */
-export function loadOutside(file) {
-  const loaded = createRequire(import.meta.url)(file);
-  const { ts } = loaded;
-  if (!ts) return loaded;
+/** Makes the compiler parse each library's types once, as an editor does. */
+function shareSourceFiles(generator) {
+  const { ts } = generator;
   const createSourceFile = (path, text, how, ...rest) => {
     const parse = () => ts.createSourceFile(path, text, how, ...rest);
     if (!isLibrary(path)) return parse();
@@ -21,7 +20,18 @@ export function loadOutside(file) {
     if (!sourceFiles.has(key)) sourceFiles.set(key, parse());
     return sourceFiles.get(key);
   };
-  return { ...loaded, ts: { ...ts, createSourceFile } };
+  generator.ts = { ...ts, createSourceFile };
+}
+
+let isShared = false;
+
+/** Loads a compiler, or the generator, outside the sandbox, where it stays warm. */
+export function loadOutside(file) {
+  if (!isShared && !file.includes("esbuild")) {
+    shareSourceFiles(require("ts-json-schema-generator"));
+    isShared = true;
+  }
+  return require(file);
 }
 
 const scripts = new Map();

@@ -6,12 +6,12 @@ import { randomUUID } from "node:crypto";
 import { promisify } from "node:util";
 import { connectMcp, createMcpHandler } from "toolcrib/mcp";
 import { raw } from "./raw-server.js";
-import { closing, ERAS, fixture, isRunning, listen, names, tool, until } from "./support.js";
+import { closing, ERAS, OUR_SERVER, isRunning, listen, names, tool, until } from "./support.js";
 
 describe("a stdio server that has died", () => {
   test.each(ERAS)("is restarted once for the next calls, in the %s era", async (protocol) => {
     const errors: Error[] = [];
-    const options = { command: process.execPath, args: [fixture("our-server.js")], protocol, onStderr() {} };
+    const options = { command: process.execPath, args: [OUR_SERVER], protocol, onStderr() {} };
     const box = closing(await connectMcp({ ...options, onError: (cause) => errors.push(cause) }));
     await box.call("grow");
     await until(() => names(box.definitions()).includes("added"));

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { ToolBoxSet } from "toolcrib";
 import { connectMcp } from "toolcrib/mcp";
 import { raw } from "./raw-server.js";
-import { closing, fixture, names, PNG, until } from "./support.js";
+import { closing, fixture, OUR_SERVER, names, PNG, until } from "./support.js";
 
 describe("the list of tools", () => {
   test("is gathered from all pages", async () => {
@@ -200,7 +200,7 @@ describe("the era", () => {
     ["legacy", { result: 3 }],
   ])("%s works with our own server, cancellation and changes included", async (protocol, json) => {
     let stderr = "";
-    const args = [fixture("our-server.js")];
+    const args = [OUR_SERVER];
     const box = closing(
       await connectMcp({ command: process.execPath, args, protocol, onStderr: (text) => (stderr += text) }),
     );

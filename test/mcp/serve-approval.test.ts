@@ -11,7 +11,7 @@ import {
   serveStdio,
 } from "toolcrib/mcp";
 import { searchable } from "toolcrib/search";
-import { closing, ERAS, fixture, officialClient, overHttp, tool } from "./support.js";
+import { closing, ERAS, OUR_SERVER, officialClient, overHttp, tool } from "./support.js";
 
 const secret = "0123456789abcdef0123456789abcdef";
 const used = new Set();
@@ -67,7 +67,7 @@ describe.each(ERAS)("the user of a %s client", (era) => {
     const env = { OPTIONS: '{"askUser":true}' };
     const transport = new StdioClientTransport({
       command: process.execPath,
-      args: [fixture("our-server.js")],
+      args: [OUR_SERVER],
       env,
       stderr: "ignore",
     });

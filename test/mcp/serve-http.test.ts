@@ -7,7 +7,7 @@ import { createMcpHandler, serveHttp } from "toolcrib/mcp";
 import {
   closing,
   ERAS,
-  fixture,
+  OUR_SERVER,
   listen,
   names,
   officialClient,
@@ -109,7 +109,7 @@ describe.each(ERAS)("a %s client", (era) => {
   });
 
   test("is served by two processes behind a round-robin proxy", async () => {
-    const children = [0, 1].map(() => spawn(process.execPath, [fixture("our-server.js"), "http"]));
+    const children = [0, 1].map(() => spawn(process.execPath, [OUR_SERVER, "http"]));
     for (const child of children) closing({ close: () => child.kill() });
     const urls = await Promise.all(
       children.map(async ({ stdout }) => String(await once(stdout, "data")).trim()),

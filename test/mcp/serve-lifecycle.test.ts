@@ -5,10 +5,10 @@ import { once } from "node:events";
 import { Agent, request } from "node:http";
 import { setTimeout as sleep } from "node:timers/promises";
 import { connectMcp, createMcpHandler, serveHttp } from "toolcrib/mcp";
-import { closing, ERAS, fixture, officialClient, overHttp, post, tool, until } from "./support.js";
+import { closing, ERAS, OUR_SERVER, officialClient, overHttp, post, tool, until } from "./support.js";
 
 async function startHttp(options = {}, ...args: string[]) {
-  const child = spawn(process.execPath, [fixture("our-server.js"), "http", ...args], {
+  const child = spawn(process.execPath, [OUR_SERVER, "http", ...args], {
     env: { OPTIONS: JSON.stringify(options) },
   });
   closing({ close: () => child.kill("SIGKILL") });
@@ -42,7 +42,7 @@ describe.each(ERAS)("on SIGTERM, the call of a %s client", (era) => {
   test("finishes over stdio", async () => {
     const transport = new StdioClientTransport({
       command: process.execPath,
-      args: [fixture("our-server.js")],
+      args: [OUR_SERVER],
       stderr: "ignore",
     });
     const client = await officialClient(era, transport);

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "@jest/globals";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { spawnSync } from "node:child_process";
-import { ERAS, fixture, names, officialClient, until } from "./support.js";
+import { ERAS, OUR_SERVER, names, officialClient, until } from "./support.js";
 
 describe.each(ERAS)("a %s client", (era) => {
   async function start(options = {}, serverOptions = {}) {
-    const args = [fixture("our-server.js")];
+    const args = [OUR_SERVER];
     const env = { OPTIONS: JSON.stringify(serverOptions) };
     const transport = new StdioClientTransport({ command: process.execPath, args, env, stderr: "pipe" });
     const printed = { stderr: "" };
@@ -59,7 +59,7 @@ function pipe(...tools: string[]) {
   const input = messages
     .map((message, id) => `${JSON.stringify({ jsonrpc: "2.0", id, ...message })}\n`)
     .join("");
-  return spawnSync(process.execPath, [fixture("our-server.js")], {
+  return spawnSync(process.execPath, [OUR_SERVER], {
     input,
     encoding: "utf8",
     timeout: 60_000,

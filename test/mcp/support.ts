@@ -12,6 +12,8 @@ export const PNG =
   "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==";
 
 export const fixture = (name: string) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
+/** fixtures/our-server.js, as test/harness/bundle-server.js has bundled it. */
+export const { OUR_SERVER } = process.env;
 
 const opened: { close(): unknown }[] = [];
 afterEach(async () => {

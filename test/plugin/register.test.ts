@@ -33,17 +33,19 @@ describe.each([
 });
 
 test("a linked class gets fresh schemas beside a bare one, though its generated file is stale or gone", async () => {
-  const project = hookedProject();
+  const project = hookedProject({
+    "gone.ts": refunds(),
+    "both.ts": 'import "./use-refunds.js"; import "./use-gone.js";',
+  });
   await project.generate();
   project.write("refund.ts", refund("cents"));
-  project.write("refunds.ts", project.read("refunds.ts") + box().replace(/import.*/, ""));
-  project.write(
-    "main.ts",
-    `${MAIN}import { Weather } from "./refunds.js";\ntoToolBox(new Weather()).definitions();`,
-  );
-  expect(await project.prints()).toBe("cents");
-  project.remove("refunds.tools.ts");
-  expect(await project.prints()).toBe("cents");
+  project.remove("gone.tools.ts");
+  const main = `${MAIN}import { Weather } from "./refunds.js";\ntoToolBox(new Weather()).definitions();`;
+  for (const name of ["refunds", "gone"]) {
+    project.write(`${name}.ts`, project.read(`${name}.ts`) + box().replace(/import.*/, ""));
+    project.write(`use-${name}.ts`, main.replaceAll("./refunds", `./${name}`));
+  }
+  expect(await project.prints("both.ts")).toBe("cents\ncents");
 });
 
 test("an error of the generator stops the start, with its position and no stack, also from the cache", async () => {

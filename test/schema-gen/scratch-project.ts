@@ -5,9 +5,13 @@ import * as fs from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
-import { generate, type GenerateOptions } from "toolcrib/schema-gen";
+import type { GenerateOptions } from "toolcrib/schema-gen";
 
 export const CHECKOUT = process.cwd();
+
+/** The generator only reads and writes files, so a worker's test files share one copy. */
+const generate = (options: GenerateOptions) =>
+  globalThis.loadOutside(join(CHECKOUT, "dist/esm/schema-gen/index.js")).generate(options);
 
 /** Its threads repeat each other's work, and the other cores are busy with tests. */
 export const NATIVE_TSC = [join(CHECKOUT, "node_modules/typescript-7/bin/tsc"), "--singleThreaded"];
