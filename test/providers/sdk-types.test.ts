@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { copyFileSync, mkdirSync, mkdtempSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "@jest/globals";
+import { NATIVE_TSC } from "../schema-gen/scratch-project.js";
 
 test("the types fit the official SDKs without a cast, in ES modules and in CommonJS", () => {
   // Inside the checkout, where "toolcrib" is the built package.
@@ -12,14 +13,10 @@ test("the types fit the official SDKs without a cast, in ES modules and in Commo
     for (const file of files) copyFileSync("test/providers/fixtures/sdk-user.ts", file);
     files.push("test/providers/fixtures/ai-sdk-user.ts");
     const flags =
-      "--singleThreaded --ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node";
-    const tsc = spawnSync(
-      process.execPath,
-      ["node_modules/typescript-7/bin/tsc", ...flags.split(" "), ...files],
-      {
-        encoding: "utf8",
-      },
-    );
+      "--ignoreConfig --noEmit --strict --skipLibCheck --module nodenext --target es2022 --types node";
+    const tsc = spawnSync(process.execPath, [...NATIVE_TSC, ...flags.split(" "), ...files], {
+      encoding: "utf8",
+    });
     expect([tsc.stdout, tsc.status]).toEqual(["", 0]);
   } finally {
     rmSync(folder, { recursive: true });
